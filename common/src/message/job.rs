@@ -1,0 +1,139 @@
+//! A request to solve one board.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::{Board, Outcome};
+use crate::limits::MAX_JOB_BYTES;
+use crate::puzzle::named_enum;
+
+named_enum! {
+    /// How to search.
+    #[derive(Default)]
+    pub enum Algorithm as "algorithm" {
+        /// The fastest proof, for both rules.
+        #[default]
+        Optimal = "optimal",
+        /// Depth-first IDA* with a fixed-size transposition table: a proof in fixed memory. Fixed rules only.
+        Ida = "ida",
+        /// Best-first A*: a proof. Fixed rules only.
+        Astar = "astar",
+        /// Beam search: a close heuristic, for both rules.
+        Beam = "beam",
+        /// Monte Carlo tree search: a seeded heuristic. Fixed rules only.
+        Mcts = "mcts",
+        /// The best-looking move each time, for both rules.
+        Greedy = "greedy",
+    }
+}
+
+/// A request to solve one board. Only `board.rows` is required.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Job {
+    /// Names the job in its outcome. A message without one gets a hash of its body.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// The board to solve.
+    pub board: Board,
+    /// By default `optimal`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub algorithm: Option<Algorithm>,
+    /// How long to search before settling for a `bounded` answer. By default 60,000.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit_ms: Option<u64>,
+    /// The most memory that the search may hold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory_limit_bytes: Option<u64>,
+    /// The states that `beam` keeps at each depth.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub beam_width: Option<u32>,
+    /// The seed of `mcts`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// The archive that the job came from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch: Option<String>,
+    /// The job's place in its batch, from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub index: Option<u64>,
+    /// Doubts about how the board was read. The outcome repeats them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl Job {
+    /// A job for `board`, with every setting at its default.
+    pub fn new(board: Board) -> Self {
+        Self { board, ..Self::default() }
+    }
+
+    /// Decodes a message. The job always has an id.
+    ///
+    /// A message that is no job gives its `invalid` outcome, with whichever of `id`, `batch` and `index` can be read.
+    pub fn from_json(body: &[u8]) -> Result<Self, Box<Outcome>> {
+        let identified = |job: Self| Self { id: job.id.or_else(|| Some(Self::id_of_body(body))), ..job };
+        let refuse = |error: String| Box::new(Outcome::invalid(identified(Self::salvage(body)), error));
+        if body.len() > MAX_JOB_BYTES {
+            return Err(refuse(format!("the job has {} bytes, and the limit is {MAX_JOB_BYTES}", body.len())));
+        }
+        let text = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+        // serde would also take the fields as an array, which no sender means.
+        if !text.trim_ascii_start().starts_with(b"{") {
+            return Err(refuse(r#"the job is not a JSON object such as {"board": {"rows": ["ab", "ba"]}}"#.into()));
+        }
+        serde_json::from_slice(text).map(identified).map_err(|error| refuse(format!("the job is malformed: {error}")))
+    }
+
+    /// The id of a message that names none: the same for each of its deliveries.
+    pub fn id_of_body(body: &[u8]) -> String {
+        Sha256::digest(body)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    /// What a sender needs to match a refusal to its job.
+    fn salvage(body: &[u8]) -> Self {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Address {
+            id: Value,
+            batch: Value,
+            index: Value,
+        }
+        let address: Address = serde_json::from_slice(body).unwrap_or_default();
+        let text = |value: Value| match value {
+            Value::String(text) if text.len() <= MAX_JOB_BYTES => Some(text),
+            Value::Number(number) => Some(number.to_string()),
+            _ => None,
+        };
+        Self { id: text(address.id), batch: text(address.batch), index: address.index.as_u64(), ..Self::default() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Cell, Status};
+
+    #[test]
+    fn a_job_without_an_id_gets_the_same_one_each_time() {
+        let id = |body: &str| Job::from_json(body.as_bytes()).unwrap().id.unwrap();
+        assert_eq!(id(r#"{"board":{"rows":["ab"]}}"#), id(r#"{"board":{"rows":["ab"]}}"#));
+        assert_ne!(id(r#"{"board":{"rows":["ab"]}}"#), id(r#"{"board":{"rows":["ba"]}}"#));
+    }
+
+    #[test]
+    fn unknown_fields_are_ignored() {
+        let job = Job::from_json(br#"{"id":"x","new":1,"board":{"rows":["ab"],"start":[0,1],"newer":[]}}"#).unwrap();
+        assert_eq!((job.id.as_deref(), job.board.start), (Some("x"), Some(Cell::new(0, 1))));
+    }
+
+    #[test]
+    fn a_refusal_keeps_the_address_of_its_job() {
+        let body = br#"{"id":"x","batch":"b","index":3,"algorithm":"magic","board":{"rows":["ab"]}}"#;
+        let outcome = Job::from_json(body).unwrap_err();
+        assert_eq!((outcome.status, outcome.id.as_str(), outcome.index), (Status::Invalid, "x", Some(3)));
+        assert!(outcome.error.unwrap().contains("magic"));
+    }
+}

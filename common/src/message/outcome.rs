@@ -1,0 +1,186 @@
+//! The answer to a job.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Algorithm, Board, Job};
+use crate::Move;
+use crate::puzzle::named_enum;
+
+named_enum! {
+    /// What became of a job.
+    pub enum Status as "status" {
+        /// `length` equals `lower_bound`: no shorter solution exists.
+        Optimal = "optimal",
+        /// The moves win, and the optimum lies between `lower_bound` and `length`.
+        Bounded = "bounded",
+        /// The job or board cannot be solved as given.
+        Invalid = "invalid",
+        /// Our fault, after every retry.
+        Failed = "failed",
+        /// Withdrawn by its sender.
+        Cancelled = "cancelled",
+    }
+}
+
+impl Status {
+    /// Whether an outcome with this status holds winning moves.
+    pub fn is_solved(self) -> bool {
+        matches!(self, Self::Optimal | Self::Bounded)
+    }
+}
+
+/// The size of a board's graph, and the work that it took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Connected patches of one color.
+    pub regions: usize,
+    /// Pairs of regions that touch.
+    pub edges: usize,
+    /// Colors on the board.
+    pub colors: usize,
+    /// The lower bound before any search.
+    pub first_bound: usize,
+    /// States whose moves were tried.
+    pub expanded: u64,
+    /// States dropped because the search already held them, or a better one.
+    pub transpositions: u64,
+    /// Whether the answer came from the cache of proven solutions.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub cached: bool,
+    /// The time spent solving.
+    pub seconds: f64,
+}
+
+/// The answer to a job.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The version of this message: 1.
+    pub version: u32,
+    /// The job's id.
+    pub id: String,
+    /// What became of the job.
+    pub status: Status,
+    /// The number of moves, if the board was solved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub length: Option<usize>,
+    /// No solution is shorter than this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lower_bound: Option<usize>,
+    /// Moves that win, if the board was solved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Vec<Move>>,
+    /// Why the job is `invalid` or `failed`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// The job's board. If it was solved, the rules, lattice and start used are spelled out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub board: Option<Board>,
+    /// The algorithm that the job asked for, or that solved it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub algorithm: Option<Algorithm>,
+    /// The job's batch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch: Option<String>,
+    /// The job's place in its batch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub index: Option<u64>,
+    /// The size of the graph and the work done, if the board was solved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stats: Option<Stats>,
+    /// What the reader should know besides, such as doubtful cells in a picture.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// Whether the page showed a win, if the moves were played in one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub won: Option<bool>,
+}
+
+impl Outcome {
+    fn answering(job: Job, status: Status, error: Option<String>) -> Self {
+        Self {
+            version: 1,
+            id: job.id.unwrap_or_default(),
+            status,
+            length: None,
+            lower_bound: None,
+            moves: None,
+            error,
+            board: (!job.board.rows.is_empty()).then_some(job.board),
+            algorithm: job.algorithm,
+            batch: job.batch,
+            index: job.index,
+            stats: None,
+            warnings: job.warnings,
+            won: None,
+        }
+    }
+
+    /// `moves` win the job's board, and nothing shorter than `lower_bound` does.
+    pub fn solved(job: Job, moves: Vec<Move>, lower_bound: usize, stats: Stats) -> Self {
+        let status = if moves.len() == lower_bound { Status::Optimal } else { Status::Bounded };
+        let (length, lower_bound) = (Some(moves.len()), Some(lower_bound));
+        Self { length, lower_bound, moves: Some(moves), stats: Some(stats), ..Self::answering(job, status, None) }
+    }
+
+    /// The job cannot be solved as given.
+    pub fn invalid(job: Job, error: impl ToString) -> Self {
+        Self::answering(job, Status::Invalid, Some(error.to_string()))
+    }
+
+    /// The job went wrong through no fault of its sender.
+    pub fn failed(job: Job, error: impl ToString) -> Self {
+        Self::answering(job, Status::Failed, Some(error.to_string()))
+    }
+
+    /// The job was withdrawn.
+    pub fn cancelled(job: Job) -> Self {
+        Self::answering(job, Status::Cancelled, None)
+    }
+
+    /// Whether the board's quota can be met. `None` if there is no quota, or the bounds lie on both sides of it.
+    pub fn meets_quota(&self) -> Option<bool> {
+        let quota = self.board.as_ref()?.quota? as usize;
+        let met = self.length? <= quota;
+        (met || self.lower_bound? > quota).then_some(met)
+    }
+
+    /// Whether to keep this outcome in place of an `earlier` one of the same job: `optimal` is best, then the
+    /// shortest `bounded`, then the latest.
+    pub fn supersedes(&self, earlier: &Self) -> bool {
+        let rank = |outcome: &Self| (outcome.status == Status::Optimal, outcome.length.map(Reverse));
+        rank(self) >= rank(earlier)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Cell;
+
+    fn solved(length: usize, lower_bound: usize, quota: u32) -> Outcome {
+        let board = Board { quota: Some(quota), ..Board::new(["ab"]) };
+        Outcome::solved(Job::new(board), vec![Move::new(Cell::new(0, 0), 'b'); length], lower_bound, Stats::default())
+    }
+
+    #[test]
+    fn the_best_outcome_is_kept() {
+        let best_first = [solved(5, 5, 0), solved(5, 3, 0), solved(6, 3, 0), Outcome::cancelled(Job::default())];
+        for (i, later) in best_first.iter().enumerate() {
+            for (j, earlier) in best_first.iter().enumerate() {
+                assert_eq!(later.supersedes(earlier), i <= j);
+            }
+        }
+    }
+
+    #[test]
+    fn a_quota_between_the_bounds_is_not_yet_known() {
+        assert_eq!([3, 4, 5, 6].map(|quota| solved(6, 4, quota).meets_quota()), [Some(false), None, None, Some(true)]);
+    }
+}

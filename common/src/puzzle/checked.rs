@@ -1,0 +1,261 @@
+//! A board that is known to be playable.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{Cell, Lattice, PuzzleError, Rules};
+use crate::limits::{MAX_CELLS, MAX_COLORS};
+use crate::printable::is_unprintable;
+use crate::{Board, Swatch};
+
+/// The character of a cell that belongs to no region.
+pub const BLANK: char = '.';
+
+/// The color number of a blank cell.
+pub(super) const NO_COLOR: u8 = u8::MAX;
+
+/// A board that can be played under its rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Puzzle {
+    rows: usize,
+    cols: usize,
+    /// Row by row. Colors are numbered as they first appear, so nothing downstream depends on their characters.
+    pub(super) cells: Vec<u8>,
+    colors: Vec<char>,
+    rules: Rules,
+    lattice: Lattice,
+    start: Cell,
+    quota: Option<u32>,
+    name: Option<String>,
+    palette: BTreeMap<char, Swatch>,
+}
+
+impl Puzzle {
+    /// Checks `board`, and fills in the defaults for what it leaves out.
+    pub fn new(board: &Board) -> Result<Self, PuzzleError> {
+        let (rows, cols) = measure(&board.rows)?;
+        let (cells, colors) = number_colors(&board.rows, cols)?;
+        let puzzle = Self {
+            rows,
+            cols,
+            cells,
+            colors,
+            rules: board.rules_or_default(),
+            lattice: board.lattice.unwrap_or_default(),
+            start: board.start.unwrap_or_default(),
+            quota: board.quota,
+            name: board.name.clone(),
+            palette: board.palette.clone(),
+        };
+        puzzle.check_start()?;
+        Ok(puzzle)
+    }
+
+    fn check_start(&self) -> Result<(), PuzzleError> {
+        let (start, rows, cols) = (self.start, self.rows, self.cols);
+        let index = self.index(start).ok_or(PuzzleError::StartOutside { start, rows, cols })?;
+        if self.rules == Rules::Free {
+            return Ok(());
+        }
+        if self.cells[index] == NO_COLOR {
+            return Err(PuzzleError::StartOnBlank { start });
+        }
+        if self.lattice == Lattice::Squares && !self.cells.contains(&NO_COLOR) {
+            return Ok(());
+        }
+        let mut unreached: Vec<bool> = self.cells.iter().map(|&color| color != NO_COLOR).collect();
+        unreached[index] = false;
+        let mut open = vec![start];
+        while let Some(cell) = open.pop() {
+            open.extend(self.neighbors(cell).filter(|next| std::mem::take(&mut unreached[next.row * cols + next.col])));
+        }
+        match unreached.iter().position(|&unreached| unreached) {
+            Some(index) => Err(PuzzleError::CutOff { cell: self.cell(index), start }),
+            None => Ok(()),
+        }
+    }
+
+    /// The board, with its rules, lattice and start spelled out.
+    pub fn to_board(&self) -> Board {
+        let mut board = Board::new(self.cells.chunks(self.cols).map(|row| -> String {
+            row.iter().map(|&color| self.colors.get(usize::from(color)).copied().unwrap_or(BLANK)).collect()
+        }));
+        board.rules = Some(self.rules);
+        board.lattice = Some(self.lattice);
+        board.start = self.start();
+        board.quota = self.quota;
+        board.name.clone_from(&self.name);
+        board.palette.clone_from(&self.palette);
+        board
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The shape of the cells.
+    pub fn lattice(&self) -> Lattice {
+        self.lattice
+    }
+
+    /// The cell whose region every move recolors. Free rules have none.
+    pub fn start(&self) -> Option<Cell> {
+        (self.rules == Rules::Fixed).then_some(self.start)
+    }
+
+    /// The moves that the game allows.
+    pub fn quota(&self) -> Option<u32> {
+        self.quota
+    }
+
+    /// The board's name.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The colors that a move may use: those that the board had at first, in order of appearance.
+    pub fn colors(&self) -> &[char] {
+        &self.colors
+    }
+
+    /// The label and shade of a color, where the board gives them.
+    pub fn swatch(&self, color: char) -> Option<&Swatch> {
+        self.palette.get(&color)
+    }
+
+    /// The color of `cell`, unless it is blank or outside the board.
+    pub fn color_at(&self, cell: Cell) -> Option<char> {
+        self.colors.get(usize::from(self.cells[self.index(cell)?])).copied()
+    }
+
+    /// The cells that touch `cell`, blank ones too.
+    pub fn neighbors(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
+        self.lattice.neighbors(cell, self.rows, self.cols)
+    }
+
+    pub(super) fn index(&self, cell: Cell) -> Option<usize> {
+        (cell.row < self.rows && cell.col < self.cols).then(|| cell.row * self.cols + cell.col)
+    }
+
+    pub(super) fn cell(&self, index: usize) -> Cell {
+        Cell::new(index / self.cols, index % self.cols)
+    }
+}
+
+/// The rows and columns of a rectangle within the limit on cells.
+fn measure(rows: &[String]) -> Result<(usize, usize), PuzzleError> {
+    let width = |row: &String| if row.is_ascii() { row.len() } else { row.chars().count() };
+    let cols = rows.first().map_or(0, width);
+    if rows.iter().any(|row| width(row) != cols) {
+        // The odd row out may be the first, so compare with the most common width.
+        let mut counts = HashMap::<usize, usize>::new();
+        rows.iter().for_each(|row| *counts.entry(width(row)).or_default() += 1);
+        let expected = rows.iter().rev().map(width).max_by_key(|cells| counts[cells]).unwrap_or(cols);
+        if let Some((row, cells)) = rows.iter().map(width).enumerate().find(|&(_, cells)| cells != expected) {
+            return Err(PuzzleError::RaggedRow { row, cells, expected });
+        }
+    }
+    match rows.len().saturating_mul(cols) {
+        0 => Err(PuzzleError::Empty),
+        1..=MAX_CELLS => Ok((rows.len(), cols)),
+        _ => Err(PuzzleError::TooManyCells { rows: rows.len(), cols }),
+    }
+}
+
+/// Each cell's color number, and each number's character.
+fn number_colors(rows: &[String], cols: usize) -> Result<(Vec<u8>, Vec<char>), PuzzleError> {
+    let mut cells = Vec::with_capacity(rows.len() * cols);
+    let mut colors = Vec::with_capacity(8);
+    let mut ascii_numbers = [None; 128];
+    ascii_numbers[BLANK as usize] = Some(NO_COLOR);
+    for (row, text) in rows.iter().enumerate() {
+        for (col, symbol) in text.chars().enumerate() {
+            let known = match ascii_numbers.get(symbol as usize) {
+                Some(&number) => number,
+                None => colors.iter().position(|&color| color == symbol).map(|number| number as u8),
+            };
+            if let Some(number) = known {
+                cells.push(number);
+                continue;
+            }
+            let cell = Cell::new(row, col);
+            if matches!(symbol, '#' | ':') || symbol.is_whitespace() || is_unprintable(symbol) {
+                return Err(PuzzleError::BadSymbol { cell, symbol });
+            }
+            if colors.len() == MAX_COLORS {
+                return Err(PuzzleError::TooManyColors);
+            }
+            if let Some(number) = ascii_numbers.get_mut(symbol as usize) {
+                *number = Some(colors.len() as u8);
+            }
+            cells.push(colors.len() as u8);
+            colors.push(symbol);
+        }
+    }
+    if colors.is_empty() { Err(PuzzleError::AllBlank) } else { Ok((cells, colors)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(board: &Board) -> String {
+        Puzzle::new(board).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn names_the_odd_row_even_when_it_is_the_first() {
+        assert_eq!(refusal(&Board::new(["ab", "abc", "abc"])), "row 0 has 2 cells, the others have 3");
+        assert_eq!(refusal(&Board::new(["abc", "a"])), "row 1 has 1 cell, the others have 3");
+    }
+
+    #[test]
+    fn refuses_boards_with_nothing_to_play() {
+        assert_eq!(Puzzle::new(&Board::new([""; 0])), Err(PuzzleError::Empty));
+        assert_eq!(Puzzle::new(&Board::new(["", ""])), Err(PuzzleError::Empty));
+        assert_eq!(Puzzle::new(&Board::new([".."])), Err(PuzzleError::AllBlank));
+    }
+
+    #[test]
+    fn refuses_characters_that_cannot_be_colors() {
+        for row in ["a#", "a:", "a ", "a\x1b", "a\u{202e}"] {
+            assert!(refusal(&Board::new([row])).starts_with("the cell at 0,1 is"), "{row:?}");
+        }
+        assert_eq!(Puzzle::new(&Board::new(["é🟩é"])).unwrap().colors(), ['é', '🟩']);
+    }
+
+    #[test]
+    fn holds_the_limits_exactly() {
+        let colors = |count: usize| Board::new([('一'..).take(count).collect::<String>()]);
+        assert!(Puzzle::new(&colors(MAX_COLORS)).is_ok());
+        assert!(matches!(Puzzle::new(&colors(MAX_COLORS + 1)), Err(PuzzleError::TooManyColors)));
+        assert!(Puzzle::new(&Board::new(["a".repeat(MAX_CELLS)])).is_ok());
+        assert!(matches!(Puzzle::new(&Board::new(["a".repeat(MAX_CELLS + 1)])), Err(PuzzleError::TooManyCells { .. })));
+    }
+
+    #[test]
+    fn a_cut_off_cell_points_to_free_rules() {
+        let mut board = Board::new(["a.b"]);
+        assert!(refusal(&board).contains("0,2") && refusal(&board).contains("free rules"));
+        board.rules = Some(Rules::Free);
+        assert!(Puzzle::new(&board).is_ok());
+    }
+
+    #[test]
+    fn the_start_lies_on_a_color() {
+        let mut board = Board::new([".a"]);
+        assert!(matches!(Puzzle::new(&board), Err(PuzzleError::StartOnBlank { .. })));
+        board.start = Some(Cell::new(usize::MAX, 1));
+        assert!(matches!(Puzzle::new(&board), Err(PuzzleError::StartOutside { .. })));
+    }
+}

@@ -1,0 +1,38 @@
+//! Why a board cannot be played.
+
+use super::Cell;
+use crate::limits::{MAX_CELLS, MAX_COLORS};
+
+/// Why a [`Board`](crate::Board) is not a [`Puzzle`](super::Puzzle).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum PuzzleError {
+    #[error("the board has no cells")]
+    Empty,
+    #[error("every cell of the board is blank")]
+    AllBlank,
+    #[error("row {row} has {cells} cell{}, the others have {expected}", if *.cells == 1 { "" } else { "s" })]
+    #[non_exhaustive]
+    RaggedRow { row: usize, cells: usize, expected: usize },
+    #[error("the board has {rows}x{cols} cells, and the limit is {MAX_CELLS} in all")]
+    #[non_exhaustive]
+    TooManyCells { rows: usize, cols: usize },
+    #[error("the board has more than {MAX_COLORS} colors, which is the limit")]
+    TooManyColors,
+    #[error("the cell at {cell} is {symbol:?}: a color is any letter, digit or symbol but '#' and ':'")]
+    #[non_exhaustive]
+    BadSymbol { cell: Cell, symbol: char },
+    #[error("the start {start} is outside the board, which has {rows} rows and {cols} columns, counted from 0")]
+    #[non_exhaustive]
+    StartOutside { start: Cell, rows: usize, cols: usize },
+    #[error("the start {start} is a blank cell: start on a colored one, or use free rules")]
+    #[non_exhaustive]
+    StartOnBlank { start: Cell },
+    #[error(
+        "blanks cut the cell at {cell} off from the start {start}, so fixed rules cannot flood it: \
+         use free rules (\"rules: free\", or --rules free)"
+    )]
+    #[non_exhaustive]
+    CutOff { cell: Cell, start: Cell },
+}

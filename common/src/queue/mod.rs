@@ -1,0 +1,1 @@
+//! RabbitMQ: the topology, publishing and consuming.
