@@ -1,0 +1,1 @@
+//! Turns what the user names (files, folders, pictures, pages, `-`) into jobs.

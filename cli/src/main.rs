@@ -1,0 +1,71 @@
+//! The front door: parses arguments, calls the libraries, prints and draws.
+
+mod input;
+mod local;
+mod output;
+mod play;
+mod read;
+mod remote;
+mod serve;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use floodq_common::Printable;
+
+/// Proves the shortest solution of Color Flood, Flood-It and Kami boards.
+#[derive(Parser)]
+#[command(name = "floodq", version, max_term_width = 110)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Local(local::Command),
+    #[command(flatten)]
+    Read(read::Command),
+    #[command(flatten)]
+    Play(play::Command),
+    #[command(flatten)]
+    Remote(remote::Command),
+    #[command(flatten)]
+    Serve(serve::Command),
+    /// Print a script that completes floodq's commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Local(command) => command.run(),
+        Command::Read(command) => command.run(),
+        Command::Play(command) => command.run(),
+        Command::Remote(command) => command.run(),
+        Command::Serve(command) => command.run(),
+        Command::Completions { shell } => print_completions(shell),
+    };
+    result.unwrap_or_else(report)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "floodq", &mut script);
+    std::io::Write::write_all(&mut std::io::stdout(), &script)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A bare `BrokenPipe` is a reader that has seen enough, and a `clap::Error` is wrong usage. The rest are failures.
+fn report(error: anyhow::Error) -> ExitCode {
+    let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<std::io::Error>());
+    if outermost.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    match error.downcast::<clap::Error>() {
+        Ok(usage) => usage.exit(),
+        Err(error) => anstream::eprintln!("floodq: {}", Printable(&format!("{error:#}"))),
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,1 @@
+//! Prints outcomes, for people and for programs.

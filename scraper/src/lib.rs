@@ -1,0 +1,3 @@
+//! Reads boards from screenshots and live pages.
+
+pub mod vision;

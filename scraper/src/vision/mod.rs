@@ -1,0 +1,1 @@
+//! Pixels in, a reading out.

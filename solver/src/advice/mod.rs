@@ -1,0 +1,1 @@
+//! Help for players and game makers, built on the solver.

@@ -1,0 +1,50 @@
+//! What one search may spend.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Instant;
+
+/// Asks searches to stop and answer with what they have. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct StopFlag(Arc<AtomicBool>);
+
+impl StopFlag {
+    /// A flag that is not raised.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Raises the flag, for good.
+    pub fn stop(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the flag is raised.
+    pub fn is_stopped(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// The limits of one search.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget<'a> {
+    pub deadline: Option<Instant>,
+    pub stop: &'a StopFlag,
+    pub memory: usize,
+    /// How many searches share `memory` at present.
+    pub sharers: &'a AtomicUsize,
+    /// Whether the search runs in a rayon pool, whose idle threads it may use.
+    pub parallel: bool,
+}
+
+impl Budget<'_> {
+    /// Whether the search must stop. It reads the clock, so ask every few microseconds of work at most.
+    pub fn is_spent(&self) -> bool {
+        self.stop.is_stopped() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// The bytes that the search may hold.
+    pub fn memory(&self) -> usize {
+        self.memory / self.sharers.load(Ordering::Relaxed).max(1)
+    }
+}

@@ -1,0 +1,29 @@
+//! What the façade asks of an engine, and what it gets back.
+
+use floodq_common::Algorithm;
+
+/// Which search to run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Method {
+    pub algorithm: Algorithm,
+    pub beam_width: usize,
+    pub seed: u64,
+}
+
+/// Recolors whatever region holds, by then, the first cell of `region`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Step {
+    pub region: u32,
+    pub color: u8,
+}
+
+/// An engine's answer. Whenever it is stopped, it has winning steps and a true lower bound.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Plan {
+    pub steps: Vec<Step>,
+    pub lower_bound: usize,
+    /// The lower bound before any search.
+    pub first_bound: usize,
+    pub expanded: u64,
+    pub transpositions: u64,
+}

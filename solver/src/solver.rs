@@ -1,0 +1,248 @@
+//! The façade: one way in to every engine, and the referee on the way out.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use floodq_common::puzzle::RegionGraph;
+use floodq_common::{Algorithm, Game, Job, Move, Outcome, Puzzle, Rules, Stats};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::budget::{Budget, StopFlag};
+use crate::cache::Cache;
+use crate::engine::{Method, Plan};
+use crate::{fixed, free};
+
+/// Winning moves, and how far from the shortest they can be.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Moves that the referee has seen win.
+    pub moves: Vec<Move>,
+    /// No solution is shorter than this.
+    pub lower_bound: usize,
+    /// The size of the graph and the work done.
+    pub stats: Stats,
+}
+
+impl Solution {
+    /// Whether the moves are proven to be the fewest.
+    pub fn is_optimal(&self) -> bool {
+        self.moves.len() == self.lower_bound
+    }
+}
+
+/// Why a puzzle got no solution.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SolveError {
+    /// The algorithm does not play by the puzzle's rules.
+    #[error("the algorithm {0} plays fixed rules only: for free rules use optimal, beam or greedy")]
+    NeedsFixedRules(Algorithm),
+    /// The referee refused an engine's answer. This is a fault in floodq.
+    #[error("the solver's answer was wrong ({0}): please report this board")]
+    Refused(String),
+}
+
+/// Solves puzzles. It holds only settings, so it is cheap to clone and safe to share.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Solver {
+    settings: Settings,
+    pub(crate) stop: StopFlag,
+    cache: Option<Cache>,
+    threads: usize,
+    pool: Arc<OnceLock<Option<ThreadPool>>>,
+}
+
+/// What a job can set for itself.
+#[derive(Clone, Copy, Debug)]
+struct Settings {
+    method: Method,
+    time_limit: Duration,
+    memory_limit: u64,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Solver {
+    /// The time that a board gets unless told otherwise.
+    pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
+    /// The bytes that a solver may hold unless told otherwise.
+    pub const DEFAULT_MEMORY_LIMIT: u64 = 2 << 30;
+
+    /// A solver that proves the optimum on the calling thread, within 60 s and 2 GiB.
+    pub fn new() -> Self {
+        let settings = Settings {
+            method: Method { algorithm: Algorithm::Optimal, beam_width: 64, seed: 0 },
+            time_limit: Self::DEFAULT_TIME_LIMIT,
+            memory_limit: Self::DEFAULT_MEMORY_LIMIT,
+        };
+        Self { settings, stop: StopFlag::new(), cache: None, threads: 1, pool: Arc::default() }
+    }
+
+    /// Sets the algorithm.
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.settings.method.algorithm = algorithm;
+        self
+    }
+
+    /// Sets how long one board may take. At the limit the answer is the best so far.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.settings.time_limit = limit;
+        self
+    }
+
+    /// Sets the bytes that a search may hold. The threads of [`run_all`](Self::run_all) share them.
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.settings.memory_limit = bytes;
+        self
+    }
+
+    /// Sets the states that [`Algorithm::Beam`] keeps at each depth: 64 by default, and at least 1.
+    pub fn beam_width(mut self, width: u32) -> Self {
+        self.settings.method.beam_width = width.max(1) as usize;
+        self
+    }
+
+    /// Sets the seed of [`Algorithm::Mcts`].
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.method.seed = seed;
+        self
+    }
+
+    /// Sets the threads to use, for one hard board or for many. A proven answer does not depend on it.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), pool: Arc::default(), ..self }
+    }
+
+    /// Makes every search stop, with its best answer so far, once `stop` is raised.
+    pub fn stop_flag(self, stop: StopFlag) -> Self {
+        Self { stop, ..self }
+    }
+
+    /// Answers repeated boards from `cache` under [`Algorithm::Optimal`], and adds new proofs to it.
+    pub fn cache(self, cache: Cache) -> Self {
+        Self { cache: Some(cache), ..self }
+    }
+
+    /// Solves one puzzle.
+    pub fn solve(&self, puzzle: &Puzzle) -> Result<Solution, SolveError> {
+        self.solve_with(puzzle, self.settings, &AtomicUsize::new(1))
+    }
+
+    /// Answers one job. What the job sets overrides the solver's settings.
+    pub fn run(&self, job: Job) -> Outcome {
+        self.run_sharing(job, &AtomicUsize::new(1))
+    }
+
+    /// The one function that turns a job into an outcome, beside `sharers` searches in all.
+    pub(crate) fn run_sharing(&self, mut job: Job, sharers: &AtomicUsize) -> Outcome {
+        let puzzle = match Puzzle::new(&job.board) {
+            Ok(puzzle) => puzzle,
+            Err(error) => return Outcome::invalid(job, error),
+        };
+        let settings = self.settings_for(&job);
+        job.algorithm = Some(settings.method.algorithm);
+        job.board.rules = Some(puzzle.rules());
+        job.board.lattice = Some(puzzle.lattice());
+        job.board.start = puzzle.start();
+        match self.solve_with(&puzzle, settings, sharers) {
+            Ok(Solution { moves, lower_bound, stats }) => Outcome::solved(job, moves, lower_bound, stats),
+            Err(error @ SolveError::NeedsFixedRules(_)) => Outcome::invalid(job, error),
+            Err(error @ SolveError::Refused(_)) => Outcome::failed(job, error),
+        }
+    }
+
+    /// The threads, unless there is just one or the system refuses more.
+    pub(crate) fn pool(&self) -> Option<&ThreadPool> {
+        let build =
+            || ThreadPoolBuilder::new().num_threads(self.threads).thread_name(|i| format!("solver-{i}")).build();
+        self.pool.get_or_init(|| (self.threads > 1).then(build)?.ok()).as_ref()
+    }
+
+    fn settings_for(&self, job: &Job) -> Settings {
+        let Settings { method, time_limit, memory_limit } = self.settings;
+        Settings {
+            method: Method {
+                algorithm: job.algorithm.unwrap_or(method.algorithm),
+                beam_width: job.beam_width.map_or(method.beam_width, |width| width.max(1) as usize),
+                seed: job.seed.unwrap_or(method.seed),
+            },
+            time_limit: job.time_limit_ms.map_or(time_limit, Duration::from_millis),
+            memory_limit: job.memory_limit_bytes.unwrap_or(memory_limit),
+        }
+    }
+
+    fn solve_with(&self, puzzle: &Puzzle, settings: Settings, sharers: &AtomicUsize) -> Result<Solution, SolveError> {
+        let began = Instant::now();
+        let Settings { method, time_limit, memory_limit } = settings;
+        if puzzle.rules() == Rules::Free && !free::ALGORITHMS.contains(&method.algorithm) {
+            return Err(SolveError::NeedsFixedRules(method.algorithm));
+        }
+        let graph = RegionGraph::new(puzzle);
+        let start = puzzle.start().and_then(|cell| graph.region_at(cell));
+        let budget = Budget {
+            deadline: began.checked_add(time_limit),
+            stop: &self.stop,
+            memory: usize::try_from(memory_limit).unwrap_or(usize::MAX),
+            sharers,
+            parallel: self.pool().is_some(),
+        };
+        let engine = || match start {
+            Some(start) => fixed::solve(&graph, start, method, budget),
+            None => free::solve(&graph, method, budget),
+        };
+        let search = || self.pool().map_or_else(engine, |pool| pool.install(engine));
+        let (plan, cached) = match &self.cache {
+            Some(cache) if method.algorithm == Algorithm::Optimal => cache.recall_or(&graph, start, search),
+            _ => (search(), false),
+        };
+
+        let moves = refereed_moves(puzzle, &graph, &plan).map_err(SolveError::Refused)?;
+        let mut stats = Stats::default();
+        (stats.regions, stats.edges, stats.colors) = (graph.region_count(), graph.edge_count(), graph.color_count());
+        (stats.first_bound, stats.expanded, stats.transpositions) =
+            (plan.first_bound, plan.expanded, plan.transpositions);
+        (stats.cached, stats.seconds) = (cached, began.elapsed().as_secs_f64());
+        Ok(Solution { moves, lower_bound: plan.lower_bound, stats })
+    }
+}
+
+/// The plan as moves on cells, once the referee has seen them win.
+fn refereed_moves(puzzle: &Puzzle, graph: &RegionGraph, plan: &Plan) -> Result<Vec<Move>, String> {
+    let cell = |region: u32| puzzle.start().unwrap_or_else(|| graph.anchor(region as usize));
+    let moves: Vec<Move> =
+        plan.steps.iter().map(|step| Move::new(cell(step.region), puzzle.colors()[usize::from(step.color)])).collect();
+    if !Game::after(puzzle, &moves).map_err(|error| error.to_string())?.is_won() {
+        return Err("its moves do not win".into());
+    }
+    if plan.lower_bound > moves.len() {
+        return Err("its lower bound is above its own length".into());
+    }
+    Ok(moves)
+}
+
+#[cfg(test)]
+mod tests {
+    use floodq_common::Board;
+
+    use super::*;
+    use crate::engine::Step;
+
+    #[test]
+    fn the_referee_refuses_a_wrong_plan() {
+        let puzzle = Puzzle::new(&Board::new(["abc"])).unwrap();
+        let judge = |colors: &[u8], lower_bound| {
+            let steps = colors.iter().map(|&color| Step { region: 0, color }).collect();
+            refereed_moves(&puzzle, &RegionGraph::new(&puzzle), &Plan { steps, lower_bound, ..Plan::default() })
+        };
+        assert!(judge(&[1, 2], 2).is_ok());
+        assert!(judge(&[2, 1], 2).is_err());
+        assert!(judge(&[1, 2], 3).is_err());
+    }
+}

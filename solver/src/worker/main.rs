@@ -1,0 +1,3 @@
+//! The worker: solves jobs from RabbitMQ.
+
+fn main() {}

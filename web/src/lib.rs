@@ -1,0 +1,1 @@
+//! The HTTP API, the archive of results, and the page.
