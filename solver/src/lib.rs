@@ -20,8 +20,10 @@ mod fixed;
 mod free;
 mod pool;
 mod solver;
+mod vector;
 
 pub use budget::StopFlag;
 pub use cache::Cache;
 pub use floodq_common::{Algorithm, Board, Cell, Job, Lattice, Move, Outcome, Puzzle, Rules, Stats, Status};
 pub use solver::{Solution, SolveError, Solver};
+pub use vector::{check_vector_path, vector_path};

@@ -1,0 +1,156 @@
+//! Wide bit vectors, with the instruction set chosen at run time. This is the only module with `unsafe` code.
+//!
+//! A [`Kernel`] is written once against [`Vector`], and [`Path::run`] compiles it for each instruction set. All that a
+//! kernel calls must be `#[inline(always)]`, or it is compiled without those instructions. That rules out closures
+//! over vectors too.
+
+#![allow(unsafe_code)]
+
+mod path;
+mod portable;
+mod scratch;
+mod transpose;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+pub(crate) use path::Path;
+pub use path::{check_vector_path, vector_path};
+pub(crate) use scratch::Scratch;
+pub(crate) use transpose::transpose;
+
+/// The lanes of the widest vector.
+pub(crate) const MAX_LANES: usize = 512;
+
+/// Work that is generic over the vector.
+pub(crate) trait Kernel {
+    type Output;
+
+    /// Must be `#[inline(always)]`.
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
+/// One bit in each of [`LANES`](Self::LANES) lanes. Lane `i` is bit `i % 64` of word `i / 64`.
+///
+/// # Safety
+///
+/// The type is exactly `WORDS` words, of which any bits are valid, and is aligned to 8, 16, 32 or 64 bytes.
+pub(crate) unsafe trait Vector:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    const WORDS: usize;
+    const LANES: usize = Self::WORDS * 64;
+
+    /// `word` in every word.
+    fn splat(word: u64) -> Self;
+
+    /// The lanes below `count`, which is at most `LANES`.
+    fn first(count: usize) -> Self;
+
+    /// Whether any lane is set.
+    fn any(self) -> bool;
+
+    /// The lanes that are not in `other`.
+    fn minus(self, other: Self) -> Self;
+
+    /// Shifts each word up by fewer than 64 bits.
+    fn shift_up(self, bits: u32) -> Self;
+
+    /// Shifts each word down by fewer than 64 bits.
+    fn shift_down(self, bits: u32) -> Self;
+
+    #[inline(always)]
+    fn none() -> Self {
+        Self::splat(0)
+    }
+
+    #[inline(always)]
+    fn all() -> Self {
+        Self::splat(!0)
+    }
+
+    /// The bits of `self` where `mask` is set, and those of `other` elsewhere.
+    #[inline(always)]
+    fn select(self, mask: Self, other: Self) -> Self {
+        (self & mask) | other.minus(mask)
+    }
+
+    #[inline(always)]
+    fn words(&self) -> &[u64] {
+        words(std::slice::from_ref(self))
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self) -> &mut [u64] {
+        words_mut(std::slice::from_mut(self))
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize) {
+        self.words_mut()[lane / 64 % Self::WORDS] |= 1 << (lane % 64);
+    }
+}
+
+/// The words of `vectors`, one vector after another.
+#[inline(always)]
+pub(crate) fn words<V: Vector>(vectors: &[V]) -> &[u64] {
+    // SAFETY: the contract of `Vector`.
+    unsafe { std::slice::from_raw_parts(vectors.as_ptr().cast(), vectors.len() * V::WORDS) }
+}
+
+/// The words of `vectors`, one vector after another.
+#[inline(always)]
+pub(crate) fn words_mut<V: Vector>(vectors: &mut [V]) -> &mut [u64] {
+    // SAFETY: the contract of `Vector`.
+    unsafe { std::slice::from_raw_parts_mut(vectors.as_mut_ptr().cast(), vectors.len() * V::WORDS) }
+}
+
+/// The positions of the set bits of a word, from the lowest.
+pub(crate) struct Bits(pub u64);
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let bit = (self.0 != 0).then_some(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(bit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct AgreesWithWords;
+
+    impl Kernel for AgreesWithWords {
+        type Output = ();
+
+        #[inline(always)]
+        fn run<V: Vector>(self) {
+            let mut random = fastrand::Rng::with_seed(1);
+            let mut rows = [V::none(); 64];
+            words_mut(&mut rows).fill_with(|| random.u64(..));
+            let mut columns = rows;
+            transpose(&mut columns);
+            for (i, j, word) in (0..4096 * V::WORDS).map(|n| (n % 64, n / 64 % 64, n / 4096)) {
+                assert_eq!(rows[i].words()[word] >> j & 1, columns[j].words()[word] >> i & 1);
+            }
+            let mut first = V::none();
+            for lane in 0..V::LANES {
+                assert_eq!(V::first(lane).words(), first.words());
+                first.set(lane);
+                assert!(first.minus(V::first(lane)).any() && !V::first(lane).minus(first).any());
+            }
+            assert_eq!(V::first(V::LANES).words(), V::all().words());
+        }
+    }
+
+    #[test]
+    fn every_path_agrees_with_plain_words() {
+        Path::available().for_each(|path| path.run(AgreesWithWords));
+    }
+}

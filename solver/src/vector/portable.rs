@@ -1,0 +1,60 @@
+//! Plain words, which the compiler pairs into NEON or SSE2 registers.
+
+use std::array::from_fn;
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use super::Vector;
+
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub(super) struct Portable([u64; 4]);
+
+macro_rules! wordwise {
+    ($($trait:ident $method:ident),+) => {$(
+        impl $trait for Portable {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(from_fn(|word| self.0[word].$method(other.0[word])))
+            }
+        }
+    )+};
+}
+
+wordwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+// SAFETY: four words, aligned to their size.
+unsafe impl Vector for Portable {
+    const WORDS: usize = 4;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self([word; 4])
+    }
+
+    #[inline(always)]
+    fn first(count: usize) -> Self {
+        Self(from_fn(|word| !u64::MAX.unbounded_shl(count.saturating_sub(word * 64) as u32)))
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        (self.0[0] | self.0[2]) | (self.0[1] | self.0[3]) != 0
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        Self(from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        Self(from_fn(|word| self.0[word] << bits))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        Self(from_fn(|word| self.0[word] >> bits))
+    }
+}
