@@ -1,0 +1,3 @@
+//! End-to-end tests, on a real broker, browser and Prometheus. `tests/run` installs those and runs these.
+
+mod harness;
