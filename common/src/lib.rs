@@ -11,6 +11,7 @@ pub mod puzzle;
 #[cfg(feature = "queue")]
 #[doc(hidden)]
 pub mod queue;
+mod shades;
 #[cfg(feature = "telemetry")]
 #[doc(hidden)]
 pub mod telemetry;
@@ -19,3 +20,5 @@ pub use message::{Algorithm, Board, Job, Outcome, Stats, Status, Swatch};
 #[doc(hidden)]
 pub use printable::Printable;
 pub use puzzle::{Cell, Game, Lattice, Move, Puzzle, PuzzleError, Rules, Start};
+#[doc(hidden)]
+pub use shades::shades;

@@ -1,1 +1,26 @@
 //! Prints outcomes, for people and for programs.
+
+mod dot;
+pub mod drawing;
+pub mod lines;
+mod options;
+mod printer;
+mod progress;
+pub mod quota;
+pub mod report;
+mod summary;
+mod table;
+pub mod words;
+
+pub use dot::dot;
+pub use lines::json_line;
+pub use options::{Limits, OutputArgs, SearchArgs, Threads, algorithm_parser, parse_duration};
+pub use printer::Printer;
+
+/// Writes to standard output at once. Unlike `print!`, it does not panic on a closed pipe.
+pub fn write_out(text: impl AsRef<[u8]>) -> std::io::Result<()> {
+    use std::io::Write;
+    // The text holds escapes only where they are wanted, so nothing needs stripping.
+    let mut stdout = anstream::AutoStream::always(std::io::stdout().lock());
+    stdout.write_all(text.as_ref()).and_then(|()| stdout.flush())
+}

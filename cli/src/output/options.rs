@@ -1,0 +1,139 @@
+//! The options that every solving command shares.
+
+use std::num::NonZeroU16;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use floodq_common::{Algorithm, Job};
+use floodq_solver::Solver;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Search", about = None, long_about = None)]
+pub struct SearchArgs {
+    /// How to search [default: optimal]
+    #[arg(long, short, value_name = "NAME", ignore_case = true, value_parser = algorithm_parser())]
+    pub algorithm: Option<Algorithm>,
+    /// The states that beam keeps at each depth [default: 64]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub beam_width: Option<u32>,
+    /// The seed of mcts [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+impl SearchArgs {
+    /// Overrides what `job` says with the options that were given.
+    pub fn apply(&self, job: &mut Job) {
+        job.algorithm = self.algorithm.or(job.algorithm);
+        job.beam_width = self.beam_width.or(job.beam_width);
+        job.seed = self.seed.or(job.seed);
+        let millis = |limit: Duration| u64::try_from(limit.as_micros().div_ceil(1000)).unwrap_or(u64::MAX);
+        job.time_limit_ms = self.limits.time_limit.map(millis).or(job.time_limit_ms);
+        job.memory_limit_bytes = self.limits.memory_limit.or(job.memory_limit_bytes);
+    }
+
+    /// A solver with these settings, on one thread.
+    pub fn solver(&self) -> Solver {
+        let solver = self.limits.solver().algorithm(self.algorithm.unwrap_or_default()).seed(self.seed.unwrap_or(0));
+        self.beam_width.into_iter().fold(solver, Solver::beam_width)
+    }
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Search", about = None, long_about = None)]
+pub struct Limits {
+    /// How long one board may take, such as 500ms, 10s or 5m. Then the best answer so far stands [default: 60s]
+    #[arg(long, short, value_name = "TIME", value_parser = parse_duration)]
+    pub time_limit: Option<Duration>,
+    /// The memory that the search may hold, such as 500MB [default: 2GiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub memory_limit: Option<u64>,
+}
+
+impl Limits {
+    /// A solver with these limits, on one thread.
+    pub fn solver(&self) -> Solver {
+        Solver::new()
+            .time_limit(self.time_limit.unwrap_or(Solver::DEFAULT_TIME_LIMIT))
+            .memory_limit(self.memory_limit.unwrap_or(Solver::DEFAULT_MEMORY_LIMIT))
+    }
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Search", about = None, long_about = None)]
+pub struct Threads {
+    /// The threads to solve on [default: one a core]
+    #[arg(long, short = 'j', value_name = "N", value_parser = parse_threads)]
+    threads: Option<NonZeroU16>,
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        self.threads.map(Into::into).or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
+    }
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Output", about = None, long_about = None)]
+pub struct OutputArgs {
+    /// Print one JSON outcome a line, and nothing else
+    #[arg(long, group = "layout")]
+    pub json: bool,
+    /// Print one CSV row a board
+    #[arg(long, group = "layout")]
+    pub csv: bool,
+    /// Print one line a board, even for a single board
+    #[arg(long, group = "layout")]
+    pub table: bool,
+    /// Draw every board, even if there are many
+    #[arg(long, group = "layout")]
+    pub draw: bool,
+    /// Draw the board before every move, with the region to touch marked
+    #[arg(long, conflicts_with_all = ["json", "csv", "table"])]
+    pub steps: bool,
+    /// Exit with status 1 unless every answer is proven shortest
+    #[arg(long)]
+    pub require_optimal: bool,
+    /// Leave out the progress bar and the summary
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+pub fn algorithm_parser() -> impl TypedValueParser<Value = Algorithm> {
+    let help = |algorithm| match algorithm {
+        Algorithm::Optimal => "the fastest proof",
+        Algorithm::Ida => "a proof in fixed memory, for fixed rules",
+        Algorithm::Astar => "a best-first proof, for fixed rules",
+        Algorithm::Beam => "a close heuristic",
+        Algorithm::Mcts => "a seeded heuristic, for fixed rules",
+        _ => "the best-looking move each time",
+    };
+    let names = Algorithm::ALL.iter().map(|&algorithm| PossibleValue::new(algorithm.name()).help(help(algorithm)));
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Algorithm>())
+}
+
+/// A time such as `500ms` or `1m 30s`. A bare number is seconds.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let duration = match text.trim().parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    duration.ok_or_else(|| "write a time such as 500ms, 10s or 5m".into())
+}
+
+fn parse_size(text: &str) -> Result<u64, String> {
+    const LEAST: u64 = 1_000_000;
+    match text.parse::<ByteSize>() {
+        Ok(ByteSize(bytes)) if bytes >= LEAST => Ok(bytes),
+        _ => Err("write a size of at least 1MB with its unit, such as 500MB or 2GiB".into()),
+    }
+}
+
+fn parse_threads(text: &str) -> Result<NonZeroU16, String> {
+    const MOST: u16 = 1024;
+    let threads = text.parse().ok().filter(|threads: &NonZeroU16| threads.get() <= MOST);
+    threads.ok_or_else(|| format!("write a number from 1 to {MOST}"))
+}

@@ -1,0 +1,241 @@
+//! The one printer of outcomes.
+//!
+//! A write for each board would cost a good part of solving it. So lines gather in a buffer, and a thread sends them on
+//! within milliseconds. That thread also moves the progress bar.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread::{self, Thread};
+use std::time::{Duration, Instant};
+
+use floodq_common::{Outcome, Printable};
+
+use super::drawing::Terminal;
+use super::progress::Progress;
+use super::summary::Summary;
+use super::table::Table;
+use super::{OutputArgs, lines, report, words};
+
+/// With this much waiting, `print` writes it out itself, so that a slow reader slows the solver.
+const BUFFER_BYTES: usize = 1 << 16;
+const BETWEEN_WRITES: Duration = Duration::from_millis(2);
+const BETWEEN_REDRAWS: Duration = Duration::from_millis(50);
+const IDLE_TICK: Duration = Duration::from_millis(100);
+
+/// Prints outcomes in the layout that the options ask for, and works out the exit status. Clones share it.
+#[derive(Clone)]
+pub struct Printer {
+    state: Arc<Mutex<State>>,
+    flusher: Option<Thread>,
+}
+
+enum Layout {
+    /// One board is drawn and several make a table, so the first waits until it is known which.
+    Undecided(Option<Box<Outcome>>),
+    Drawings,
+    Table(Table),
+    Json,
+    Csv,
+}
+
+struct State {
+    options: OutputArgs,
+    layout: Layout,
+    buffer: Vec<u8>,
+    line: String,
+    /// A failed write, until a caller hears of it.
+    error: Option<io::Error>,
+    summary: Summary,
+    progress: Progress,
+    /// What to say of the outcomes at these places if they keep the user waiting.
+    previews: VecDeque<(u64, String)>,
+    last_warnings: Vec<String>,
+    began: Instant,
+}
+
+impl Printer {
+    pub fn new(options: &OutputArgs) -> Self {
+        let layout = match options {
+            OutputArgs { json: true, .. } => Layout::Json,
+            OutputArgs { csv: true, .. } => Layout::Csv,
+            OutputArgs { table: true, .. } => Layout::Table(Table::default()),
+            _ if options.draw || options.steps => Layout::Drawings,
+            _ => Layout::Undecided(None),
+        };
+        let state = Arc::new(Mutex::new(State {
+            options: options.clone(),
+            layout,
+            buffer: if options.csv { lines::CSV_HEADER.into() } else { Vec::new() },
+            line: String::new(),
+            error: None,
+            summary: Summary::default(),
+            progress: Progress::new(!options.quiet),
+            previews: VecDeque::new(),
+            last_warnings: Vec::new(),
+            began: Instant::now(),
+        }));
+        let shared = Arc::downgrade(&state);
+        let flusher = thread::Builder::new().name("printer".into()).spawn(move || keep_flushing(&shared));
+        Self { state, flusher: flusher.ok().map(|handle| handle.thread().clone()) }
+    }
+
+    /// Says how many outcomes will come in all.
+    pub fn expect(&self, total: u64) {
+        self.estimate(move || Some(total));
+        if total > 1 {
+            self.expect_many();
+        }
+    }
+
+    /// Says that more than one outcome may come, so the first need not wait.
+    pub fn expect_many(&self) {
+        lock(&self.state).begin_table();
+    }
+
+    /// Gives the progress bar a way to ask about how many outcomes will come in all.
+    pub fn estimate(&self, total: impl Fn() -> Option<u64> + Send + 'static) {
+        lock(&self.state).progress.total = Box::new(total);
+    }
+
+    /// Says `text` on standard error, unless the outcome at `place` comes at once.
+    pub fn preview(&self, place: u64, text: String) {
+        lock(&self.state).previews.push_back((place, text));
+    }
+
+    /// Says `text` on standard error, after all that has been printed.
+    pub fn note(&self, text: &str) {
+        lock(&self.state).note(text);
+    }
+
+    /// The number of outcomes so far.
+    pub fn printed(&self) -> u64 {
+        lock(&self.state).summary.boards
+    }
+
+    pub fn print(&self, outcome: &Outcome) -> io::Result<()> {
+        let mut state = lock(&self.state);
+        let (was_empty, place) = (state.buffer.is_empty(), state.summary.boards);
+        state.summary.add(outcome);
+        state.previews.pop_front_if(|preview| preview.0 == place);
+        if place == 1 {
+            state.begin_table();
+        }
+        state.format(outcome);
+        match &self.flusher {
+            Some(flusher) if was_empty => flusher.unpark(),
+            Some(_) if state.buffer.len() < BUFFER_BYTES => {}
+            _ => state.flush(),
+        }
+        state.error.take().map_or(Ok(()), Err)
+    }
+
+    /// Prints what is left and the summary, and gives the exit status.
+    pub fn finish(&self) -> anyhow::Result<ExitCode> {
+        let mut state = lock(&self.state);
+        state.progress.finish();
+        state.decide(Layout::Drawings);
+        if state.summary.boards > 1 && !state.options.quiet {
+            let summary = state.summary.describe(state.began.elapsed().as_secs_f64());
+            if matches!(state.layout, Layout::Json | Layout::Csv) {
+                state.say(&summary);
+            } else {
+                writeln!(state.buffer, "\n{summary}")?;
+            }
+        }
+        state.flush();
+        state.error.take().map_or(Ok(()), Err)?;
+        Ok(if state.summary.is_success(state.options.require_optimal) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+impl State {
+    fn begin_table(&mut self) {
+        self.decide(Layout::Table(Table::default()));
+    }
+
+    fn decide(&mut self, layout: Layout) {
+        if let Layout::Undecided(first) = &mut self.layout {
+            let first = first.take();
+            self.layout = layout;
+            first.into_iter().for_each(|outcome| self.format(&outcome));
+        }
+    }
+
+    fn format(&mut self, outcome: &Outcome) {
+        self.line.clear();
+        match &mut self.layout {
+            Layout::Undecided(first) => return *first = Some(Box::new(outcome.clone())),
+            Layout::Json => return lines::json_line(&mut self.buffer, outcome),
+            Layout::Csv => lines::csv_row(&mut self.line, outcome),
+            Layout::Table(table) => table.push(&mut self.line, outcome),
+            Layout::Drawings if outcome.status.is_solved() => {
+                self.line.extend((self.summary.boards > 1).then_some('\n'));
+                self.line += &report::outcome(outcome, Terminal::stdout(), self.options.steps);
+            }
+            Layout::Drawings => self.note(&report::refusal(outcome)),
+        }
+        self.buffer.extend_from_slice(self.line.as_bytes());
+        // What holds for a whole archive is said once.
+        if !outcome.warnings.is_empty() && outcome.warnings != self.last_warnings {
+            self.last_warnings.clone_from(&outcome.warnings);
+            outcome.warnings.iter().for_each(|text| self.note(&format!("warning: {}: {text}", words::title(outcome))));
+        }
+    }
+
+    fn note(&mut self, text: &str) {
+        self.say(&format!("floodq: {}", Printable(text)));
+    }
+
+    fn say(&mut self, line: &str) {
+        self.flush();
+        // There is nowhere to report a failure of standard error.
+        let _ = self.progress.suspend(|| writeln!(io::stderr(), "{line}"));
+    }
+
+    fn flush(&mut self) {
+        if !self.buffer.is_empty() {
+            let written = self.progress.suspend(|| super::write_out(&self.buffer));
+            self.error = written.err().or(self.error.take());
+            self.buffer.clear();
+        }
+    }
+}
+
+/// A command that fails midway still shows the outcomes that it had.
+impl Drop for Printer {
+    fn drop(&mut self) {
+        let mut state = lock(&self.state);
+        if Arc::strong_count(&self.state) == 1 {
+            state.progress.finish();
+            state.decide(Layout::Drawings);
+        }
+        state.flush();
+    }
+}
+
+fn keep_flushing(shared: &Weak<Mutex<State>>) {
+    let mut pause = BETWEEN_WRITES;
+    let mut last_tick = Instant::now();
+    loop {
+        thread::park_timeout(IDLE_TICK);
+        let Some(shared) = shared.upgrade() else { return };
+        let mut state = lock(&shared);
+        state.flush();
+        if last_tick.elapsed() >= IDLE_TICK {
+            last_tick = Instant::now();
+            std::mem::take(&mut state.previews).into_iter().for_each(|(_, text)| state.note(&text));
+            let done = state.summary.boards;
+            state.progress.update(done);
+            pause = if state.progress.is_shown() { BETWEEN_REDRAWS } else { BETWEEN_WRITES };
+        }
+        drop(state);
+        drop(shared);
+        thread::sleep(pause);
+    }
+}
+
+fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,125 @@
+//! One board in full, for people.
+
+use floodq_common::{Algorithm, Cell, Game, Move, Outcome, Printable, Puzzle, Rules, Status};
+
+use super::drawing::{Artist, Terminal};
+use super::quota;
+use super::words::{self, count};
+
+const KEY_WIDTH: usize = 13;
+const MOVES_A_LINE: usize = 10;
+
+/// Appends a line of the form `Key   value`.
+pub fn fact(out: &mut String, key: &str, value: &str) {
+    *out += &format!("{key:KEY_WIDTH$}{value}\n");
+}
+
+/// The title, the position with `marked` cells in brackets, and the rules.
+pub fn heading(artist: &Artist, title: &str, position: &Puzzle, marked: &[Cell]) -> String {
+    let mut out = artist.terminal.bold(&Printable(title).to_string()) + "\n\n";
+    out += &artist.draw(position, marked).unwrap_or_else(|| "(too large to draw here)\n".into());
+    out.push('\n');
+    for (line, entries) in artist.legend().chunks(6).enumerate() {
+        fact(&mut out, if line == 0 { "Colors" } else { "" }, &entries.join("  "));
+    }
+    let rules = match position.start() {
+        Some(start) => format!("fixed, from the start {start}"),
+        None => "free: a move recolors any region".into(),
+    };
+    fact(&mut out, "Rules", &rules);
+    out
+}
+
+/// Such as `5 moves, proven shortest`.
+pub fn length(length: usize, lower_bound: usize) -> String {
+    match length - lower_bound.min(length) {
+        0 if length == 0 => "0 moves: the board is already won".into(),
+        0 => format!("{}, proven shortest", count(length, "move")),
+        _ => format!("{}, not proven shortest: the optimum is {lower_bound} to {length}", count(length, "move")),
+    }
+}
+
+/// A move in `position`: its color, and under free rules the cell to touch.
+pub fn step(artist: &Artist, position: &Puzzle, step: Move) -> String {
+    match position.color_at(step.cell()).filter(|_| position.rules() == Rules::Free) {
+        Some(old) => format!("at {}, {} to {}", step.cell(), artist.chip(old), artist.chip(step.color)),
+        None => artist.chip(step.color),
+    }
+}
+
+/// Why an outcome has no moves.
+pub fn refusal(outcome: &Outcome) -> String {
+    let cause = outcome.error.as_deref().unwrap_or(outcome.status.name());
+    // An error of reading already names its file and line.
+    let source = outcome.id.rsplit_once([':', '#']).map_or(&*outcome.id, |(source, _)| source);
+    if cause.starts_with(source) { cause.into() } else { format!("{}: {cause}", words::title(outcome)) }
+}
+
+/// The report on a solved board, with a drawing before each move if `steps`.
+pub fn outcome(outcome: &Outcome, terminal: Terminal, steps: bool) -> String {
+    let moves = outcome.moves.as_deref().unwrap_or_default();
+    let length = terminal.bold(&length(moves.len(), outcome.lower_bound.unwrap_or(0)));
+    let Some((board, puzzle)) = outcome.board.as_ref().and_then(|board| Some((board, Puzzle::new(board).ok()?))) else {
+        return format!("{}: {length}\n", Printable(words::title(outcome)));
+    };
+    let (artist, stats) = (Artist::new(terminal, board, &puzzle), outcome.stats.unwrap_or_default());
+    let touched: Vec<Cell> = moves.iter().map(|step| step.cell()).chain(puzzle.start()).collect();
+    let mut out = heading(&artist, words::title(outcome), &puzzle, &touched);
+    let sizes = [count(stats.colors, "color"), count(stats.regions, "region"), count(stats.edges, "edge")].join(", ");
+    fact(&mut out, "Board", &format!("{}x{} {}, {sizes}", puzzle.rows(), puzzle.cols(), puzzle.lattice()));
+    fact(&mut out, "First bound", &format!("at least {}", count(stats.first_bound, "move")));
+    fact(&mut out, if outcome.status == Status::Optimal { "Optimum" } else { "Best found" }, &length);
+    list_moves(&mut out, &artist, &puzzle, moves);
+    let algorithm = outcome.algorithm.filter(|&algorithm| algorithm != Algorithm::Optimal);
+    let algorithm = algorithm.map(|algorithm| format!(" by {algorithm}")).unwrap_or_default();
+    fact(
+        &mut out,
+        "Time",
+        &format!("{}, {} expanded{algorithm}", words::time(stats.seconds), count(stats.expanded, "state")),
+    );
+    if let Some(verdict) = quota::verdict(outcome) {
+        fact(&mut out, "Quota", &verdict);
+    }
+    if let Some(won) = outcome.won {
+        fact(&mut out, "Played", if won { "the page showed a win" } else { "the page showed no win" });
+    }
+    if steps {
+        draw_steps(&mut out, &artist, &puzzle, moves);
+    }
+    out
+}
+
+/// Appends the `Moves` lines.
+pub fn list_moves(out: &mut String, artist: &Artist, puzzle: &Puzzle, moves: &[Move]) {
+    let lines: Vec<String> = if puzzle.rules() == Rules::Fixed {
+        let line = |moves: &[Move]| moves.iter().map(|step| artist.chip(step.color)).collect::<Vec<_>>().join(" ");
+        moves.chunks(MOVES_A_LINE).map(line).collect()
+    } else {
+        let (mut game, digits) = (Game::new(puzzle), moves.len().to_string().len());
+        // Looking up the old color costs a pass over the board for each move.
+        let brief = moves.len() * puzzle.rows() * puzzle.cols() > 1 << 24;
+        let line = |(&played, number): (&Move, usize)| {
+            let text = match brief {
+                true => format!("at {}, to {}", played.cell(), artist.chip(played.color)),
+                false => step(artist, &game.position(), played),
+            };
+            game.play(played).ok().map(|()| format!("{number:>digits$}. {text}"))
+        };
+        moves.iter().zip(1..).map_while(line).collect()
+    };
+    for (index, line) in lines.iter().enumerate() {
+        fact(out, if index == 0 { "Moves" } else { "" }, line);
+    }
+}
+
+fn draw_steps(out: &mut String, artist: &Artist, puzzle: &Puzzle, moves: &[Move]) {
+    let mut game = Game::new(puzzle);
+    for (&played, number) in moves.iter().zip(1..) {
+        let position = game.position();
+        let Some(drawing) = artist.draw(&position, &game.region(played.cell())) else { return };
+        *out += &format!("\nMove {number} of {}: {}\n{drawing}", moves.len(), step(artist, &position, played));
+        if game.play(played).is_err() {
+            return;
+        }
+    }
+}

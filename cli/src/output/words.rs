@@ -1,0 +1,124 @@
+//! Numbers, colors and moves as people read them. What runs once a board avoids `format!`, which costs too much.
+
+use std::fmt::Write;
+
+use floodq_common::{Board, Move, Outcome, Printable, Rules};
+use unicode_width::UnicodeWidthStr;
+
+pub fn push_number(out: &mut String, number: u64) {
+    out.push_str(itoa::Buffer::new().format(number));
+}
+
+/// Appends a user's text, with its control characters as escapes.
+pub fn push_printable(out: &mut String, text: &str) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        out.push_str(text);
+    } else {
+        let _ = write!(out, "{}", Printable(text));
+    }
+}
+
+/// The columns that `text` takes in a terminal.
+pub fn width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
+}
+
+/// Appends a time to about three digits, such as `1.25 ms`.
+pub fn push_time(out: &mut String, seconds: f64) {
+    let (amount, unit) = match seconds {
+        ..0.000_999_5 => (seconds * 1e6, " us"),
+        ..0.999_5 => (seconds * 1e3, " ms"),
+        _ => (seconds, " s"),
+    };
+    let scale = match amount {
+        ..9.995 => 100,
+        ..99.95 => 10,
+        _ => 1,
+    };
+    let scaled = (amount * scale as f64 + 0.5) as u64;
+    push_number(out, scaled / scale);
+    if scale > 1 {
+        out.push('.');
+        out.push_str(&itoa::Buffer::new().format(scale + scaled % scale)[1..]);
+    }
+    out.push_str(unit);
+}
+
+pub fn time(seconds: f64) -> String {
+    let mut text = String::new();
+    push_time(&mut text, seconds);
+    text
+}
+
+/// A number with commas between its thousands.
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// Such as `1 move` or `1,200 moves`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+fn push_label(out: &mut String, board: &Board, color: char) {
+    match board.palette.get(&color).and_then(|swatch| swatch.name.as_deref()).filter(|name| !name.is_empty()) {
+        Some(name) => push_printable(out, name),
+        None if color.is_ascii_graphic() => out.push(color),
+        None => push_printable(out, color.encode_utf8(&mut [0; 4])),
+    }
+}
+
+/// What the user calls `color`, safe to print.
+pub fn label(board: &Board, color: char) -> String {
+    let mut text = String::new();
+    push_label(&mut text, board, color);
+    text
+}
+
+/// Appends moves as `--moves` takes them: `COLOR` under fixed rules and `ROW,COL:COLOR` under free rules.
+pub fn push_moves(out: &mut String, board: &Board, moves: &[Move]) {
+    let free = board.rules_or_default() == Rules::Free;
+    for (index, step) in moves.iter().enumerate() {
+        if index > 0 {
+            out.push(' ');
+        }
+        if free {
+            push_number(out, step.row as u64);
+            out.push(',');
+            push_number(out, step.col as u64);
+            out.push(':');
+        }
+        push_label(out, board, step.color);
+    }
+}
+
+pub fn moves(board: &Board, moves: &[Move]) -> String {
+    let mut text = String::new();
+    push_moves(&mut text, board, moves);
+    text
+}
+
+/// The board's name, or else the job's id. It is still a user's text.
+pub fn title(outcome: &Outcome) -> &str {
+    outcome.board.as_ref().and_then(|board| board.name.as_deref()).unwrap_or(&outcome.id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_round_into_the_next_unit() {
+        let times = [0.0, 0.000_021_04, 0.000_999_6, 0.001_05, 0.099_96, 61.0, 4000.0].map(time);
+        assert_eq!(times, ["0.00 us", "21.0 us", "1.00 ms", "1.05 ms", "100 ms", "61.0 s", "4000 s"]);
+    }
+
+    #[test]
+    fn counts_have_commas_and_plurals() {
+        assert_eq!([1, 0, 1_002_030].map(|number| count(number, "move")), ["1 move", "0 moves", "1,002,030 moves"]);
+    }
+}
