@@ -165,6 +165,11 @@ impl Solver {
         self.pool.get_or_init(|| (self.threads > 1).then(build)?.ok()).as_ref()
     }
 
+    /// The time limit and the memory limit.
+    pub(crate) fn limits(&self) -> (Duration, u64) {
+        (self.settings.time_limit, self.settings.memory_limit)
+    }
+
     fn settings_for(&self, job: &Job) -> Settings {
         let Settings { method, time_limit, memory_limit } = self.settings;
         Settings {
