@@ -100,6 +100,22 @@ impl RegionGraph {
         let row = self.region_of_cell.chunks(self.cols).nth(cell.row)?;
         row.get(cell.col).filter(|&&region| region != NO_REGION).map(|&region| region as usize)
     }
+
+    /// The graph of these `regions` alone, numbered by their place in the list. It finds no region by its cell.
+    ///
+    /// The list must be sorted, and must hold every neighbor of its regions.
+    pub fn piece(&self, regions: &[u32]) -> Self {
+        let (mut offsets, mut neighbors) = (vec![0], Vec::new());
+        for &region in regions {
+            let place = |neighbor: &u32| regions.partition_point(|region| region < neighbor) as u32;
+            neighbors.extend(self.neighbors(region as usize).iter().map(place));
+            offsets.push(neighbors.len() as u32);
+        }
+        let pick = |values: &[u32]| regions.iter().map(|&region| values[region as usize]).collect();
+        let colors = regions.iter().map(|&region| self.colors[region as usize]).collect();
+        let (sizes, anchors) = (pick(&self.sizes), pick(&self.anchors));
+        Self { colors, sizes, anchors, offsets, neighbors, region_of_cell: Vec::new(), ..*self }
+    }
 }
 
 /// Visits each pair of touching cells once, the earlier cell first.

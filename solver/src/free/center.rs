@@ -1,0 +1,53 @@
+//! The middle of a connected graph.
+
+use floodq_common::puzzle::RegionGraph;
+
+use crate::budget::Budget;
+
+/// Grids settle in two or three rounds. Rings may need one for each region.
+const MOST_ROUNDS: usize = 16;
+
+/// A region that is near to all others.
+pub(super) struct Center {
+    pub region: usize,
+    /// No region has all others nearer than this. A move contracts a region with some of its neighbors, which lowers
+    /// the radius by at most 1, so no solution is shorter either.
+    pub least_radius: usize,
+}
+
+/// Measures from ever more outlying regions, until the region nearest to them all has no farther one.
+pub(super) fn find(graph: &RegionGraph, budget: Budget<'_>) -> Center {
+    let mut farthest_known = vec![0; graph.region_count()];
+    let (mut best, mut candidate, mut least_radius) = ((u32::MAX, 0), 0, 0);
+    for round in 0..MOST_ROUNDS {
+        let (distances, outlier) = distances_from(graph, candidate);
+        best = best.min((distances[outlier], candidate));
+        if best.0 == least_radius || (round > 1 && budget.is_spent()) {
+            break;
+        }
+        for measured in [distances, distances_from(graph, outlier).0] {
+            farthest_known.iter_mut().zip(measured).for_each(|(known, distance)| *known = distance.max(*known));
+        }
+        (least_radius, candidate) = farthest_known.iter().copied().zip(0..).min().unwrap_or_default();
+    }
+    Center { region: best.1, least_radius: least_radius as usize }
+}
+
+/// Each region's distance from `start`, and one of the farthest regions.
+fn distances_from(graph: &RegionGraph, start: usize) -> (Vec<u32>, usize) {
+    let mut distances = vec![u32::MAX; graph.region_count()];
+    let mut queue = Vec::with_capacity(graph.region_count());
+    distances[start] = 0;
+    queue.push(start);
+    let mut visited = 0;
+    while let Some(&region) = queue.get(visited) {
+        visited += 1;
+        for &neighbor in graph.neighbors(region) {
+            if distances[neighbor as usize] == u32::MAX {
+                distances[neighbor as usize] = distances[region] + 1;
+                queue.push(neighbor as usize);
+            }
+        }
+    }
+    (distances, queue[visited - 1])
+}

@@ -1,0 +1,206 @@
+//! What is known of one connected piece, and which search to run on it next.
+
+use std::borrow::Cow;
+
+use floodq_common::Algorithm;
+use floodq_common::puzzle::RegionGraph;
+
+use super::pass::{self, Goal, Searcher, Verdict, Work};
+use super::set::Colors;
+use super::{center, greedy};
+use crate::budget::Budget;
+use crate::engine::{Method, Step};
+use crate::fixed;
+
+const FIRST_WIDTH: usize = 4;
+const WIDTH_GROWTH: usize = 4;
+/// No machine has the memory for a wider beam.
+const LAST_WIDTH: usize = 1 << 26;
+
+/// A piece's best plans and bounds. Plans number the regions by their place in `regions`.
+pub(super) struct Piece {
+    regions: Vec<u32>,
+    /// Whether the board has no other piece, so that any last color will do.
+    alone: bool,
+    center: usize,
+    /// The shortest plans found. They have one length, and each has its own last color.
+    plans: Vec<Vec<Step>>,
+    planned_colors: Colors,
+    lower_bound: usize,
+    present_colors: Colors,
+    /// The last colors that a plan of `lower_bound` moves might have. Any other takes a move more.
+    possible_colors: Colors,
+    /// The width of the next beam, until one outgrows the memory.
+    next_width: Option<usize>,
+    /// Whether full passes still fit the memory.
+    provable: bool,
+    beam_work: Work,
+    proof_work: Work,
+}
+
+impl Piece {
+    /// The piece of `board` that has these `regions`, with a greedy plan.
+    pub fn new(board: &RegionGraph, regions: Vec<u32>, budget: Budget<'_>) -> Self {
+        let graph = graph_of(board, &regions);
+        let center = center::find(&graph, budget);
+        let plan = greedy::solve(&graph, center.region);
+        let present_colors: Colors = graph.colors().iter().map(|&color| usize::from(color)).collect();
+        Self {
+            alone: regions.len() == board.region_count(),
+            center: center.region,
+            planned_colors: Colors::of(usize::from(plan.last().map_or(graph.colors()[0], |step| step.color))),
+            plans: vec![plan],
+            // A move removes at most one color.
+            lower_bound: center.least_radius.max(present_colors.len() - 1),
+            present_colors,
+            possible_colors: present_colors,
+            next_width: Some(FIRST_WIDTH),
+            provable: true,
+            beam_work: Work::default(),
+            proof_work: Work::default(),
+            regions,
+        }
+    }
+
+    /// No plan that ends in `color` is shorter than this.
+    pub fn least_moves(&self, color: usize) -> usize {
+        self.lower_bound + usize::from(!self.possible_colors.contains(color))
+    }
+
+    /// The length of [`steps_to`](Self::steps_to).
+    pub fn known_moves(&self, color: usize) -> usize {
+        self.length() + usize::from(!self.planned_colors.contains(color))
+    }
+
+    /// The best plan that ends in `color`, on the regions of the whole board.
+    pub fn steps_to(&self, color: usize) -> impl Iterator<Item = Step> {
+        let ends_well = |plan: &&Vec<Step>| plan.last().is_some_and(|step| usize::from(step.color) == color);
+        let plan = self.plans.iter().find(ends_well).unwrap_or(&self.plans[0]);
+        let recolor = (!self.planned_colors.contains(color)).then_some(Step { region: 0, color: color as u8 });
+        plan.iter().copied().chain(recolor).map(|step| Step { region: self.regions[step.region as usize], ..step })
+    }
+
+    pub fn work(&self) -> Work {
+        self.beam_work + self.proof_work
+    }
+
+    /// Whether more search could help a board that should end in one of the `wanted` colors.
+    pub fn can_improve(&self, wanted: Colors) -> bool {
+        let unsettled = self.lower_bound < self.length() || !self.missing_colors(wanted).is_empty();
+        unsettled && !wanted.is_empty() && (self.provable || self.next_width.is_some())
+    }
+
+    /// Runs beams of one width for as long as they find better plans.
+    pub fn beam(&mut self, board: &RegionGraph, width: usize, wanted: Colors, budget: Budget<'_>) {
+        if self.can_improve(wanted) && !budget.is_spent() {
+            let graph = graph_of(board, &self.regions);
+            self.run_beams(&graph, pass::searcher(&graph, budget).as_deref(), width, wanted, budget);
+        }
+    }
+
+    /// Runs ever wider beams and ever higher proofs, until their work passes `allowance`.
+    ///
+    /// The order of passes depends on counts of work and never on time, so a proven plan is the same everywhere.
+    pub fn improve(&mut self, board: &RegionGraph, allowance: u64, wanted: Colors, budget: Budget<'_>) {
+        let goes_on =
+            |piece: &Self| piece.can_improve(wanted) && piece.work().weighed < allowance && !budget.is_spent();
+        if !goes_on(self) {
+            return;
+        }
+        let graph = graph_of(board, &self.regions);
+        let searcher = pass::searcher(&graph, budget);
+        self.provable &= searcher.is_some();
+        while goes_on(self) {
+            if let Some(width) = self.next_width.filter(|_| !self.proof_is_due()) {
+                self.next_width = Some(width * WIDTH_GROWTH).filter(|&width| width <= LAST_WIDTH);
+                self.run_beams(&graph, searcher.as_deref(), width, wanted, budget);
+            } else if let Some(searcher) = &searcher {
+                self.run_proof(searcher.as_ref(), wanted, budget);
+            }
+        }
+    }
+
+    /// Proofs get most of the work when the bounds are close, and little when they are far apart.
+    fn proof_is_due(&self) -> bool {
+        let (beams, proofs) = (self.beam_work.weighed, self.proof_work.weighed);
+        let gap = self.length() - self.lower_bound;
+        self.provable && if gap <= 3 { proofs < 4 * beams } else { 2 * proofs < beams }
+    }
+
+    fn run_proof(&mut self, searcher: &dyn Searcher, wanted: Colors, budget: Budget<'_>) {
+        let colors = if self.lower_bound < self.length() { Colors::FULL } else { self.missing_colors(wanted) };
+        let goal = Goal { limit: self.lower_bound, colors, width: None };
+        let verdict = searcher.run(goal, budget, &mut self.proof_work);
+        self.provable = !matches!(verdict, Verdict::Stopped);
+        self.learn(goal, verdict);
+    }
+
+    fn run_beams(
+        &mut self,
+        graph: &RegionGraph,
+        searcher: Option<&dyn Searcher>,
+        width: usize,
+        wanted: Colors,
+        budget: Budget<'_>,
+    ) {
+        let Some(searcher) = searcher else { return self.run_fixed_beam(graph, width, budget) };
+        let finds = |piece: &mut Self, limit: usize, colors: Colors| {
+            let goal = Goal { limit, colors, width: Some(width) };
+            let verdict = searcher.run(goal, budget, &mut piece.beam_work);
+            piece.next_width = piece.next_width.filter(|_| !matches!(verdict, Verdict::Stopped));
+            piece.learn(goal, verdict)
+        };
+        while self.lower_bound < self.length() && finds(self, self.length() - 1, Colors::FULL) {}
+        while !self.missing_colors(wanted).is_empty() && finds(self, self.length(), self.missing_colors(wanted)) {}
+    }
+
+    /// Where blobs do not fit, always playing the center is a good way to play.
+    fn run_fixed_beam(&mut self, graph: &RegionGraph, beam_width: usize, budget: Budget<'_>) {
+        let plan = fixed::solve(graph, self.center, Method { algorithm: Algorithm::Beam, beam_width, seed: 0 }, budget);
+        let weighed = (beam_width as u64).saturating_mul(plan.steps.len() as u64);
+        self.beam_work = self.beam_work + Work { weighed, expanded: plan.expanded, dominated: plan.transpositions };
+        if plan.lower_bound == plan.steps.len() {
+            self.next_width = None;
+        }
+        self.adopt(plan.steps);
+    }
+
+    /// Takes in what a pass showed. Returns whether it found a plan.
+    fn learn(&mut self, goal: Goal, verdict: Verdict) -> bool {
+        match verdict {
+            Verdict::Found(plan) => return self.adopt(plan),
+            Verdict::Impossible if goal.colors == Colors::FULL && goal.limit < self.length() => {
+                (self.lower_bound, self.possible_colors) = (goal.limit + 1, self.present_colors);
+            }
+            Verdict::Impossible if goal.limit == self.lower_bound => {
+                self.possible_colors = self.possible_colors - goal.colors;
+            }
+            Verdict::Impossible | Verdict::Cut | Verdict::Stopped => {}
+        }
+        false
+    }
+
+    /// Keeps a plan that is shorter than the best, or as short with a new last color.
+    fn adopt(&mut self, plan: Vec<Step>) -> bool {
+        if plan.len() < self.length() {
+            (self.plans, self.planned_colors) = (Vec::new(), Colors::EMPTY);
+        } else if plan.len() > self.length() {
+            return false;
+        }
+        let new_color = plan.last().map(|step| usize::from(step.color)).filter(|&c| !self.planned_colors.contains(c));
+        new_color.inspect(|&color| self.planned_colors.insert(color)).inspect(|_| self.plans.push(plan)).is_some()
+    }
+
+    fn length(&self) -> usize {
+        self.plans[0].len()
+    }
+
+    /// The wanted last colors that might be reached as fast as the planned ones.
+    fn missing_colors(&self, wanted: Colors) -> Colors {
+        if self.alone { Colors::EMPTY } else { (self.possible_colors & wanted) - self.planned_colors }
+    }
+}
+
+fn graph_of<'a>(board: &'a RegionGraph, regions: &[u32]) -> Cow<'a, RegionGraph> {
+    if regions.len() == board.region_count() { Cow::Borrowed(board) } else { Cow::Owned(board.piece(regions)) }
+}
