@@ -1,8 +1,8 @@
 //! Opening connections, and opening them again.
 
 use std::fmt::{self, Display};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use lapin::tcp::OwnedTLSConfig;
@@ -34,6 +34,7 @@ struct Route {
     tls: OwnedTLSConfig,
     program: String,
     reconnects: IntCounter,
+    last_complaint: Mutex<Option<Instant>>,
 }
 
 /// An open connection, on which the topology has been declared. It closes with the last of its channels.
@@ -90,6 +91,7 @@ impl Broker {
             preferred: AtomicUsize::new(0),
             tls,
             program: program.into(),
+            last_complaint: Mutex::default(),
             reconnects,
         }))
     }
@@ -144,7 +146,7 @@ impl Broker {
         }
     }
 
-    /// Connects, however long it takes. Each failure is logged and shown in `link`.
+    /// Connects, however long it takes. Failures are logged, and shown in `link`.
     pub async fn connect_patiently(&self, link: &watch::Sender<Link>, backoff: &mut Backoff) -> Session {
         loop {
             match self.connect().await {
@@ -153,11 +155,20 @@ impl Broker {
                     return session;
                 }
                 Err(error) => {
-                    tracing::warn!(%error, "waiting for the broker");
+                    self.complain(&error);
                     link.send_replace(Link::Down(error.to_string()));
                     backoff.wait().await;
                 }
             }
+        }
+    }
+
+    /// A program's connections all fail alike, so one line speaks for them.
+    fn complain(&self, error: &Error) {
+        let mut last = self.0.last_complaint.lock().unwrap_or_else(PoisonError::into_inner);
+        if last.is_none_or(|last| last.elapsed() > Backoff::LONGEST) {
+            *last = Some(Instant::now());
+            tracing::warn!(%error, "waiting for the broker");
         }
     }
 
