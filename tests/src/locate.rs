@@ -14,10 +14,11 @@ pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
 }
 
-/// A program on PATH. A test whose tool is missing fails.
+/// A program that `tests/install` put in `target/python`, or else one on PATH. A test whose tool is missing fails.
 #[track_caller]
 pub fn tool(name: &str) -> PathBuf {
-    let Some(path) = on_path(name) else { panic!("{name} is not on PATH: tests/run installs it, or says how to") };
+    let installed = Some(repository("target/python/bin").join(name)).filter(|path| path.is_file());
+    let Some(path) = installed.or_else(|| on_path(name)) else { panic!("{name} is missing: run tests/install") };
     path
 }
 

@@ -8,7 +8,7 @@ use url::Url;
 
 use super::management::Management;
 use super::{PASSWORD, USER, scripts};
-use crate::{Process, free_port};
+use crate::{Process, free_port, repository};
 
 /// Absolute, so that the alarm does not depend on the machine.
 pub(super) const MEMORY_LIMIT: &str = "4GB";
@@ -74,7 +74,7 @@ impl Node {
         );
         fs::create_dir_all(&self.folder)
             .and_then(|()| fs::write(self.folder.join("rabbitmq.conf"), config))
-            .and_then(|()| fs::write(self.folder.join("enabled_plugins"), "[rabbitmq_management,rabbitmq_prometheus]."))
+            .and_then(|()| fs::copy(repository("deploy/rabbitmq/enabled_plugins"), self.folder.join("enabled_plugins")))
             .expect("the node's folder is writable");
     }
 
