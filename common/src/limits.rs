@@ -8,3 +8,15 @@ pub const MAX_COLORS: usize = 64;
 
 /// Bytes in one job message.
 pub const MAX_JOB_BYTES: usize = 2 << 20;
+
+/// Bytes in one line of a text file.
+pub const MAX_LINE_BYTES: usize = 4 << 20;
+
+/// Bytes of text for one board, once unpacked, with the comments and empty lines before it.
+pub const MAX_BOARD_BYTES: usize = 8 << 20;
+
+/// Lists and objects inside one another, in a JSON or Python file.
+pub const MAX_NESTING: usize = 32;
+
+/// Bytes in the label of one color.
+pub const MAX_LABEL_BYTES: usize = 100;

@@ -1,0 +1,162 @@
+//! The stream of jobs from all inputs.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::iter::Peekable;
+use std::path::Path;
+
+use floodq_common::format::{ReadOptions, Reader};
+use floodq_common::{Job, Outcome, Printable, Puzzle};
+
+use super::pictures::{self, Sight};
+use super::sources::{self, Source, describe};
+use super::{InputArgs, Progress};
+
+type Item = Result<Job, Box<Outcome>>;
+
+/// Jobs with playable boards, and `invalid` outcomes in place of the rest. Asking for the next one may block.
+///
+/// Each has an id and an index. A job message keeps its own.
+pub struct Jobs {
+    args: InputArgs,
+    /// Listed when the first job is asked for.
+    sources: Option<std::vec::IntoIter<Source>>,
+    text: Option<Peekable<Reader<'static>>>,
+    /// The files of the current folder that held no board.
+    skipped: usize,
+    progress: Progress,
+    sight: Option<Sight>,
+}
+
+impl Jobs {
+    pub(super) fn new(args: InputArgs) -> Self {
+        Self { args, sources: None, text: None, skipped: 0, progress: Progress::default(), sight: None }
+    }
+
+    /// A view of how far reading has come.
+    pub fn progress(&self) -> Progress {
+        self.progress.clone()
+    }
+
+    /// The last picture or page, as a PNG file with what was read drawn over it.
+    pub fn overlay(&self) -> Option<Vec<u8>> {
+        self.sight.as_ref().map(Sight::overlay)
+    }
+
+    fn next_source(&mut self) -> Option<Source> {
+        let list = || {
+            let sources: Vec<Source> = self.args.inputs.iter().flat_map(|input| sources::list(input)).collect();
+            self.progress.expect_bytes(sources.iter().map(Source::size).sum());
+            sources.into_iter()
+        };
+        self.sources.get_or_insert_with(list).next()
+    }
+
+    /// The one item of a picture, a page or an error. Text is left in `self.text`.
+    fn open(&mut self, source: Source) -> Option<Item> {
+        match source {
+            Source::StandardInput => self.open_bytes("stdin", io::stdin()),
+            Source::GameId(id) => self.open_bytes("game ID", Cursor::new(id)),
+            Source::File { path, .. } => self.open_file(&path),
+            Source::Member { path, .. } => {
+                let item = self.open_file(&path);
+                let first = self.text.as_mut().and_then(Peekable::peek);
+                if first.is_some_and(|first| first.as_ref().is_err_and(|error| error.is_foreign())) {
+                    anstream::eprintln!("floodq: skipped {}, which is not a board", Printable(&path.to_string_lossy()));
+                    self.text = None;
+                    self.skipped += 1;
+                }
+                item
+            }
+            Source::EndOfFolder { name, members } => {
+                (std::mem::take(&mut self.skipped) == members).then(|| refuse(&name, "the folder holds no boards"))
+            }
+            Source::Page(address) => {
+                let sight = self.args.pictures.capture(&address);
+                Some(self.job_of_sight(&address, sight))
+            }
+            Source::Unreadable { name, cause } => Some(refuse(&name, cause)),
+        }
+    }
+
+    fn open_file(&mut self, path: &Path) -> Option<Item> {
+        let name = path.to_string_lossy();
+        match File::open(path) {
+            Ok(file) => self.open_bytes(&name, self.progress.meter(file)),
+            Err(error) => Some(refuse(&name, describe(&error))),
+        }
+    }
+
+    fn open_bytes(&mut self, name: &str, mut source: impl Read + Send + 'static) -> Option<Item> {
+        let mut start = Vec::new();
+        if let Err(error) = source.by_ref().take(pictures::SNIFF_BYTES as u64).read_to_end(&mut start) {
+            return Some(refuse(name, describe(&error)));
+        }
+        let is_picture = self.args.format.is_none() && pictures::is_picture(&start);
+        let source = Cursor::new(start).chain(source);
+        if is_picture {
+            let sight = self.args.pictures.read(source);
+            return Some(self.job_of_sight(name, sight));
+        }
+        let mut options = ReadOptions::default().named(name);
+        (options.format, options.rules, options.start) = (self.args.format, self.args.rules, self.args.start);
+        self.text = Some(Reader::new(source, options).peekable());
+        None
+    }
+
+    fn job_of_sight(&mut self, name: &str, sight: anyhow::Result<Sight>) -> Item {
+        let mut job = match sight {
+            Ok(sight) => self.sight.insert(sight).job(),
+            Err(error) => return refuse(name, error),
+        };
+        job.id = Some(name.to_owned());
+        job.board.rules = self.args.rules.or(job.board.rules);
+        if let Some(start) = self.args.start {
+            job.board.set_start(start);
+        }
+        match Puzzle::new(&job.board) {
+            Ok(_) => Ok(job),
+            Err(error) => invalid(job, name, error),
+        }
+    }
+}
+
+impl Iterator for Jobs {
+    type Item = Item;
+
+    fn next(&mut self) -> Option<Item> {
+        let mut item = loop {
+            if let Some(read) = self.text.as_mut().and_then(Iterator::next) {
+                break read.map_err(|error| Box::new(error.into_outcome()));
+            }
+            self.text = None;
+            let Some(source) = self.next_source() else {
+                self.progress.finish();
+                return None;
+            };
+            self.sight = None;
+            if let Some(item) = self.open(source) {
+                break item;
+            }
+        };
+        let index = match &mut item {
+            Ok(job) => &mut job.index,
+            Err(outcome) => &mut outcome.index,
+        };
+        index.get_or_insert(self.progress.count_board());
+        Some(item)
+    }
+}
+
+fn refuse(name: &str, cause: impl Display) -> Item {
+    let mut job = Job::default();
+    job.id = Some(name.to_owned());
+    invalid(job, name, cause)
+}
+
+fn invalid(job: Job, name: &str, cause: impl Display) -> Item {
+    let cause = cause.to_string();
+    let message = if cause.starts_with(name) { cause } else { format!("{name}: {cause}") };
+    Err(Box::new(Outcome::invalid(job, Printable(&message))))
+}

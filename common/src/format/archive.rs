@@ -1,0 +1,113 @@
+//! One square board a line, and the rule that tells such an archive from the rows of one board.
+
+use super::cells::{self, Separator, is_plain};
+use super::draft::Draft;
+use super::error::counted;
+use super::lines::{Line, Lines};
+use super::{ReadError, labels};
+use crate::Board;
+use crate::limits::MAX_CELLS;
+
+/// What a run of lines turned out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Shape {
+    pub is_archive: bool,
+    pub width: usize,
+}
+
+/// Whether a line of `width` cells could be a whole board. Nobody keeps an archive of 2x2 boards.
+pub(super) fn could_be_board(width: usize) -> bool {
+    width >= 9 && width.isqrt().pow(2) == width
+}
+
+/// The numbers of lines that make one board of this square width. Any other number is an archive.
+fn board_heights(width: usize) -> std::ops::RangeInclusive<usize> {
+    match width {
+        ..25 => 1..=4 * width,
+        25..81 => width / 3..=2 * width,
+        _ => width..=width,
+    }
+}
+
+/// Decides what the lines ahead are, if they could be an archive. `earlier` is what the last such run was.
+///
+/// The note says which reading was taken, where both are possible.
+pub(super) fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape, Option<String>)> {
+    // The first line may be the damaged one.
+    let width = (0..2).map_while(|at| lines.text(at).map(cells::count)).find(|&width| could_be_board(width));
+    let Some(width) = width else {
+        return earlier.filter(|shape| shape.is_archive && lines.text(1).is_none()).map(|shape| (shape, None));
+    };
+    if let Some(shape) = earlier.filter(|shape| shape.width == width) {
+        return Some((shape, None));
+    }
+    let heights = board_heights(width);
+    let window = if width.saturating_mul(width) > MAX_CELLS { 3 } else { heights.end() + 1 };
+    let mut bytes = 0;
+    let widths: Vec<usize> = (0..window)
+        .map_while(|at| {
+            let text = if bytes < 2 << 20 { lines.text(at)? } else { return None };
+            bytes += text.len();
+            Some(cells::count(text))
+        })
+        .collect();
+    let squares = widths.iter().filter(|&&width| could_be_board(width)).count();
+    let alike = widths.iter().filter(|&&other| other == width).count();
+    if 2 * squares < widths.len() || (2 * squares == widths.len() && width < 81) {
+        return None;
+    }
+    let is_archive = match 2 * alike > widths.len() {
+        // A title or a damaged row does not turn a board into an archive.
+        true => {
+            !heights.contains(&widths.len())
+                && (alike != width || widths.len() == window && lines.text(window).is_some())
+        }
+        false => width >= 25,
+    };
+    let side = width.isqrt();
+    let note = match is_archive {
+        _ if alike < widths.len() || width.saturating_mul(width) > MAX_CELLS => None,
+        true => Some(format!(
+            "each line was read as a {side}x{side} board: for one board of these rows, use --format native"
+        )),
+        false => Some(format!(
+            "{} of {width} cells read as one board: for a {side}x{side} board a line, use --format lines",
+            counted(alike, "line") + if alike == 1 { " was" } else { " were" },
+        )),
+    };
+    Some((Shape { is_archive, width }, note))
+}
+
+/// The board on one line.
+pub(super) fn parse(line: &Line) -> Result<Draft, ReadError> {
+    let side = |cells: usize| match cells.isqrt() {
+        _ if cells > MAX_CELLS => Err(labels::too_many_cells()),
+        side if side * side == cells => Ok(side),
+        side => Err(format!(
+            "the line has {}, which make no square board: {side}x{side} takes {}, and {next}x{next} takes {}",
+            counted(cells, "cell"),
+            side * side,
+            (side + 1) * (side + 1),
+            next = side + 1,
+        )),
+    };
+    let text = line.text.as_str();
+    let packed = |side: usize| Board::new((0..side).map(|row| &text[row * side..][..side]));
+    let board = match Separator::of(text) {
+        Separator::Packed if is_plain(text) => side(text.len()).map(packed),
+        separator => {
+            let cells = separator.split(text);
+            match side(cells.len()) {
+                Ok(_) if cells.contains(&"") => Err("a cell is empty: write . for a blank cell".to_owned()),
+                Ok(side) if separator == Separator::Packed && text.is_ascii() => {
+                    Ok(Board::new(cells.chunks(side.max(1)).map(<[&str]>::concat)))
+                }
+                Ok(side) => labels::board(&cells, side),
+                // The separators may be colors.
+                Err(error) if text.is_ascii() => side(text.len()).map(packed).map_err(|_| error),
+                Err(error) => Err(error),
+            }
+        }
+    };
+    board.map(|board| Draft::new(board, line.number)).map_err(|cause| ReadError::at(line.number, cause))
+}

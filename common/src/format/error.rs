@@ -1,0 +1,106 @@
+//! Why text is not a board, and why a board cannot be written.
+
+use std::fmt::{self, Display};
+
+use crate::{Job, Outcome, Printable};
+
+/// Text that gives no playable board. It displays as `FILE:LINE: cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReadError(Box<Details>);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Details {
+    file: Option<String>,
+    line: Option<u64>,
+    cause: String,
+    foreign: bool,
+    /// As much as could be read.
+    job: Job,
+}
+
+impl ReadError {
+    pub(super) fn at(line: u64, cause: impl Display) -> Self {
+        let mut error = Self::whole(cause);
+        error.0.line = Some(line);
+        error
+    }
+
+    pub(super) fn whole(cause: impl Display) -> Self {
+        Self(Box::new(Details { cause: cause.to_string(), ..Details::default() }))
+    }
+
+    pub(super) fn nothing() -> Self {
+        Self::whole("there is no board here: write one row a line, and one character a cell")
+    }
+
+    pub(super) fn foreign(mut self) -> Self {
+        self.0.foreign = true;
+        self
+    }
+
+    pub(super) fn with_job(mut self, job: Job) -> Self {
+        self.0.job = job;
+        self
+    }
+
+    pub(super) fn in_file(mut self, file: Option<&str>) -> Self {
+        self.0.file = file.map(str::to_owned);
+        self
+    }
+
+    pub(super) fn has_id(&self) -> bool {
+        self.0.job.id.is_some()
+    }
+
+    pub(super) fn set_id(&mut self, id: String) {
+        self.0.job.id = Some(id);
+    }
+
+    /// The line at fault, from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// Whether this is something else altogether, such as prose or binary data, and not a board with a mistake in it.
+    pub fn is_foreign(&self) -> bool {
+        self.0.foreign
+    }
+
+    /// The `invalid` outcome that stands in the board's place.
+    pub fn into_outcome(self) -> Outcome {
+        let message = self.to_string();
+        Outcome::invalid(self.0.job, message)
+    }
+}
+
+impl Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.0.file, self.0.line) {
+            (Some(file), Some(line)) => write!(f, "{}:{line}: ", Printable(file))?,
+            (Some(file), None) => write!(f, "{}: ", Printable(file))?,
+            (None, Some(line)) => write!(f, "line {line}: ")?,
+            (None, None) => {}
+        }
+        Printable(&self.0.cause).fmt(f)
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+/// A board that a format cannot hold.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct WriteError(pub(super) String);
+
+/// The start of a user's text, in quotes, for a message.
+pub(super) fn quote(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("\"{}...\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}
+
+/// `1 row`, `2 rows`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,117 @@
+//! Turns cells with any labels into rows of characters and a palette.
+
+use std::collections::HashMap;
+
+use super::cells::{is_hex_color, visible};
+use super::error::quote;
+use crate::limits::{MAX_CELLS, MAX_COLORS, MAX_LABEL_BYTES};
+use crate::printable::is_unprintable;
+use crate::puzzle::BLANK;
+use crate::{Board, PuzzleError, Swatch};
+
+/// A board of `cells`, in rows of `cols`. A label of one character stands for itself, and the rest go in the palette.
+pub(super) fn board(cells: &[&str], cols: usize) -> Result<Board, String> {
+    if cells.len() > MAX_CELLS {
+        return Err(too_many_cells());
+    }
+    let mut labels: Vec<String> = Vec::new();
+    let mut by_key = HashMap::new();
+    let mut by_spelling = HashMap::new();
+    let mut numbers = Vec::with_capacity(cells.len());
+    for &cell in cells {
+        if let Some(&number) = by_spelling.get(cell) {
+            numbers.push(number);
+            continue;
+        }
+        if cell.len() > MAX_LABEL_BYTES {
+            return Err(format!("the cell {} is over the limit of {MAX_LABEL_BYTES} bytes for a label", quote(cell)));
+        }
+        let label = tidy(cell);
+        let number = *by_key.entry(key(&label)).or_insert(labels.len());
+        if number == labels.len() {
+            labels.push(label);
+        }
+        // One label more than the colors may be the blank.
+        if labels.len() > MAX_COLORS + 1 {
+            return Err(PuzzleError::TooManyColors.to_string());
+        }
+        by_spelling.insert(cell, number);
+        numbers.push(number);
+    }
+    let symbols = symbols(&labels);
+    let row = |numbers: &[usize]| numbers.iter().map(|&number| symbols[number]).collect::<String>();
+    let mut board = Board::new(numbers.chunks(cols.max(1)).map(row));
+    for (label, symbol) in labels.into_iter().zip(symbols) {
+        if single(&label) != Some(symbol) {
+            let shade = shade(&label);
+            board.palette.insert(symbol, Swatch::new(Some(label), shade));
+        }
+    }
+    Ok(board)
+}
+
+pub(super) fn too_many_cells() -> String {
+    format!("the board has more than {MAX_CELLS} cells, which is the limit")
+}
+
+/// The label without what its writer could not see, and without the `.0` that numeric tools add.
+fn tidy(cell: &str) -> String {
+    let label = visible(cell).split_whitespace().collect::<Vec<_>>().join(" ");
+    match label.parse::<f64>() {
+        Ok(number) if label.contains('.') && number.fract() == 0.0 && number.abs() < 1e9 => number.to_string(),
+        _ => label,
+    }
+}
+
+/// What two spellings of one color share. Single characters keep their case, as in the board format.
+pub(super) fn key(label: &str) -> String {
+    match (single(label), shade(label)) {
+        (Some(_), _) => label.to_owned(),
+        (None, Some(shade)) if label.len() != "#rrggbbaa".len() => format!("#{shade:?}"),
+        _ => label.to_lowercase(),
+    }
+}
+
+fn shade(label: &str) -> Option<[u8; 3]> {
+    if is_hex_color(label) {
+        return Swatch { name: None, rgb: Some(label.chars().take(7).collect()) }.shade();
+    }
+    let parts = label.strip_prefix("rgb(")?.strip_suffix(')')?.split(',');
+    parts.map(|part| part.trim().parse().ok()).collect::<Option<Vec<u8>>>()?.try_into().ok()
+}
+
+pub(super) fn single(label: &str) -> Option<char> {
+    let mut symbols = label.chars();
+    symbols.next().filter(|_| symbols.next().is_none())
+}
+
+/// A character for each label: itself, its digit in base 36, one of its letters, or the first that is free.
+fn symbols(labels: &[String]) -> Vec<char> {
+    let mut taken: Vec<char> = labels.iter().filter_map(|label| single(label)).collect();
+    let mut choose = |label: &String| {
+        if let Some(symbol) = single(label).filter(|&symbol| !is_unprintable(symbol) && !"#:".contains(symbol)) {
+            return symbol;
+        }
+        let digit = label.parse().ok().and_then(|number| char::from_digit(number, 36));
+        let word = if shade(label).is_some() { String::new() } else { label.to_lowercase() };
+        let letters = word.chars().filter(char::is_ascii_lowercase);
+        let spare = ('a'..='z').chain('0'..='9').chain('A'..='Z').chain(['+', '@']).chain('α'..='ω');
+        let symbol = digit.into_iter().chain(letters).chain(spare).find(|symbol| !taken.contains(symbol));
+        taken.extend(symbol);
+        symbol.unwrap_or(BLANK)
+    };
+    labels.iter().map(&mut choose).collect()
+}
+
+/// Whether `label` is plainly a color. This only tells rows from prose: any label may name a color.
+pub(super) fn is_color_name(label: &str) -> bool {
+    const NAMES: &str = "amber aqua beige black blue brown coral cream crimson cyan fuchsia gold gray green grey indigo \
+        ivory khaki lavender lilac lime magenta maroon mint navy olive orange peach pink plum purple red rose salmon \
+        silver tan teal turquoise violet white yellow";
+    if label.len() > MAX_LABEL_BYTES {
+        return false;
+    }
+    let label = label.to_lowercase();
+    let name = label.trim_start_matches("light").trim_start_matches("dark").trim_end_matches("square");
+    shade(&label).is_some() || NAMES.split(' ').any(|known| known == name.trim_matches([' ', '_', '-']))
+}

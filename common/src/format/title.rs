@@ -1,0 +1,113 @@
+//! Tells titles, column headings and prose from rows of cells.
+
+use std::collections::HashSet;
+
+use super::cells::{Separator, trim_separators, unquote};
+use super::error::quote;
+use super::labels::{is_color_name, key, single};
+use super::lines::Line;
+
+/// The most lines above one board that are taken as its title.
+pub(super) const MAX_TITLE_LINES: usize = 3;
+
+const MAX_TITLE_BYTES: usize = 1000;
+
+pub(super) fn skipped(line: &Line) -> String {
+    let text = quote(trim_separators(&line.text));
+    format!("line {}, {text}, was taken as a title and skipped: start it with # to say so", line.number)
+}
+
+/// Whether a cell is a word that names no color.
+fn is_word(cell: &str) -> bool {
+    cell.chars().filter(|symbol| symbol.is_alphabetic()).count() >= 2 && !is_color_name(cell)
+}
+
+/// Whether `text` reads as a title with no board to compare it to.
+pub(super) fn is_prose(text: &str) -> bool {
+    let text = unquote(trim_separators(text));
+    if text.len() > MAX_TITLE_BYTES || text.is_empty() {
+        return false;
+    }
+    if !text.contains([' ', '\t', ',', ';', ':', '=']) {
+        let letters: HashSet<char> = text.chars().skip(1).collect();
+        let is_capitalized = text.starts_with(char::is_uppercase) && letters.iter().all(|letter| letter.is_lowercase());
+        return is_capitalized && text.len() <= 16 && letters.len() >= 4 && 3 * letters.len() >= 2 * text.len();
+    }
+    are_prose(&text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).collect::<Vec<_>>())
+}
+
+/// Whether `cells` are mostly words that seldom repeat. A board's labels repeat, or are plainly colors.
+pub(super) fn are_prose(cells: &[&str]) -> bool {
+    let cells = &cells[..cells.len().min(100)];
+    let distinct: HashSet<String> = cells.iter().map(|cell| key(cell)).collect();
+    let words = distinct.iter().filter(|cell| !cell.starts_with("#[") && is_word(cell)).count();
+    words > 0 && 3 * words >= distinct.len() && 3 * distinct.len() > 2 * cells.len()
+}
+
+/// Whether `text`, which does not fit above these `rows`, is a title and not a row with a mistake in it.
+pub(super) fn is_title(text: &str, rows: &[Vec<&str>], separator: Separator) -> bool {
+    let text = unquote(trim_separators(text));
+    if text.len() > MAX_TITLE_BYTES {
+        return false;
+    }
+    let known: HashSet<&str> = rows.iter().flatten().copied().collect();
+    if separator != Separator::Packed {
+        let known: HashSet<String> = known.into_iter().map(key).collect();
+        let cells = separator.split(text);
+        let foreign: Vec<_> = cells.iter().filter(|cell| !known.contains(&key(cell))).collect();
+        // A row typed with the wrong separator is one foreign cell, made of known ones.
+        let is_new = |word: &str| word.len() > 1 && !is_color_name(word) && !known.contains(&key(word));
+        return 2 * foreign.len() >= cells.len()
+            && foreign.iter().any(|cell| cell.split([' ', ',', ';', '\t']).any(is_new));
+    }
+    let (cells, width) = (separator.split(text), rows.first().map_or(0, Vec::len));
+    let distinct: HashSet<&str> = cells.iter().copied().filter(|cell| !cell.trim().is_empty()).collect();
+    let foreign = distinct.difference(&known).count();
+    let spaces = cells.iter().filter(|cell| cell.trim().is_empty()).count();
+    let nearly_fits = cells.len().abs_diff(width) <= 1 || cells.len() - spaces == width;
+    let is_mostly_foreign = foreign >= 3 && 2 * foreign > distinct.len();
+    match nearly_fits {
+        true => is_mostly_foreign && is_prose(text),
+        false => is_mostly_foreign || (foreign > 0 && is_prose(text)),
+    }
+}
+
+/// What the first row of a table is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum FirstRow {
+    Cells,
+    /// It counts up, as headings do, but its labels are the board's.
+    Doubtful,
+    Headings,
+}
+
+pub(super) fn first_row(first: &[&str], rest: &[Vec<&str>]) -> FirstRow {
+    let distinct: HashSet<String> = first.iter().map(|cell| key(cell)).collect();
+    if distinct.len() < first.len() || rest.len() < 2 {
+        return FirstRow::Cells;
+    }
+    let known: HashSet<&str> = rest.iter().flatten().copied().collect();
+    let known: HashSet<String> = known.into_iter().map(key).collect();
+    let repeats = 2 * known.len() <= rest.len() * first.len();
+    let foreign = distinct.difference(&known).count();
+    let is_mostly_words =
+        2 * first.iter().filter(|cell| is_word(cell) && !known.contains(&key(cell))).count() >= first.len();
+    let counts = first.len() >= 4 && counts_up(first.iter().copied());
+    if repeats && ((is_mostly_words && foreign >= 2) || (counts && 2 * foreign >= first.len())) {
+        FirstRow::Headings
+    } else if counts {
+        FirstRow::Doubtful
+    } else {
+        FirstRow::Cells
+    }
+}
+
+/// Whether `cells` go 0, 1, 2; or 1, 2, 3; or A, B, C; with or without one word before each number.
+pub(super) fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let mut places = cells.map(|cell| match single(cell) {
+        Some(letter) if letter.is_ascii_alphabetic() => Some(usize::from(letter as u8 & 0x1f)),
+        _ => cell.trim_start_matches(|symbol: char| !symbol.is_ascii_digit()).parse().ok(),
+    });
+    let Some(Some(first @ (0 | 1))) = places.next() else { return false };
+    places.zip(first + 1..).all(|(place, next)| place == Some(next))
+}

@@ -1,0 +1,134 @@
+//! Finds where each JSON or Python value ends, so that a file of them streams and one bad value spoils no other.
+
+use super::ReadError;
+use super::lines::{Kind, Lines};
+use super::literal::{string_end, too_deep};
+use crate::limits::MAX_NESTING;
+
+/// Where a list or object starts in `text`, if one does: at once, or after `board = ` or `np.array(`.
+///
+/// Brackets may be colors too, so one must be followed by what no row of the board format would hold.
+pub(super) fn opening(text: &str) -> Option<usize> {
+    let at = text.bytes().take(80).position(|byte| !byte.is_ascii_alphanumeric() && !b"_. =(".contains(&byte))?;
+    let (before, value) = text.split_at_checked(at)?;
+    let inside = value.trim_start_matches(['[', '{', '(', ' ']);
+    let is_value = match value.as_bytes()[0] {
+        b'{' => value == "{" || value.starts_with("{}") && value.len() == 2 || inside.contains(':'),
+        b'[' => {
+            value == "["
+                || value == "[{"
+                || value == "[]"
+                || inside.contains([',', ' ', '"', '\''])
+                || value.starts_with("[[") && value.ends_with("]]")
+        }
+        _ => false,
+    };
+    (is_value && (before.is_empty() || before.ends_with("= ") || before.ends_with("array("))).then_some(at)
+}
+
+/// Cuts values out of lines.
+#[derive(Debug, Default)]
+pub(super) struct Values {
+    /// The line that the last value ended in, and how much of it has been used.
+    unfinished: Option<(u64, String, usize)>,
+    /// The line where a list of objects opened. Its members are read one by one.
+    open_list: Option<u64>,
+}
+
+impl Values {
+    /// Whether a value, or the end of a list, is still to come before the next line can be anything else.
+    pub fn is_midway(&self) -> bool {
+        self.unfinished.is_some() || self.open_list.is_some()
+    }
+
+    /// The next value's line and text. `None` if only the end of a list was left.
+    pub fn next(&mut self, lines: &mut Lines) -> Result<Option<(u64, String)>, ReadError> {
+        let mut value = String::new();
+        let (mut first_line, mut depth) = (0, 0);
+        loop {
+            let (number, text, mut from) = match self.unfinished.take() {
+                Some(unfinished) => unfinished,
+                None if depth == 0 && self.open_list.is_none() && first_line > 0 => return Ok(None),
+                None => match lines.next_if(|line| depth == 0 || !starts_another(&value, &line.text)) {
+                    Some(line) if line.kind == Kind::Empty => continue,
+                    Some(line) => {
+                        let from = if depth == 0 && self.open_list.is_none() { opening(&line.text) } else { None };
+                        (line.number, line.text, from.unwrap_or(0))
+                    }
+                    None => {
+                        let open_list = self.open_list.take_if(|_| lines.text(0).is_none());
+                        lines.check()?;
+                        let line = if depth > 0 { first_line } else { open_list.unwrap_or(first_line) };
+                        return Err(ReadError::at(
+                            line,
+                            "a bracket that opens here is never closed: is the text cut short?",
+                        ));
+                    }
+                },
+            };
+            if depth == 0 {
+                first_line = number;
+                from = self.skip_to_value(lines, number, &text, from)?;
+            }
+            let mut at = from;
+            while let Some(&byte) = text.as_bytes().get(at) {
+                at += 1;
+                match byte {
+                    b'"' | b'\'' => at = string_end(&text[at..], byte).map_or(text.len(), |end| at + end + 1),
+                    b'[' | b'{' | b'(' if depth == MAX_NESTING => return Err(ReadError::at(number, too_deep())),
+                    b'[' | b'{' | b'(' => depth += 1,
+                    b']' | b'}' | b')' if depth == 1 => {
+                        value.push_str(&text[from..at]);
+                        // What follows a value on its line is more values, or the end of a statement.
+                        let rest = text[at..].trim_start_matches([' ', '\t', ',']);
+                        if rest.starts_with(['[', '{']) || (self.open_list.is_some() && !rest.is_empty()) {
+                            self.unfinished = Some((number, text, at));
+                        }
+                        return Ok(Some((first_line, value)));
+                    }
+                    b']' | b'}' | b')' => depth = depth.saturating_sub(1),
+                    b'#' | b'/'
+                        if text[..at - 1].ends_with(' ') && text[at..].trim_start_matches('/').starts_with(' ') =>
+                    {
+                        at -= 1;
+                        break;
+                    }
+                    _ => {}
+                }
+            }
+            if depth > 0 {
+                value.push_str(&text[from..at]);
+                value.push('\n');
+            }
+        }
+    }
+
+    /// Steps over the brackets and commas of a list of objects.
+    fn skip_to_value(&mut self, lines: &mut Lines, number: u64, text: &str, from: usize) -> Result<usize, ReadError> {
+        let mut rest = text[from..].trim_start_matches([' ', '\t', ',']);
+        if self.open_list.is_some() && rest.starts_with(']') {
+            self.open_list = None;
+            rest = "";
+        } else if let Some(inside) = rest.strip_prefix('[').map(str::trim_start).filter(|_| self.open_list.is_none()) {
+            let member = if inside.is_empty() { lines.text(0).unwrap_or_default() } else { inside };
+            if member.starts_with('{') {
+                self.open_list = Some(number);
+                rest = inside;
+            }
+        }
+        if rest.is_empty() || rest.starts_with(['[', '{']) {
+            return Ok(text.len() - rest.len());
+        }
+        Err(ReadError::at(number, format!("{} is not a JSON object or list", super::error::quote(rest))))
+    }
+}
+
+/// Whether `line` is a whole value like the one that `value` began, which must then have been cut short.
+fn starts_another(value: &str, line: &str) -> bool {
+    let is_one_line = || value.find('\n') == Some(value.len() - 1);
+    let alike = |opening: &str, closing: &str| {
+        value.starts_with(opening) && line.starts_with(opening) && line.ends_with(closing)
+    };
+    let closes_more = || line.matches(['}', ']']).count() > line.matches(['{', '[']).count();
+    (alike("{", "}") || alike("[[", "]]") && !value.starts_with("[[[")) && is_one_line() && !closes_more()
+}
