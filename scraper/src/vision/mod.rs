@@ -1,1 +1,41 @@
 //! Pixels in, a reading out.
+//!
+//! Nothing about the board need be known: [`read`] finds its place, lattice, size and colors.
+//!
+//! ```no_run
+//! use floodq_scraper::vision::{self, Hints};
+//!
+//! let reading = vision::read(&std::fs::read("screenshot.png")?, &Hints::default())?;
+//! println!("{}", reading.board.rows.join("\n"));
+//! reading.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod color;
+mod error;
+mod geometry;
+mod hints;
+mod names;
+mod overlay;
+mod picture;
+mod plain;
+mod reading;
+mod sample;
+
+pub use error::VisionError;
+pub use geometry::{Geometry, Point};
+pub use hints::{BadHint, Crop, Hints, Size};
+pub use picture::{MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS, Picture, SNIFF_BYTES, is_picture};
+pub use reading::Reading;
+
+/// Reads the board in a PNG, JPEG or WebP file.
+pub fn read(bytes: &[u8], hints: &Hints) -> Result<Reading, VisionError> {
+    Picture::decode(bytes)?.read(hints)
+}
+
+impl Picture {
+    /// Finds the board in the picture and reads it.
+    pub fn read(&self, hints: &Hints) -> Result<Reading, VisionError> {
+        plain::read(self, hints)
+    }
+}

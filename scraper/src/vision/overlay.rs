@@ -1,0 +1,65 @@
+//! Draws a reading on its picture, so that a person can check it at a glance.
+
+use std::collections::HashSet;
+
+use image::{Rgb, RgbImage};
+
+use super::{Picture, Point, Reading};
+
+const BLACK: [u8; 3] = [0; 3];
+const WHITE: [u8; 3] = [255; 3];
+const ALARM: [u8; 3] = [255, 0, 0];
+
+pub fn draw(reading: &Reading, picture: &Picture) -> Picture {
+    let geometry = &reading.geometry;
+    let mut image = picture.0.clone();
+    let (start, end) = (geometry.origin, geometry.end());
+    for (x, y, pixel) in image.enumerate_pixels_mut() {
+        if !(start.x..end.x).contains(&(x as f32 + 0.5)) || !(start.y..end.y).contains(&(y as f32 + 0.5)) {
+            pixel.0 = pixel.0.map(|value| value / 3);
+        }
+    }
+    let unit = geometry.pitch.x.min(geometry.pitch.y);
+    let pen = (unit / 50.0).max(0.5);
+    for cell in geometry.cells() {
+        let corners = geometry.outline(cell);
+        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            line(&mut image, from, to, pen, BLACK);
+        }
+    }
+    let doubtful: HashSet<_> = reading.doubtful.iter().collect();
+    for (cell, symbol) in geometry.cells().zip(reading.board.rows.iter().flat_map(|row| row.chars())) {
+        let center = geometry.center(cell);
+        if doubtful.contains(&cell) {
+            for (radius, color) in [(pen * 4.0, WHITE), (pen * 2.0, ALARM)] {
+                for corner in geometry.outline(cell) {
+                    line(&mut image, center, center.toward(corner, 0.85), radius, color);
+                }
+            }
+        }
+        if let Some(shade) = reading.board.palette.get(&symbol).and_then(|swatch| swatch.shade()) {
+            let rim = if shade.iter().map(|&value| u32::from(value)).sum::<u32>() > 300 { BLACK } else { WHITE };
+            disk(&mut image, center, unit * 0.2 + pen * 2.0, rim);
+            disk(&mut image, center, unit * 0.2, shade);
+        }
+    }
+    Picture(image)
+}
+
+fn line(image: &mut RgbImage, from: Point, to: Point, radius: f32, color: [u8; 3]) {
+    let steps = ((to.x - from.x).hypot(to.y - from.y) / radius).ceil().max(1.0);
+    for step in 0..=steps as u32 {
+        disk(image, from.toward(to, step as f32 / steps), radius + 0.1, color);
+    }
+}
+
+fn disk(image: &mut RgbImage, center: Point, radius: f32, color: [u8; 3]) {
+    let span = |middle: f32, size: u32| (middle - radius) as u32..((middle + radius).ceil() as u32).min(size);
+    for y in span(center.y, image.height()) {
+        for x in span(center.x, image.width()) {
+            if (x as f32 + 0.5 - center.x).hypot(y as f32 + 0.5 - center.y) <= radius {
+                image.put_pixel(x, y, Rgb(color));
+            }
+        }
+    }
+}
