@@ -48,3 +48,18 @@ impl Budget<'_> {
         self.memory / self.sharers.load(Ordering::Relaxed).max(1)
     }
 }
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+
+    /// Owns what a budget with no limits borrows.
+    #[derive(Default)]
+    pub struct Unlimited(StopFlag, AtomicUsize);
+
+    impl Unlimited {
+        pub fn budget(&self) -> Budget<'_> {
+            Budget { deadline: None, stop: &self.0, memory: usize::MAX, sharers: &self.1, parallel: false }
+        }
+    }
+}

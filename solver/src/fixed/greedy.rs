@@ -1,29 +1,25 @@
-//! Always plays the color with the most cells beside the flooded region. It takes time linear in the graph.
+//! Always plays the color with the most cells beside the flooded region.
 
 use std::cmp::Reverse;
 
-use floodq_common::puzzle::RegionGraph;
+use super::flood::Flood;
 
-/// The colors to play.
-pub(super) fn solve(graph: &RegionGraph, start: usize) -> Vec<u8> {
-    let mut reached = vec![false; graph.region_count()];
-    let mut beside = vec![Vec::new(); graph.color_count()];
-    let mut cells_beside = vec![0; graph.color_count()];
-    let (mut flooding, mut colors) = (vec![start], Vec::new());
-    reached[start] = true;
-    loop {
-        for &neighbor in flooding.drain(..).flat_map(|region| graph.neighbors(region)) {
-            let neighbor = neighbor as usize;
-            if !std::mem::replace(&mut reached[neighbor], true) {
-                let color = usize::from(graph.colors()[neighbor]);
-                beside[color].push(neighbor);
-                cells_beside[color] += graph.sizes()[neighbor];
-            }
-        }
-        let playable = (0..beside.len()).filter(|&color| cells_beside[color] > 0);
-        let Some(color) = playable.min_by_key(|&color| Reverse(cells_beside[color])) else { return colors };
-        colors.push(color as u8);
-        cells_beside[color] = 0;
-        std::mem::swap(&mut flooding, &mut beside[color]);
+/// All the moves of the game, once this rule has played it out.
+pub(super) fn solve(mut flood: Flood<'_>) -> Vec<u8> {
+    while let Some(color) = best_color(&flood) {
+        flood.play(color);
     }
+    flood.into_moves()
+}
+
+/// As [`solve`], but finishing moves come first, which is how the searches play.
+pub(super) fn complete(mut flood: Flood<'_>) -> Vec<u8> {
+    while let Some(color) = best_color(&flood) {
+        flood.pay(color);
+    }
+    flood.into_moves()
+}
+
+fn best_color(flood: &Flood<'_>) -> Option<u8> {
+    flood.playable().min_by_key(|&color| Reverse(flood.cells_beside(color)))
 }

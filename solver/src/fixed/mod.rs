@@ -1,14 +1,62 @@
-//! Fixed rules: every move recolors the region of the start cell.
+//! Fixed rules: every move recolors the region of the start cell. `docs/search.md` explains the methods.
 
+mod astar;
+mod batch;
+mod beam;
+mod dominance;
+mod expand;
+mod flood;
 mod greedy;
+mod ida;
+mod layer;
+mod mcts;
+mod optimal;
+mod search;
+mod slices;
+mod team;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod trail;
+mod transpositions;
 
+use floodq_common::Algorithm;
 use floodq_common::puzzle::RegionGraph;
 
+use self::flood::Flood;
+use self::search::Search;
+use self::team::Team;
+use self::terrain::Terrain;
 use crate::budget::Budget;
 use crate::engine::{Method, Plan, Step};
+use crate::vector::Path;
 
-pub(crate) fn solve(graph: &RegionGraph, start: usize, _method: Method, _budget: Budget<'_>) -> Plan {
-    let steps: Vec<Step> =
-        greedy::solve(graph, start).into_iter().map(|color| Step { region: start as u32, color }).collect();
-    Plan { lower_bound: steps.len().min(1), steps, ..Plan::default() }
+/// Every region of `graph` must be connected to `start`.
+pub(crate) fn solve(graph: &RegionGraph, start: usize, method: Method, budget: Budget<'_>) -> Plan {
+    solve_with(graph, start, method, Team { path: Path::chosen(), budget })
+}
+
+fn solve_with(graph: &RegionGraph, start: usize, method: Method, team: Team<'_>) -> Plan {
+    let mut search = Search::new(Terrain::new(graph, start), Flood::new(graph, start), team);
+    // A search that halts has left its best solution and its lower bound in `search`, as one that ends does.
+    let _ = match method.algorithm {
+        Algorithm::Greedy => {
+            search.best = greedy::solve(Flood::new(graph, start));
+            Ok(())
+        }
+        _ if search.is_proven() => Ok(()),
+        Algorithm::Beam => beam::solve(&mut search, method.beam_width),
+        Algorithm::Mcts => mcts::solve(&mut search, method.seed),
+        Algorithm::Astar => astar::solve(&mut search),
+        Algorithm::Ida => ida::solve(&mut search),
+        _ => optimal::solve(&mut search),
+    };
+    let finishing_moves = search.terrain.hues.len();
+    Plan {
+        steps: search.best.iter().map(|&color| Step { region: start as u32, color }).collect(),
+        lower_bound: finishing_moves + search.lower,
+        first_bound: finishing_moves + search.first_bound,
+        expanded: search.expanded,
+        transpositions: search.transpositions,
+    }
 }

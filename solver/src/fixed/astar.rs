@@ -1,0 +1,98 @@
+//! Best-first A* over reach sets, with the color-blind bound. It keeps every state that it has seen.
+
+use hashbrown::HashTable;
+
+use super::layer::{Layer, Tag};
+use super::search::{Halt, Search};
+use super::transpositions::hash;
+use crate::vector::MAX_LANES;
+
+/// How a state was reached.
+#[derive(Clone, Copy)]
+struct Node {
+    parent: u32,
+    depth: u32,
+    color: u8,
+}
+
+/// What the table of states and the open lists spend on one.
+const INDEX_BYTES: usize = 20;
+
+pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
+    let mut states = search.root();
+    let mut nodes = vec![Node { parent: 0, depth: 0, color: 0 }];
+    let mut seen = HashTable::<u32>::new();
+    // A move raises depth plus bound by one at most, so two lists are the whole priority queue.
+    let (mut open, mut later) = (vec![0u32], Vec::new());
+    while !search.is_proven() {
+        let Some(newest) = open.len().checked_sub(1) else {
+            search.raise_lower(if later.is_empty() { usize::MAX } else { search.lower + 1 });
+            std::mem::swap(&mut open, &mut later);
+            continue;
+        };
+        // A growing list is copied when it moves.
+        if 2 * (states.bytes() + nodes.len() * (size_of::<Node>() + INDEX_BYTES)) > search.room()
+            || nodes.len() > u32::MAX as usize - MAX_LANES
+        {
+            return Err(Halt::OutOfMemory);
+        }
+        let estimate = |state: u32| (nodes[state as usize].depth as usize) + Tag(states.row(state as usize)[0]).bound();
+        let mut handful = open.split_off(newest.saturating_sub(MAX_LANES / search.terrain.hues.len() - 1));
+        // A state that was reached again by a shorter way has been expanded already.
+        handful.retain(|&state| estimate(state) == search.lower);
+        let mut parents = states.like();
+        handful.iter().for_each(|&state| parents.data.extend_from_slice(states.row(state as usize)));
+        if parents.is_empty() {
+            continue;
+        }
+
+        for row in search.children(&parents, usize::MAX, Some(search.whole_board()))?.rows() {
+            let (tag, key) = (Tag(row[0]), &row[1..]);
+            let parent = handful[tag.link().parent()];
+            let node = Node { parent, depth: nodes[parent as usize].depth + 1, color: tag.link().color() as u8 };
+            if tag.bound() == 0 {
+                search.offer(moves_to(&nodes, node));
+                return Ok(());
+            }
+            let estimate = node.depth as usize + tag.bound();
+            if estimate >= search.upper() {
+                continue;
+            }
+            match record(&mut states, &mut nodes, &mut seen, (row, hash(key)), node) {
+                Some(state) if estimate == search.lower => open.push(state),
+                Some(state) => later.push(state),
+                None => search.transpositions += 1,
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The state's number, unless it is known by a way that is no longer.
+fn record(
+    states: &mut Layer,
+    nodes: &mut Vec<Node>,
+    seen: &mut HashTable<u32>,
+    (row, row_hash): (&[u64], u64),
+    node: Node,
+) -> Option<u32> {
+    let key = |state: &u32| &states.row(*state as usize)[1..];
+    // The table wants well-mixed bits at both ends.
+    let fold = |hash: u64| hash ^ hash >> 32;
+    if let Some(&state) = seen.find(fold(row_hash), |state| key(state) == &row[1..]) {
+        let known = &mut nodes[state as usize];
+        return (node.depth < known.depth).then(|| *known = node).map(|()| state);
+    }
+    let state = nodes.len() as u32;
+    seen.insert_unique(fold(row_hash), state, |state| fold(hash(key(state))));
+    states.data.extend_from_slice(row);
+    nodes.push(node);
+    Some(state)
+}
+
+fn moves_to(nodes: &[Node], goal: Node) -> Vec<usize> {
+    let way = std::iter::successors(Some(goal), |node| Some(nodes[node.parent as usize]));
+    let mut moves: Vec<usize> = way.take_while(|node| node.depth > 0).map(|node| node.color.into()).collect();
+    moves.reverse();
+    moves
+}

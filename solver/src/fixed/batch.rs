@@ -1,0 +1,135 @@
+//! The rules of the game on hundreds of states at once: one vector a region, and one lane a state.
+
+use std::ops::Range;
+
+use floodq_common::limits::MAX_COLORS;
+
+use super::terrain::Terrain;
+use crate::vector::Vector;
+
+pub(super) struct Batch<'a, V> {
+    pub terrain: &'a Terrain,
+    /// The lanes that reach each region.
+    pub reach: &'a mut [V],
+    /// As long as `reach`, and empty past the window.
+    pub spare: &'a mut [V],
+    /// For each color, the lanes that have played its finishing move or no longer matter.
+    pub finished: &'a mut [V; MAX_COLORS],
+    /// Every lane that matters reaches all regions before this window, and none past it.
+    pub window: Range<usize>,
+}
+
+/// What following the color-blind bound found.
+pub(super) struct Arrivals<V> {
+    /// The lanes whose bound is within the limit.
+    pub in_time: V,
+    /// The lanes whose bound is odd.
+    pub odd: V,
+}
+
+impl<V: Vector> Batch<'_, V> {
+    /// Plays each color in the lanes that `plays` has for it. Returns the lanes whose reach grew.
+    #[inline(always)]
+    pub fn play(&mut self, plays: &[V; MAX_COLORS]) -> V {
+        let terrain = self.terrain;
+        let (reach, flooded) = (&mut *self.reach, &mut *self.spare);
+        let sources = terrain.behind(self.window.start)..self.window.end;
+        let colors = &terrain.colors[sources.clone()];
+        for ((flooded, &reach), &color) in flooded[sources.clone()].iter_mut().zip(&reach[sources]).zip(colors) {
+            *flooded = reach & plays[usize::from(color) % MAX_COLORS];
+        }
+        self.window.end = terrain.ahead(self.window.end);
+        let mut grew = V::none();
+        for (reach, &[a, b, c, d]) in reach[self.window.clone()].iter_mut().zip(&terrain.near[self.window.clone()]) {
+            let gain = flooded[a as usize] | flooded[b as usize] | flooded[c as usize] | flooded[d as usize];
+            grew = grew | gain.minus(*reach);
+            *reach = *reach | gain;
+        }
+        for spill in terrain.spills(&self.window) {
+            let ([a, b, c], reach) = (spill.near, &mut reach[spill.region as usize]);
+            let gain = flooded[a as usize] | flooded[b as usize] | flooded[c as usize];
+            grew = grew | gain.minus(*reach);
+            *reach = *reach | gain;
+        }
+        grew
+    }
+
+    /// Plays every finishing move that is due. Returns the lanes that have won or do not matter.
+    #[inline(always)]
+    pub fn finish_colors(&mut self) -> V {
+        let terrain = self.terrain;
+        let start = self.window.start as u32;
+        loop {
+            let (mut played, mut won) = (false, V::all());
+            for (hue, finished) in terrain.hues.iter().zip(self.finished.iter_mut()) {
+                if hue.last >= self.window.end {
+                    won = V::none();
+                    break;
+                }
+                let mut due = V::all().minus(*finished);
+                for regions in terrain.members(hue).chunks(4) {
+                    if regions[0] < start || !due.any() {
+                        break;
+                    }
+                    for &region in regions {
+                        if region >= start {
+                            due = due & self.reach[region as usize];
+                        }
+                    }
+                }
+                if due.any() {
+                    for &region in terrain.around(hue) {
+                        if region < start {
+                            break;
+                        }
+                        self.reach[region as usize] = self.reach[region as usize] | due;
+                    }
+                    self.window.end = self.window.end.max(terrain.ahead(hue.last + 1));
+                    (*finished, played) = (*finished | due, true);
+                }
+                won = won & *finished;
+            }
+            if !played {
+                return won;
+            }
+        }
+    }
+
+    /// Follows the color-blind bound of the `live` lanes for `limit` steps at most. `won` are those that need none.
+    #[inline(always)]
+    pub fn follow_bound(&mut self, live: V, won: V, limit: usize) -> Arrivals<V> {
+        let (mut waiting, mut odd) = (live.minus(won), V::none());
+        self.spare[self.terrain.behind(self.window.start)..self.window.start].fill(V::all());
+        for _ in 0..limit {
+            if !waiting.any() {
+                break;
+            }
+            odd = odd ^ waiting;
+            self.play_every_color(waiting);
+            waiting = waiting.minus(self.finish_colors());
+        }
+        Arrivals { in_time: live.minus(waiting), odd }
+    }
+
+    /// One step of the bound. Some `waiting` lane must lack a region.
+    #[inline(always)]
+    fn play_every_color(&mut self, waiting: V) {
+        let terrain = self.terrain;
+        let (reach, next) = (&*self.reach, &mut *self.spare);
+        while !waiting.minus(reach[self.window.start]).any() {
+            next[self.window.start] = V::all();
+            self.window.start += 1;
+        }
+        self.window.end = terrain.ahead(self.window.end);
+        let window = self.window.clone();
+        let regions = reach[window.clone()].iter().zip(&terrain.near[window.clone()]);
+        for (next, (&own, &[a, b, c, d])) in next[window].iter_mut().zip(regions) {
+            *next = own | reach[a as usize] | reach[b as usize] | reach[c as usize] | reach[d as usize];
+        }
+        for spill in terrain.spills(&self.window) {
+            let ([a, b, c], next) = (spill.near, &mut next[spill.region as usize]);
+            *next = *next | reach[a as usize] | reach[b as usize] | reach[c as usize];
+        }
+        std::mem::swap(&mut self.reach, &mut self.spare);
+    }
+}

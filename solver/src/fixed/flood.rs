@@ -1,0 +1,130 @@
+//! One game in play, as its reach set: the flooded regions and their neighbors. A whole game takes linear time.
+
+use floodq_common::limits::MAX_COLORS;
+use floodq_common::puzzle::RegionGraph;
+
+use crate::vector::Bits;
+
+const UNREACHED: u32 = u32::MAX;
+const END: u32 = u32::MAX - 1;
+
+#[derive(Clone)]
+pub(super) struct Flood<'a> {
+    graph: &'a RegionGraph,
+    /// The regions that wait beside the flood form one linked list a color.
+    next: Vec<u32>,
+    first: [u32; MAX_COLORS],
+    cells_beside: [u32; MAX_COLORS],
+    unreached: [u32; MAX_COLORS],
+    /// The colors that wait beside the flood, a bit each.
+    playable: u64,
+    /// The colors that have no region out of reach.
+    complete: u64,
+    moves: Vec<u8>,
+}
+
+impl<'a> Flood<'a> {
+    pub fn new(graph: &'a RegionGraph, start: usize) -> Self {
+        let mut flood = Self {
+            graph,
+            next: vec![UNREACHED; graph.region_count()],
+            first: [END; MAX_COLORS],
+            cells_beside: [0; MAX_COLORS],
+            unreached: [0; MAX_COLORS],
+            playable: 0,
+            complete: 0,
+            moves: Vec::new(),
+        };
+        graph.colors().iter().for_each(|&color| flood.unreached[usize::from(color)] += 1);
+        flood.unreached[usize::from(graph.colors()[start])] -= 1;
+        flood.next[start] = END;
+        flood.spread(start as u32);
+        flood
+    }
+
+    pub fn is_won(&self) -> bool {
+        self.playable == 0
+    }
+
+    pub fn reaches(&self, region: usize) -> bool {
+        self.next[region] != UNREACHED
+    }
+
+    /// The colors that would flood something.
+    pub fn playable(&self) -> impl Iterator<Item = u8> + use<> {
+        Bits(self.playable).map(|color| color as u8)
+    }
+
+    pub fn cells_beside(&self, color: u8) -> u32 {
+        self.cells_beside[usize::from(color)]
+    }
+
+    pub fn moves(&self) -> &[u8] {
+        &self.moves
+    }
+
+    pub fn into_moves(self) -> Vec<u8> {
+        self.moves
+    }
+
+    /// Plays `color`, unless that would flood nothing.
+    pub fn play(&mut self, color: u8) {
+        let list = self.take(usize::from(color));
+        if list != END {
+            self.moves.push(color);
+            self.spread(list);
+        }
+    }
+
+    /// Plays every color that lies wholly within reach. It needs one more move anyway, and earlier is never worse.
+    pub fn finish_colors(&mut self) {
+        while let Some(color) = Bits(self.playable & self.complete).next() {
+            self.play(color as u8);
+        }
+    }
+
+    /// Plays `color`, and then the finishing moves that follow.
+    pub fn pay(&mut self, color: u8) {
+        self.play(color);
+        self.finish_colors();
+    }
+
+    /// The paid moves left if each could play every color at once. A larger reach is never worse, so this is a bound.
+    pub fn color_blind_bound(mut self) -> usize {
+        let (mut steps, mut lists) = (0, [END; MAX_COLORS]);
+        self.finish_colors();
+        while !self.is_won() {
+            let colors = self.playable;
+            Bits(colors).for_each(|color| lists[color] = self.take(color));
+            Bits(colors).for_each(|color| self.spread(lists[color]));
+            self.finish_colors();
+            steps += 1;
+        }
+        steps
+    }
+
+    fn take(&mut self, color: usize) -> u32 {
+        self.playable &= !(1 << color);
+        self.cells_beside[color] = 0;
+        std::mem::replace(&mut self.first[color], END)
+    }
+
+    /// Floods the regions of a list, which brings their neighbors within reach.
+    fn spread(&mut self, mut list: u32) {
+        let graph = self.graph;
+        while list != END {
+            for &neighbor in graph.neighbors(list as usize) {
+                let region = neighbor as usize;
+                if self.next[region] == UNREACHED {
+                    let color = usize::from(graph.colors()[region]);
+                    self.next[region] = std::mem::replace(&mut self.first[color], neighbor);
+                    self.cells_beside[color] += graph.sizes()[region];
+                    self.unreached[color] -= 1;
+                    self.playable |= 1 << color;
+                    self.complete |= u64::from(self.unreached[color] == 0) << color;
+                }
+            }
+            list = self.next[list as usize];
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! What the searches share: the board, the best answer so far, and one step from a layer to the next.
+//!
+//! Every color outside the start takes exactly one finishing move, so the searches count only the other, paid, moves.
+
+use std::ops::Range;
+
+use super::dominance;
+use super::expand::{Brood, Expand, scratch_bytes};
+use super::flood::Flood;
+use super::greedy;
+use super::layer::{Layer, MAX_PARENTS, Tag};
+use super::team::Team;
+use super::terrain::Terrain;
+use crate::vector::MAX_LANES;
+
+/// The regions times lanes of one task, which keeps it to a fraction of a millisecond where the board allows.
+const TASK_WORK: usize = 1 << 20;
+/// The tasks that each thread gets between two looks at the memory in use.
+const WAVE: usize = 16;
+
+/// Why a search ended before it was done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Halt {
+    Stopped,
+    OutOfMemory,
+}
+
+pub(super) struct Search<'a> {
+    pub terrain: Terrain,
+    pub team: Team<'a>,
+    /// The game after its first finishing moves.
+    pub opening: Flood<'a>,
+    /// All the moves of the best solution so far.
+    pub best: Vec<u8>,
+    /// No solution has fewer paid moves.
+    pub lower: usize,
+    /// The color-blind bound of the opening.
+    pub first_bound: usize,
+    /// The bytes that the search holds besides the layer at hand.
+    pub held: usize,
+    pub expanded: u64,
+    pub transpositions: u64,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(terrain: Terrain, mut opening: Flood<'a>, team: Team<'a>) -> Self {
+        opening.finish_colors();
+        let (best, lower) = (greedy::complete(opening.clone()), opening.clone().color_blind_bound());
+        let held = scratch_bytes(&terrain) * team.threads();
+        Self { terrain, team, opening, best, lower, first_bound: lower, held, expanded: 0, transpositions: 0 }
+    }
+
+    /// The paid moves of the best solution so far.
+    pub fn upper(&self) -> usize {
+        self.best.len() - self.terrain.hues.len()
+    }
+
+    pub fn is_proven(&self) -> bool {
+        self.lower >= self.upper()
+    }
+
+    /// Takes note that no solution shorter than the best has fewer than `paid` paid moves.
+    pub fn raise_lower(&mut self, paid: usize) {
+        self.lower = self.lower.max(paid.min(self.upper()));
+    }
+
+    /// Plays these paid moves and then greedy ones, and keeps the result if it is the best so far.
+    pub fn offer(&mut self, paid: impl IntoIterator<Item = usize>) {
+        let mut flood = self.opening.clone();
+        paid.into_iter().for_each(|color| flood.pay(self.terrain.hues[color].name));
+        let moves = greedy::complete(flood);
+        if moves.len() < self.best.len() {
+            self.best = moves;
+        }
+    }
+
+    /// A window that holds any state.
+    pub fn whole_board(&self) -> Range<usize> {
+        0..self.terrain.len()
+    }
+
+    /// The opening as a layer, whose window is the whole board.
+    pub fn root(&self) -> Layer {
+        let mut root = Layer::new(&self.whole_board());
+        root.data = vec![0; root.stride()];
+        root.data[0] = Tag::new(self.first_bound, 0, 0).0;
+        for (place, &region) in self.terrain.regions.iter().enumerate() {
+            root.data[1 + place / 64] |= u64::from(self.opening.reaches(region as usize)) << (place % 64);
+        }
+        root
+    }
+
+    /// The bytes that the search may still take.
+    pub fn room(&self) -> usize {
+        self.team.budget.memory().saturating_sub(self.held)
+    }
+
+    /// The children of `parents` whose bound is at most `max_bound`, in `window` or else in the narrowest one.
+    pub fn children(&mut self, parents: &Layer, max_bound: usize, window: Option<Range<usize>>) -> Result<Layer, Halt> {
+        let (team, count) = (self.team, parents.len());
+        let brood = Brood::new(&self.terrain, parents, max_bound);
+        let mut children = Layer::new(&window.unwrap_or_else(|| brood.window()));
+        let task = (TASK_WORK / self.terrain.len()).clamp(MAX_LANES, 16 * MAX_LANES) / MAX_LANES * MAX_LANES;
+        let task = task / brood.moves_per_parent();
+        let wave = if team.threads() > 1 { task * WAVE * team.threads() } else { task };
+        for first in (0..count).step_by(wave) {
+            let end = count.min(first + wave);
+            // A growing list is copied when it moves, and sifting slices it.
+            let needed = 2 * (children.bytes() + (end - first) * brood.moves_per_parent() * children.stride() * 8);
+            if count > MAX_PARENTS || parents.bytes() + needed > self.room() {
+                return Err(Halt::OutOfMemory);
+            }
+            let expand = |first: usize, children: &mut Layer| {
+                let is_due = !team.budget.is_spent();
+                let parents = first..end.min(first + task);
+                is_due.then(|| team.path.run(Expand { brood: &brood, parents, children })).ok_or(Halt::Stopped)
+            };
+            if end - first <= task {
+                expand(first, &mut children)?;
+            } else {
+                let parts = team.map(true, (end - first).div_ceil(task), |index| {
+                    let mut part = children.like();
+                    expand(first + index * task, &mut part).map(|()| part.data)
+                });
+                parts.into_iter().try_for_each(|part| part.map(|part| children.data.extend(part)))?;
+            }
+            self.expanded += (end - first) as u64;
+        }
+        Ok(children)
+    }
+
+    /// Removes the states that others of `layer` dominate.
+    pub fn sift(&mut self, layer: &mut Layer) {
+        let count = layer.len();
+        dominance::sift(layer, self.team);
+        self.transpositions += (count - layer.len()) as u64;
+    }
+}

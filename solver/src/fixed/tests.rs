@@ -1,0 +1,165 @@
+//! Every algorithm on every vector path, against a brute force over cells that shares nothing with them.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use floodq_common::puzzle::RandomBoards;
+use floodq_common::{Board, Cell, Game, Lattice, Move, Puzzle, Rules};
+
+use super::*;
+use crate::budget::tests::Unlimited;
+
+const EXACT: [Algorithm; 3] = [Algorithm::Optimal, Algorithm::Ida, Algorithm::Astar];
+
+/// Breadth-first search over sets of flooded cells.
+fn brute_force(puzzle: &Puzzle) -> usize {
+    let cells: Vec<Cell> =
+        (0..puzzle.rows() * puzzle.cols()).map(|i| Cell::new(i / puzzle.cols(), i % puzzle.cols())).collect();
+    let bit = |cell: Cell| 1u128 << (cell.row * puzzle.cols() + cell.col);
+    let near: Vec<u128> = cells.iter().map(|&cell| puzzle.neighbors(cell).map(bit).sum()).collect();
+    let of_color =
+        |color: char| cells.iter().filter(|&&cell| puzzle.color_at(cell) == Some(color)).map(|&cell| bit(cell)).sum();
+    let colors: Vec<u128> = puzzle.colors().iter().map(|&color| of_color(color)).collect();
+    let grow = |mut flooded: u128, color: u128| loop {
+        let beside = (0..near.len()).filter(|i| flooded >> i & 1 == 1).fold(0, |all, i| all | near[i]);
+        if beside & color & !flooded == 0 {
+            return flooded;
+        }
+        flooded |= beside & color;
+    };
+    let start = puzzle.start().unwrap();
+    let mut layer = HashSet::from([grow(bit(start), of_color(puzzle.color_at(start).unwrap()))]);
+    let (everything, mut moves) = (colors.iter().sum(), 0);
+    while !layer.contains(&everything) {
+        let children = layer.iter().flat_map(|&state| colors.iter().map(move |&color| (state, grow(state, color))));
+        layer = children.filter(|(state, child)| state != child).map(|(_, child)| child).collect();
+        moves += 1;
+    }
+    moves
+}
+
+/// Valid puzzles with a random start.
+fn puzzles(rows: usize, cols: usize, colors: usize, blanks: f64, lattice: Lattice) -> impl Iterator<Item = Puzzle> {
+    let mut random = fastrand::Rng::with_seed(3);
+    let boards = RandomBoards::new(rows, cols, colors, 11).unwrap().rules(Rules::Free).lattice(lattice).blanks(blanks);
+    boards.filter_map(move |mut board| {
+        (board.rules, board.start) = (Some(Rules::Fixed), Some(Cell::new(random.usize(..rows), random.usize(..cols))));
+        Puzzle::new(&board).ok()
+    })
+}
+
+fn squares(size: usize, colors: usize) -> impl Iterator<Item = Puzzle> {
+    RandomBoards::new(size, size, colors, 5).unwrap().map(|board| Puzzle::new(&board).unwrap())
+}
+
+/// The plan, which the referee has seen win.
+fn plan(puzzle: &Puzzle, algorithm: Algorithm, path: Path, budget: Budget<'_>) -> Plan {
+    let (graph, start) = (RegionGraph::new(puzzle), puzzle.start().unwrap());
+    let method = Method { algorithm, beam_width: 3, seed: 1 };
+    let plan = solve_with(&graph, graph.region_at(start).unwrap(), method, Team { path, budget });
+    let moves: Vec<Move> =
+        plan.steps.iter().map(|step| Move::new(start, puzzle.colors()[usize::from(step.color)])).collect();
+    assert!(Game::after(puzzle, &moves).unwrap().is_won(), "{algorithm} loses {:?}", puzzle.to_board());
+    plan
+}
+
+fn unlimited(puzzle: &Puzzle, algorithm: Algorithm) -> Plan {
+    plan(puzzle, algorithm, Path::chosen(), Unlimited::default().budget())
+}
+
+#[test]
+fn every_algorithm_and_path_agrees_with_brute_force() {
+    let shapes = [
+        (1, 1, 1),
+        (1, 9, 3),
+        (3, 3, 2),
+        (4, 4, 7),
+        (2, 5, 10),
+        (5, 5, 4),
+        (6, 7, 3),
+        (6, 6, 5),
+        (9, 9, 3),
+        (3, 30, 3),
+    ];
+    let kinds = [(0.0, Lattice::Squares), (0.15, Lattice::Squares), (0.03, Lattice::Triangles)];
+    for ((rows, cols, colors), (blanks, lattice)) in
+        shapes.into_iter().flat_map(|shape| kinds.map(|kind| (shape, kind)))
+    {
+        if rows == 1 && lattice == Lattice::Triangles {
+            continue;
+        }
+        for puzzle in puzzles(rows, cols, colors, blanks, lattice).take(15) {
+            let optimum = brute_force(&puzzle);
+            for (&algorithm, path) in Algorithm::ALL.iter().flat_map(|a| Path::available().map(move |path| (a, path))) {
+                let plan = plan(&puzzle, algorithm, path, Unlimited::default().budget());
+                let context = format!("{algorithm} on {}: {:?}", path.name(), puzzle.to_board());
+                assert!(plan.first_bound <= plan.lower_bound && plan.lower_bound <= optimum, "{context}");
+                assert!(!EXACT.contains(&algorithm) || plan.steps.len() == plan.lower_bound, "{context}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_exact_algorithms_agree_on_boards_past_brute_force() {
+    let boards = [(12, 6), (8, 14), (20, 3), (16, 4), (7, 40), (9, 64)];
+    for puzzle in boards.into_iter().flat_map(|(size, colors)| squares(size, colors).take(5)) {
+        let plans = EXACT.map(|algorithm| unlimited(&puzzle, algorithm));
+        let optimum = plans[0].steps.len();
+        assert_eq!(plans.map(|plan| (plan.steps.len(), plan.lower_bound)), [(optimum, optimum); 3]);
+    }
+}
+
+#[test]
+fn a_proof_is_the_same_on_every_path_and_any_threads() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let limits = Unlimited::default();
+    for puzzle in squares(22, 6).take(3).chain(squares(14, 10).take(3)) {
+        let expected = unlimited(&puzzle, Algorithm::Optimal);
+        for (path, parallel) in Path::available().flat_map(|path| [(path, false), (path, true)]) {
+            let plan = pool.install(|| plan(&puzzle, Algorithm::Optimal, path, Budget { parallel, ..limits.budget() }));
+            assert_eq!((plan.steps, plan.expanded), (expected.steps.clone(), expected.expanded));
+        }
+    }
+}
+
+#[test]
+fn a_search_short_of_memory_still_proves_the_optimum() {
+    let limits = Unlimited::default();
+    for (puzzle, memory) in squares(14, 7).zip([150_000, 200_000, 300_000].into_iter().cycle()).take(9) {
+        let optimum = unlimited(&puzzle, Algorithm::Optimal).steps.len();
+        for algorithm in [Algorithm::Optimal, Algorithm::Ida] {
+            let plan = plan(&puzzle, algorithm, Path::chosen(), Budget { memory, ..limits.budget() });
+            assert_eq!((plan.steps.len(), plan.lower_bound), (optimum, optimum));
+        }
+    }
+}
+
+#[test]
+fn a_search_cut_short_anywhere_wins_and_has_a_true_bound() {
+    let limits = Unlimited::default();
+    for puzzle in squares(18, 6).take(3) {
+        let optimum = unlimited(&puzzle, Algorithm::Optimal).steps.len();
+        for (&algorithm, step) in Algorithm::ALL.iter().flat_map(|a| (0..8).map(move |step| (a, step))) {
+            let deadline = Some(Instant::now() + Duration::from_micros(3u64.pow(step)));
+            for memory in [usize::MAX, 1 << (12 + step)] {
+                let plan = plan(&puzzle, algorithm, Path::chosen(), Budget { deadline, memory, ..limits.budget() });
+                assert!((plan.lower_bound..=plan.steps.len()).contains(&optimum), "{algorithm}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_largest_boards_get_an_answer() {
+    let limits = Unlimited::default();
+    let stripes = Puzzle::new(&Board::new(["ab".repeat(1 << 17)])).unwrap();
+    assert_eq!(unlimited(&stripes, Algorithm::Optimal).lower_bound, (1 << 18) - 1);
+    for puzzle in squares(256, 64).take(1).chain(squares(512, 4).take(1)) {
+        for &algorithm in Algorithm::ALL {
+            let deadline = Some(Instant::now() + Duration::from_millis(100));
+            let plan = plan(&puzzle, algorithm, Path::chosen(), Budget { deadline, ..limits.budget() });
+            assert!((100..plan.steps.len()).contains(&plan.lower_bound), "{algorithm}");
+        }
+    }
+}
