@@ -1,3 +1,4 @@
 //! Reads boards from screenshots and live pages.
 
+pub mod browser;
 pub mod vision;

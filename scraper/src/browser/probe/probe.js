@@ -1,0 +1,217 @@
+// What the scraper asks of a page, sent along with elements.js.
+// Colors never come from here: only the screenshot says what a player sees.
+
+/** @typedef {{x: number, y: number}} Point */
+
+/** Names that close a dialog wherever they stand. */
+const CLOSERS = /^(close( (dialog|modal|window|popup|help|instructions))?|ok(ay)?|(ok,? |i )?got it|dismiss|×|✕|✖️?)$/;
+/** Names that do so inside a dialog, in the order preferred: cookies are refused where they can be. */
+const ANSWERS = [
+  /^((reject|decline|refuse)( all)?( cookies)?|(only )?(necessary|essential)( cookies)?( only)?|no,? thanks|not now)$/,
+  /^(x|skip\b.*|close\b.*|done|continue|next|understood|i understand|schlie(ß|ss)en|fermer|cerrar|chiudi|fechar)$/,
+  /^((i )?(accept|agree|allow)( all)?( cookies)?)$/,
+];
+const STARTERS = /^((let's|(click|tap|press) to) )?(play|start|begin|go)( (now|game|playing|the game|puzzle))?$|^new game$/;
+
+/** @type {{pressed: WeakMap<Element, number>, board?: Element}} What lasts from one call to the next. */
+const memory = (/** @type {any} */ (window)[Symbol.for("floodq")] ??= { pressed: new WeakMap() });
+
+/**
+ * @returns {{status: number, has_arrived: boolean}} The document's HTTP status, and whether it is the one asked for.
+ */
+function arrival() {
+  const [entry] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return { status: entry?.responseStatus ?? 0, has_arrived: location.href !== "about:blank" && !!document.body };
+}
+
+/**
+ * Stops the animations that would never end.
+ * @returns {boolean} Whether others are still running, and will soon end.
+ */
+function isAnimating() {
+  const running = document.getAnimations().filter((animation) => animation.playState === "running");
+  /** @type {(animation: Animation) => number} */
+  const left = (animation) => Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
+  running.filter((animation) => left(animation) === Infinity).forEach((animation) => animation.cancel());
+  return running.some((animation) => animation.playState === "running" && left(animation) < 5000);
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether a game may be inside, and not just a picture of one in the instructions.
+ */
+function holdsBoard(element) {
+  const board = memory.board?.isConnected ? memory.board : undefined;
+  const largest = areas().find((area) => (area.size || area.element.matches("canvas")) && area.rect.width >= 280);
+  return lineage(board ?? largest?.element).includes(element);
+}
+
+/**
+ * Where to click to get a dialog out of the way.
+ * @param {{may_start_in_dialog: boolean, may_start_anywhere: boolean}} allowed Where a button like "Play" will do too.
+ * @returns {Point | null}
+ */
+function dismissal({ may_start_in_dialog, may_start_anywhere }) {
+  const leaves = "a[href]:not([href^='#'], [href^='javascript:'], [href=''])";
+  const middle = lineage(elementAt({ x: innerWidth / 2, y: innerHeight / 2 }));
+  const choices = everything().flatMap((element) => {
+    if (element.childElementCount > 4 || !isControl(element) || element.closest(":disabled")) return [];
+    const name = nameOf(element);
+    const rank = [CLOSERS, ...ANSWERS, STARTERS].findIndex((names) => names.test(name));
+    if (rank < 0 || (memory.pressed.get(element) ?? 0) >= (name === "next" ? 8 : 2)) return [];
+    const dialog = lineage(element).find((holder) => isDialog(holder) || (isFloating(holder) && middle.includes(holder)));
+    if (element.closest(leaves) || (dialog && holdsBoard(dialog) && !may_start_anywhere)) return [];
+    const mayStart = may_start_anywhere || (may_start_in_dialog && dialog);
+    return (STARTERS.test(name) ? mayStart : dialog || rank === 0) ? [{ element, rank }] : [];
+  });
+  for (const { element } of choices.sort((a, b) => a.rank - b.rank)) {
+    if (may_start_anywhere || lineage(element).some(isDialog)) reveal(element, rectOf(element));
+    if (!isReachable(element)) continue;
+    memory.pressed.set(element, (memory.pressed.get(element) ?? 0) + 1);
+    return centerOf(rectOf(element));
+  }
+  return null;
+}
+
+/**
+ * Scrolls to an element, unless it is in full view.
+ * @param {Element} element
+ * @param {Rect} rect The part of it that matters.
+ */
+function reveal(element, rect) {
+  const isOut = rect.x < 0 || rect.y < 0 || rect.x + rect.width > innerWidth || rect.y + rect.height > innerHeight;
+  const at = isOut ? "center" : "nearest";
+  element.scrollIntoView({ block: at, inline: at, behavior: "instant" });
+}
+
+/**
+ * Brings into view the first visible match of a CSS selector or of `text=NAME`.
+ * @param {string} selector
+ * @returns {"malformed" | "missing" | {found: {rect: Rect, is_reachable: boolean}}}
+ */
+function locate(selector) {
+  const name = selector.startsWith("text=") ? plain(selector.slice(5)) : null;
+  try {
+    if (name === null) document.querySelector(selector);
+  } catch {
+    return "malformed";
+  }
+  const shown = everything().filter(isShown);
+  const named = name === null ? [] : shown.filter((element) => nameOf(element) === name);
+  const matches = name === null ? shown.filter((element) => element.matches(selector)) : named.reverse();
+  const element = (name === null ? undefined : matches.find(isControl)) ?? matches[0];
+  if (!element) return "missing";
+  reveal(element, rectOf(element));
+  return { found: { rect: rectOf(element), is_reachable: isReachable(element) } };
+}
+
+/**
+ * Hides the dialogs and banners that lie over a board and that no button would close.
+ * @param {Element} board
+ * @param {Rect} rect
+ * @param {(element: Element) => boolean} isCover
+ */
+function uncover(board, rect, isCover) {
+  const own = lineage(board);
+  const shares = [0.03, 0.25, 0.5, 0.75, 0.97];
+  for (const [across, down] of shares.flatMap((across) => shares.map((down) => [across, down]))) {
+    const top = elementAt({ x: rect.x + across * rect.width, y: rect.y + down * rect.height });
+    const cover = lineage(top).findLast((element) => !own.includes(element) && isCover(element));
+    if (!cover || holdsBoard(cover)) continue;
+    if (cover.matches("dialog")) /** @type {HTMLDialogElement} */ (cover).close();
+    /** @type {HTMLElement} */ (cover).style.setProperty("display", "none", "important");
+  }
+}
+
+/**
+ * Shows one of the places where a board may be: each likely area, and then the page from top to bottom.
+ * @param {number} stop
+ * @returns {"shown" | "too_large" | "over"}
+ */
+function tour(stop) {
+  const likely = areas().slice(0, 4);
+  if (stop < likely.length) {
+    const { element, rect, size } = likely[stop];
+    reveal(element, rect);
+    const moved = areas().find((area) => area.element === element)?.rect ?? rect;
+    uncover(element, moved, size ? isFloating : isDialog);
+    const isTooLarge = rect.width > innerWidth + 8 || rect.height > innerHeight + 8;
+    return isTooLarge && (size || element.matches("canvas, svg")) ? "too_large" : "shown";
+  }
+  const screens = stop - likely.length;
+  const top = (screens * innerHeight) / 2;
+  if (screens > 20 || (screens > 0 && top - innerHeight / 2 >= overflow().y)) return "over";
+  scrollTo({ top, behavior: "instant" });
+  return "shown";
+}
+
+/**
+ * @returns {Point} How far the window can scroll.
+ */
+function overflow() {
+  const page = document.scrollingElement ?? document.documentElement;
+  return { x: page.scrollWidth - innerWidth, y: page.scrollHeight - innerHeight };
+}
+
+/**
+ * @param {Point} by
+ * @returns {Point} How far the window did scroll.
+ */
+function scrollWindow(by) {
+  const [x, y] = [scrollX, scrollY];
+  scrollBy({ left: Math.round(by.x), top: Math.round(by.y), behavior: "instant" });
+  return { x: scrollX - x, y: scrollY - y };
+}
+
+/**
+ * @returns {{rect: Rect, size: [number, number] | null, is_clipped: boolean}[]}
+ */
+function survey() {
+  return areas().slice(0, 8).map(({ element, rect, size }) => {
+    const holders = lineage(element).filter((holder) => !holder.matches("html, body"));
+    const frames = holders.filter((holder) => getComputedStyle(holder).overflow !== "visible").map(rectOf);
+    const is_clipped = frames.some(({ width, height }) => rect.width > width + 12 || rect.height > height + 12);
+    return { rect, size, is_clipped };
+  });
+}
+
+/**
+ * Remembers which element holds the board.
+ * @param {Rect} rect
+ */
+function markBoard(rect) {
+  const corner = lineage(elementAt({ x: rect.x + rect.width * 0.1, y: rect.y + rect.height * 0.1 }));
+  const opposite = lineage(elementAt({ x: rect.x + rect.width * 0.9, y: rect.y + rect.height * 0.9 }));
+  memory.board = corner.find((element) => opposite.includes(element));
+}
+
+/**
+ * Hides whatever has come to lie over the marked board.
+ * @param {Rect} rect
+ */
+function uncoverBoard(rect) {
+  /** @type {(element: Element) => boolean} */
+  const isLaidOver = (element) => {
+    const isCell = lineage(element).includes(/** @type {Element} */ (memory.board)) && !isDialog(element);
+    return !isCell && !element.matches("canvas") && getComputedStyle(element).position !== "static";
+  };
+  if (memory.board?.isConnected) uncover(memory.board, rect, isLaidOver);
+}
+
+/**
+ * @returns {{rect: Rect, name: string}[]} What looks as if it could be pressed.
+ */
+function controls() {
+  return everything().filter(isControl).map((element) => ({ rect: rectOf(element), name: nameOf(element) }));
+}
+
+/**
+ * @returns {string[]} Each piece of text that can be seen.
+ */
+function texts() {
+  return everything().flatMap((element) => {
+    const own = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE);
+    const text = own.map((node) => node.textContent).join(" ").replace(/\s+/g, " ").trim();
+    return text && isShown(element) ? [text.slice(0, 200).toWellFormed()] : [];
+  });
+}

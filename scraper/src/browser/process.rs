@@ -1,0 +1,162 @@
+//! The browser's process and profile folder, neither of which outlives us.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStderr, Command, Stdio};
+
+use chromiumoxide::detection::{DetectionOptions, default_executable};
+use tempfile::TempDir;
+use tokio::sync::oneshot;
+
+use super::Options;
+use super::error::Fault;
+
+const FLAGS: &[&str] = &[
+    "--remote-debugging-port=0",
+    "--no-startup-window",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-gpu",
+    "--disable-extensions",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-default-apps",
+    "--disable-breakpad",
+    "--disable-dev-shm-usage",
+    "--disable-features=Translate,OptimizationHints,MediaRouter,NetworkTimeServiceQuerying,AutofillServerCommunication",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--force-color-profile=srgb",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--window-size=1280,1100",
+];
+
+/// The browser that the user named, by path or on PATH, or else the first one installed.
+pub(super) fn find(named: Option<&Path>) -> Result<PathBuf, Fault> {
+    match named {
+        Some(path) => which::which(path).map_err(|_| Fault::NoBrowserAt(path.into())),
+        None => default_executable(DetectionOptions::default()).map_err(|_| Fault::NoBrowser),
+    }
+}
+
+/// A running browser. Dropping it ends every process of the browser and removes its profile.
+pub(super) struct Process {
+    browser: Child,
+    janitor: Option<Child>,
+    _profile: TempDir,
+}
+
+impl Process {
+    /// Starts a browser with a fresh profile. Also gives the address of its DevTools socket.
+    pub(super) async fn start(options: &Options) -> Result<(Self, String), Fault> {
+        let program = find(options.browser.as_deref())?;
+        let profile = tempfile::Builder::new().prefix("floodq-").tempdir();
+        let profile = profile.map_err(|error| Fault::Launch(format!("cannot make its profile folder: {error}")))?;
+
+        let mut command = Command::new(&program);
+        command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
+        if !options.headed {
+            command.args(["--headless", "--hide-scrollbars", "--mute-audio"]);
+        }
+        if options.no_sandbox {
+            command.arg("--no-sandbox");
+        }
+        platform::confine(&mut command, profile.path());
+        let browser = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+        let mut browser = browser.map_err(|error| Fault::Launch(format!("{}: {error}", program.display())))?;
+
+        let (announce, announced) = oneshot::channel();
+        if let Some(log) = browser.stderr.take() {
+            std::thread::spawn(move || read_log(log, announce));
+        }
+        let process = Self { janitor: platform::janitor(&browser, profile.path()), browser, _profile: profile };
+        let address = announced.await.unwrap_or_else(|_| Err(String::new()));
+        Ok((process, address.map_err(|log| Fault::Launch(explain(&program, &log)))?))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Waiting closes the janitor's input. It goes first, while the browser's process id cannot be reused.
+        if let Some(janitor) = &mut self.janitor {
+            let _ = janitor.wait();
+        }
+        let _ = self.browser.kill();
+        let _ = self.browser.wait();
+    }
+}
+
+/// Sends the socket's address, or the log if the browser ends without one. Reads on, so that the pipe never fills.
+fn read_log(log: ChildStderr, announce: oneshot::Sender<Result<String, String>>) {
+    let mut lines = BufReader::new(log).split(b'\n').map_while(Result::ok);
+    let mut said = String::new();
+    let address = lines.by_ref().find_map(|line| {
+        let line = String::from_utf8_lossy(&line);
+        if said.len() < 1 << 16 {
+            said.extend([&line, "\n"]);
+        }
+        line.strip_prefix("DevTools listening on ").map(|address| address.trim().to_owned())
+    });
+    let _ = announce.send(address.ok_or(said));
+    lines.for_each(drop);
+}
+
+fn explain(program: &Path, log: &str) -> String {
+    let mentions = |words: &[&str]| words.iter().any(|word| log.contains(word));
+    if mentions(&["Missing X server", "$DISPLAY", "Wayland display"]) {
+        "there is no display for --headed".into()
+    } else if mentions(&["No usable sandbox", "SUID sandbox", "move to new namespace"]) {
+        "its sandbox cannot run here; in a container, pass --no-sandbox".into()
+    } else {
+        let last = log.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it said nothing");
+        format!("{} ended at once: {last:.300}", program.display())
+    }
+}
+
+#[cfg(unix)]
+mod platform {
+    use std::os::unix::fs::MetadataExt;
+    use std::os::unix::process::CommandExt;
+
+    use super::{Child, Command, Path, Stdio};
+
+    /// Chromium keeps a socket 46 bytes below TMPDIR, and a socket's path may have about 104.
+    const LONGEST_TMPDIR: usize = 56;
+
+    /// Puts the browser's processes in one group, and all its files in `profile`.
+    pub(super) fn confine(command: &mut Command, profile: &Path) {
+        command.process_group(0).env("CHROME_CONFIG_HOME", profile);
+        if profile.as_os_str().len() <= LONGEST_TMPDIR {
+            command.env("TMPDIR", profile);
+        }
+        // Chromium refuses to run as root with its sandbox, and we have just made this folder.
+        if profile.metadata().is_ok_and(|folder| folder.uid() == 0) {
+            command.arg("--no-sandbox");
+        }
+    }
+
+    /// A shell that cleans up when its input closes, which happens however we end: SIGKILL too.
+    pub(super) fn janitor(browser: &Child, profile: &Path) -> Option<Child> {
+        const SCRIPT: &str = r#"trap '' HUP INT TERM; read -r _; kill -s KILL -- "-$1"
+            rm -rf -- "$2" || { sleep 1; rm -rf -- "$2"; }"#;
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", SCRIPT, "floodq-janitor"]).arg(browser.id().to_string()).arg(profile);
+        shell.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
+    }
+}
+
+#[cfg(not(unix))]
+mod platform {
+    use super::{Child, Command, Path};
+
+    pub(super) fn confine(_: &mut Command, _: &Path) {}
+
+    pub(super) fn janitor(_: &Child, _: &Path) -> Option<Child> {
+        None
+    }
+}

@@ -1,0 +1,174 @@
+// A flood game that takes its board, looks and faults from the address, and tells the server each move that it takes.
+//
+//   rows=ab/ba             the board, in the letters a to f
+//   draw=table|canvas|svg  how it is drawn; side=PX a cell; fade=MS for each change; tint dims the flood
+//   input=buttons|words|drawn|cells|brush|none
+//   start=INDEX            the cell that floods
+//   ignore=N, swap=N, redeal=N   the Nth click is dropped, plays another color, or mirrors the board too
+//   limit=N                the game is lost after N moves
+//   end=text|alert|cover   how a win shows; an alert is followed by a new board
+//   above=PX, gap=PX       space before the board, and before the palette
+//   dialog=NAME            a dialog with such a button; gate=NAME a button that shows the board
+//   shuffle=MS             random boards flash for this long first
+"use strict";
+
+const query = new URLSearchParams(location.search);
+/** @type {(name: string, otherwise?: number) => number} */
+const number = (name, otherwise = 0) => Number(query.get(name) ?? otherwise);
+/** @type {(id: string) => HTMLElement} */
+const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @type {Record<string, [string, string]>} */
+const COLORS = {
+  a: ["Red", "#d9423a"],
+  b: ["Blue", "#3a70d9"],
+  c: ["Green", "#3fa653"],
+  d: ["Yellow", "#f0d040"],
+  e: ["Purple", "#8a3fb0"],
+  f: ["Orange", "#f08a24"],
+};
+const rows = (query.get("rows") ?? "abc/bca/cab").split("/");
+const [cols, side, start, input] = [rows[0].length, number("side", 40), number("start"), query.get("input") ?? "buttons"];
+const letters = [...new Set(rows.join(""))].sort();
+let cells = [...rows.join("")];
+let [clicks, played, brush, isOver] = [0, "", "", false];
+
+/**
+ * @param {number} index
+ * @returns {Set<number>}
+ */
+function region(index) {
+  const found = new Set([index]);
+  for (const at of found) {
+    const beside = [at - cols, at + cols, at % cols > 0 ? at - 1 : -1, (at + 1) % cols > 0 ? at + 1 : -1];
+    beside.filter((next) => cells[next] === cells[index]).forEach((next) => found.add(next));
+  }
+  return found;
+}
+
+/** @returns {(shades: string[]) => void} */
+function makeCanvas() {
+  const canvas = part("board").appendChild(document.createElement("canvas"));
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  [canvas.width, canvas.height] = [cols * side, (rows.length + (input === "drawn" ? 2 : 0)) * side];
+  canvas.onclick = ({ offsetX, offsetY }) => {
+    const [row, col] = [Math.floor(offsetY / side), Math.floor(offsetX / side)];
+    if (row < rows.length) touch(row * cols + col);
+    else if (row > rows.length && letters[col]) play(letters[col], start);
+  };
+  letters.forEach((letter, col) => {
+    pen.fillStyle = COLORS[letter][1];
+    pen.beginPath();
+    pen.arc((col + 0.5) * side, (rows.length + 1.5) * side, side * 0.35, 0, 2 * Math.PI);
+    pen.fill();
+  });
+  let timer = 0;
+  return (shades) => {
+    // A canvas fades by painting over itself, where no animation of the browser's can be seen.
+    let steps = played ? Math.ceil(number("fade") / 50) : 0;
+    const paint = () => {
+      pen.globalAlpha = 1 / (steps + 1);
+      shades.forEach((shade, index) => {
+        pen.fillStyle = shade;
+        pen.fillRect((index % cols) * side, Math.floor(index / cols) * side, side, side);
+      });
+      if (steps-- > 0) timer = setTimeout(paint, 50);
+    };
+    clearTimeout(timer);
+    paint();
+  };
+}
+
+/**
+ * @param {boolean} isSvg
+ * @returns {(shades: string[]) => void}
+ */
+function makeElements(isSvg) {
+  const size = `width="${side}" height="${side}"`;
+  const rects = cells.map((_, index) => `<rect x="${(index % cols) * side}" y="${Math.floor(index / cols) * side}" ${size}/>`);
+  part("board").innerHTML = isSvg
+    ? `<svg width="${cols * side}" height="${rows.length * side}">${rects.join("")}</svg>`
+    : `<table>${`<tr>${`<td ${size}></td>`.repeat(cols)}</tr>`.repeat(rows.length)}</table>`;
+  const tiles = /** @type {HTMLElement[]} */ ([...part("board").querySelectorAll("rect, td")]);
+  tiles.forEach((tile, index) => (tile.onclick = () => touch(index)));
+  return (shades) =>
+    tiles.forEach((tile, index) => {
+      tile.style.transition = played ? `all ${number("fade")}ms linear` : "";
+      tile.style.fill = tile.style.background = shades[index];
+    });
+}
+
+const paint = query.get("draw") === "canvas" ? makeCanvas() : makeElements(query.get("draw") === "svg");
+
+function draw() {
+  const dimmed = query.has("tint") && played ? region(start) : new Set();
+  paint(cells.map((letter, index) => COLORS[letter][1] + (dimmed.has(index) ? "d0" : "")));
+}
+
+/**
+ * @param {string} text
+ * @param {string} name
+ */
+function showDialog(text, name) {
+  const cover = document.body.appendChild(document.createElement("div"));
+  cover.className = "cover";
+  cover.innerHTML = `<div><p>${text}</p><button aria-label="${name}">★</button></div>`;
+  cover.querySelector("button")?.addEventListener("click", () => cover.remove());
+}
+
+/** @param {number} index */
+function touch(index) {
+  if (input === "cells") play(cells[index], start);
+  if (input === "brush" && brush) play(brush, index);
+}
+
+/**
+ * @param {string} letter
+ * @param {number} index
+ */
+function play(letter, index) {
+  if (isOver || letter === cells[index] || ++clicks === number("ignore")) return;
+  const color = clicks === number("swap") ? letters.find((other) => ![letter, cells[index]].includes(other)) : letter;
+  region(index).forEach((at) => (cells[at] = color ?? letter));
+  if (clicks === number("redeal")) cells.reverse();
+  played += color;
+  const isWon = cells.every((other) => other === cells[0]);
+  isOver = isWon || played.length === number("limit");
+  fetch(`played?${played}${isWon ? "!" : ""}`, { keepalive: true });
+  part("status").textContent = `Moves: ${played.length}`;
+  draw();
+  if (isWon) celebrate();
+  else if (isOver) part("board").textContent = "Out of moves";
+}
+
+function celebrate() {
+  if (query.get("end") === "alert") {
+    alert("You win!");
+    [cells, isOver] = [[...rows.join("")].reverse(), false];
+    draw();
+  } else if (query.get("end") === "cover") {
+    showDialog("Hienoa!", "Uudestaan");
+  } else {
+    part("status").textContent = "Hienoa!";
+  }
+}
+
+for (const letter of ["buttons", "words", "brush", "none"].includes(input) ? letters : []) {
+  const button = part("palette").appendChild(document.createElement("button"));
+  if (input === "words") button.textContent = COLORS[letter][0];
+  else button.style.background = COLORS[letter][1];
+  button.onclick = () => (input === "brush" ? (brush = letter) : input === "none" || play(letter, start));
+}
+part("above").style.height = `${number("above")}px`;
+part("palette").style.paddingTop = `${number("gap")}px`;
+if (query.has("dialog")) showDialog("How to play", query.get("dialog") ?? "");
+if (query.has("gate")) {
+  const gate = part("above").appendChild(document.createElement("button"));
+  [gate.id, gate.textContent, part("board").hidden] = ["gate", query.get("gate"), true];
+  gate.onclick = () => ([gate.hidden, part("board").hidden] = [true, false]);
+}
+(function shuffle() {
+  if (performance.now() >= number("shuffle")) return draw();
+  paint(cells.map(() => COLORS[letters[Math.floor(Math.random() * letters.length)]][1]));
+  setTimeout(shuffle, 150);
+})();

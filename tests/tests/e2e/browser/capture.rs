@@ -1,0 +1,78 @@
+//! Reading pages, through the library.
+
+use std::time::Duration;
+
+use floodq_common::Cell;
+use floodq_scraper::browser::{Capture, Error, Options, Site, capture_blocking};
+use floodq_scraper::vision::Hints;
+use floodq_tests::{FileServer, Process, Program, repository};
+
+use super::{GameServer, ROWS, Sandbox, board, pattern};
+
+fn capture(site: &str, adjust: impl FnOnce(&mut Options)) -> Result<Capture, Error> {
+    let (sandbox, mut options) = (Sandbox::new(), Options::default());
+    (options.browser, options.timeout) = (Some(sandbox.path().join("browser")), Duration::from_secs(120));
+    adjust(&mut options);
+    capture_blocking(&Site::parse(site)?, &options, &Hints::default())
+}
+
+fn assert_reads(query: &str, rows: &str) {
+    let server = GameServer::new();
+    let reading = capture(&server.url(query), |_| ()).map(|capture| capture.reading);
+    assert_eq!(pattern(&reading.unwrap().board), pattern(&board(rows)), "{query}");
+}
+
+#[test]
+fn a_board_is_read_only_once_it_has_stopped_changing() {
+    assert_reads("draw=canvas&shuffle=2500&dialog=Got it", ROWS);
+}
+
+#[test]
+fn a_board_is_read_whole_wherever_the_fold_is() {
+    assert_reads("draw=svg&above=2500&dialog=Sulje", ROWS);
+    assert_reads("draw=canvas&above=730", ROWS);
+    assert_reads("draw=table&side=190", ROWS);
+}
+
+#[test]
+fn the_ponder_profile_names_the_colors_of_a_page_that_lacks_its_selector() {
+    let server = FileServer::new(repository("examples/page"));
+    let read = capture(&server.url("?seed=1"), |options| options.profile = Some("ponder".into())).unwrap().reading;
+    let mut names: Vec<String> = read.board.palette.keys().map(|&color| read.board.label(color)).collect();
+    names.sort();
+    assert_eq!(names, ["amber", "blue", "lavender", "olive", "teal"]);
+    assert_eq!((read.board.rows.len(), read.board.rows[0].len()), (10, 10));
+}
+
+#[test]
+fn a_profile_gives_the_address_clicks_start_and_names() {
+    let (server, folder) = (GameServer::new(), tempfile::tempdir().unwrap());
+    let (url, path) = (server.url("gate=Avaa"), folder.path().join("site.toml"));
+    let profile = "clicks = ['text=Avaa']\nboard = '#board table'\nstart = 'center'\ncolors.brick = '#d9423a'";
+    std::fs::write(&path, format!("url = '{url}'\n{profile}")).unwrap();
+    let read = capture(path.to_str().unwrap(), |_| ()).unwrap().reading.board;
+    assert_eq!((pattern(&read), read.start), (pattern(&board(ROWS)), Some(Cell::new(3, 3))));
+    assert_eq!(read.label(read.rows[0].chars().next().unwrap()), "brick");
+}
+
+#[test]
+fn a_page_without_a_board_says_why_and_keeps_its_screenshot() {
+    let server = GameServer::new();
+    let missing = capture(&server.server.url("gone"), |_| ()).unwrap_err();
+    assert!(missing.to_string().starts_with("cannot open http://127.0.0.1"), "{missing}");
+    let gated = capture(&server.url("gate=Avaa&input=cells"), |_| ()).unwrap_err();
+    assert!(gated.to_string().contains("shows no board (it reads \"A test game Avaa\")"), "{gated}");
+    assert!(gated.screenshot().is_some());
+    let malformed = capture(&server.url(""), |options| options.clicks.push("##".into())).unwrap_err();
+    assert!(malformed.to_string().contains("neither a CSS selector"), "{malformed}");
+}
+
+#[test]
+fn a_missing_browser_says_how_to_install_one() {
+    let server = GameServer::new();
+    for (program, command) in [(Program::Cli, Some("play")), (Program::Cli, Some("solve")), (Program::Scraper, None)] {
+        let run = Process::spawn(program.command().args(command).args([&server.url(""), "--browser", "/no/chromium"]));
+        assert_eq!(run.wait().code(), Some(1));
+        assert!((run.stdout() + &run.stderr()).contains("apt install chromium"));
+    }
+}

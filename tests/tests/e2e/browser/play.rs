@@ -1,0 +1,120 @@
+//! `floodq play` against games of every make. Each page reports the moves that it took.
+
+use floodq_common::{Board, Cell, Game, Outcome, Puzzle, Rules, Status};
+use floodq_solver::Solver;
+use floodq_tests::{Process, Program, Signal, wait_until};
+
+use super::{GameServer, ROWS, Sandbox, board, pattern};
+
+/// Four by four, in three colors, for games in which each move is slow.
+const SMALL: &str = "abca/acbb/bbac/cacc";
+
+fn start(sandbox: &Sandbox, url: &str, options: &[&str]) -> Process {
+    Process::spawn(sandbox.around(Program::Cli.command()).args(["play", "--json", url]).args(options))
+}
+
+/// The outcome, once it has been checked against the exit status and the page's own account.
+fn play(query: &str, options: &[&str]) -> (Outcome, String) {
+    let (server, sandbox) = (GameServer::new(), Sandbox::new());
+    let run = start(&sandbox, &server.url(query), options);
+    let [outcome] = &run.outcomes()[..] else { panic!("not one outcome: {}", run.stdout()) };
+    assert_eq!(run.wait().code(), Some(if outcome.won.unwrap() { 0 } else { 1 }));
+    assert_eq!(outcome.won, Some(server.played().ends_with('!')), "{outcome:?}");
+    let puzzle = Puzzle::new(outcome.board.as_ref().unwrap()).unwrap();
+    assert_eq!(outcome.won, Some(Game::after(&puzzle, outcome.moves.as_ref().unwrap()).unwrap().is_won()));
+    sandbox.assert_nothing_is_left();
+    (outcome.clone(), server.played().replace('!', ""))
+}
+
+fn optimum(board: &Board) -> usize {
+    let solution = Solver::new().solve(&Puzzle::new(board).unwrap()).unwrap();
+    assert!(solution.is_optimal());
+    solution.moves.len()
+}
+
+fn assert_wins_optimally(query: &str, options: &[&str], board: &Board) {
+    let (outcome, played) = play(query, options);
+    assert_eq!((outcome.won, outcome.status), (Some(true), Status::Optimal), "{outcome:?}");
+    assert_eq!(pattern(outcome.board.as_ref().unwrap()), pattern(board));
+    assert_eq!((outcome.length, played.len()), (Some(optimum(board)), optimum(board)));
+}
+
+#[test]
+fn a_table_with_buttons_that_ignores_a_click_and_deals_again_after_its_alert() {
+    assert_wins_optimally("draw=table&ignore=3&end=alert&gate=Avaa", &["--click", "#gate"], &board(ROWS));
+}
+
+#[test]
+fn a_canvas_that_draws_its_own_palette_and_ignores_the_first_click() {
+    assert_wins_optimally("draw=canvas&input=drawn&ignore=1&end=cover&dialog=OK", &[], &board(ROWS));
+}
+
+#[test]
+fn an_svg_with_cell_clicks_and_slow_fades() {
+    assert_wins_optimally(&format!("rows={SMALL}&side=90&draw=svg&input=cells&fade=1200"), &[], &board(SMALL));
+}
+
+#[test]
+fn a_canvas_with_cell_clicks_and_slow_fades() {
+    assert_wins_optimally(&format!("rows={SMALL}&side=90&draw=canvas&input=cells&fade=900"), &[], &board(SMALL));
+}
+
+#[test]
+fn a_tinted_flood_with_worded_buttons_out_of_view() {
+    assert_wins_optimally(&format!("rows={SMALL}&input=words&gap=900&tint&gate=Play"), &[], &board(SMALL));
+}
+
+#[test]
+fn a_brush_under_free_rules() {
+    let mut free = board(SMALL);
+    free.rules = Some(Rules::Free);
+    assert_wins_optimally(&format!("rows={SMALL}&input=brush"), &["--rules", "free"], &free);
+}
+
+#[test]
+fn a_move_that_the_page_takes_as_another_is_recorded_as_that() {
+    let (outcome, played) = play("swap=2", &[]);
+    assert_eq!((outcome.won, outcome.length), (Some(true), Some(played.len())));
+    assert_eq!(outcome.lower_bound, Some(optimum(&board(ROWS))));
+    assert!(outcome.warnings[0].starts_with("the page took move 2 as"), "{outcome:?}");
+}
+
+#[test]
+fn a_board_that_changes_against_the_rules_is_read_again() {
+    let (outcome, played) = play("redeal=2&draw=svg", &[]);
+    assert_eq!((outcome.status, outcome.length), (Status::Optimal, Some(played.len() - 2)));
+    assert!(outcome.warnings[0].contains("changed against the rules at move 2"), "{outcome:?}");
+}
+
+#[test]
+fn the_start_is_learned_from_the_first_move() {
+    let (outcome, _) = play("start=35", &[]);
+    assert_eq!((outcome.won, outcome.board.unwrap().start), (Some(true), Some(Cell::new(5, 5))));
+}
+
+#[test]
+fn a_lost_game_is_no_win() {
+    let (outcome, played) = play("limit=2", &[]);
+    assert_eq!((outcome.won, outcome.status, played.len()), (Some(false), Status::Failed, 2));
+    assert!(outcome.error.as_ref().unwrap().contains("Out of moves"), "{outcome:?}");
+}
+
+#[test]
+fn a_page_that_takes_no_clicks_is_no_win() {
+    let (outcome, _) = play("input=none", &[]);
+    assert_eq!((outcome.won, outcome.moves), (Some(false), Some(Vec::new())));
+    assert!(outcome.error.unwrap().starts_with("could not play move 1"));
+}
+
+#[test]
+fn an_interrupt_prints_the_moves_so_far_and_a_kill_still_ends_the_browser() {
+    for signal in [Signal::SIGINT, Signal::SIGKILL] {
+        let (server, sandbox) = (GameServer::new(), Sandbox::new());
+        let run = start(&sandbox, &server.url("fade=4000"), &[]);
+        wait_until("a move", || !server.played().is_empty());
+        run.signal(signal);
+        let errors: Vec<_> = run.outcomes().into_iter().map(|outcome| (outcome.won, outcome.error.unwrap())).collect();
+        assert_eq!(errors, Vec::from_iter((signal == Signal::SIGINT).then(|| (Some(false), "interrupted".into()))));
+        sandbox.assert_nothing_is_left();
+    }
+}
