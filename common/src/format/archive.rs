@@ -78,8 +78,22 @@ pub(super) fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape
     Some((Shape { is_archive, width }, note))
 }
 
-/// The board on one line.
-pub(super) fn parse(line: &Line) -> Result<Draft, ReadError> {
+/// The board on one line. `guessed` is the shape of the lines before, unless the user gave the format.
+pub(super) fn parse(line: &Line, guessed: Option<&mut Shape>) -> Result<Draft, ReadError> {
+    let mut draft = Draft::new(board(&line.text).map_err(|cause| ReadError::at(line.number, cause))?, line.number);
+    let Some(shape) = guessed else { return Ok(draft) };
+    let cells = draft.job.board.rows.len().pow(2);
+    if !could_be_board(cells) {
+        let cause = format!("the line has {}, and the others have {}", counted(cells, "cell"), shape.width);
+        return Err(ReadError::at(line.number, cause));
+    }
+    if cells < std::mem::replace(&mut shape.width, cells) {
+        draft.warn("this board is smaller than the one before it: check that its line is whole");
+    }
+    Ok(draft)
+}
+
+fn board(text: &str) -> Result<Board, String> {
     let side = |cells: usize| match cells.isqrt() {
         _ if cells > MAX_CELLS => Err(labels::too_many_cells()),
         side if side * side == cells => Ok(side),
@@ -91,9 +105,9 @@ pub(super) fn parse(line: &Line) -> Result<Draft, ReadError> {
             next = side + 1,
         )),
     };
-    let text = line.text.as_str();
+
     let packed = |side: usize| Board::new((0..side).map(|row| &text[row * side..][..side]));
-    let board = match Separator::of(text) {
+    match Separator::of(text) {
         Separator::Packed if is_plain(text) => side(text.len()).map(packed),
         separator => {
             let cells = separator.split(text);
@@ -108,6 +122,5 @@ pub(super) fn parse(line: &Line) -> Result<Draft, ReadError> {
                 Err(error) => Err(error),
             }
         }
-    };
-    board.map(|board| Draft::new(board, line.number)).map_err(|cause| ReadError::at(line.number, cause))
+    }
 }

@@ -143,5 +143,6 @@ pub(super) fn is_hex_color(text: &str) -> bool {
 pub(super) fn starts_with_hex_colors(line: &str) -> bool {
     let mut cells = line.split(|symbol| is_separator(symbol) || symbol == '|').filter(|cell| !cell.is_empty());
     let is_cell = |cell: &str| cell.starts_with('#') || cell == "." || super::labels::is_color_name(cell);
-    cells.next().is_some_and(is_hex_color) && cells.next().is_none_or(is_cell)
+    let Some(first) = cells.next().filter(|cell| is_hex_color(cell)) else { return false };
+    !line[first.len()..].starts_with(' ') || cells.next().is_none_or(is_cell)
 }

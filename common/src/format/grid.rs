@@ -15,7 +15,17 @@ use crate::{Board, PuzzleError};
 pub(super) fn parse(rows: Vec<Line>, format: Option<Format>) -> Result<Draft, ReadError> {
     let width = rows[0].text.len();
     if format != Some(Format::Table) && rows.iter().all(|row| row.text.len() == width && is_plain(&row.text)) {
-        return Ok(literal(rows));
+        let first = &rows[0].text;
+        let is_foreign = |cell: char| !rows[1..].iter().any(|row| row.text.contains(cell));
+        let is_doubtful = first.starts_with(|cell: char| cell.is_ascii_uppercase())
+            && rows.len() > 2
+            && title::is_prose(first)
+            && 2 * first.matches(is_foreign).count() > width;
+        let mut draft = literal(rows);
+        if is_doubtful {
+            draft.warn(format!("line {} was read as a row: if it is a title, start it with #", draft.line));
+        }
+        return Ok(draft);
     }
     if format == Some(Format::Native) {
         return Ok(literal(
@@ -23,8 +33,9 @@ pub(super) fn parse(rows: Vec<Line>, format: Option<Format>) -> Result<Draft, Re
         ));
     }
     let rows: Vec<Line> = rows.into_iter().filter(|row| !is_markdown_rule(&row.text)).collect();
-    let error = match Table::read(&rows, format).and_then(Table::into_draft) {
-        Ok(draft) => return Ok(draft),
+    let error = match Table::read(&rows, format).map(Table::into_draft) {
+        Ok(Err(error)) if error.is_foreign() => error,
+        Ok(draft) => return draft,
         Err(error) => error,
     };
     let width = rows.first().map_or(0, |row| row.text.chars().count());

@@ -24,6 +24,8 @@ mod lines;
 mod literal;
 mod reader;
 mod sized;
+#[cfg(test)]
+mod tests;
 mod title;
 mod values;
 mod writer;

@@ -164,19 +164,21 @@ impl<'a> Reader<'a> {
         if is_plain(&line.text) && (self.header.line.is_some() || !line.text.starts_with(char::is_uppercase)) {
             return false;
         }
-        if self.header.format.is_some() || starts_anew(&line.text, Run::Archive) || !title::is_prose(&line.text) {
+        if self.header.format.is_some()
+            || (format.is_some() && !line.text.contains(' '))
+            || starts_anew(&line.text, Run::Archive)
+            || !title::is_prose(&line.text)
+        {
             return false;
         }
         match self.lines.text(0) {
-            Some(next) if is_plain(next) => {
-                next.len() >= 25 && archive::could_be_board(next.len()) || format.is_some() && line.text.contains(' ')
-            }
+            Some(next) if is_plain(next) => next.len() >= 25 && archive::could_be_board(next.len()) || format.is_some(),
             Some(next) => {
                 starts_anew(next, Run::Archive)
                     || header::split(next).is_some()
                     || sized::detect(&mut self.lines, None).is_some()
             }
-            None => self.lines.peek(0).is_some(),
+            None => self.header.line.is_none() && self.lines.peek(0).is_some(),
         }
     }
 
@@ -215,7 +217,11 @@ impl<'a> Reader<'a> {
             }
         }
         match self.run {
-            Run::Archive => self.lines.next_if(|_| true).map(|line| archive::parse(&line)).transpose(),
+            Run::Archive => self
+                .lines
+                .next_if(|_| true)
+                .map(|line| archive::parse(&line, self.shape.as_mut().filter(|_| format.is_none())))
+                .transpose(),
             Run::GameIds => self.lines.next_if(|_| true).map(|line| game_id::parse(&line)).transpose(),
             Run::Json => {
                 json::parse(&mut self.values, &mut self.lines).map(|boards| self.parsed = boards).map(|()| None)

@@ -70,7 +70,8 @@ pub(super) fn detect(lines: &mut Lines, format: Option<Format>) -> Option<Size> 
     match (size.len(), could_be_row) {
         (1, _) => (!could_be_row && rows > 1 && fits(lines)).then_some(found),
         // Against rows of another width, a row or two that is off is an error in this format, and no other format.
-        (_, false) => (width.abs_diff(cols) <= 1 || is_flat || width == rows).then_some(found),
+        (_, false) => (width.abs_diff(cols) <= 1 || is_flat || width == rows || rows.saturating_mul(cols) > MAX_CELLS)
+            .then_some(found),
         (_, true) if rows > 1 && fits(lines) => {
             let line = lines.peek(0)?.number;
             found.warning =
@@ -96,7 +97,9 @@ pub(super) fn parse(lines: &mut Lines, size: Size) -> Result<Draft, ReadError> {
     // The size of the next board may follow with no empty line between.
     let is_next_size = |text: &str| width > 3 && text.contains(' ') && numbers(text).is_some();
     let mut body = Vec::new();
-    while let Some(row) = lines.next_if(|row| row.kind == Kind::Text && (body.is_empty() || !is_next_size(&row.text))) {
+    while let Some(row) =
+        lines.next_if(|row| row.kind == Kind::Text && (body.len() < height || !is_next_size(&row.text)))
+    {
         if body.len() <= MAX_CELLS {
             body.push(row);
         }

@@ -56,7 +56,9 @@ pub(super) fn is_title(text: &str, rows: &[Vec<&str>], separator: Separator) -> 
         let cells = separator.split(text);
         let foreign: Vec<_> = cells.iter().filter(|cell| !known.contains(&key(cell))).collect();
         // A row typed with the wrong separator is one foreign cell, made of known ones.
-        let is_new = |word: &str| word.len() > 1 && !is_color_name(word) && !known.contains(&key(word));
+        let is_new = |word: &str| {
+            word.len() > 1 && word.parse::<f64>().is_err() && !is_color_name(word) && !known.contains(&key(word))
+        };
         return 2 * foreign.len() >= cells.len()
             && foreign.iter().any(|cell| cell.split([' ', ',', ';', '\t']).any(is_new));
     }

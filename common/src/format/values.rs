@@ -18,7 +18,9 @@ pub(super) fn opening(text: &str) -> Option<usize> {
             value == "["
                 || value == "[{"
                 || value == "[]"
-                || inside.contains([',', ' ', '"', '\''])
+                || inside.contains(' ')
+                || inside.contains([',', '"', '\''])
+                    && (value.starts_with("[[") || value.starts_with("[{") || value.ends_with([']', ',', ';', ')']))
                 || value.starts_with("[[") && value.ends_with("]]")
         }
         _ => false,
