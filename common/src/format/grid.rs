@@ -51,7 +51,8 @@ pub(super) fn parse(rows: Vec<Line>, format: Option<Format>) -> Result<Draft, Re
     for skip in 1..rows.len().min(MAX_TITLE_LINES + 1) {
         let Ok(table) = Table::read(&rows[skip..], format) else { continue };
         if rows[..skip].iter().all(|line| title::is_title(&line.text, &table.cells, table.separator)) {
-            let mut draft = table.into_draft()?;
+            let mut draft =
+                table.into_draft().map_err(|error| if error.is_foreign() { prose(&rows[0]) } else { error })?;
             draft.job.warnings.splice(..0, rows[..skip].iter().map(title::skipped));
             return Ok(draft);
         }

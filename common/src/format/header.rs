@@ -32,7 +32,9 @@ pub(super) fn split(line: &str) -> Option<(&str, &str)> {
     let (key, value) = (key.trim_end(), value.trim());
     let is_word = key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
     let is_title = value.starts_with("//") || (trim_separators(value).is_empty() && nearest_key(key).is_none());
-    (is_word && !is_title).then_some((key, value))
+    // A colon that strayed into a line of an archive.
+    let is_cells = line.len() >= 25 && !line.contains(' ') && nearest_key(key).is_none();
+    (is_word && !is_title && !is_cells).then_some((key, value))
 }
 
 /// Whether `line` sets a key that we know.
