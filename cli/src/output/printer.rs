@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
@@ -49,6 +50,8 @@ struct State {
     error: Option<io::Error>,
     summary: Summary,
     progress: Progress,
+    /// The boards that are finished, where that is more than have been printed.
+    done: Arc<AtomicU64>,
     /// What to say of the outcomes at these places if they keep the user waiting.
     previews: VecDeque<(u64, String)>,
     last_warnings: Vec<String>,
@@ -72,6 +75,7 @@ impl Printer {
             error: None,
             summary: Summary::default(),
             progress: Progress::new(!options.quiet),
+            done: Arc::default(),
             previews: VecDeque::new(),
             last_warnings: Vec::new(),
             began: Instant::now(),
@@ -97,6 +101,16 @@ impl Printer {
     /// Gives the progress bar a way to ask about how many outcomes will come in all.
     pub fn estimate(&self, total: impl Fn() -> Option<u64> + Send + 'static) {
         lock(&self.state).progress.total = Box::new(total);
+    }
+
+    /// Moves the progress bar by `done`, for boards that are finished long before their turn to be printed.
+    pub fn count_by(&self, done: Arc<AtomicU64>) {
+        lock(&self.state).done = done;
+    }
+
+    /// Takes the progress bar away for good.
+    pub fn finish_progress(&self) {
+        lock(&self.state).progress.finish();
     }
 
     /// Says `text` on standard error, unless the outcome at `place` comes at once.
@@ -226,7 +240,7 @@ fn keep_flushing(shared: &Weak<Mutex<State>>) {
         if last_tick.elapsed() >= IDLE_TICK {
             last_tick = Instant::now();
             std::mem::take(&mut state.previews).into_iter().for_each(|(_, text)| state.note(&text));
-            let done = state.summary.boards;
+            let done = state.summary.boards.max(state.done.load(Ordering::Relaxed));
             state.progress.update(done);
             pause = if state.progress.is_shown() { BETWEEN_REDRAWS } else { BETWEEN_WRITES };
         }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use lapin::tcp::OwnedTLSConfig;
@@ -22,6 +22,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 /// Programs that declare one new queue at the same moment can fail each other.
 const DECLARE_TRIES: u32 = 4;
+/// A program opens several connections as it starts, and one declaration serves them all.
+const DECLARED_FOR: Duration = Duration::from_secs(2);
 
 /// The way to one RabbitMQ broker or cluster. It shows as its address, without credentials.
 #[derive(Clone)]
@@ -35,6 +37,8 @@ struct Route {
     program: String,
     reconnects: IntCounter,
     last_complaint: Mutex<Option<Instant>>,
+    /// Forgotten at any failure, which a missing queue may have caused.
+    last_declared: Mutex<Option<Instant>>,
 }
 
 /// An open connection, on which the topology has been declared. It closes with the last of its channels.
@@ -92,6 +96,7 @@ impl Broker {
             tls,
             program: program.into(),
             last_complaint: Mutex::default(),
+            last_declared: Mutex::default(),
             reconnects,
         }))
     }
@@ -135,10 +140,17 @@ impl Broker {
             .await
             .map_err(|_| failure(format!("no answer in {limit:?}")))?
             .map_err(|error| failure(describe(&error)))?;
+        if lock(&self.0.last_declared).is_some_and(|last| last.elapsed() < DECLARED_FOR) {
+            let channel = Session::answered(connection.create_channel()).await?;
+            return Ok(Session { connection, channel });
+        }
         let (mut backoff, mut tries) = (Backoff::default(), 1);
         loop {
             match Session::answered(Session::declare(&connection)).await {
-                Ok(channel) => return Ok(Session { connection, channel }),
+                Ok(channel) => {
+                    *lock(&self.0.last_declared) = Some(Instant::now());
+                    return Ok(Session { connection, channel });
+                }
                 Err(Error::Amqp(_)) if tries < DECLARE_TRIES && connection.status().connected() => tries += 1,
                 Err(error) => return Err(failure(format!("cannot declare floodq's queues: {error}"))),
             }
@@ -165,7 +177,7 @@ impl Broker {
 
     /// A program's connections all fail alike, so one line speaks for them.
     fn complain(&self, error: &Error) {
-        let mut last = self.0.last_complaint.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&self.0.last_complaint);
         if last.is_none_or(|last| last.elapsed() > Backoff::LONGEST) {
             *last = Some(Instant::now());
             tracing::warn!(%error, "waiting for the broker");
@@ -178,6 +190,7 @@ impl Broker {
         self.0.reconnects.inc();
         link.send_replace(Link::Down(format!("lost RabbitMQ at {self}: {error}")));
         backoff.wait().await;
+        *lock(&self.0.last_declared) = None;
     }
 
     /// The jobs that wait and the workers, over a connection of its own.
@@ -187,6 +200,10 @@ impl Broker {
         session.close().await;
         depths
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Display for Broker {

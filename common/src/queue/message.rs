@@ -143,6 +143,11 @@ impl Message {
         Self::new(topology::CONTROL, queue, body, stamps)
     }
 
+    /// The size of the body.
+    pub fn bytes(&self) -> usize {
+        self.body.len()
+    }
+
     /// Carries on the reply queue and correlation id of the delivery with these properties.
     pub fn on_behalf_of(mut self, original: &BasicProperties) -> Self {
         if let Some(queue) = original.reply_to() {

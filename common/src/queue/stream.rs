@@ -17,7 +17,7 @@ use super::{Backoff, Broker, Depth, Error, Link, Session, Stamps};
 use crate::Outcome;
 
 const OFFSET: &str = "x-stream-offset";
-const PREFETCH: u16 = 1024;
+const PREFETCH: u16 = 256;
 /// A stream that was deleted and declared again leaves its consumers deaf, so a quiet reader subscribes afresh.
 const QUIET: Duration = Duration::from_secs(15);
 /// How long an entry is awaited before the broker is asked, once more, whether the stream is empty.
@@ -72,7 +72,7 @@ pub struct StreamReader {
 impl StreamReader {
     /// Starts reading `stream` in the background. It must be called within a tokio runtime.
     pub fn start(broker: &Broker, stream: &'static str, from: Position) -> Self {
-        let (sender, items) = mpsc::channel(PREFETCH.into());
+        let (sender, items) = mpsc::channel(usize::from(PREFETCH / 4));
         let (state, link) = watch::channel(Link::connecting());
         let follower = Follower { stream, position: from, items: sender, link: state, is_caught_up: false };
         tokio::spawn(follower.run(broker.clone()));
@@ -185,7 +185,7 @@ impl Follower {
             let Ok(delivery) = timeout(QUIET, consumer.next()).await else { return Ok(()) };
             let (offset, delivery) = located(delivery)?;
             // Acks are only credit here. What is left unacked goes with the channel, long before it can time out.
-            if delivery.delivery_tag % u64::from(PREFETCH / 16) == 0 {
+            if delivery.delivery_tag % u64::from(PREFETCH / 4) == 0 {
                 delivery.ack(BasicAckOptions { multiple: true }).await?;
             }
             if offset >= next {
