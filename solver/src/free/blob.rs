@@ -7,13 +7,13 @@ use crate::engine::Step;
 /// A blob's place in the list of all that a pass has kept.
 pub(super) type BlobId = u32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Origin {
     /// One region, as it was.
     Seed,
     /// This blob took a new color.
     Recolored(BlobId),
-    /// The first blob was joined by the second, which took its color.
+    /// The first blob was joined by the second, which has one part and the same color.
     Joined(BlobId, BlobId),
 }
 
@@ -28,20 +28,14 @@ pub(super) struct Blob<const W: usize> {
     pub reach: Set<W>,
     /// The regions of the parts.
     pub inner: Set<W>,
-    /// Colors that some blob around this one must still take, even if more parts join first.
+    /// Colors that this blob, as it grows, must still take.
     pub owed: Colors,
-    /// The same, if no more parts join before its next color.
-    pub owed_alone: Colors,
     pub origin: Origin,
-    /// Lower is more promising.
+    /// For a beam: lower is more promising.
     pub score: u32,
     /// The cost of the first part. No later part costs more.
     pub lead_cost: u16,
     pub color: u8,
-    /// Whether it is worth giving another color.
-    pub recolors: bool,
-    /// Whether it is worth joining with more parts.
-    pub joins: bool,
 }
 
 impl<const W: usize> Blob<W> {
@@ -51,13 +45,10 @@ impl<const W: usize> Blob<W> {
             reach: terrain.balls(1)[region],
             inner: Set::EMPTY,
             owed: Colors::EMPTY,
-            owed_alone: Colors::EMPTY,
             origin: Origin::Seed,
             score: 0,
             lead_cost: 0,
             color: terrain.colors[region],
-            recolors: true,
-            joins: false,
         }
     }
 
@@ -68,11 +59,11 @@ impl<const W: usize> Blob<W> {
             regions: self.regions | links,
             reach: self.reach | terrain.around(links),
             inner: self.regions,
-            owed: self.owed_alone - Colors::of(color),
+            owed: self.owed - Colors::of(color),
             origin: Origin::Recolored(id),
+            score: 0,
             lead_cost: cost as u16,
             color: color as u8,
-            ..*self
         }
     }
 
@@ -88,8 +79,20 @@ impl<const W: usize> Blob<W> {
         }
     }
 
-    pub fn has_one_part(&self) -> bool {
-        matches!(self.origin, Origin::Recolored(_))
+    /// This blob once no more parts may join it. Its neighbors can then be in no other part, so it owes their colors.
+    pub fn closed(&self, terrain: &Terrain<W>) -> Self {
+        Self { owed: self.owed | terrain.colors_of(self.reach - self.regions), ..*self }
+    }
+
+    /// Whether `rival`, at the same cost, serves wherever this blob does.
+    ///
+    /// What a blob touches later depends on its reach alone. Regions that the rival lacks lie in its reach, so it gets
+    /// them for free if this blob owes their color.
+    pub fn yields_to(&self, rival: &Self, terrain: &Terrain<W>) -> bool {
+        self.reach.is_within(rival.reach)
+            && !(terrain.present - self.owed)
+                .iter()
+                .any(|color| terrain.members[color].meets(self.regions - rival.regions))
     }
 
     /// Appends the moves that make this blob. Its parts do not touch, so making one never disturbs another.

@@ -1,89 +1,122 @@
 //! Whether a blob can still lead to a solution in the moves that are left.
+//!
+//! The moves to come are of two kinds. *Chain* moves recolor the blob as it grows. *Side* moves make the other parts
+//! that join it on the way. Each owed color takes a chain move, which caps the side moves.
 
 use super::blob::Blob;
 use super::set::{Colors, Set};
 use super::terrain::Terrain;
 
-/// Side parts that cost more than this are taken to cover anything.
-const COVER_DEPTH: usize = 8;
+/// For each distance, the regions that lie within it of a blob. The blob is the union of two, which may be the same.
+#[derive(Clone, Copy)]
+pub(super) struct Rings<'a, const W: usize>(pub &'a [Set<W>], pub &'a [Set<W>]);
 
-/// The bound, with one thread's scratch space.
+impl<'a, const W: usize> Rings<'a, W> {
+    /// The rings of `blob`, written to `buffer`. The last one has every region.
+    pub fn around(blob: &Blob<W>, terrain: &Terrain<W>, buffer: &'a mut Vec<Set<W>>) -> Self {
+        let (mut inner, mut outer) = (blob.regions, blob.reach);
+        buffer.clear();
+        buffer.extend([inner, outer]);
+        while outer != terrain.all {
+            (inner, outer) = (outer, outer | terrain.around(outer - inner));
+            buffer.push(outer);
+        }
+        Self(buffer, buffer)
+    }
+
+    fn within(self, distance: usize) -> Set<W> {
+        self.0[distance.min(self.0.len() - 1)] | self.1[distance.min(self.1.len() - 1)]
+    }
+
+    /// How far the board is from flooded, for ranking: far regions weigh most.
+    pub fn score(self, terrain: &Terrain<W>) -> u32 {
+        let distances = 0..self.0.len().min(self.1.len()) - 1;
+        distances.map(|distance| ((distance + 1) * (terrain.all - self.within(distance)).len()) as u32).sum()
+    }
+}
+
+/// The tests for a blob with these rings and `left` moves to go.
 pub(super) struct Bound<'a, const W: usize> {
-    terrain: &'a Terrain<W>,
-    covers: &'a Covers,
-    /// `rings[d]` has the regions within `d` steps of the blob.
-    rings: Vec<Set<W>>,
+    pub terrain: &'a Terrain<W>,
+    pub rings: Rings<'a, W>,
+    pub left: usize,
 }
 
-/// For each color and number of moves, the most regions of that color that side parts of that cost can hold.
-pub(super) struct Covers(Vec<[u16; COVER_DEPTH]>);
-
-impl Covers {
-    /// A part that takes `n` moves lies within `n` steps of one region, and takes one more move to join.
-    pub fn new<const W: usize>(terrain: &Terrain<W>) -> Self {
-        let of_color = |&members: &Set<W>| {
-            let mut most = [0; COVER_DEPTH];
-            for moves in 1..COVER_DEPTH {
-                let one_part = terrain.balls(moves - 1).iter().map(|&ball| (ball & members).len() as u16);
-                most[moves] = one_part.chain((1..moves).map(|some| most[some] + most[moves - some])).fold(0, u16::max);
-            }
-            most
-        };
-        Self(terrain.members.iter().map(of_color).collect())
-    }
-}
-
-impl<'a, const W: usize> Bound<'a, W> {
-    pub fn new(terrain: &'a Terrain<W>, covers: &'a Covers) -> Self {
-        Self { terrain, covers, rings: Vec::new() }
+impl<const W: usize> Bound<'_, W> {
+    /// The quick test: with the blob as one region, the radius of the board is at most `left`.
+    ///
+    /// A move lowers the radius by at most 1. Only side moves shift the center, each by at most one step.
+    pub fn has_center(&self, blob: &Blob<W>) -> bool {
+        let side_moves = self.left.checked_sub(blob.owed.len());
+        side_moves.is_some_and(|side_moves| self.has_center_for(self.terrain.all, self.left, side_moves, 0))
     }
 
-    /// Sets what `blob` owes and what it is worth using for, with `left` moves to go. Returns whether it has any use.
-    pub fn weigh(&mut self, blob: &mut Blob<W>, left: usize) -> bool {
-        let terrain = self.terrain;
-        let outside = terrain.all - blob.regions;
+    /// The full test, which also adds the colors that `blob` must owe. An `open` one is to get another part first.
+    pub fn allows(&self, blob: &mut Blob<W>, open: bool) -> bool {
+        let Self { terrain, left, .. } = *self;
+        let (outside, own) = (terrain.all - blob.regions, Colors::of(blob.color.into()));
         let standing = terrain.colors_of(outside);
-        // A move removes at most one color. Only a part that joins now can bring regions of the blob's own color.
-        if (standing - Colors::of(usize::from(blob.color))).len() > left {
+        // Only the links of a part that joins now can bring regions of the blob's own color for free.
+        let costly = if open { standing - own } else { standing };
+        // A move removes at most one color.
+        if costly.len() > left {
             return false;
         }
-        let pending = terrain.colors_of(blob.reach - blob.regions);
-        blob.owed = self.add_debts(blob.owed, outside, standing - Colors::of(usize::from(blob.color)), left);
-        blob.owed_alone = self.add_debts(blob.owed | pending, outside, standing, left);
-        blob.recolors = (standing | blob.owed_alone).len() <= left;
-        blob.joins = blob.owed.len() < left;
-        (blob.recolors || blob.joins) && self.has_center(blob, left)
-    }
-
-    /// Adds those `colors` that have more regions `outside` than side parts can hold, with the moves not yet owed.
-    fn add_debts(&self, mut owed: Colors, outside: Set<W>, colors: Colors, left: usize) -> Colors {
-        for color in (colors - owed).iter() {
-            let most = self.covers.0[color].get(left.saturating_sub(owed.len()));
-            if most.is_some_and(|&most| (outside & self.terrain.members[color]).len() > usize::from(most)) {
-                owed.insert(color);
+        // A color is owed if it has more regions than side parts can hold.
+        for color in (costly - blob.owed).iter() {
+            let side_moves = left.saturating_sub(blob.owed.len());
+            if (outside & terrain.members[color]).len() > terrain.most_in_parts(color, side_moves) {
+                blob.owed.insert(color);
             }
         }
-        owed
+        let Some(side_moves) = left.checked_sub(blob.owed.len()).filter(|&moves| moves >= usize::from(open)) else {
+            return false;
+        };
+        // One more color can be counted in: if the chain never takes it, then side moves alone finish it, first of all.
+        let unowed = standing - blob.owed;
+        let extra = (unowed & own).first().or(unowed.first()).map_or(Colors::EMPTY, Colors::of);
+        self.meets_deadlines((blob.owed & standing) | extra, side_moves) && self.has_center(blob)
     }
 
-    /// Whether, with the blob as one region, some region has all others within `left` steps.
-    ///
-    /// A move lowers the radius by at most 1. Only moves in side parts shift the center, each by at most one step.
-    fn has_center(&mut self, blob: &mut Blob<W>, left: usize) -> bool {
-        let (terrain, rings) = (self.terrain, &mut self.rings);
-        rings.clear();
-        rings.extend([blob.regions, blob.reach]);
-        while let [.., inner, outer] = rings[..]
-            && outer != terrain.all
-        {
-            rings.push(outer | terrain.around(outer - inner));
+    /// Each of the `colors` has its own last chain move. So one is finished while a move is left for each of the
+    /// others, a second one move later, and so on.
+    fn meets_deadlines(&self, colors: Colors, side_moves: usize) -> bool {
+        let mut unfinished = colors;
+        (1..colors.len()).rev().all(|after| {
+            let finishes = |&color: &usize| self.can_finish(color, self.left - after, side_moves);
+            unfinished.iter().find(finishes).inspect(|&color| unfinished = unfinished - Colors::of(color)).is_some()
+        })
+    }
+
+    /// Whether `moves` can take in every region of `color`. Some may go to side parts that have not yet joined: those
+    /// hold only so many regions, and leave the rest to a smaller radius.
+    fn can_finish(&self, color: usize, moves: usize, side_moves: usize) -> bool {
+        (0..=side_moves.min(moves)).any(|apart| {
+            let spared = self.terrain.most_in_parts(color, apart);
+            self.has_center_for(self.terrain.members[color], moves - apart, side_moves - apart, spared)
+        })
+    }
+
+    /// Whether some center, at most `most_shift` from the blob, has all `targets` but `spared` within `radius`.
+    fn has_center_for(&self, targets: Set<W>, radius: usize, most_shift: usize, spared: usize) -> bool {
+        let (balls, most_shift) = (self.terrain.balls(radius), most_shift.min(radius));
+        // What one center misses, all that are as far from the blob must get directly, and not by way of the blob.
+        let near_one_of = |missed: Set<W>| {
+            let mut missed = missed.iter();
+            (0..=spared).try_fold(Set::EMPTY, |near, _| Some(near | balls[missed.next()?]))
+        };
+        let Some(near) = near_one_of(targets - self.rings.within(radius)) else { return true };
+        let mut centers = (near & self.rings.within(most_shift)) - self.rings.within(0);
+        for shift in 1..=most_shift {
+            if centers.is_empty() {
+                break;
+            }
+            let (ring, far) = (self.rings.within(shift), targets - self.rings.within(radius - shift));
+            while let Some(center) = (centers & ring).first() {
+                let Some(near) = near_one_of(far - balls[center]) else { return true };
+                centers = centers & near;
+            }
         }
-        blob.score = rings.iter().zip(1..).map(|(&ring, weight)| weight * (terrain.all - ring).len() as u32).sum();
-        let balls = terrain.balls(left);
-        rings.len() <= left + 1
-            || (1..=left - blob.owed.len()).any(|shift| {
-                let far = terrain.all - rings[left - shift];
-                (rings[shift] - rings[shift - 1]).iter().any(|center| far.is_within(balls[center]))
-            })
+        false
     }
 }

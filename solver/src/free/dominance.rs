@@ -1,33 +1,15 @@
-//! Finds the blobs of a layer that another makes needless.
+//! Drops the blobs that another of the same cost makes needless.
 
-use std::ops::ControlFlow;
-
-use super::blob::{Blob, BlobId};
+use super::blob::Blob;
 use super::set::Set;
 use super::sliced::Slice;
 use super::terrain::Terrain;
 
-/// Takes from `blob` each use that `rival`, of the same cost and with all of its reach, serves as well.
-///
-/// What a blob touches later depends on its reach alone. The regions that only `blob` has are within the rival's
-/// reach, so the rival gets them for free if their color is one that `blob` owes.
-pub(super) fn compare<const W: usize>(terrain: &Terrain<W>, blob: &mut Blob<W>, rival: &Blob<W>) -> ControlFlow<()> {
-    let lacking = terrain.colors_of(blob.regions - rival.regions);
-    if rival.recolors && lacking.is_within(blob.owed_alone) {
-        blob.recolors = false;
-    }
-    // A rival of several parts may touch the parts to come, and could not be rearranged to avoid them.
-    let same_parts = rival.inner == blob.inner && rival.lead_cost >= blob.lead_cost;
-    if rival.color == blob.color && (rival.has_one_part() || same_parts) && lacking.is_within(blob.owed) {
-        blob.joins &= !rival.joins;
-    }
-    if blob.recolors || blob.joins { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-}
-
-/// Blobs by their reach, in a k-d tree with bit-sliced leaves.
-pub(super) struct Index<const W: usize> {
+/// Blobs of which none yields to an earlier one, in a k-d tree on their reach with bit-sliced leaves.
+pub(super) struct Rivals<'a, const W: usize> {
+    terrain: &'a Terrain<W>,
+    pub blobs: Vec<Blob<W>>,
     nodes: Vec<Node<W>>,
-    region_count: usize,
 }
 
 struct Node<const W: usize> {
@@ -40,71 +22,70 @@ struct Node<const W: usize> {
 
 enum Kind {
     Leaf(Slice),
-    /// The blobs that reach `region` are under node `with`, and the others under the node after it.
-    Fork {
-        region: usize,
-        with: usize,
-    },
+    /// The node of the blobs that reach this region. The next node has the others.
+    Fork(usize, usize),
 }
 
 impl<const W: usize> Node<W> {
-    fn leaf(region_count: usize) -> Self {
-        Self { any: Set::EMPTY, every: Set::FULL, kind: Kind::Leaf(Slice::new(region_count)) }
+    fn leaf(terrain: &Terrain<W>) -> Self {
+        Self { any: Set::EMPTY, every: Set::FULL, kind: Kind::Leaf(Slice::new(terrain.region_count())) }
     }
 }
 
-impl<const W: usize> Index<W> {
-    pub fn new(region_count: usize) -> Self {
-        Self { nodes: vec![Node::leaf(region_count)], region_count }
+impl<'a, const W: usize> Rivals<'a, W> {
+    /// Sifts `blobs`, largest first. Gives up when `may_go_on`, which is asked now and then, says no.
+    pub fn sift(terrain: &'a Terrain<W>, blobs: &[&Blob<W>], may_go_on: &dyn Fn() -> bool) -> Option<Self> {
+        let size = |blob: &Blob<W>| blob.reach.len() * (Set::<W>::CAPACITY + 1) + blob.regions.len();
+        let mut order: Vec<u64> =
+            blobs.iter().zip(0..).map(|(blob, place)| (!size(blob) as u64) << 32 | place).collect();
+        order.sort_unstable();
+        let mut rivals = Self { terrain, blobs: Vec::new(), nodes: vec![Node::leaf(terrain)] };
+        for chunk in order.chunks(256) {
+            may_go_on().then_some(())?;
+            for blob in chunk.iter().map(|&key| blobs[key as u32 as usize]) {
+                if rivals.better_than(blob).is_none() {
+                    rivals.blobs.push(*blob);
+                    rivals.insert(0, rivals.blobs.len() - 1);
+                }
+            }
+        }
+        Some(rivals)
     }
 
-    pub fn bytes(&self) -> usize {
-        self.nodes.len() * size_of::<Node<W>>() + self.nodes.len().div_ceil(2) * Slice::bytes(self.region_count)
+    /// A blob to which `blob` yields.
+    pub fn better_than(&self, blob: &Blob<W>) -> Option<&Blob<W>> {
+        self.search(0, blob)
     }
 
-    pub fn insert(&mut self, id: BlobId, kept: &[Blob<W>]) {
-        self.insert_under(0, id, kept);
+    fn search(&self, at: usize, blob: &Blob<W>) -> Option<&Blob<W>> {
+        let node = &self.nodes[at];
+        match &node.kind {
+            _ if !blob.reach.is_within(node.any) => None,
+            Kind::Leaf(slice) => {
+                let mut reaching = slice.holding(blob.reach - node.every).map(|place| &self.blobs[place]);
+                reaching.find(|rival| blob.yields_to(rival, self.terrain))
+            }
+            &Kind::Fork(with, _) => self.search(with + 1, blob).or_else(|| self.search(with, blob)),
+        }
     }
 
-    fn insert_under(&mut self, mut at: usize, id: BlobId, kept: &[Blob<W>]) {
-        let reach = kept[id as usize].reach;
+    fn insert(&mut self, mut at: usize, place: usize) {
+        let reach = self.blobs[place].reach;
         loop {
             let node = &mut self.nodes[at];
             (node.any, node.every) = (node.any | reach, node.every & reach);
             match &mut node.kind {
-                Kind::Fork { region, with } => at = *with + usize::from(!reach.contains(*region)),
-                Kind::Leaf(slice) if !slice.is_full() => return slice.push(id, reach),
+                Kind::Fork(with, region) => at = *with + usize::from(!reach.contains(*region)),
+                Kind::Leaf(slice) if !slice.is_full() => return slice.push(place, reach),
                 Kind::Leaf(slice) => {
-                    let imbalance = |&region: &usize| (2 * slice.count(region)).abs_diff(slice.ids.len());
+                    let imbalance = |&region: &usize| (2 * slice.count(region)).abs_diff(slice.tags.len());
                     // A full leaf of one reach has rivals enough.
                     let Some(region) = (node.any - node.every).iter().min_by_key(imbalance) else { return };
-                    let (ids, with) = (std::mem::take(&mut slice.ids), self.nodes.len());
-                    self.nodes[at].kind = Kind::Fork { region, with };
-                    self.nodes.extend([Node::leaf(self.region_count), Node::leaf(self.region_count)]);
-                    ids.into_iter().for_each(|id| self.insert_under(at, id, kept));
+                    let places = std::mem::take(&mut slice.tags);
+                    self.nodes[at].kind = Kind::Fork(self.nodes.len(), region);
+                    self.nodes.extend([Node::leaf(self.terrain), Node::leaf(self.terrain)]);
+                    places.into_iter().for_each(|place| self.insert(at, place as usize));
                 }
-            }
-        }
-    }
-
-    /// Visits the blobs that reach all of `reach`, until `visit` breaks.
-    pub fn search(&self, reach: Set<W>, visit: &mut impl FnMut(BlobId) -> ControlFlow<()>) -> ControlFlow<()> {
-        self.search_under(0, reach, visit)
-    }
-
-    fn search_under(
-        &self,
-        at: usize,
-        reach: Set<W>,
-        visit: &mut impl FnMut(BlobId) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let node = &self.nodes[at];
-        match &node.kind {
-            _ if !reach.is_within(node.any) => ControlFlow::Continue(()),
-            Kind::Leaf(slice) => slice.holding(reach - node.every).try_for_each(visit),
-            &Kind::Fork { with, .. } => {
-                self.search_under(with + 1, reach, visit)?;
-                self.search_under(with, reach, visit)
             }
         }
     }

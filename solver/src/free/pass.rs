@@ -1,272 +1,249 @@
 //! One pass: builds every useful blob, cheapest first, up to a limit on moves.
 
-use std::cmp::Reverse;
-use std::ops::{Add, ControlFlow, Range};
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-
-use floodq_common::puzzle::RegionGraph;
-use rayon::prelude::*;
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::blob::{Blob, BlobId, Origin};
-use super::bound::{Bound, Covers};
-use super::dominance::{self, Index};
-use super::set::{Colors, Set};
-use super::sliced::Slice;
+use super::bound::{Bound, Rings};
+use super::dominance::Rivals;
+use super::joiners::Joiners;
+use super::meter::Meter;
+use super::searcher::{Goal, Verdict, Work};
 use super::terrain::Terrain;
 use crate::budget::Budget;
-use crate::engine::Step;
 
 /// The blobs that a thread takes at a time.
-const CHUNK: usize = 128;
+const CHUNK: usize = 64;
 
-/// What a pass looks for.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Goal {
-    /// The most moves.
-    pub limit: usize,
-    /// The last colors that will do for a plan of exactly `limit` moves.
-    pub colors: Colors,
-    /// The most blobs of one cost to build on.
-    pub width: Option<usize>,
-}
-
-pub(super) enum Verdict {
-    Found(Vec<Step>),
-    /// Proven. Where some colors will not do, that holds only if no plan is shorter than the limit.
-    Impossible,
-    /// Nothing found, but the width left blobs out.
-    Cut,
-    /// Out of time or memory.
-    Stopped,
-}
-
-/// Counts of blobs.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Work {
-    pub weighed: u64,
-    pub dominated: u64,
-    pub expanded: u64,
-}
-
-impl Add for Work {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            weighed: self.weighed + other.weighed,
-            dominated: self.dominated + other.dominated,
-            expanded: self.expanded + other.expanded,
-        }
-    }
-}
-
-/// Runs passes over one piece, whatever the size of its sets.
-pub(super) trait Searcher {
-    fn run(&self, goal: Goal, budget: Budget<'_>, work: &mut Work) -> Verdict;
-}
-
-/// A searcher for a connected graph, unless it has too many regions or its tables do not fit the memory.
-pub(super) fn searcher(graph: &RegionGraph, budget: Budget<'_>) -> Option<Box<dyn Searcher>> {
-    fn sized<const W: usize>(graph: &RegionGraph, memory: usize) -> Option<Box<dyn Searcher>> {
-        let terrain = Terrain::<W>::new(graph, memory)?;
-        Some(Box::new(Tables { covers: Covers::new(&terrain), terrain }))
-    }
-    match graph.region_count().div_ceil(64) {
-        1 => sized::<1>(graph, budget.memory()),
-        2 => sized::<2>(graph, budget.memory()),
-        3..=4 => sized::<4>(graph, budget.memory()),
-        5..=8 => sized::<8>(graph, budget.memory()),
-        _ => None,
-    }
-}
-
-struct Tables<const W: usize> {
-    terrain: Terrain<W>,
-    covers: Covers,
-}
-
-impl<const W: usize> Searcher for Tables<W> {
-    fn run(&self, goal: Goal, budget: Budget<'_>, work: &mut Work) -> Verdict {
-        let Self { terrain, covers } = self;
-        let (kept, layers, held) = (Vec::new(), Vec::new(), terrain.bytes());
-        let mut pass = Pass { terrain, covers, goal, budget, kept, layers, held, cut: false, work: Work::default() };
-        let verdict = pass.run().unwrap_or(Verdict::Stopped);
-        *work = *work + pass.work;
-        verdict
-    }
-}
+/// A beam tests and sifts this many times its width.
+const BEAM_SURPLUS: usize = 4;
 
 /// The kept blobs of one cost.
-struct Layer {
-    /// Those to build on.
-    ids: Range<usize>,
-    /// By color, those of one part that may join others, each under the reach of that part.
-    joiners: Vec<Vec<Slice>>,
+struct Layer<const W: usize> {
+    /// Those to give another color.
+    closed: Range<usize>,
+    /// Those to join with another part.
+    open: Range<usize>,
+    /// By color.
+    joiners: Vec<Joiners<W>>,
 }
 
-struct Pass<'a, const W: usize> {
+type Batches<const W: usize> = Vec<Vec<Blob<W>>>;
+
+/// Every method that gives `None` does so when out of time or memory.
+pub(super) struct Pass<'a, const W: usize> {
     terrain: &'a Terrain<W>,
-    covers: &'a Covers,
     goal: Goal,
-    budget: Budget<'a>,
+    meter: Meter<'a>,
     kept: Vec<Blob<W>>,
-    layers: Vec<Layer>,
-    /// The bytes of the tables and the layers.
-    held: usize,
+    layers: Vec<Layer<W>>,
     cut: bool,
-    work: Work,
+    weighed: AtomicU64,
+    dominated: AtomicU64,
 }
 
-impl<const W: usize> Pass<'_, W> {
-    /// Gives `None` when out of time or memory.
-    fn run(&mut self) -> Option<Verdict> {
-        let mut bound = Bound::new(self.terrain, self.covers);
-        for region in 0..self.terrain.region_count() {
-            let mut seed = Blob::seed(self.terrain, region);
-            if bound.weigh(&mut seed, self.goal.limit) {
-                self.kept.push(Blob { joins: false, ..seed });
-            }
-        }
-        self.work.weighed += self.kept.len() as u64 + 1;
-        self.layers.push(Layer { ids: 0..self.kept.len(), joiners: Vec::new() });
-        for cost in 1..=self.goal.limit {
-            let mut made = self.make(cost)?;
-            let will_do = |blob: &&Blob<W>| cost < self.goal.limit || self.goal.colors.contains(blob.color.into());
-            if let Some(whole) = made.iter().flatten().filter(|blob| blob.regions == self.terrain.all).find(will_do) {
+impl<'a, const W: usize> Pass<'a, W> {
+    /// What a blob takes while its layer is made: itself, its copies on the way to being kept, and their indexes.
+    const PASSING_BYTES: usize = 4 * size_of::<Blob<W>>();
+
+    pub fn new(terrain: &'a Terrain<W>, goal: Goal, budget: Budget<'a>) -> Self {
+        let (meter, weighed, dominated) = (Meter::new(budget, terrain.bytes()), AtomicU64::new(1), AtomicU64::new(0));
+        Self { terrain, goal, meter, kept: Vec::new(), layers: Vec::new(), cut: false, weighed, dominated }
+    }
+
+    pub fn work(&self) -> Work {
+        let [weighed, dominated] = [&self.weighed, &self.dominated].map(|count| count.load(Ordering::Relaxed));
+        let expanded = self.layers.iter().map(|layer| (layer.closed.len() + layer.open.len()) as u64).sum();
+        Work { weighed, dominated, expanded }
+    }
+
+    pub fn run(&mut self) -> Option<Verdict> {
+        let seeds: Vec<_> = (0..self.terrain.region_count()).map(|region| Blob::seed(self.terrain, region)).collect();
+        self.kept = self.test(&Vec::from_iter(&seeds), false)?.concat();
+        self.layers.push(Layer { closed: 0..self.kept.len(), open: 0..0, joiners: Vec::new() });
+        while self.cost() <= self.goal.limit {
+            let recolored = self.recolor()?;
+            let singles = self.sift_by_color(&recolored)?;
+            let joined = self.join(&singles)?;
+            let wins = |blob: &&Blob<W>| {
+                blob.regions == self.terrain.all && (self.left() > 0 || self.goal.colors.contains(blob.color.into()))
+            };
+            if let Some(whole) = recolored.iter().chain(&joined).flatten().find(wins) {
                 let mut steps = Vec::new();
                 whole.write_moves(&self.kept, &mut steps);
                 return Some(Verdict::Found(steps));
             }
-            if let Some(width) = self.goal.width.filter(|_| cost > 1) {
-                let mut scores: Vec<u32> = made.iter().flatten().map(|blob| blob.score).collect();
-                if scores.len() / 4 > width {
-                    let worst = *scores.select_nth_unstable(4 * width).1;
-                    made.iter_mut().for_each(|chunk| chunk.retain(|blob| blob.score <= worst));
-                    self.cut = true;
-                }
-            }
-            self.keep(&made)?;
+            self.add_layer(&singles, &joined)?;
         }
         Some(if self.cut { Verdict::Cut } else { Verdict::Impossible })
     }
 
-    fn chunks<T: Send>(&self, count: usize, task: &(dyn Fn(Range<usize>) -> Option<T> + Sync)) -> Option<Vec<T>> {
-        let run = |chunk: usize| task(chunk * CHUNK..count.min((chunk + 1) * CHUNK));
-        let chunks = 0..count.div_ceil(CHUNK);
-        if self.budget.parallel && chunks.len() > 2 {
-            chunks.into_par_iter().map(run).collect()
-        } else {
-            chunks.map(run).collect()
+    /// The cost of the layer being made.
+    fn cost(&self) -> usize {
+        self.layers.len()
+    }
+
+    fn left(&self) -> usize {
+        self.goal.limit - self.cost()
+    }
+
+    /// The quick test, which also scores the blob for a beam.
+    fn weigh(&self, blob: &mut Blob<W>, rings: Rings<'_, W>) -> bool {
+        let passes = Bound { terrain: self.terrain, rings, left: self.left() }.has_center(blob);
+        if passes && self.goal.width.is_some() {
+            blob.score = rings.score(self.terrain);
         }
+        passes
     }
 
-    fn fits(&self, bytes: usize) -> Option<()> {
-        (self.held + bytes <= self.budget.memory() && !self.budget.is_spent()).then_some(())
-    }
-
-    /// Every blob of this cost that the bound allows.
-    fn make(&mut self, cost: usize) -> Option<Vec<Vec<Blob<W>>>> {
-        let (bytes, weighed) = (AtomicUsize::new(0), AtomicU64::new(0));
-        let left = self.goal.limit - cost;
-        let mut all = Vec::new();
-        for added in 1..=cost.div_ceil(2) {
-            let bases = self.layers[cost - added].ids.clone();
-            all.extend(self.chunks(bases.len(), &|chunk| {
-                let (mut bound, mut made, mut count) = (Bound::new(self.terrain, self.covers), Vec::new(), 0);
-                let mut offer = |mut blob: Blob<W>| {
-                    count += 1;
-                    if count % 256 == 1 {
-                        self.fits(bytes.load(Ordering::Relaxed) + size_of_val(&made[..]))?;
-                    }
-                    if bound.weigh(&mut blob, left) || blob.regions == self.terrain.all {
+    /// The closed blobs of the last layer, in each color that they touch.
+    fn recolor(&self) -> Option<Batches<W>> {
+        let (terrain, last_cost) = (self.terrain, self.cost() - 1);
+        self.meter.spread(self.layers[last_cost].closed.clone(), CHUNK, &|ids| {
+            let (mut made, mut buffer) = (Vec::new(), Vec::new());
+            for id in ids {
+                let base = &self.kept[id];
+                for color in terrain.colors_of(base.reach - base.regions).iter() {
+                    let mut blob = base.recolored(id as BlobId, last_cost, color, terrain);
+                    let rings = Rings::around(&blob, terrain, &mut buffer);
+                    if self.weigh(&mut blob, rings) {
                         made.push(blob);
                     }
-                    Some(())
-                };
-                for id in chunk.map(|place| (bases.start + place) as BlobId) {
-                    let base = &self.kept[id as usize];
-                    if base.recolors && added == 1 {
-                        for color in self.terrain.colors_of(base.reach - base.regions).iter() {
-                            offer(base.recolored(id, cost - 1, color, self.terrain))?;
-                        }
-                    }
-                    if base.joins && added <= usize::from(base.lead_cost) + 1 && base.owed.len() <= left {
-                        for slice in &self.layers[added].joiners[usize::from(base.color)] {
-                            for other in slice.meeting(base.regions - base.inner, base.inner) {
-                                offer(base.joined(id, &self.kept[other as usize], other))?;
-                            }
-                        }
-                    }
                 }
-                made.shrink_to_fit();
-                weighed.fetch_add(count, Ordering::Relaxed);
-                self.fits(bytes.fetch_add(size_of_val(&made[..]), Ordering::Relaxed))?;
-                Some(made)
-            })?);
-        }
-        self.work.weighed += weighed.into_inner();
-        Some(all)
+            }
+            self.weighed.fetch_add(made.len() as u64, Ordering::Relaxed);
+            self.meter.charge(made.len() * Self::PASSING_BYTES).map(|()| made)
+        })
     }
 
-    /// Adds the layer of those blobs that no other makes needless.
-    fn keep(&mut self, made: &[Vec<Blob<W>>]) -> Option<()> {
-        let terrain = self.terrain;
-        let count: usize = made.iter().map(Vec::len).sum();
-        let made_bytes = count * (size_of::<Blob<W>>() + 2 * size_of::<usize>());
-        self.fits(made_bytes)?;
-        let mut by_size: Vec<Vec<&Blob<W>>> = vec![Vec::new(); terrain.region_count() + 1];
-        made.iter().flatten().for_each(|blob| by_size[blob.reach.len()].push(blob));
+    fn sift(&self, blobs: &[&Blob<W>]) -> Option<Rivals<'a, W>> {
+        let rivals = Rivals::sift(self.terrain, blobs, &|| self.meter.charge(0).is_some())?;
+        self.dominated.fetch_add((blobs.len() - rivals.blobs.len()) as u64, Ordering::Relaxed);
+        Some(rivals)
+    }
 
-        let (first, mut index) = (self.kept.len(), Index::new(terrain.region_count()));
-        for peers in by_size.iter().rev().filter(|peers| !peers.is_empty()) {
-            let room = made_bytes + index.bytes() + (self.kept.len() - first + 2 * peers.len()) * size_of::<Blob<W>>();
-            let survivors = self.chunks(peers.len(), &|chunk| {
-                self.fits(room)?;
-                let survivor = |&&(mut blob): &&Blob<W>| {
-                    let reach = blob.reach;
-                    let mut compare =
-                        |rival: BlobId| dominance::compare(terrain, &mut blob, &self.kept[rival as usize]);
-                    index.search(reach, &mut compare).is_continue().then_some(blob)
-                };
-                Some(peers[chunk].iter().filter_map(survivor).collect::<Vec<_>>())
-            })?;
-            let mut survivors: Vec<&Blob<W>> = survivors.iter().flatten().collect();
-            survivors.sort_unstable_by_key(|blob| {
-                (blob.reach, Reverse((blob.regions.len(), blob.lead_cost)), blob.origin, blob.color)
-            });
-            for twins in survivors.chunk_by(|a, b| a.reach == b.reach) {
-                let first_twin = self.kept.len();
-                for &&(mut blob) in twins {
-                    let compare = |rival: &Blob<W>| dominance::compare(terrain, &mut blob, rival);
-                    if self.kept[first_twin..].iter().take(256).try_for_each(compare) == ControlFlow::Continue(()) {
-                        self.kept.push(blob);
-                        index.insert((self.kept.len() - 1) as BlobId, &self.kept);
+    fn sift_by_color(&self, recolored: &Batches<W>) -> Option<Vec<Rivals<'a, W>>> {
+        let mut by_color = vec![Vec::new(); self.terrain.members.len()];
+        recolored.iter().flatten().for_each(|blob| by_color[usize::from(blob.color)].push(blob));
+        self.meter.spread(0..by_color.len(), 1, &|colors| self.sift(&by_color[colors.start]))
+    }
+
+    /// The open blobs of earlier layers, each with one more part. Only `singles`, the blobs of one part, may make
+    /// these needless: a rival of several parts might touch the parts to come.
+    fn join(&self, singles: &[Rivals<'a, W>]) -> Option<Batches<W>> {
+        let mut batches = Vec::new();
+        for added in 1..=self.cost() / 2 {
+            let bases = self.layers[self.cost() - added].open.clone();
+            batches.extend(self.meter.spread(bases, CHUNK, &|ids| self.join_some(ids, added, singles))?);
+        }
+        Some(batches)
+    }
+
+    fn join_some(&self, ids: Range<usize>, added: usize, singles: &[Rivals<'a, W>]) -> Option<Vec<Blob<W>>> {
+        let (mut made, mut buffer, mut weighed, mut dominated, mut charged) = (Vec::new(), Vec::new(), 0, 0, 0);
+        for id in ids {
+            let base = &self.kept[id];
+            if added > usize::from(base.lead_cost) + 1 || base.owed.len() > self.left() {
+                continue;
+            }
+            let (color, mut last_rival) = (usize::from(base.color), None);
+            let mut fitting = self.layers[added].joiners[color].fitting(base).peekable();
+            if fitting.peek().is_none() {
+                continue;
+            }
+            let base_rings = Rings::around(base, self.terrain, &mut buffer).0;
+            for (other, other_rings) in fitting {
+                weighed += 1;
+                if weighed % 1024 == 0 {
+                    self.meter
+                        .charge((made.len() - std::mem::replace(&mut charged, made.len())) * Self::PASSING_BYTES)?;
+                }
+                let mut blob = base.joined(id as BlobId, &self.kept[other as usize], other);
+                if last_rival.is_some_and(|rival| blob.yields_to(rival, self.terrain)) {
+                    dominated += 1;
+                } else if self.weigh(&mut blob, Rings(base_rings, other_rings)) {
+                    match singles[color].better_than(&blob) {
+                        Some(rival) => (last_rival, dominated) = (Some(rival), dominated + 1),
+                        None => made.push(blob),
                     }
                 }
             }
         }
-        self.work.dominated += (count - (self.kept.len() - first)) as u64;
+        self.weighed.fetch_add(weighed, Ordering::Relaxed);
+        self.dominated.fetch_add(dominated, Ordering::Relaxed);
+        self.meter.charge((made.len() - charged) * Self::PASSING_BYTES).map(|()| made)
+    }
 
-        let mut ids = first..self.kept.len();
-        if let Some(width) = self.goal.width.filter(|&width| ids.len() > width) {
-            self.kept[first..].sort_by_key(|blob| blob.score);
-            (ids.end, self.cut) = (first + width, true);
-        }
-        let mut joiners: Vec<Vec<Slice>> = terrain.members.iter().map(|_| Vec::new()).collect();
-        for (id, blob) in self.kept.iter().enumerate().skip(first).filter(|_| 2 * self.layers.len() <= self.goal.limit)
-        {
-            let (true, Origin::Recolored(part)) = (blob.joins, blob.origin) else { continue };
-            let slices = &mut joiners[usize::from(blob.color)];
-            if slices.last().is_none_or(Slice::is_full) {
-                slices.push(Slice::new(terrain.region_count()));
-                self.held += Slice::bytes(terrain.region_count());
-            }
-            let reach: Set<W> = self.kept[part as usize].reach;
-            slices.last_mut()?.push(id as BlobId, reach);
-        }
-        self.held += size_of_val(&self.kept[first..]);
-        self.work.expanded += ids.len() as u64;
-        self.layers.push(Layer { ids, joiners });
+    /// Those `blobs` that pass the full test, as open ones or as closed ones.
+    fn test(&self, blobs: &[&Blob<W>], open: bool) -> Option<Batches<W>> {
+        self.weighed.fetch_add(blobs.len() as u64, Ordering::Relaxed);
+        self.meter.spread(0..blobs.len(), CHUNK, &|places| {
+            let (terrain, mut buffer) = (self.terrain, Vec::new());
+            let passing = |blob: &&Blob<W>| {
+                let mut blob = if open { **blob } else { blob.closed(terrain) };
+                let bound = Bound { terrain, rings: Rings::around(&blob, terrain, &mut buffer), left: self.left() };
+                bound.allows(&mut blob, open).then_some(blob)
+            };
+            self.meter.charge(0).map(|()| blobs[places].iter().filter_map(passing).collect())
+        })
+    }
+
+    fn add_layer(&mut self, singles: &[Rivals<'a, W>], joined: &Batches<W>) -> Option<()> {
+        let mut groups: Vec<&Blob<W>> = joined.iter().flatten().collect();
+        self.narrow(&mut groups, BEAM_SURPLUS);
+        // The same parts come together in several orders.
+        let mut seen = HashSet::new();
+        groups.retain(|blob| seen.insert((blob.inner, blob.color, blob.lead_cost)));
+        let blobs: Vec<&Blob<W>> = singles.iter().flat_map(|rivals| &rivals.blobs).chain(groups).collect();
+
+        let closed = self.test(&blobs, false)?;
+        let closed = self.sift(&Vec::from_iter(closed.iter().flatten()))?.blobs;
+        let closed = self.keep(Vec::from_iter(&closed));
+        let open = self.test(&blobs, true)?;
+        let (joiners, bytes) = self.list_joiners(&open)?;
+        let open = self.keep(Vec::from_iter(open.iter().flatten()));
+        self.meter.settle(bytes + (open.end - closed.start) * size_of::<Blob<W>>());
+        self.layers.push(Layer { closed, open, joiners });
         Some(())
+    }
+
+    /// A beam keeps only the most promising blobs.
+    fn narrow(&mut self, blobs: &mut Vec<&Blob<W>>, widths: usize) {
+        if let Some(most) = self.goal.width.map(|width| widths.saturating_mul(width)).filter(|&most| blobs.len() > most)
+        {
+            let mut ranks: Vec<u64> =
+                blobs.iter().zip(0..).map(|(blob, place)| u64::from(blob.score) << 32 | place).collect();
+            let best = ranks.select_nth_unstable(most).0;
+            best.sort_unstable();
+            *blobs = best.iter().map(|&rank| blobs[rank as u32 as usize]).collect();
+            self.cut = true;
+        }
+    }
+
+    fn keep(&mut self, mut blobs: Vec<&Blob<W>>) -> Range<usize> {
+        self.narrow(&mut blobs, 1);
+        let first = self.kept.len();
+        self.kept.reserve_exact(blobs.len());
+        self.kept.extend(blobs);
+        first..self.kept.len()
+    }
+
+    /// The `open` blobs of one part, and the bytes that they take. None is needed that costs over half the limit.
+    fn list_joiners(&mut self, open: &Batches<W>) -> Option<(Vec<Joiners<W>>, usize)> {
+        let mut joiners: Vec<Joiners<W>> = self.terrain.members.iter().map(|_| Joiners::default()).collect();
+        let (mut buffer, mut bytes) = (Vec::new(), 0);
+        for batch in open.iter().filter(|_| self.layers.len() <= self.goal.limit / 2) {
+            let before = bytes;
+            for blob in batch {
+                let Origin::Recolored(part) = blob.origin else { continue };
+                let (id, rings) = (self.kept.len() as BlobId, Rings::around(blob, self.terrain, &mut buffer).0);
+                let part = &self.kept[part as usize];
+                bytes += joiners[usize::from(blob.color)].push(id, part, rings, self.terrain.region_count());
+                self.kept.push(*blob);
+            }
+            self.meter.charge(bytes - before)?;
+        }
+        Some((joiners, bytes))
     }
 }

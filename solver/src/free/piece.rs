@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use floodq_common::Algorithm;
 use floodq_common::puzzle::RegionGraph;
 
-use super::pass::{self, Goal, Searcher, Verdict, Work};
+use super::searcher::{self, Goal, Searcher, Verdict, Work};
 use super::set::Colors;
 use super::{center, greedy};
 use crate::budget::Budget;
@@ -94,7 +94,7 @@ impl Piece {
     pub fn beam(&mut self, board: &RegionGraph, width: usize, wanted: Colors, budget: Budget<'_>) {
         if self.can_improve(wanted) && !budget.is_spent() {
             let graph = graph_of(board, &self.regions);
-            self.run_beams(&graph, pass::searcher(&graph, budget).as_deref(), width, wanted, budget);
+            self.run_beams(&graph, searcher::new(&graph, budget).as_deref(), width, wanted, budget);
         }
     }
 
@@ -108,7 +108,7 @@ impl Piece {
             return;
         }
         let graph = graph_of(board, &self.regions);
-        let searcher = pass::searcher(&graph, budget);
+        let searcher = searcher::new(&graph, budget);
         self.provable &= searcher.is_some();
         while goes_on(self) {
             if let Some(width) = self.next_width.filter(|_| !self.proof_is_due()) {

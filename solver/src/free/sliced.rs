@@ -1,35 +1,34 @@
 //! Many sets of regions stored side by side, so that one operation tests them all.
 
-use super::blob::BlobId;
 use super::set::Set;
 
 /// One bit for each set of a [`Slice`].
 pub(super) type Lanes = Set<4>;
 
-/// Up to [`Lanes::CAPACITY`] sets, each with the blob that it stands for.
+/// Up to [`Lanes::CAPACITY`] sets, each with a number that says what it stands for.
 pub(super) struct Slice {
     /// For each region, the sets that hold it.
     holders: Vec<Lanes>,
-    pub ids: Vec<BlobId>,
+    pub tags: Vec<u32>,
 }
 
 impl Slice {
     pub fn new(region_count: usize) -> Self {
-        Self { holders: vec![Lanes::EMPTY; region_count], ids: Vec::new() }
+        Self { holders: vec![Lanes::EMPTY; region_count], tags: Vec::new() }
     }
 
     /// The most bytes that a slice takes.
     pub fn bytes(region_count: usize) -> usize {
-        region_count * size_of::<Lanes>() + Lanes::CAPACITY * size_of::<BlobId>()
+        region_count * size_of::<Lanes>() + Lanes::CAPACITY * size_of::<u32>()
     }
 
     pub fn is_full(&self) -> bool {
-        self.ids.len() == Lanes::CAPACITY
+        self.tags.len() == Lanes::CAPACITY
     }
 
-    pub fn push<const W: usize>(&mut self, id: BlobId, set: Set<W>) {
-        set.iter().for_each(|region| self.holders[region].insert(self.ids.len()));
-        self.ids.push(id);
+    pub fn push<const W: usize>(&mut self, tag: usize, set: Set<W>) {
+        set.iter().for_each(|region| self.holders[region].insert(self.tags.len()));
+        self.tags.push(tag as u32);
     }
 
     /// How many sets hold `region`.
@@ -38,13 +37,13 @@ impl Slice {
     }
 
     /// The sets that meet `wanted` and not `shunned`.
-    pub fn meeting<const W: usize>(&self, wanted: Set<W>, shunned: Set<W>) -> impl Iterator<Item = BlobId> {
+    pub fn meeting<const W: usize>(&self, wanted: Set<W>, shunned: Set<W>) -> impl Iterator<Item = usize> {
         let lanes = wanted.iter().fold(Lanes::EMPTY, |lanes, region| lanes | self.holders[region]);
         self.narrow(lanes, shunned, |lanes, holders| lanes - holders)
     }
 
     /// The sets that hold all of `wanted`.
-    pub fn holding<const W: usize>(&self, wanted: Set<W>) -> impl Iterator<Item = BlobId> {
+    pub fn holding<const W: usize>(&self, wanted: Set<W>) -> impl Iterator<Item = usize> {
         self.narrow(Lanes::FULL, wanted, |lanes, holders| lanes & holders)
     }
 
@@ -53,13 +52,13 @@ impl Slice {
         mut lanes: Lanes,
         regions: Set<W>,
         keep: impl Fn(Lanes, Lanes) -> Lanes,
-    ) -> impl Iterator<Item = BlobId> {
+    ) -> impl Iterator<Item = usize> {
         for region in regions.iter() {
             if lanes.is_empty() {
                 break;
             }
             lanes = keep(lanes, self.holders[region]);
         }
-        lanes.iter().map_while(|lane| self.ids.get(lane).copied())
+        lanes.iter().map_while(|lane| self.tags.get(lane).map(|&tag| tag as usize))
     }
 }

@@ -4,6 +4,9 @@ use floodq_common::puzzle::RegionGraph;
 
 use super::set::{Colors, Set};
 
+/// Side parts that cost this much are taken to hold anything.
+const PART_DEPTH: usize = 10;
+
 /// The tables that every pass over one piece shares.
 pub(super) struct Terrain<const W: usize> {
     pub all: Set<W>,
@@ -13,6 +16,8 @@ pub(super) struct Terrain<const W: usize> {
     pub present: Colors,
     /// `balls[r][v]` has the regions within `r` steps of `v`. The last row has everything.
     balls: Vec<Vec<Set<W>>>,
+    /// By color and moves: see [`most_in_parts`](Self::most_in_parts).
+    part_sizes: Vec<[u16; PART_DEPTH]>,
 }
 
 impl<const W: usize> Terrain<W> {
@@ -27,6 +32,7 @@ impl<const W: usize> Terrain<W> {
             present: graph.colors().iter().map(|&color| usize::from(color)).collect(),
             members,
             balls: vec![regions.clone().map(Set::of).collect()],
+            part_sizes: Vec::new(),
         };
         while let Some(inner) = terrain.balls.last().filter(|balls| balls.iter().any(|&ball| ball != terrain.all)) {
             let grown = |v: usize| graph.neighbors(v).iter().fold(inner[v], |ball, &next| ball | inner[next as usize]);
@@ -35,7 +41,23 @@ impl<const W: usize> Terrain<W> {
                 return None;
             }
         }
+        terrain.part_sizes = terrain.members.iter().map(|&members| terrain.measure_parts(members)).collect();
         Some(terrain)
+    }
+
+    /// A part made in `n` moves lies within `n` steps of one region, and takes one more move to join.
+    fn measure_parts(&self, members: Set<W>) -> [u16; PART_DEPTH] {
+        let mut most = [0; PART_DEPTH];
+        for moves in (1..PART_DEPTH).filter(|_| !members.is_empty()) {
+            let one_part = self.balls(moves - 1).iter().map(|&ball| (ball & members).len() as u16);
+            most[moves] = one_part.chain((1..moves).map(|some| most[some] + most[moves - some])).fold(0, u16::max);
+        }
+        most
+    }
+
+    /// The most regions of `color` that side parts can hold, if they take `moves` in all.
+    pub fn most_in_parts(&self, color: usize, moves: usize) -> usize {
+        self.part_sizes[color].get(moves).map_or(self.region_count(), |&most| most.into())
     }
 
     pub fn region_count(&self) -> usize {
