@@ -1,36 +1,66 @@
-//! Boards from pictures and live pages. Neither is read yet.
+//! Boards from pictures and live pages.
 
-pub(super) const SNIFF_BYTES: usize = 2;
+use std::io::Read;
+
+use floodq_common::Job;
+use floodq_common::limits::MAX_COLORS;
+use floodq_scraper::browser::{self, Site};
+use floodq_scraper::vision::{Crop, Hints, MAX_PICTURE_BYTES, Picture, Reading, Size};
+pub(super) use floodq_scraper::vision::{SNIFF_BYTES, is_picture};
 
 #[derive(Clone, Debug, clap::Args)]
-pub(super) struct PictureArgs {}
+pub(super) struct PictureArgs {
+    /// The board's size, if it is misread [default: found in the picture]
+    #[arg(long, value_name = "ROWSxCOLS", help_heading = "Pictures")]
+    size: Option<Size>,
+    /// The number of colors, if it is misread [default: found in the picture]
+    #[arg(long, value_name = "N", help_heading = "Pictures")]
+    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=MAX_COLORS as u64))]
+    colors: Option<usize>,
+    /// Look only in this part of the picture, in pixels from its top left
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", help_heading = "Pictures")]
+    crop: Option<Crop>,
+    #[command(flatten)]
+    page: browser::Options,
+}
 
-pub(super) enum Sight {}
+/// A picture, and the board seen in it.
+pub(super) struct Sight {
+    picture: Picture,
+    reading: Reading,
+}
 
 impl Sight {
-    pub fn job(&self) -> floodq_common::Job {
-        match *self {}
+    pub fn job(&self) -> Job {
+        self.reading.to_job()
     }
 
     pub fn overlay(&self) -> Vec<u8> {
-        match *self {}
+        self.reading.overlay(&self.picture).to_png()
     }
 }
 
 pub(super) fn is_page(name: &str) -> bool {
-    name.contains("://")
-}
-
-pub(super) fn is_picture(start: &[u8]) -> bool {
-    start.starts_with(b"\x89P")
+    Site::is_site(name)
 }
 
 impl PictureArgs {
-    pub fn read(&self, _: impl std::io::Read) -> anyhow::Result<Sight> {
-        anyhow::bail!("pictures are not read yet")
+    fn hints(&self) -> Hints {
+        let mut hints = Hints::default();
+        (hints.size, hints.colors, hints.crop) = (self.size, self.colors, self.crop);
+        hints
     }
 
-    pub fn capture(&self, _: &str) -> anyhow::Result<Sight> {
-        anyhow::bail!("pages are not read yet")
+    pub fn read(&self, source: impl Read) -> anyhow::Result<Sight> {
+        let mut bytes = Vec::new();
+        // One byte past the limit is enough for the decoder to refuse.
+        source.take(MAX_PICTURE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        let picture = Picture::decode(&bytes)?;
+        Ok(Sight { reading: picture.read(&self.hints())?, picture })
+    }
+
+    pub fn capture(&self, address: &str) -> anyhow::Result<Sight> {
+        let capture = browser::capture_blocking(&Site::parse(address)?, &self.page, &self.hints())?;
+        Ok(Sight { picture: capture.screenshot, reading: capture.reading })
     }
 }

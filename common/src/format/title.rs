@@ -19,7 +19,8 @@ pub(super) fn skipped(line: &Line) -> String {
 
 /// Whether a cell is a word that names no color.
 fn is_word(cell: &str) -> bool {
-    cell.chars().filter(|symbol| symbol.is_alphabetic()).count() >= 2 && !is_color_name(cell)
+    let letters = cell.chars().filter(|symbol| symbol.is_alphabetic()).count();
+ letters >= 2 && (cell.len() < 25 || cell.contains([' ', '/'])) && !is_color_name(cell)
 }
 
 /// Whether `text` reads as a title with no board to compare it to.
