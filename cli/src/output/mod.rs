@@ -14,7 +14,7 @@ pub mod words;
 
 pub use dot::dot;
 pub use lines::json_line;
-pub use options::{Limits, OutputArgs, SearchArgs, Threads, algorithm_parser, parse_duration};
+pub use options::{Limits, OutputArgs, SearchArgs, Threads, algorithm_parser, parse_duration, parse_size};
 pub use printer::Printer;
 
 /// Writes to standard output at once. Unlike `print!`, it does not panic on a closed pipe.

@@ -124,7 +124,7 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     duration.ok_or_else(|| "write a time such as 500ms, 10s or 5m".into())
 }
 
-fn parse_size(text: &str) -> Result<u64, String> {
+pub fn parse_size(text: &str) -> Result<u64, String> {
     const LEAST: u64 = 1_000_000;
     match text.parse::<ByteSize>() {
         Ok(ByteSize(bytes)) if bytes >= LEAST => Ok(bytes),

@@ -1,0 +1,109 @@
+//! Who may call: the token, and the checks that keep another site's page from driving the server.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::Response;
+use subtle::ConstantTimeEq;
+
+use super::Problem;
+use crate::Access;
+
+pub(super) async fn require_token(
+    State(access): State<Arc<Access>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    if let Some(token) = &access.token {
+        let credentials = text(request.headers(), header::AUTHORIZATION.as_str()).and_then(|text| text.split_once(' '));
+        let cause = match credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
+            Some((_, given)) if given.trim().as_bytes().ct_eq(token.as_bytes()).into() => None,
+            Some(_) => Some("the token is wrong"),
+            None => Some("this server needs its token: send the header \"Authorization: Bearer TOKEN\""),
+        };
+        cause.map_or(Ok(()), |cause| Err(Problem::new(StatusCode::UNAUTHORIZED, cause)))?;
+    }
+    Ok(next.run(request).await)
+}
+
+pub(super) async fn refuse_other_sites(
+    State(access): State<Arc<Access>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    check(&access, request.headers()).map_err(|cause| Problem::new(StatusCode::FORBIDDEN, cause))?;
+    Ok(next.run(request).await)
+}
+
+fn check(access: &Access, headers: &HeaderMap) -> Result<(), String> {
+    let is_listed = |name: &str| access.hosts.iter().any(|host| host.eq_ignore_ascii_case(name));
+    // A site can point its own name at this machine, and is then of the same origin. It still lacks the token.
+    let host = text(headers, "host");
+    if let Some(name) = host.filter(|_| access.token.is_none()).map(name_of)
+        && !is_listed(&name)
+        && !cannot_be_rebound(&name)
+    {
+        return Err(format!("this server does not go by the name {name:?}: start it with --allow-host if it should"));
+    }
+    let is_foreign = match text(headers, "origin") {
+        Some(origin) => !origin.split_once("://").is_some_and(|(_, authority)| {
+            host.is_some_and(|host| host.eq_ignore_ascii_case(authority)) || is_listed(&name_of(authority))
+        }),
+        // Browsers leave the origin out when a page embeds something. Following a link here is fine.
+        None => {
+            matches!(text(headers, "sec-fetch-site"), Some("cross-site" | "same-site"))
+                && text(headers, "sec-fetch-dest") != Some("document")
+        }
+    };
+    if is_foreign { Err("another site's page may not call this server".into()) } else { Ok(()) }
+}
+
+/// A header that is not text counts as an empty one, which matches nothing.
+fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+}
+
+fn name_of(authority: &str) -> String {
+    authority.parse::<Authority>().map(|authority| authority.host().to_ascii_lowercase()).unwrap_or_default()
+}
+
+fn cannot_be_rebound(name: &str) -> bool {
+    name == "localhost" || name.ends_with(".localhost") || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::http::{HeaderName, HeaderValue};
+
+    use super::*;
+
+    fn passes(token: Option<&str>, headers: &[(&'static str, &'static str)]) -> bool {
+        let access = Access { token: token.map(Into::into), hosts: vec!["Flood.example".into()] };
+        let header = |&(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value));
+        check(&access, &headers.iter().map(header).collect()).is_ok()
+    }
+
+    #[test]
+    fn without_a_token_only_known_names_pass() {
+        for host in ["localhost:8080", "LOCALHOST", "127.0.0.1:1", "[::1]:8080", "192.0.2.7", "flood.example:443"] {
+            assert!(passes(None, &[("host", host)]), "{host}");
+        }
+        for host in ["other.example", "localhost.other.example", "127.0.0.1.other.example", "", "a b"] {
+            assert!(!passes(None, &[("host", host)]), "{host}");
+            assert!(passes(Some("secret"), &[("host", host)]), "{host}");
+        }
+    }
+
+    #[test]
+    fn only_its_own_page_passes() {
+        let from = |origin| passes(None, &[("host", "localhost:8080"), ("origin", origin)]);
+        assert_eq!(["http://localhost:8080", "https://flood.example"].map(from), [true; 2]);
+        assert_eq!(["http://localhost:9000", "http://other.example", "null", ""].map(from), [false; 4]);
+        let used_as = |kind| passes(None, &[("sec-fetch-site", "cross-site"), ("sec-fetch-dest", kind)]);
+        assert_eq!(["document", "image", "iframe"].map(used_as), [true, false, false]);
+    }
+}

@@ -1,0 +1,73 @@
+//! Opens the database and brings its schema up to date.
+
+use std::fs::{File, TryLockError};
+use std::path::Path;
+
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use super::ArchiveError;
+
+pub(super) const FILE_NAME: &str = "archive.sqlite";
+
+/// "flod", which tells our files from other databases.
+const APPLICATION_ID: u32 = 0x666c_6f64;
+
+/// Step `n` takes version `n` to `n + 1`. A step that was released never changes.
+pub(super) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+
+/// The lock that keeps a second server out of `folder`, and the database in it.
+pub(super) fn open(folder: &Path) -> Result<(File, Connection), ArchiveError> {
+    open_with(folder, MIGRATIONS)
+}
+
+pub(super) fn open_with(folder: &Path, migrations: &[&str]) -> Result<(File, Connection), ArchiveError> {
+    let lock = lock(folder)?;
+    let file = folder.join(FILE_NAME);
+    let version = version(&file, migrations.len() as u32)?;
+    let mut connection = Connection::open(&file)?;
+    // A commit is written but not synced: it outlives the process, and a power cut cannot corrupt the file.
+    connection.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY;
+         PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864;",
+    )?;
+    connection.set_prepared_statement_cache_capacity(32);
+    for (version, migration) in (1_u32..).zip(migrations).skip(version as usize) {
+        let transaction = connection.transaction()?;
+        transaction.execute_batch(migration)?;
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", version)?;
+        transaction.commit()?;
+    }
+    Ok((lock, connection))
+}
+
+fn lock(folder: &Path) -> Result<File, ArchiveError> {
+    let unusable = |error: std::io::Error| ArchiveError::Folder { folder: folder.into(), cause: error.to_string() };
+    std::fs::create_dir_all(folder).map_err(unusable)?;
+    let lock = File::options().create(true).append(true).open(folder.join("archive.lock")).map_err(unusable)?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => Err(ArchiveError::InUse(folder.into())),
+        Err(TryLockError::Error(error)) => Err(unusable(error)),
+    }
+}
+
+/// The schema version of `file`. It is opened read-only, so one that we refuse stays as it was.
+fn version(file: &Path, known: u32) -> Result<u32, ArchiveError> {
+    if !file.exists() {
+        return Ok(0);
+    }
+    let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+                 FROM pragma_application_id, pragma_user_version";
+    let header: rusqlite::Result<(i64, i64, i64)> = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_ONLY)
+        .and_then(|connection| connection.query_row(query, [], |row| row.try_into()));
+    match header {
+        Ok((0, 0, 0)) => Ok(0),
+        Ok((application, version, _)) if application == i64::from(APPLICATION_ID) => match version as u32 {
+            found if found > known => Err(ArchiveError::Newer { file: file.into(), found, known }),
+            found => Ok(found),
+        },
+        Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => Err(error.into()),
+        _ => Err(ArchiveError::Foreign(file.into())),
+    }
+}

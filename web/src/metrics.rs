@@ -1,0 +1,34 @@
+//! What the server tells Prometheus.
+
+use floodq_common::Status;
+use floodq_common::telemetry::{Monitor, SECONDS_BUCKETS};
+use prometheus::{HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts};
+
+#[derive(Clone)]
+pub(crate) struct Metrics {
+    pub requests: IntCounterVec,
+    pub request_seconds: HistogramVec,
+    pub outcomes: IntCounterVec,
+    pub pending_jobs: IntGauge,
+    pub archive_bytes: IntGauge,
+    pub archive_errors: IntCounter,
+}
+
+impl Metrics {
+    pub fn new(monitor: &Monitor) -> Self {
+        let counters = |name, help, labels| monitor.register(IntCounterVec::new(Opts::new(name, help), labels));
+        let seconds = HistogramOpts::new("floodq_web_request_seconds", "The time to answer a request, with its wait");
+        let metrics = Self {
+            requests: counters("floodq_web_requests_total", "HTTP requests answered", &["route", "code"]),
+            request_seconds: monitor.register(HistogramVec::new(seconds.buckets(SECONDS_BUCKETS.into()), &["route"])),
+            outcomes: counters("floodq_web_outcomes_total", "Outcomes archived", &["status"]),
+            pending_jobs: monitor.register(IntGauge::new("floodq_web_pending_jobs", "Jobs that have no outcome yet")),
+            archive_bytes: monitor.register(IntGauge::new("floodq_web_archive_bytes", "The size of the archive")),
+            archive_errors: monitor
+                .register(IntCounter::new("floodq_web_archive_errors_total", "Failed reads and writes of the archive")),
+        };
+        // A series that starts at 0 shows its first rise.
+        Status::ALL.iter().for_each(|status| drop(metrics.outcomes.with_label_values(&[status.name()])));
+        metrics
+    }
+}

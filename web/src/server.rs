@@ -1,0 +1,77 @@
+//! Puts the parts together, and takes them down in order.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use axum::Router;
+use axum::serve::ListenerExt;
+use floodq_common::telemetry::{Monitor, Shutdown};
+use tokio::net::TcpListener;
+use tokio::task::JoinSet;
+
+use crate::archive::Archive;
+use crate::jobs::{self, Jobs};
+use crate::metrics::Metrics;
+use crate::{Settings, api};
+
+/// How long requests that are under way get to finish.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// A server that has its address and its archive, and is at work on the jobs that were left pending.
+pub struct Server {
+    listener: TcpListener,
+    router: Router,
+    background: JoinSet<()>,
+    archive_thread: std::thread::JoinHandle<()>,
+    shutdown: Shutdown,
+}
+
+impl Server {
+    /// Binds the address and opens the archive.
+    pub async fn start(settings: Settings, shutdown: Shutdown) -> anyhow::Result<Self> {
+        let Settings { listen, data_dir, retention, access, limits, solvers } = settings;
+        let listener = TcpListener::bind(listen)
+            .await
+            .with_context(|| format!("cannot listen on {listen} (choose another address with --listen)"))?;
+        let (archive, archive_thread) = Archive::open(&data_dir)?;
+
+        let monitor = Monitor::new("floodq-serve", Some(floodq_solver::vector_path()));
+        let metrics = Metrics::new(&monitor);
+        let (watched, draining) = (archive.clone(), shutdown.drain.clone());
+        monitor.alive_when(move || if watched.is_closed() { Err("the archive has closed".into()) } else { Ok(()) });
+        monitor.ready_when(move || if draining.is_cancelled() { Err("shutting down".into()) } else { Ok(()) });
+
+        let mut background = JoinSet::new();
+        let jobs = Jobs::start(archive, metrics.clone(), limits, solvers, &monitor, &mut background).await?;
+        background.spawn(jobs::keep_up(Arc::clone(&jobs), retention));
+        let router = api::router(api::App::new(jobs, limits, shutdown.drain.clone()), access, &monitor, metrics);
+        Ok(Self { listener, router, background, archive_thread, shutdown })
+    }
+
+    /// The address that it listens on.
+    pub fn address(&self) -> std::io::Result<SocketAddr> {
+        self.listener.local_addr()
+    }
+
+    /// Serves until the shutdown. Jobs that are not finished by then stay pending, for the next start.
+    pub async fn run(self) -> anyhow::Result<()> {
+        let Self { listener, router, mut background, archive_thread, shutdown } = self;
+        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+        let serving = axum::serve(listener, router).with_graceful_shutdown(shutdown.drain.clone().cancelled_owned());
+        let grace = async {
+            shutdown.drain.cancelled().await;
+            tokio::time::timeout(GRACE, shutdown.stop.cancelled()).await
+        };
+        let result = tokio::select! {
+            served = serving => served.context("the server failed"),
+            _ = grace => return Ok(()),
+            ended = background.join_next() => return Err(anyhow!("a part of the server stopped: {ended:?}")),
+        };
+        background.shutdown().await;
+        // Closing folds the write-ahead log into the database, which leaves one file to back up.
+        drop(tokio::time::timeout(GRACE, tokio::task::spawn_blocking(|| archive_thread.join())).await);
+        result
+    }
+}
