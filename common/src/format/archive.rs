@@ -64,6 +64,7 @@ pub(super) fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape
         }
         false => width >= 25,
     };
+    let is_archive = is_archive && !(alike == widths.len() && alike < window && has_twin(lines, alike, width));
     let side = width.isqrt();
     let note = match is_archive {
         _ if alike < widths.len() || width.saturating_mul(width) > MAX_CELLS => None,
@@ -76,6 +77,15 @@ pub(super) fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape
         )),
     };
     Some((Shape { is_archive, width }, note))
+}
+
+/// Whether an empty line and a second run of the same shape follow, as in a file of boards that are written as rows.
+fn has_twin(lines: &mut Lines, height: usize, width: usize) -> bool {
+    let is_row = |lines: &mut Lines, at: usize| lines.text(at).is_some_and(|text| cells::count(text) == width);
+    height > 1
+        && lines.text(height).is_none()
+        && (height + 1..=2 * height).all(|at| is_row(lines, at))
+        && lines.text(2 * height + 1).is_none()
 }
 
 /// The board on one line. `guessed` is the shape of the lines before, unless the user gave the format.

@@ -139,10 +139,16 @@ pub(super) fn is_hex_color(text: &str) -> bool {
     matches!(digits.len(), 3 | 6 | 8) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
-/// Whether a line that starts with `#` is a row of hex codes, and no comment.
-pub(super) fn starts_with_hex_colors(line: &str) -> bool {
+/// Whether `cell` is what a spreadsheet or data frame writes where it has no value.
+pub(super) fn is_missing_value(cell: &str) -> bool {
+    let markers = ["nan", "n/a", "<na>", "#n/a", "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"];
+    markers.iter().any(|marker| marker.eq_ignore_ascii_case(cell))
+}
+
+/// Whether a line that starts with `#` is a row that starts with a hex code or a spreadsheet's error, and no comment.
+pub(super) fn is_row_despite_hash(line: &str) -> bool {
     let mut cells = line.split(|symbol| is_separator(symbol) || symbol == '|').filter(|cell| !cell.is_empty());
     let is_cell = |cell: &str| cell.starts_with('#') || cell == "." || super::labels::is_color_name(cell);
-    let Some(first) = cells.next().filter(|cell| is_hex_color(cell)) else { return false };
+    let Some(first) = cells.next().filter(|cell| is_hex_color(cell) || is_missing_value(cell)) else { return false };
     !line[first.len()..].starts_with(' ') || cells.next().is_none_or(is_cell)
 }

@@ -2,6 +2,7 @@
 
 use super::ReadError;
 use super::cells::is_plain;
+use super::labels::is_color_name;
 use crate::limits::MAX_CELLS;
 use crate::puzzle::BLANK;
 use crate::{Board, Job, Lattice, Puzzle, PuzzleError};
@@ -41,6 +42,25 @@ impl Draft {
             job.board = Board::default();
         }
         Err(ReadError::at(line, error).with_job(job))
+    }
+
+    /// A label that is used once, and is one letter from another, may be a slip.
+    pub fn warn_of_misspelling(&mut self) {
+        let board = &self.job.board;
+        let words = || {
+            let names = board.palette.iter().filter_map(|(&symbol, swatch)| Some((symbol, swatch.name.as_deref()?)));
+            names.filter(|(_, name)| name.len() >= 3 && name.chars().all(char::is_alphabetic))
+        };
+        let is_used_once = |symbol: char| {
+            let mut uses = board.rows.iter().flat_map(|row| row.matches(symbol));
+            uses.next().is_some() && uses.next().is_none()
+        };
+        let slip =
+            words().filter(|&(symbol, name)| is_used_once(symbol) && !is_color_name(name)).find_map(|(_, name)| {
+                let (_, other) = words().find(|(_, other)| strsim::osa_distance(name, other) == 1)?;
+                Some(format!("\"{name}\" is used once, and was read as a color of its own: did you mean \"{other}\"?"))
+            });
+        self.job.warnings.extend(slip);
     }
 
     /// `a` and `A` are two colors, which may be a slip on a board that has letters to spare.

@@ -104,7 +104,8 @@ pub(super) fn parse_save_file(lines: &mut Lines) -> Result<Draft, ReadError> {
     let (Some(size), Some((number, description))) = (size, description) else {
         return Err(ReadError::at(first, "the save file lacks its PARAMS or DESC line: save the game again"));
     };
-    let mut draft = parse(&Line { number, text: format!("{size}:{description}"), kind: Kind::Text })?;
+    let board = board(&format!("{size}:{description}")).map_err(|cause| ReadError::at(number, cause))?;
+    let mut draft = Draft::new(board, first);
     if played {
         draft.warn("the save file holds moves, which were left out: this is the board before the first one");
     }

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::cells::{Separator, is_plain, visible};
+use super::cells::{Separator, visible};
 use super::draft::Draft;
-use super::error::quote;
 use super::lines::Line;
 use super::title::{self, FirstRow, MAX_TITLE_LINES};
 use super::{Format, ReadError, labels};
@@ -14,7 +13,7 @@ use crate::{Board, PuzzleError};
 /// Reads `rows`, of which there is at least one.
 pub(super) fn parse(rows: Vec<Line>, format: Option<Format>) -> Result<Draft, ReadError> {
     let width = rows[0].text.len();
-    if format != Some(Format::Table) && rows.iter().all(|row| row.text.len() == width && is_plain(&row.text)) {
+    if format != Some(Format::Table) && rows.iter().all(|row| row.text.len() == width && row.is_plain) {
         let first = &rows[0].text;
         let is_foreign = |cell: char| !rows[1..].iter().any(|row| row.text.contains(cell));
         let is_doubtful = first.starts_with(|cell: char| cell.is_ascii_uppercase())
@@ -33,14 +32,14 @@ pub(super) fn parse(rows: Vec<Line>, format: Option<Format>) -> Result<Draft, Re
         ));
     }
     let rows: Vec<Line> = rows.into_iter().filter(|row| !is_markdown_rule(&row.text)).collect();
-    let error = match Table::read(&rows, format).map(Table::into_draft) {
+    let error = match Table::read(&rows, format).map(|table| table.into_draft(format)) {
         Ok(Err(error)) if error.is_foreign() => error,
         Ok(draft) => return draft,
         Err(error) => error,
     };
     let width = rows.first().map_or(0, |row| row.text.chars().count());
     let is_literal = |row: &Line| row.text.chars().count() == width && !row.text.contains(char::is_whitespace);
-    if format.is_none() && !rows.is_empty() && rows.iter().all(is_literal) {
+    if format.is_none() && !error.is_foreign() && !rows.is_empty() && rows.iter().all(is_literal) {
         let has_separators = rows.iter().any(|row| row.text.contains([',', ';']));
         let mut draft = literal(rows);
         if has_separators {
@@ -51,14 +50,19 @@ pub(super) fn parse(rows: Vec<Line>, format: Option<Format>) -> Result<Draft, Re
     for skip in 1..rows.len().min(MAX_TITLE_LINES + 1) {
         let Ok(table) = Table::read(&rows[skip..], format) else { continue };
         if rows[..skip].iter().all(|line| title::is_title(&line.text, &table.cells, table.separator)) {
-            let mut draft =
-                table.into_draft().map_err(|error| if error.is_foreign() { prose(&rows[0]) } else { error })?;
+            let mut draft = table
+                .into_draft(format)
+                .map_err(|error| if error.is_foreign() { title::refuse_prose(&rows[0]) } else { error })?;
             draft.job.warnings.splice(..0, rows[..skip].iter().map(title::skipped));
             return Ok(draft);
         }
     }
     let words: Vec<&str> = rows.iter().flat_map(|row| row.text.split([' ', '\t', ',', ';'])).take(100).collect();
-    Err(if words.len() > 2 * rows.len().min(40) && title::are_prose(&words) { prose(&rows[0]) } else { error })
+    Err(if words.len() > 2 * rows.len().min(40) && title::are_prose(&words) {
+        title::refuse_prose(&rows[0])
+    } else {
+        error
+    })
 }
 
 /// Each character is a cell.
@@ -74,11 +78,6 @@ fn is_markdown_rule(text: &str) -> bool {
         && text.contains(' ')
         && text.bytes().all(|byte| b"|-: ".contains(&byte))
         || text.starts_with("|---") && text.ends_with("---|")
-}
-
-pub(super) fn prose(line: &Line) -> ReadError {
-    let cause = format!("{} is text, not a row of cells: start a comment with #", quote(&line.text));
-    ReadError::at(line.number, cause).foreign()
 }
 
 /// A rectangle of labels.
@@ -176,13 +175,13 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    fn into_draft(self) -> Result<Draft, ReadError> {
+    fn into_draft(self, format: Option<Format>) -> Result<Draft, ReadError> {
         let first = &self.lines[0];
         let cells = self.cells.concat();
         let board = if self.separator == Separator::Packed {
             packed(&self.cells)
-        } else if title::are_prose(&cells) {
-            return Err(prose(first));
+        } else if format.is_none() && title::are_prose(&cells) {
+            return Err(title::refuse_prose(first));
         } else {
             labels::board(&cells, self.cells[0].len())
         };

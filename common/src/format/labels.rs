@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::cells::{is_hex_color, visible};
+use unicode_normalization::UnicodeNormalization;
+
+use super::cells::{is_hex_color, is_missing_value, visible};
 use super::error::quote;
 use crate::limits::{MAX_CELLS, MAX_COLORS, MAX_LABEL_BYTES};
 use crate::printable::is_unprintable;
 use crate::puzzle::BLANK;
-use crate::{Board, PuzzleError, Swatch};
+use crate::{Board, Cell, PuzzleError, Swatch};
 
 /// A board of `cells`, in rows of `cols`. A label of one character stands for itself, and the rest go in the palette.
 pub(super) fn board(cells: &[&str], cols: usize) -> Result<Board, String> {
@@ -26,10 +28,16 @@ pub(super) fn board(cells: &[&str], cols: usize) -> Result<Board, String> {
         if cell.len() > MAX_LABEL_BYTES {
             return Err(format!("the cell {} is over the limit of {MAX_LABEL_BYTES} bytes for a label", quote(cell)));
         }
+        if is_missing_value(cell) {
+            let place = Cell::new(numbers.len() / cols, numbers.len() % cols);
+            return Err(format!("the cell at {place} is {}, a missing value: write . for a blank cell", quote(cell)));
+        }
         let label = tidy(cell);
         let number = *by_key.entry(key(&label)).or_insert(labels.len());
         if number == labels.len() {
             labels.push(label);
+        } else if label != labels[number] && label.to_lowercase() == labels[number].to_lowercase() {
+            labels[number] = label.to_lowercase();
         }
         // One label more than the colors may be the blank.
         if labels.len() > MAX_COLORS + 1 {
@@ -58,17 +66,18 @@ pub(super) fn too_many_cells() -> String {
 fn tidy(cell: &str) -> String {
     let label = visible(cell).split_whitespace().collect::<Vec<_>>().join(" ");
     match label.parse::<f64>() {
-        Ok(number) if label.contains('.') && number.fract() == 0.0 && number.abs() < 1e9 => number.to_string(),
+        Ok(number) if label.contains(['.', '+']) && number.fract() == 0.0 && number.abs() < 1e9 => number.to_string(),
         _ => label,
     }
 }
 
 /// What two spellings of one color share. Single characters keep their case, as in the board format.
 pub(super) fn key(label: &str) -> String {
-    match (single(label), shade(label)) {
-        (Some(_), _) => label.to_owned(),
+    let label: String = if label.is_ascii() { label.to_owned() } else { visible(label).nfkc().collect() };
+    match (single(&label), shade(&label)) {
+        (Some(_), _) => label,
         (None, Some(shade)) if label.len() != "#rrggbbaa".len() => format!("#{shade:?}"),
-        _ => label.to_lowercase(),
+        _ => label.strip_suffix('.').filter(|word| word.len() > 1).unwrap_or(&label).to_lowercase(),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, ErrorKind};
 
 use super::ReadError;
-use super::cells::{is_invisible, starts_with_hex_colors};
+use super::cells::{is_invisible, is_plain, is_row_despite_hash};
 use super::encoding::{self, Bytes};
 use crate::limits::{MAX_BOARD_BYTES, MAX_LINE_BYTES};
 
@@ -24,6 +24,8 @@ pub(super) struct Line {
     pub number: u64,
     pub text: String,
     pub kind: Kind,
+    /// Whether each byte is a cell, as on nearly every line of a large file.
+    pub is_plain: bool,
 }
 
 /// The lines of a text, without its comments.
@@ -97,23 +99,29 @@ impl<'a> Lines<'a> {
 
     fn pull(&mut self) -> Option<Line> {
         loop {
-            let text = match self.read_line() {
-                Ok(bytes) => self.clean(bytes?),
+            let bytes = match self.read_line() {
+                Ok(bytes) => bytes?,
                 Err(fault) => {
                     (self.source, self.fault) = (None, Some(fault));
-                    return Some(Line { number: self.number + 1, text: String::new(), kind: Kind::Fault });
+                    return Some(Line {
+                        number: self.number + 1,
+                        text: String::new(),
+                        kind: Kind::Fault,
+                        is_plain: false,
+                    });
                 }
             };
+            let text = self.clean(bytes);
             let kind = match text.as_bytes() {
                 [] if self.after_empty => continue,
                 [] => Kind::Empty,
-                [b'#', ..] if !starts_with_hex_colors(&text) => continue,
+                [b'#', ..] if !is_row_despite_hash(&text) => continue,
                 [b'`', b'`', b'`', language @ ..] if language.iter().all(u8::is_ascii_lowercase) => Kind::Filler,
                 [b',' | b';' | b'"', ..] if text.bytes().all(|byte| b",;\" \t".contains(&byte)) => Kind::Filler,
                 _ => Kind::Text,
             };
             self.after_empty = kind == Kind::Empty;
-            return Some(Line { number: self.number, text, kind });
+            return Some(Line { number: self.number, is_plain: is_plain(&text), text, kind });
         }
     }
 
@@ -164,10 +172,13 @@ impl<'a> Lines<'a> {
                 }
                 _ => {}
             }
-            let end = memchr::memchr3(b'\n', b'\r', 0, buffer);
+            // After clean text, a NUL is damage to one board, and is left for its parser to refuse.
+            let binary = if number == 1 || self.first_latin1.is_some() { 0 } else { b'\n' };
+            let end = memchr::memchr3(b'\n', b'\r', binary, buffer);
             let (length, ending) = end.map_or((buffer.len(), None), |end| (end, Some(buffer[end])));
             if ending == Some(0) {
-                let cause = "this is binary data, not a board: save a spreadsheet as CSV, and unpack a zip or tar file";
+                let cause =
+                    "this is binary data, with a NUL byte: save a spreadsheet as CSV, and unpack a zip or tar file";
                 return Err(ReadError::at(number, cause).foreign());
             }
             if line.len() + length > MAX_LINE_BYTES {

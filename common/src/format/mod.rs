@@ -10,7 +10,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod above;
 mod archive;
+mod block;
 mod cells;
 mod draft;
 mod encoding;

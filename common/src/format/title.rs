@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::ReadError;
 use super::cells::{Separator, trim_separators, unquote};
 use super::error::quote;
 use super::labels::{is_color_name, key, single};
@@ -17,10 +18,16 @@ pub(super) fn skipped(line: &Line) -> String {
     format!("line {}, {text}, was taken as a title and skipped: start it with # to say so", line.number)
 }
 
+pub(super) fn refuse_prose(line: &Line) -> ReadError {
+    let cause =
+        format!("{} is text, not a row of cells: start a comment with #, or use --format table", quote(&line.text));
+    ReadError::at(line.number, cause).foreign()
+}
+
 /// Whether a cell is a word that names no color.
 fn is_word(cell: &str) -> bool {
     let letters = cell.chars().filter(|symbol| symbol.is_alphabetic()).count();
- letters >= 2 && (cell.len() < 25 || cell.contains([' ', '/'])) && !is_color_name(cell)
+    letters >= 2 && (cell.len() < 25 || cell.contains([' ', '/'])) && !is_color_name(cell)
 }
 
 /// Whether `text` reads as a title with no board to compare it to.
@@ -42,7 +49,9 @@ pub(super) fn are_prose(cells: &[&str]) -> bool {
     let cells = &cells[..cells.len().min(100)];
     let distinct: HashSet<String> = cells.iter().map(|cell| key(cell)).collect();
     let words = distinct.iter().filter(|cell| !cell.starts_with("#[") && is_word(cell)).count();
-    words > 0 && 3 * words >= distinct.len() && 3 * distinct.len() > 2 * cells.len()
+    words > distinct.iter().filter(|cell| cell.starts_with("#[") || is_color_name(cell)).count()
+        && 3 * words >= distinct.len()
+        && 3 * distinct.len() > 2 * cells.len()
 }
 
 /// Whether `text`, which does not fit above these `rows`, is a title and not a row with a mistake in it.

@@ -41,6 +41,17 @@ fn a_header_makes_one_board_unless_it_names_the_format() {
 }
 
 #[test]
+fn an_empty_line_between_like_runs_separates_boards() {
+    assert_eq!(shapes([lines(3, 100), lines(3, 100)].join("\n")), ["3x100"; 2]);
+    assert_eq!(shapes([lines(3, 100), lines(2, 100)].join("\n")), ["10x10"; 5]);
+}
+
+#[test]
+fn a_nul_byte_spoils_one_board() {
+    assert_eq!(shapes([lines(2, 100), "a\0b\n".into(), lines(1, 100)].concat()), ["10x10", "10x10", "f:3", "10x10"]);
+}
+
+#[test]
 fn sizes_may_mix_and_cells_may_be_apart() {
     assert_eq!(shapes([lines(1, 100), lines(1, 36), lines(1, 144)].concat()), ["10x10", "6x6", "12x12"]);
     assert_eq!(shapes([lines(1, 100), lines(1, 100)].join("\n")), ["10x10"; 2]);

@@ -27,6 +27,8 @@ fn each_mistake_is_named() {
         ("teal,pink\nred,tan,red\ntan,tan,red", "f:1: row 0 has 2 cells, the others have 3"),
         ("a b a\nb,a,a\na,a,b", "f:1: row 0 has 1 cell, the others have 3"),
         ("a,b,c\nb,,a\nc,c,a", "f:2: the cell at 1,1 is empty: write . for a blank cell"),
+        ("#REF!,1,2\n1,2,2\n2,1,1", "f:1: the cell at 0,0 is \"#REF!\", a missing value"),
+        ("[[1, 2], [NaN, 1]]", "f:1: the cell at 1,0 is \"NaN\", a missing value"),
         ("abc\na c\nabc", "f:2: the cell at 1,1 is empty"),
         ("abc\na#c", "f:2: the cell at 1,1 is '#'"),
         ("abc\na\x1bc", "f:2: the cell at 1,1 is '\\u{1b}'"),

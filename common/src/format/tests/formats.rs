@@ -106,6 +106,7 @@ fn a_given_format_settles_a_doubt() {
 fn each_doubtful_reading_is_reported() {
     for (text, expected, warning) in [
         ("2 3 2\n1 2 1\n2 2 1", "aba/bba", "line 1 was taken as the board's size"),
+        ("amber,teal\nambr,amber", "ab/ca", "\"ambr\" is used once"),
         ("aA\nAb", "ab/bc", "'a' and 'A' were read as two colors"),
         ("0,1,2,3\n3,3,2,1\n0,0,1,1", "abcd/ddcb/aabb", "line 1 was read as a row"),
         ("A,B,C,D\n1,1,2,3\n2,3,3,1\n3,2,1,1", PATTERN, "line 1 was taken as column headings"),

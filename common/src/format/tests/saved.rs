@@ -74,6 +74,7 @@ fn spreadsheets_may_quote_pad_and_capitalize() {
         ",,,,,\n,,1,1,2,3\n,,2,3,3,1\n,,3,2,1,1\n,,,,,",
         "\"x, y\",\"x, y\",b,c\nb,c,c,\"x, y\"\nc,b,\"x, y\",\"x, y\"",
         "\"aabc\"\n\"bcca\"\n\"cbaa\"",
+        "1E+00,１,rosé,tan.\nrose\u{301},tan,ｔａｎ,1\ntan,ROSÉ,1.0,1",
         "aabc;;\nbcca;;\ncbaa;;",
         "aabc,\nbcca,\ncbaa",
         "a a\tb c\nb c c\ta\nc\tb\ta\ta",
@@ -82,6 +83,12 @@ fn spreadsheets_may_quote_pad_and_capitalize() {
     ] {
         assert_eq!(pattern(&one(text).board), PATTERN, "{text}");
     }
+}
+
+#[test]
+fn an_empty_row_inside_a_table_is_reported() {
+    let jobs = read("a;b\nb;a\n;\na;a\nb;b");
+    assert_eq!(jobs[1].as_ref().unwrap().warnings, ["line 4 follows an empty row, so it starts a new board"]);
 }
 
 #[test]
