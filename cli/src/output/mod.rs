@@ -4,8 +4,9 @@ mod dot;
 pub mod drawing;
 pub mod lines;
 mod options;
+pub mod picture;
 mod printer;
-mod progress;
+pub mod progress;
 pub mod quota;
 pub mod report;
 mod summary;
@@ -14,7 +15,7 @@ pub mod words;
 
 pub use dot::dot;
 pub use lines::json_line;
-pub use options::{Limits, OutputArgs, SearchArgs, Threads, algorithm_parser, parse_duration, parse_size};
+pub use options::{Limits, OutputArgs, SearchArgs, Threads, parse_duration, parse_size, parse_threads};
 pub use printer::Printer;
 
 /// Writes to standard output at once. Unlike `print!`, it does not panic on a closed pipe.

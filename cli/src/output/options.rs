@@ -1,6 +1,7 @@
 //! The options that every solving command shares.
 
 use std::num::NonZeroU16;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -94,6 +95,9 @@ pub struct OutputArgs {
     /// Draw the board before every move, with the region to touch marked
     #[arg(long, conflicts_with_all = ["json", "csv", "table"])]
     pub steps: bool,
+    /// Draw the solution step by step in an .svg or .png file. Further boards go to FILE-2.svg and so on
+    #[arg(long, value_name = "FILE", value_parser = super::picture::parse_path)]
+    pub picture: Option<PathBuf>,
     /// Exit with status 1 unless every answer is proven shortest
     #[arg(long)]
     pub require_optimal: bool,
@@ -102,7 +106,7 @@ pub struct OutputArgs {
     pub quiet: bool,
 }
 
-pub fn algorithm_parser() -> impl TypedValueParser<Value = Algorithm> {
+fn algorithm_parser() -> impl TypedValueParser<Value = Algorithm> {
     let help = |algorithm| match algorithm {
         Algorithm::Optimal => "the fastest proof",
         Algorithm::Ida => "a proof in fixed memory, for fixed rules",
@@ -132,7 +136,7 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
     }
 }
 
-fn parse_threads(text: &str) -> Result<NonZeroU16, String> {
+pub fn parse_threads(text: &str) -> Result<NonZeroU16, String> {
     const MOST: u16 = 1024;
     let threads = text.parse().ok().filter(|threads: &NonZeroU16| threads.get() <= MOST);
     threads.ok_or_else(|| format!("write a number from 1 to {MOST}"))

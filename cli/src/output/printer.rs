@@ -14,22 +14,22 @@ use std::time::{Duration, Instant};
 use floodq_common::{Outcome, Printable};
 
 use super::drawing::Terminal;
-use super::progress::Progress;
+use super::progress::{Progress, TICK};
 use super::summary::Summary;
 use super::table::Table;
-use super::{OutputArgs, lines, report, words};
+use super::{OutputArgs, lines, picture, report, words};
 
 /// With this much waiting, `print` writes it out itself, so that a slow reader slows the solver.
 const BUFFER_BYTES: usize = 1 << 16;
 const BETWEEN_WRITES: Duration = Duration::from_millis(2);
 const BETWEEN_REDRAWS: Duration = Duration::from_millis(50);
-const IDLE_TICK: Duration = Duration::from_millis(100);
 
 /// Prints outcomes in the layout that the options ask for, and works out the exit status. Clones share it.
 #[derive(Clone)]
 pub struct Printer {
     state: Arc<Mutex<State>>,
     flusher: Option<Thread>,
+    _closer: Arc<Closer>,
 }
 
 enum Layout {
@@ -48,6 +48,8 @@ struct State {
     line: String,
     /// A failed write, until a caller hears of it.
     error: Option<io::Error>,
+    /// Why a picture could not be saved. It waits for the end, since the answers are still wanted.
+    picture_error: Option<anyhow::Error>,
     summary: Summary,
     progress: Progress,
     /// The boards that are finished, where that is more than have been printed.
@@ -73,6 +75,7 @@ impl Printer {
             buffer: if options.csv { lines::CSV_HEADER.into() } else { Vec::new() },
             line: String::new(),
             error: None,
+            picture_error: None,
             summary: Summary::default(),
             progress: Progress::new(!options.quiet),
             done: Arc::default(),
@@ -82,7 +85,8 @@ impl Printer {
         }));
         let shared = Arc::downgrade(&state);
         let flusher = thread::Builder::new().name("printer".into()).spawn(move || keep_flushing(&shared));
-        Self { state, flusher: flusher.ok().map(|handle| handle.thread().clone()) }
+        let flusher = flusher.ok().map(|handle| handle.thread().clone());
+        Self { _closer: Arc::new(Closer(Arc::clone(&state))), state, flusher }
     }
 
     /// Says how many outcomes will come in all.
@@ -137,6 +141,10 @@ impl Printer {
             state.begin_table();
         }
         state.format(outcome);
+        if let Some(path) = state.options.picture.as_ref().filter(|_| state.picture_error.is_none()) {
+            let picture = picture::steps::solution(outcome);
+            state.picture_error = picture.and_then(|picture| picture.save(&picture::numbered(path, place + 1)).err());
+        }
         match &self.flusher {
             Some(flusher) if was_empty => flusher.unpark(),
             Some(_) if state.buffer.len() < BUFFER_BYTES => {}
@@ -160,6 +168,7 @@ impl Printer {
         }
         state.flush();
         state.error.take().map_or(Ok(()), Err)?;
+        state.picture_error.take().map_or(Ok(()), Err)?;
         Ok(if state.summary.is_success(state.options.require_optimal) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }
@@ -217,14 +226,14 @@ impl State {
     }
 }
 
-/// A command that fails midway still shows the outcomes that it had.
-impl Drop for Printer {
+/// Goes with the last clone of a printer, so that a command that fails midway still shows the outcomes that it had.
+struct Closer(Arc<Mutex<State>>);
+
+impl Drop for Closer {
     fn drop(&mut self) {
-        let mut state = lock(&self.state);
-        if Arc::strong_count(&self.state) == 1 {
-            state.progress.finish();
-            state.decide(Layout::Drawings);
-        }
+        let mut state = lock(&self.0);
+        state.progress.finish();
+        state.decide(Layout::Drawings);
         state.flush();
     }
 }
@@ -233,11 +242,11 @@ fn keep_flushing(shared: &Weak<Mutex<State>>) {
     let mut pause = BETWEEN_WRITES;
     let mut last_tick = Instant::now();
     loop {
-        thread::park_timeout(IDLE_TICK);
+        thread::park_timeout(TICK);
         let Some(shared) = shared.upgrade() else { return };
         let mut state = lock(&shared);
         state.flush();
-        if last_tick.elapsed() >= IDLE_TICK {
+        if last_tick.elapsed() >= TICK {
             last_tick = Instant::now();
             std::mem::take(&mut state.previews).into_iter().for_each(|(_, text)| state.note(&text));
             let done = state.summary.boards.max(state.done.load(Ordering::Relaxed));

@@ -1,5 +1,8 @@
 //! Tests of the `floodq` command, run as a user would run it.
 
+mod solve;
+mod tools;
+
 use std::process::Command;
 
 use serde_json::Value;

@@ -1,0 +1,194 @@
+//! `floodq solve`, and the printer behind it.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Stdio};
+
+use serde_json::Value;
+
+use crate::{command, floodq, run};
+
+pub const SMALL: &str = "name: small\nquota: 3\naab\ncab\nccb\n";
+pub const PINWHEEL: &str = "name: pinwheel\nrules: free\nquota: 2\naab\nbcb\nbaa\n";
+const JOB: &str = "{\"board\":{\"rows\":[\"ab\",\"ca\"]}}\n";
+
+/// A board that no search proves in a test's lifetime.
+pub fn hard() -> String {
+    floodq(&["generate", "--size", "70", "--colors", "9", "--seed", "1", "--no-quota"], "").stdout
+}
+
+fn spawn(arguments: &[&str]) -> Child {
+    command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn next_line(reader: &mut impl BufRead) -> String {
+    reader.lines().next().unwrap().unwrap()
+}
+
+#[test]
+fn one_board_is_drawn_and_explained() {
+    let run = floodq(&["solve", "-"], SMALL);
+    assert_eq!((run.code, &*run.stderr), (0, ""));
+    for line in [
+        "0 [a] a  b",
+        "2  c  c  b",
+        "Rules        fixed, from the start 0,0",
+        "Board        3x3 squares, 3 colors, 3 regions, 3 edges",
+        "Optimum      2 moves, proven shortest",
+        "Quota        3 can be met, with 1 move to spare",
+    ] {
+        assert!(run.stdout.lines().any(|found| found == line), "{line} in {}", run.stdout);
+    }
+}
+
+#[test]
+fn color_follows_the_environment() {
+    let stdout = |variables: &[(&str, &str)]| {
+        let mut command = command(&["solve", "-"]);
+        command.envs(variables.iter().copied());
+        run(command, r##"{"rows":["ab"],"palette":{"a":{"name":"teal","rgb":"#5bbfba"}}}"##).stdout
+    };
+    assert!(!stdout(&[]).contains('\x1b'));
+    assert!(!stdout(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]).contains('\x1b'));
+    assert!(stdout(&[("CLICOLOR_FORCE", "1")]).contains("\x1b[48;5;73m[a]"));
+    assert!(stdout(&[("CLICOLOR_FORCE", "1"), ("COLORTERM", "truecolor")]).contains("\x1b[48;2;91;191;186m[a]"));
+}
+
+#[test]
+fn triangles_show_which_way_they_point() {
+    let stdout = floodq(&["solve", "-", "--steps"], "lattice: triangles\nrules: fixed\nabb.\nabbb\n").stdout;
+    assert!(stdout.contains("\n0 [a]  <b||b>   .\n1  <a||b>  <b||b>\n"), "{stdout}");
+    assert!(stdout.contains("Move 1 of 1: b\n") && stdout.contains("\n1  [a]|b>"), "{stdout}");
+}
+
+#[test]
+fn an_archive_is_a_table_in_order_and_a_bad_board_keeps_its_place() {
+    let run = floodq(&["solve", "-", "--threads", "3"], format!("{SMALL}\nname: bad\nabc\nab\nabc\n\n{PINWHEEL}"));
+    let statuses: Vec<_> = run.stdout.lines().take(4).map(|line| line.split_whitespace().nth(1).unwrap()).collect();
+    assert_eq!((run.code, statuses), (1, vec!["status", "optimal", "invalid", "optimal"]), "{run:?}");
+    assert!(run.stdout.contains("2 optimal, 1 invalid. 4 moves in all, 2.00 a board. Quotas: 2 met."), "{run:?}");
+}
+
+#[test]
+fn a_single_bad_board_is_an_error_on_standard_error() {
+    let run = floodq(&["solve", "-", "--algorithm", "mcts"], PINWHEEL);
+    assert!(run.code == 1 && run.stdout.is_empty() && run.stderr.contains("fixed rules only"), "{run:?}");
+}
+
+#[test]
+fn moves_use_the_labels_of_the_user() {
+    assert!(
+        floodq(&["solve", "-", "--table"], "teal,amber,blue\nteal,amber,blue\n").stdout.ends_with("  amber blue\n")
+    );
+}
+
+#[test]
+fn each_quota_gets_its_verdict() {
+    let verdict = |board: &str| floodq(&["solve", "-", "--time-limit", "0"], board).stdout;
+    assert!(verdict("quota: 1\nabc\nabc\n").contains("1 cannot be met: 3 colors need at least 2 moves"));
+    assert!(verdict("quota: 2\nababab\nababab\n").contains("2 cannot be met: the board needs at least"));
+    let hard = hard();
+    let outcome = &floodq(&["solve", "-", "--json", "--time-limit", "0"], &hard).json_lines()[0];
+    let between = (outcome["length"].as_u64().unwrap() + outcome["lower_bound"].as_u64().unwrap()) / 2;
+    assert!(verdict(&format!("quota: {between}\n{hard}")).contains("not yet known"));
+}
+
+#[test]
+fn options_override_a_job_and_a_bound_fails_only_on_request() {
+    let mut job: Value = serde_json::json!({"time_limit_ms": 3_600_000, "algorithm": "ida"});
+    job["board"] = floodq(&["read", "-", "--json"], hard()).json_lines().remove(0);
+    let arguments = ["solve", "-", "--json", "--time-limit", "20ms", "--algorithm", "optimal", "--require-optimal"];
+    let (lenient, strict) = (floodq(&arguments[..7], job.to_string()), floodq(&arguments, job.to_string()));
+    assert_eq!((lenient.code, strict.code), (0, 1));
+    let outcome = &strict.json_lines()[0];
+    assert!(outcome["status"] == "bounded" && outcome["algorithm"] == "optimal");
+}
+
+#[test]
+fn wrong_options_are_wrong_usage() {
+    for wrong in ["--threads=0", "--time-limit=-1", "--time-limit=inf", "--memory-limit=2", "--picture=x.gif", "--csv"]
+    {
+        assert_eq!(floodq(&["solve", "-", "--json", wrong], "").code, 2, "{wrong}");
+    }
+}
+
+#[test]
+fn names_and_labels_stay_text() {
+    let job = r#"{"id":"=1+1","board":{"name":"a\u001b[2J\u009b\u202e\"<b>;","rows":["ab"],"palette":{"b":{"name":"@x\u0007"}}}}"#;
+    for layout in ["--json", "--csv", "--table", "--steps"] {
+        let run = floodq(&["solve", "-", layout], job);
+        assert!(run.code == 0 && !run.stdout.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']), "{run:?}");
+    }
+    assert_eq!(floodq(&["solve", "-", "--json"], job).json_lines()[0]["board"]["name"], "a\x1b[2J\u{9b}\u{202e}\"<b>;");
+    let csv = floodq(&["solve", "-", "--csv"], job).stdout;
+    let row = csv::Reader::from_reader(csv.as_bytes()).records().next().unwrap().unwrap();
+    assert_eq!([&row[1], &row[2], &row[13]], ["'=1+1", r#"a\u{1b}[2J\u{9b}\u{202e}"<b>;"#, r"'@x\u{7}"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_an_endless_run_quietly() {
+    let mut child = spawn(&["solve", "-", "--json"]);
+    let mut stdin = child.stdin.take().unwrap();
+    let feeder = std::thread::spawn(move || while stdin.write_all(JOB.as_bytes()).is_ok() {});
+    assert!(next_line(&mut BufReader::new(child.stdout.take().unwrap())).contains("optimal"));
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    feeder.join().unwrap();
+}
+
+#[cfg(unix)]
+fn interrupt(child: &Child) {
+    assert!(
+        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn answers_come_while_the_input_is_open_and_ctrl_c_ends_the_wait() {
+    let mut child = spawn(&["solve", "-", "--json"]);
+    let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    for index in 0..3 {
+        stdin.write_all(JOB.as_bytes()).unwrap();
+        assert!(next_line(&mut stdout).contains(&format!("\"index\":{index}")));
+    }
+    interrupt(&child);
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[cfg(unix)]
+#[test]
+fn too_many_colors_are_told_at_once_and_ctrl_c_prints_the_best_so_far() {
+    let mut child = spawn(&["solve", "-", "--time-limit", "1h"]);
+    write!(child.stdin.take().unwrap(), "quota: 3\n{}", hard()).unwrap();
+    let mut stderr = BufReader::new(child.stderr.take().unwrap());
+    assert!(next_line(&mut stderr).contains("the quota of 3 cannot be met: 9 colors need at least 8 moves"));
+    interrupt(&child);
+    let mut stdout = String::new();
+    child.stdout.take().unwrap().read_to_string(&mut stdout).unwrap();
+    assert!(stdout.contains("not proven shortest") && stdout.contains("\nMoves "), "{stdout}");
+    assert_eq!((child.wait().unwrap().code(), &*next_line(&mut stderr)), (Some(1), "floodq: interrupted"));
+}
+
+#[test]
+fn pictures_have_a_panel_for_each_move_in_the_colors_of_the_board() {
+    let folder = tempfile::tempdir().unwrap();
+    let job = r##"{"board":{"name":"<&>","rows":["abc"],"palette":{"a":{"rgb":"#5bbfba"},"b":{"name":"x<y"}}}}"##;
+    for name in ["out.svg", "out.PNG"] {
+        let path = folder.path().join(name);
+        assert_eq!(floodq(&["solve", "-", "--picture", path.to_str().unwrap()], format!("{job}\n{JOB}")).code, 0);
+    }
+    let svg = std::fs::read_to_string(folder.path().join("out.svg")).unwrap();
+    for part in [">&lt;&amp;&gt;</text>", ">x&lt;y</text>", "fill=\"#5bbfba\"", ">1</text>", ">2</text>"] {
+        assert_eq!(svg.matches(part).count(), 1, "{part} in {svg}");
+    }
+    let png = image::open(folder.path().join("out.PNG")).unwrap().into_rgb8();
+    assert!(png.pixels().filter(|pixel| pixel.0 == [91, 191, 186]).count() > 1000);
+    assert!(folder.path().join("out-2.svg").exists());
+}
+
+#[test]
+fn a_picture_that_cannot_be_saved_does_not_cost_the_answer() {
+    let folder = tempfile::Builder::new().suffix(".svg").tempdir().unwrap();
+    let run = floodq(&["solve", "-", "--picture", folder.path().to_str().unwrap()], SMALL);
+    assert!(run.code == 1 && run.stdout.contains("proven shortest") && run.stderr.contains("cannot write"), "{run:?}");
+}
