@@ -30,6 +30,7 @@ pub struct Board {
     pub name: Option<String>,
     /// The label and shade of each row character that has them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(feature = "schema", schemars(extend("propertyNames" = {"minLength": 1, "maxLength": 1})))]
     pub palette: BTreeMap<char, Swatch>,
 }
 
