@@ -1,3 +1,5 @@
 //! End-to-end tests, on a real broker, browser and Prometheus. `tests/run` installs those and runs these.
 
+mod deploy;
 mod harness;
+mod messages;
