@@ -98,13 +98,17 @@ impl Compare {
         if let Some(path) = &self.plot {
             let dots = scores.dots();
             ensure!(!dots.is_empty(), "no optimum was proven, so there is no accuracy to plot: raise --time-limit");
-            let inputs: Vec<_> = self.input.inputs.iter().filter_map(|input| Path::new(input).file_name()).collect();
-            let inputs = inputs.join(", ".as_ref());
-            let subtitle =
-                format!("{} from {}", words::count(scores.boards, "board"), Printable(&inputs.to_string_lossy()));
-            picture::chart::chart(&subtitle, &dots).save(path)?;
+            picture::chart::chart(&self.subtitle(scores.boards), &dots).save(path)?;
         }
         Ok(if problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    fn subtitle(&self, boards: u64) -> String {
+        let files =
+            self.input.inputs.iter().filter(|&input| input != "-").filter_map(|input| Path::new(input).file_name());
+        let files: Vec<String> = files.map(|name| Printable(&name.to_string_lossy()).to_string()).collect();
+        let boards = words::count(boards, "board");
+        if files.is_empty() { boards } else { format!("{boards} from {}", files.join(", ")) }
     }
 
     /// Scores every entrant on every board, and gives what went wrong.

@@ -42,7 +42,7 @@ pub fn length(length: usize, lower_bound: usize) -> String {
 /// A move in `position`: its color, and under free rules the cell to touch.
 pub fn step(artist: &Artist, position: &Puzzle, step: Move) -> String {
     match position.color_at(step.cell()).filter(|_| position.rules() == Rules::Free) {
-        Some(old) => format!("at {}, {} to {}", step.cell(), artist.chip(old), artist.chip(step.color)),
+        Some(old) => format!("at {}: {} to {}", step.cell(), artist.chip(old), artist.chip(step.color)),
         None => artist.chip(step.color),
     }
 }
@@ -100,7 +100,7 @@ pub fn list_moves(out: &mut String, artist: &Artist, puzzle: &Puzzle, moves: &[M
         let brief = moves.len() * puzzle.rows() * puzzle.cols() > 1 << 24;
         let line = |(&played, number): (&Move, usize)| {
             let text = match brief {
-                true => format!("at {}, to {}", played.cell(), artist.chip(played.color)),
+                true => format!("at {}: to {}", played.cell(), artist.chip(played.color)),
                 false => step(artist, &game.position(), played),
             };
             game.play(played).ok().map(|()| format!("{number:>digits$}. {text}"))

@@ -1,5 +1,7 @@
 //! One line a board, for people.
 
+use std::borrow::Cow;
+
 use floodq_common::{Outcome, Status};
 
 use super::{quota, words};
@@ -19,7 +21,7 @@ pub struct Table {
 impl Table {
     /// Appends the line of `outcome`, after the heading if it is the first.
     pub fn push(&mut self, out: &mut String, outcome: &Outcome) {
-        let title = words::title(outcome);
+        let title = &*short_title(outcome);
         if self.title_width == 0 {
             self.title_width = (words::width(title) + 6).clamp(12, WIDEST_TITLE);
             left(out, self.title_width, |out| out.push_str("board"));
@@ -39,6 +41,16 @@ impl Table {
         out.truncate(out.trim_end_matches(' ').len());
         out.push('\n');
     }
+}
+
+/// A long path gives up its start, since its end tells the boards apart.
+fn short_title(outcome: &Outcome) -> Cow<'_, str> {
+    let title = words::title(outcome);
+    if title.len() <= WIDEST_TITLE || title != outcome.id {
+        return title.into();
+    }
+    let tail = &title[title.ceil_char_boundary(title.len() + "...".len() - WIDEST_TITLE)..];
+    tail.find(['/', '\\']).map_or(title.into(), |folder_end| ["...", &tail[folder_end..]].concat().into())
 }
 
 fn push_solution(out: &mut String, outcome: &Outcome, length: usize) {

@@ -69,6 +69,12 @@ fn an_archive_is_a_table_in_order_and_a_bad_board_keeps_its_place() {
 }
 
 #[test]
+fn a_long_path_keeps_its_end_in_the_table() {
+    let job = format!(r#"{{"id":"/{}/levels/é.txt:7","board":{{"rows":["ab"]}}}}"#, "é".repeat(40));
+    assert!(floodq(&["solve", "-", "--table"], job).stdout.contains("\n.../levels/é.txt:7 "));
+}
+
+#[test]
 fn a_single_bad_board_is_an_error_on_standard_error() {
     let run = floodq(&["solve", "-", "--algorithm", "mcts"], PINWHEEL);
     assert!(run.code == 1 && run.stdout.is_empty() && run.stderr.contains("fixed rules only"), "{run:?}");

@@ -12,7 +12,7 @@ fn words(line: &str) -> Vec<&str> {
 #[test]
 fn a_hint_lists_every_best_move_with_its_reason() {
     let stdout = floodq(&["hint", "-"], PINWHEEL).stdout;
-    let moves = "at 1,1, c to a (removes the last c)\n             at 1,1, c to b (removes the last c)\n";
+    let moves = "at 1,1: c to a (removes the last c)\n             at 1,1: c to b (removes the last c)\n";
     assert!(stdout.ends_with(moves) && stdout.contains("b [c] b"), "{stdout}");
 
     let hint = &floodq(&words("hint - --json --after 1,1:a"), PINWHEEL).json_lines()[0];

@@ -7,7 +7,7 @@ use crate::output::words;
 const SIZE: Point = [820.0, 500.0];
 const LEFT: f32 = 80.0;
 const RIGHT: f32 = 780.0;
-const TOP: f32 = 116.0;
+const TOP: f32 = 124.0;
 const BOTTOM: f32 = 430.0;
 const LABEL_SIZE: f32 = 14.0;
 const PROOF: Shade = [52, 110, 205];
