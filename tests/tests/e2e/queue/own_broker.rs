@@ -1,0 +1,126 @@
+//! Trouble in the broker itself. Starting one takes seconds, so these tests take turns on one of their own.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+use floodq_tests::{Broker, Signal, free_port, tool};
+
+use super::*;
+
+const MAX_MESSAGE_BYTES: usize = 100_000;
+
+struct Private {
+    broker: Broker,
+    tls_port: u16,
+    /// PEM, by file name.
+    certificates: Vec<(&'static str, Vec<u8>)>,
+}
+
+fn private() -> MutexGuard<'static, Private> {
+    static PRIVATE: LazyLock<Mutex<Private>> = LazyLock::new(|| {
+        let (folder, tls_port) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("amqps"), free_port());
+        make_certificates(&folder);
+        let at = folder.display();
+        let broker = Broker::with_config(&format!(
+            "max_message_size = {MAX_MESSAGE_BYTES}\n\
+             listeners.ssl.1 = 127.0.0.1:{tls_port}\n\
+             ssl_options.cacertfile = {at}/ca.pem\n\
+             ssl_options.certfile = {at}/leaf.pem\n\
+             ssl_options.keyfile = {at}/leaf.key\n\
+             ssl_options.verify = verify_peer\n\
+             ssl_options.fail_if_no_peer_cert = true"
+        ));
+        let certificates = ["ca.pem", "leaf.pem", "leaf.key"].map(|name| (name, fs::read(folder.join(name)).unwrap()));
+        Mutex::new(Private { broker, tls_port, certificates: certificates.into() })
+    });
+    PRIVATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A private CA, and a certificate from it that serves both the broker and its clients.
+fn make_certificates(folder: &Path) {
+    fs::create_dir_all(folder).unwrap();
+    fs::write(folder.join("leaf.ext"), "subjectAltName=IP:127.0.0.1\nbasicConstraints=CA:FALSE\n").unwrap();
+    for arguments in [
+        "req -x509 -newkey rsa:2048 -nodes -keyout ca.key -out ca.pem -subj /CN=test-ca -days 2",
+        "req -newkey rsa:2048 -nodes -keyout leaf.key -out leaf.csr -subj /CN=leaf",
+        "x509 -req -in leaf.csr -CA ca.pem -CAkey ca.key -set_serial 1 -extfile leaf.ext -out leaf.pem -days 2",
+    ] {
+        Process::spawn(Command::new(tool("openssl")).current_dir(folder).args(arguments.split(' '))).success();
+    }
+}
+
+#[test]
+fn a_broker_restarted_mid_batch_loses_nothing() {
+    let broker = &mut private().broker;
+    let (rig, jobs) = (Rig::on(broker.vhost()), archive_around(1500));
+    let (worker, submit) = (rig.worker(&[]), rig.submit(&jobs, &[]));
+    wait_for_start(&worker, "middle");
+    worker.signal(Signal::SIGSTOP);
+    broker.kill(0);
+    worker.signal(Signal::SIGCONT);
+
+    let early = rig.start_worker(&[]);
+    for worker in [&worker, &early] {
+        wait_until("the outage to show", || probe(worker, "/readyz").1.contains("cannot connect to RabbitMQ"));
+        assert_eq!((probe(worker, "/readyz").0, probe(worker, "/healthz").0), (503, 200));
+    }
+    submit.wait_for_log("waiting: ");
+    broker.restart(0);
+    assert_solved(&jobs, &submit.outcomes());
+    rig.wait_for_depths(|depths| (depths.workers, depths.waiting(), depths.dead) == (2, 0, 0));
+}
+
+#[test]
+fn a_memory_alarm_is_waited_out() {
+    let broker = &private().broker;
+    let (rig, jobs) = (Rig::on(broker.vhost()), quick_ones("board", 100));
+    rig.send(Lane::Bulk, &quick_ones("earlier", 20));
+    broker.set_memory_alarm(0, true);
+    let (worker, submit) = (rig.start_worker(&[]), rig.submit(&jobs, &["--broker-timeout", "1s"]));
+    submit.wait_for_log("low on memory");
+    wait_until("the alarm to show", || probe(&worker, "/readyz").1.contains("low on memory"));
+    rig.floodq(&["status"]).success();
+    broker.set_memory_alarm(0, false);
+    assert_solved(&jobs, &submit.outcomes());
+    assert_eq!(rig.log(120).len(), 120);
+    worker.wait_until_ready();
+}
+
+#[test]
+fn amqps_works_with_a_private_ca_and_only_with_it() {
+    let private = private();
+    let (rig, jobs) = (Rig::on(private.broker.vhost()), quick_ones("board", 3));
+    let mut url = url::Url::parse(&rig.vhost.url().replacen("amqp:", "amqps:", 1)).unwrap();
+    url.set_port(Some(private.tls_port)).unwrap();
+    let paths = Vec::from_iter(private.certificates.iter().map(|(name, pem)| {
+        let path = rig.folder.path().join(name);
+        fs::write(&path, pem).unwrap();
+        path.display().to_string()
+    }));
+    let options = ["--amqp-url", url.as_str(), "--amqp-cert", &paths[1], "--amqp-key", &paths[2], "--amqp-ca", &paths[0]];
+    let _worker = rig.worker(&options);
+    assert_solved(&jobs, &rig.submit(&jobs, &options).outcomes());
+
+    let untrusting = rig.submit(&jobs, &options[..6]);
+    assert!(untrusting.wait().code() == Some(1) && untrusting.stderr().contains("UnknownIssuer"));
+}
+
+#[test]
+fn a_message_above_the_broker_s_size_limit_stops_nothing_else() {
+    let private = private();
+    let rig = Rig::on(private.broker.vhost());
+    let padded = |id, bytes| {
+        let mut job = quick(id);
+        job.board.name = Some("x".repeat(bytes));
+        job
+    };
+    let refused = rig.submit(&[padded("job", MAX_MESSAGE_BYTES)], &[]);
+    assert!(refused.wait().code() == Some(1) && refused.stderr().contains("message size"), "{}", refused.stderr());
+
+    let jobs = [quick("first"), padded("outcome", MAX_MESSAGE_BYTES - 300), quick("last")];
+    let worker = rig.worker(&[]);
+    let outcomes = rig.submit(&jobs, &[]).outcomes();
+    assert_eq!(Vec::from_iter(outcomes.iter().map(|it| it.status)), [Status::Optimal, Status::Invalid, Status::Optimal]);
+    rig.assert_empty_after(&worker);
+}
