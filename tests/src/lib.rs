@@ -36,7 +36,7 @@ pub use files::FileServer;
 pub use locate::{chromium, free_port, repository, tool};
 pub use metrics::Metrics;
 pub use nix::sys::signal::Signal;
-pub use process::Process;
+pub use process::{Process, peak_memory_of};
 pub use program::Program;
 pub use proxy::Proxy;
 pub use wait::{PATIENCE, wait_for, wait_for_async, wait_until};

@@ -155,10 +155,15 @@ impl Process {
 
     /// The most memory that the process has held, in bytes. `None` once it has ended, and off Linux.
     pub fn peak_memory(&self) -> Option<u64> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id)).ok()?;
-        let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().strip_suffix(" kB")?;
-        Some(kibibytes.parse::<u64>().ok()? * 1024)
+        peak_memory_of(self.id)
     }
+}
+
+/// [`Process::peak_memory`], for any process.
+pub fn peak_memory_of(id: u32) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{id}/status")).ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().strip_suffix(" kB")?;
+    Some(kibibytes.parse::<u64>().ok()? * 1024)
 }
 
 /// Reads by position, because the child writes through the same cursor.

@@ -13,11 +13,14 @@ fn statuses(outcomes: &[Outcome], status: Status) -> usize {
 fn submit_prints_what_solve_does_and_results_prints_it_again() {
     let rig = Rig::new();
     let path = rig.write("mixed.jsonl", &quick_ones("board", 50));
-    fs::write(&path, fs::read_to_string(&path).unwrap().replacen("\n", "\n{\"board\":{\"rows\":[\"ab\",\"a\"]}}\n", 1)).unwrap();
+    fs::write(&path, fs::read_to_string(&path).unwrap().replacen("\n", "\n{\"board\":{\"rows\":[\"ab\",\"a\"]}}\n", 1))
+        .unwrap();
     let _worker = rig.worker(&["--threads", "2"]);
     let submit = rig.floodq(&["submit", "--wait", "--json", "--batch", "mixed", "mixed.jsonl"]);
     let (queued, local) = (submit.outcomes(), rig.floodq(&["solve", "--json", "mixed.jsonl"]).outcomes());
-    let essence = |outcome: &Outcome| Outcome::clone(outcome).id + &format!("{:?}", (outcome.status, outcome.length, &outcome.board, &outcome.error));
+    let essence = |outcome: &Outcome| {
+        Outcome::clone(outcome).id + &format!("{:?}", (outcome.status, outcome.length, &outcome.board, &outcome.error))
+    };
     assert_eq!(Vec::from_iter(queued.iter().map(essence)), Vec::from_iter(local.iter().map(essence)));
     assert_eq!((queued.len(), queued[1].status, submit.wait().code()), (51, Status::Invalid, Some(1)));
 
@@ -52,7 +55,9 @@ fn a_batch_waits_for_a_worker_and_results_follows_it_to_its_end() {
 #[test]
 fn results_shows_another_tool_s_batch_with_each_job_once() {
     let (rig, mut jobs) = (Rig::new(), quick_ones("theirs", 5));
-    jobs.iter_mut().zip(0..).for_each(|(job, index)| (job.batch, job.index) = (Some("theirs".into()), Some(index << 40)));
+    jobs.iter_mut()
+        .zip(0..)
+        .for_each(|(job, index)| (job.batch, job.index) = (Some("theirs".into()), Some(index << 40)));
     rig.send(Lane::Bulk, &[&jobs[2..], &jobs, &[quick("other")]].concat());
     let _worker = rig.worker(&[]);
     assert_eq!(rig.log(6).len(), 9);
@@ -132,7 +137,10 @@ fn a_job_that_panics_is_dead_until_it_is_replayed_or_purged() {
     let worker = rig.worker(&["--panic-on", "poison"]);
     for batch in ["kept", "purged"] {
         let outcomes = rig.submit(&jobs, &["--batch", batch]).outcomes();
-        assert_eq!(Vec::from_iter(outcomes.iter().map(|it| it.status)), [Status::Optimal, Status::Failed, Status::Optimal]);
+        assert_eq!(
+            Vec::from_iter(outcomes.iter().map(|it| it.status)),
+            [Status::Optimal, Status::Failed, Status::Optimal]
+        );
     }
     wait_until("both to be buried", || worker.metrics().sum("floodq_dead_jobs_total", &[]) == 2.0);
     assert_eq!(worker.metrics().sum("floodq_retries_total", &[]), 4.0);
@@ -179,9 +187,13 @@ fn no_password_shows_in_help_errors_or_logs() {
     let mut wrong = url::Url::parse(&vhost.url()).unwrap();
     wrong.set_password(Some("s3cret")).unwrap();
     let closed = format!("amqp://user:s3cret@127.0.0.1:{}", free_port());
-    for (url, reason, code) in [(wrong.as_str(), "ACCESS_REFUSED", 1), (&closed, "refused", 1), ("amqp://u:s3cret/@h", "%2F", 2)] {
+    for (url, reason, code) in
+        [(wrong.as_str(), "ACCESS_REFUSED", 1), (&closed, "refused", 1), ("amqp://u:s3cret/@h", "%2F", 2)]
+    {
         let run = |program: Program, arguments: &[&str]| {
-            Process::spawn(program.command().env("FLOODQ_AMQP_URL", url).env("FLOODQ_LOG_LEVEL", "trace").args(arguments))
+            Process::spawn(
+                program.command().env("FLOODQ_AMQP_URL", url).env("FLOODQ_LOG_LEVEL", "trace").args(arguments),
+            )
         };
         let (status, worker) = (run(Program::Cli, &["status"]), run(Program::Solver, &[]));
         assert_eq!(status.wait().code(), Some(code));

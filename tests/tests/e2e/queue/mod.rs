@@ -97,7 +97,12 @@ impl Rig {
 
     fn on(vhost: Vhost) -> Self {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
-        Self { runtime, broker: queue::Broker::at(&vhost.url(), "test").unwrap(), folder: tempfile::tempdir().unwrap(), vhost }
+        Self {
+            runtime,
+            broker: queue::Broker::at(&vhost.url(), "test").unwrap(),
+            folder: tempfile::tempdir().unwrap(),
+            vhost,
+        }
     }
 
     /// Starts a worker with one thread, and does not wait for it.
@@ -143,7 +148,8 @@ impl Rig {
             channel.confirm_select(ConfirmSelectOptions::default()).await.unwrap();
             let (options, mut confirms) = (BasicPublishOptions { mandatory: true, immediate: false }, Vec::new());
             for (body, properties) in messages {
-                confirms.push(channel.basic_publish(topology::JOBS.into(), key.into(), options, &body, properties).await);
+                confirms
+                    .push(channel.basic_publish(topology::JOBS.into(), key.into(), options, &body, properties).await);
             }
             for confirm in confirms {
                 assert_eq!(confirm.unwrap().await.unwrap(), Confirmation::Ack(None));

@@ -98,7 +98,8 @@ fn amqps_works_with_a_private_ca_and_only_with_it() {
         fs::write(&path, pem).unwrap();
         path.display().to_string()
     }));
-    let options = ["--amqp-url", url.as_str(), "--amqp-cert", &paths[1], "--amqp-key", &paths[2], "--amqp-ca", &paths[0]];
+    let options =
+        ["--amqp-url", url.as_str(), "--amqp-cert", &paths[1], "--amqp-key", &paths[2], "--amqp-ca", &paths[0]];
     let _worker = rig.worker(&options);
     assert_solved(&jobs, &rig.submit(&jobs, &options).outcomes());
 
@@ -121,6 +122,9 @@ fn a_message_above_the_broker_s_size_limit_stops_nothing_else() {
     let jobs = [quick("first"), padded("outcome", MAX_MESSAGE_BYTES - 300), quick("last")];
     let worker = rig.worker(&[]);
     let outcomes = rig.submit(&jobs, &[]).outcomes();
-    assert_eq!(Vec::from_iter(outcomes.iter().map(|it| it.status)), [Status::Optimal, Status::Invalid, Status::Optimal]);
+    assert_eq!(
+        Vec::from_iter(outcomes.iter().map(|it| it.status)),
+        [Status::Optimal, Status::Invalid, Status::Optimal]
+    );
     rig.assert_empty_after(&worker);
 }

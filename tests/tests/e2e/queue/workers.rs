@@ -79,7 +79,8 @@ fn a_job_that_kills_workers_is_dead_and_its_neighbors_are_solved() {
         worker.kill();
     };
     for attempt in 0..3 {
-        let event = survivor.wait_for("another try", || events(&survivor, "trying a suspect alone", "poison").get(attempt).cloned());
+        let event = survivor
+            .wait_for("another try", || events(&survivor, "trying a suspect alone", "poison").get(attempt).cloned());
         nix::sys::signal::kill(Pid::from_raw(event["pid"].as_i64().unwrap() as i32), Signal::SIGKILL).unwrap();
     }
     let mut outcomes = submit.outcomes();
