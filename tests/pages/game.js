@@ -6,7 +6,7 @@
 //   start=INDEX            the cell that floods
 //   ignore=N, swap=N, redeal=N   the Nth click is dropped, plays another color, or mirrors the board too
 //   limit=N                the game is lost after N moves
-//   end=text|alert|cover   how a win shows; an alert is followed by a new board
+//   end=text|alert|cover|veil   how a win shows; an alert is followed by a new board, and a veil is for a canvas
 //   above=PX, gap=PX       space before the board, and before the palette
 //   dialog=NAME            a dialog with such a button; gate=NAME a button that shows the board
 //   shuffle=MS             random boards flash for this long first
@@ -148,6 +148,12 @@ function celebrate() {
     draw();
   } else if (query.get("end") === "cover") {
     showDialog("Hienoa!", "Uudestaan");
+  } else if (query.get("end") === "veil") {
+    const pen = /** @type {CanvasRenderingContext2D} */ (document.querySelector("canvas")?.getContext("2d"));
+    pen.fillStyle = "#000b";
+    pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
+    [pen.fillStyle, pen.font] = ["white", "bold 50px sans-serif"];
+    pen.fillText("Hienoa!", 10, 2.5 * side);
   } else {
     part("status").textContent = "Hienoa!";
   }

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use floodq_common::format::{ReadOptions, Reader};
 use floodq_common::{Job, Outcome, Printable, Puzzle};
+use floodq_scraper::browser;
 
 use super::pictures::{self, Sight};
 use super::sources::{self, Source, describe};
@@ -74,7 +75,10 @@ impl Jobs {
             }
             Source::Page(address) => {
                 let sight = self.args.pictures.capture(&address);
-                Some(self.job_of_sight(&address, sight))
+                match sight.as_ref().err().and_then(|error| error.downcast_ref::<browser::Error>()?.text()) {
+                    Some(text) => self.open_bytes(&address, Cursor::new(text.to_owned())),
+                    None => Some(self.job_of_sight(&address, sight)),
+                }
             }
             Source::Unreadable { name, cause } => Some(refuse(&name, cause)),
         }

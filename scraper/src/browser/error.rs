@@ -27,6 +27,11 @@ impl Error {
         self.screenshot.as_deref()
     }
 
+    /// What the address held, if that was a text file and not a page. It may be boards in a text format.
+    pub fn text(&self) -> Option<&str> {
+        if let Fault::Text(text) = &self.fault { Some(text) } else { None }
+    }
+
     /// Whether the fault lies with the browser or the network, and not with the page or what was asked.
     pub fn is_outage(&self) -> bool {
         use Fault::{Browser, Launch, NoBrowser, NoBrowserAt, Timeout, Unreachable};
@@ -68,6 +73,8 @@ pub(crate) enum Fault {
     NothingToClick(String),
     #[error("the page shows no board ({0}); if it must be started first, name the button with --click")]
     NoBoard(String),
+    #[error("the address holds a text file, not a page")]
+    Text(String),
     #[error(transparent)]
     Hint(VisionError),
     #[error("the board was still changing after {}", format_duration(*.0))]

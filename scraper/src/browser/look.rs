@@ -23,6 +23,12 @@ impl Area {
     fn holds(&self, reading: &Reading) -> bool {
         Rect::from(reading.geometry.bounds()).share_in(self.rect) > 0.6
     }
+
+    /// Whether `reading` has another size, or takes in something beside the area, such as a row of buttons.
+    fn contradicts(&self, reading: &Reading) -> bool {
+        let inner = Rect::from(reading.geometry.bounds()).grown(-cell_side(&reading.geometry) / 2.0);
+        self.size().is_some_and(|size| size != reading.geometry.size()) || inner.share_in(self.rect) < 0.999
+    }
 }
 
 /// The board in `frame`, if it has one. `selected` is where a profile says that it is.
@@ -52,9 +58,8 @@ pub(super) fn read(
     let Some(mut reading) = found else {
         return Ok(whole.find_map(|area| within(area.rect, area.size()).filter(is_convincing)));
     };
-    let disagrees = |area: &&Area| area.size().is_some_and(|size| size != reading.geometry.size());
     if let Some(area) = whole.find(|area| area.holds(&reading))
-        && (disagrees(&area) || !reading.warnings.is_empty())
+        && (area.contradicts(&reading) || !reading.warnings.is_empty())
         && let Some(second) = within(area.rect, area.size())
         && (second.warnings.is_empty() || second.confidence > reading.confidence)
     {

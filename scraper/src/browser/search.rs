@@ -102,6 +102,9 @@ impl<'a> Search<'a> {
             while !self.tab.probe::<Arrival>("arrival", ()).await?.has_arrived {
                 sleep(POLL).await;
             }
+            if let Some(text) = self.tab.probe("plainText", ()).await? {
+                return Err(Fault::Text(text));
+            }
             for selector in &self.site.clicks {
                 self.click(selector).await?;
             }

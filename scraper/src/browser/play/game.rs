@@ -112,7 +112,7 @@ impl<'a> Match<'a> {
     async fn make(&mut self, step: Move) -> Result<Turn, Fault> {
         let after = self.record.after(step).ok_or_else(|| Fault::Game("the solver gave an illegal move".into()))?;
         let mut tried = Vec::new();
-        self.news.next_move();
+        self.news.next_move(Game::new(&after).is_won());
         for gesture in self.hand.gestures(after.rules()) {
             if !self.hand.make(self.table.tab, &self.tracker, gesture, step).await? {
                 continue;

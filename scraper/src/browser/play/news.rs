@@ -8,23 +8,25 @@ use crate::browser::tab::Tab;
 #[rustfmt::skip]
 const WINS: &[&str] = &[
     "win", "won", "winner", "victory", "congratulations", "congrats", "solved", "complete", "completed", "cleared",
-    "flooded", "success", "perfect", "well done", "you did it", "gewonnen", "gagné", "victoire", "ganaste", "ganado",
+    "flooded", "success", "perfect", "well done", "you did it", "good job",
+    "great", "nice", "awesome", "excellent", "amazing", "bravo", "hooray", "next level", "gewonnen", "gagné", "victoire", "ganaste", "ganado",
     "victoria", "venceu", "ganhou", "vinto", "победа",
 ];
 #[rustfmt::skip]
 const LOSSES: &[&str] = &[
     "lose", "lost", "loser", "defeat", "fail", "failed", "out of moves", "out of turns", "out of steps",
-    "no more moves", "no moves left", "too many", "didn't", "did not", "not solved", "not flooded", "verloren", "perdu",
-    "perdiste", "perdeu", "perso",
+    "no more moves", "no moves left", "too many", "didn't", "did not", "not solved", "not flooded", "nice try",
+    "verloren", "perdu", "perdiste", "perdeu", "perso",
 ];
-/// Beside these, a word of winning is a promise or a score.
-const NOT_YET: &[&str] =
-    &["to win", "to complete", "can win", "almost", "nearly", "last", "best", "of", "left", "more"];
+/// Beside these, a word of winning is only a promise.
+const NOT_YET: &[&str] = &["to win", "to complete", "can win", "almost", "nearly", "more"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
     Win,
     Loss,
+    /// Games say this after a win too, so it is a loss only while the board is unfinished.
+    Over,
 }
 
 /// The page's texts and alerts that came after the game began.
@@ -36,6 +38,7 @@ pub(super) struct News {
     fresh: Vec<String>,
     /// Where the page called the game lost.
     pub loss: Option<String>,
+    is_last_move: bool,
 }
 
 impl News {
@@ -49,7 +52,8 @@ impl News {
         let texts: Vec<String> = tab.probe("texts", ()).await?;
         let unknown = texts.into_iter().filter(|text| self.known.insert(text.replace(char::is_numeric, "")));
         for text in tab.take_alerts().into_iter().chain(unknown) {
-            if verdict(&text) == Some(Verdict::Loss) {
+            let verdict = verdict(&text);
+            if verdict == Some(Verdict::Loss) || (verdict == Some(Verdict::Over) && !self.is_last_move) {
                 self.loss.get_or_insert_with(|| text.clone());
             }
             self.fresh.push(text);
@@ -57,7 +61,8 @@ impl News {
         Ok(())
     }
 
-    pub fn next_move(&mut self) {
+    pub fn next_move(&mut self, is_last: bool) {
+        self.is_last_move = is_last;
         self.fresh.clear();
     }
 
@@ -66,9 +71,10 @@ impl News {
         self.fresh.iter().map(String::as_str).find(|text| verdict(text) == Some(Verdict::Win))
     }
 
-    /// A clause to end a message with, if the page has said anything since the last move began.
+    /// A clause to end a message with, with what the page has said since the last move began, or with its loss.
     pub fn quote(&self) -> String {
-        if self.fresh.is_empty() { String::new() } else { format!("; the page says \"{:.160}\"", self.fresh.join(" ")) }
+        let said = Some(self.fresh.join(" ")).filter(|said| !said.is_empty()).or_else(|| self.loss.clone());
+        said.map(|said| format!("; the page says \"{said:.160}\"")).unwrap_or_default()
     }
 }
 
@@ -85,7 +91,8 @@ fn verdict(text: &str) -> Option<Verdict> {
         () if is_plain_win => Some(Verdict::Win),
         () if is_tally => None,
         () if has(LOSSES) => Some(Verdict::Loss),
-        () => (has(WINS) && !has(NOT_YET) && !text.contains('%')).then_some(Verdict::Win),
+        () if has(WINS) && !has(NOT_YET) && !text.contains('%') => Some(Verdict::Win),
+        () => has(&["game over"]).then_some(Verdict::Over),
     }
 }
 
@@ -97,8 +104,9 @@ mod tests {
     fn announcements_are_told_from_other_text() {
         let cases = [
             (Some(Verdict::Win), &["You win! Moves: 19", "FLOODED!", "Game over. You won, and lost none!"][..]),
-            (Some(Verdict::Loss), &["You lost, but keep going!", "You didn’t win", "Out of moves"]),
-            (None, &["Game Over", "One more to win", "Won: 3", "Lost: 1", "You flooded 93%", "Window", "Close"]),
+            (Some(Verdict::Loss), &["You lost, but keep going!", "You didn’t win", "Out of moves", "Nice try!"]),
+            (Some(Verdict::Over), &["GAME OVER"]),
+            (None, &["One more to win", "Won: 3", "Lost: 1", "You flooded 93%", "Window", "Close"]),
         ];
         for (expected, texts) in cases {
             texts.iter().for_each(|text| assert_eq!(verdict(text), expected, "{text}"));

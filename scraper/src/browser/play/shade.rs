@@ -34,6 +34,17 @@ impl Shade {
     pub fn distance(self, other: Self) -> f32 {
         self.lab.distance(other.lab)
     }
+
+    /// Whether this could be `beneath`, seen through black, white or gray that is not opaque.
+    pub fn is_veiled(self, beneath: Self) -> bool {
+        let [seen, own] = [self, beneath].map(|Self { rgb, .. }| {
+            let gray = rgb.iter().copied().map(f32::from).sum::<f32>() / 3.0;
+            rgb.map(|channel| f32::from(channel) - gray)
+        });
+        let dot = |one: [f32; 3], other: [f32; 3]| one.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
+        let (along, kept, full) = (dot(seen, own), dot(seen, seen).sqrt(), dot(own, own).sqrt());
+        along > 0.9 * kept * full && kept > (0.08 * full).max(4.0)
+    }
 }
 
 /// A board's colors, each with its character.
@@ -45,9 +56,25 @@ impl Colors {
         Self(board.palette.iter().filter_map(|(&color, swatch)| Some((color, Shade::new(swatch.shade()?)))).collect())
     }
 
+    pub fn shade(&self, color: char) -> Option<Shade> {
+        self.0.iter().find(|(known, _)| *known == color).map(|&(_, shade)| shade)
+    }
+
     /// The color that is closest to `shade`, and how far it is.
     pub fn nearest(&self, shade: Shade) -> Option<(char, f32)> {
         let distances = self.0.iter().map(|&(color, known)| (color, known.distance(shade)));
         distances.min_by(|one, other| one.1.total_cmp(&other.1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Shade;
+
+    #[test]
+    fn a_veil_keeps_the_hue_and_an_opaque_cover_does_not() {
+        let over_red = |rgb| Shade::new(rgb).is_veiled(Shade::new([220, 60, 60]));
+        assert_eq!([[55, 15, 15], [246, 206, 206]].map(over_red), [true; 2]);
+        assert_eq!([[0, 0, 0], [255, 255, 255], [30, 30, 60], [15, 55, 15]].map(over_red), [false; 4]);
     }
 }

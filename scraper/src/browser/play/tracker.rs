@@ -11,8 +11,8 @@ use crate::browser::search::Sighting;
 use crate::vision::{Geometry, Picture, Reading};
 
 /// Distances in CIELAB: a cell has not changed, has one of the board's colors, or has a tint of one.
-const UNCHANGED: f32 = 1.5;
-const EXACT: f32 = 5.0;
+pub(super) const UNCHANGED: f32 = 1.5;
+pub(super) const EXACT: f32 = 5.0;
 const TINTED: f32 = 25.0;
 
 /// Each cell's shade in one screenshot, row by row.
@@ -40,12 +40,6 @@ struct Seen {
     color: char,
     distance: f32,
     has_changed: bool,
-}
-
-impl Seen {
-    fn is_exactly(self, color: char) -> bool {
-        self.color == color && self.distance <= EXACT
-    }
 }
 
 pub(super) struct Tracker {
@@ -98,9 +92,12 @@ impl Tracker {
         self.seen(glance).all(|(_, seen)| !seen.has_changed)
     }
 
-    /// Whether each cell has just the color that it has in `position`.
-    pub fn shows(&self, glance: &Glance, position: &Puzzle) -> bool {
-        self.seen(glance).all(|(cell, seen)| position.color_at(cell).is_some_and(|color| seen.is_exactly(color)))
+    /// How far the cell that is least right is from its color in `position`.
+    pub fn distance_to(&self, glance: &Glance, position: &Puzzle) -> f32 {
+        let distance = |(cell, seen): (Cell, Seen)| {
+            if position.color_at(cell) == Some(seen.color) { seen.distance } else { f32::MAX }
+        };
+        self.seen(glance).map(distance).fold(0.0, f32::max)
     }
 
     /// Whether the board at rest is `after` in a game's own style, which may tint the flood or its neighbors.
@@ -124,16 +121,24 @@ impl Tracker {
         has_moved && is_rest_kept && (is_filled || (is_owned && (!outside.is_empty() || !inside.iter().any(is_tinted))))
     }
 
-    /// Whether the board has turned all one `color`, though a message may hide some of it.
+    /// Whether the board has turned all one `color`, though a message may hide some of it and a veil dim the rest.
     pub fn shows_flooded(&self, glance: &Glance, color: char) -> bool {
-        let turning = self.seen(glance).filter(|&(cell, _)| self.position.color_at(cell) != Some(color));
-        let (mut all, mut turned, mut kept) = (0, 0, 0);
-        for (_, seen) in turning {
-            all += 1;
-            turned += usize::from(seen.is_exactly(color));
-            kept += usize::from(!seen.has_changed);
+        let Some(wanted) = self.colors.shade(color) else { return false };
+        let (mut turning, mut staying) = (Vec::new(), Vec::new());
+        for ((had, &before), &now) in colors_of(&self.position).zip(&self.shades).zip(&glance.shades) {
+            match had {
+                BLANK => {}
+                had if had == color => staying.push(now),
+                _ if before.distance(now) <= UNCHANGED => return false,
+                _ => turning.push(now),
+            }
         }
-        kept == 0 && 2 * turned > all
+        let share = |shades: &[Shade], like: Shade, within: f32| {
+            shades.iter().filter(|shade| shade.distance(like) <= within).count() as f32 / shades.len() as f32
+        };
+        // Under a veil, the cells that had to turn look like one that already had the color, and keep its hue.
+        let is_veiled = |veiled: &Shade| veiled.is_veiled(wanted) && share(&turning, *veiled, UNCHANGED) > 0.5;
+        share(&turning, wanted, EXACT) > 0.5 || staying.iter().take(50).any(is_veiled)
     }
 
     /// Each cell's color, row by row, if every one is beyond doubt.

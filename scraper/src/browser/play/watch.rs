@@ -6,7 +6,7 @@ use floodq_common::{Game, Move, Puzzle};
 use tokio::time::{Instant, sleep};
 
 use super::news::News;
-use super::tracker::{Glance, Tracker};
+use super::tracker::{EXACT, Glance, Tracker, UNCHANGED};
 use crate::browser::error::Fault;
 use crate::browser::search::{QUIET, Starting, dismiss};
 use crate::browser::tab::Tab;
@@ -56,9 +56,10 @@ pub(super) async fn watch(
         let is_overdue = began.elapsed() > LONGEST_ANIMATION;
         let has_rested = |time: Duration| rest > time + if is_animating { AFTERGLOW } else { Duration::ZERO };
 
-        if tracker.shows(&glance, after) {
-            // A fade is all but over. The second, equal glance makes sure that its last shades are not remembered.
-            if has_rested(Duration::ZERO) || is_overdue {
+        let distance = tracker.distance_to(&glance, after);
+        if distance <= EXACT {
+            // The shades are remembered, so the very end of a fade is worth another glance.
+            if (distance <= UNCHANGED && !is_animating) || has_rested(Duration::ZERO) || is_overdue {
                 return Ok(Reaction::Expected(glance));
             }
         } else if tracker.is_unchanged(&glance) {

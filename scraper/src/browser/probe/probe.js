@@ -17,11 +17,20 @@ const STARTERS = /^((let's|(click|tap|press) to) )?(play|start|begin|go)( (now|g
 const memory = (/** @type {any} */ (window)[Symbol.for("floodq")] ??= { pressed: new WeakMap() });
 
 /**
- * @returns {{status: number, has_arrived: boolean}} The document's HTTP status, and whether it is the one asked for.
+ * @returns {{status: number, has_arrived: boolean}} The document's HTTP status, and whether it has been parsed.
  */
 function arrival() {
   const [entry] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  return { status: entry?.responseStatus ?? 0, has_arrived: location.href !== "about:blank" && !!document.body };
+  const has_arrived = location.href !== "about:blank" && !!document.body && document.readyState !== "loading";
+  return { status: entry?.responseStatus ?? 0, has_arrived };
+}
+
+/**
+ * @returns {string | null} The whole of a document that is a text file.
+ */
+function plainText() {
+  const isText = /^(text\/plain|application\/json)$/.test(document.contentType) && arrival().status < 400;
+  return isText ? (document.querySelector("pre")?.textContent ?? "").toWellFormed() : null;
 }
 
 /**
@@ -37,13 +46,12 @@ function isAnimating() {
 }
 
 /**
- * @param {Element} element
- * @returns {boolean} Whether a game may be inside, and not just a picture of one in the instructions.
+ * @returns {Element[]} What may be the game, and not just a picture of one in the instructions. The likeliest is first.
  */
-function holdsBoard(element) {
-  const board = memory.board?.isConnected ? memory.board : undefined;
-  const largest = areas().find((area) => (area.size || area.element.matches("canvas")) && area.rect.width >= 280);
-  return lineage(board ?? largest?.element).includes(element);
+function games() {
+  if (memory.board?.isConnected) return [memory.board];
+  const drawn = areas().filter((area) => (area.size || area.element.matches("canvas")) && area.rect.width >= 280);
+  return drawn.map((area) => area.element);
 }
 
 /**
@@ -60,7 +68,7 @@ function dismissal({ may_start_in_dialog, may_start_anywhere }) {
     const rank = [CLOSERS, ...ANSWERS, STARTERS].findIndex((names) => names.test(name));
     if (rank < 0 || (memory.pressed.get(element) ?? 0) >= (name === "next" ? 8 : 2)) return [];
     const dialog = lineage(element).find((holder) => isDialog(holder) || (isFloating(holder) && middle.includes(holder)));
-    if (element.closest(leaves) || (dialog && holdsBoard(dialog) && !may_start_anywhere)) return [];
+    if (element.closest(leaves) || (dialog && lineage(games()[0]).includes(dialog) && !may_start_anywhere)) return [];
     const mayStart = may_start_anywhere || (may_start_in_dialog && dialog);
     return (STARTERS.test(name) ? mayStart : dialog || rank === 0) ? [{ element, rank }] : [];
   });
@@ -117,7 +125,7 @@ function uncover(board, rect, isCover) {
   for (const [across, down] of shares.flatMap((across) => shares.map((down) => [across, down]))) {
     const top = elementAt({ x: rect.x + across * rect.width, y: rect.y + down * rect.height });
     const cover = lineage(top).findLast((element) => !own.includes(element) && isCover(element));
-    if (!cover || holdsBoard(cover)) continue;
+    if (!cover || games().some((game) => lineage(game).includes(cover))) continue;
     if (cover.matches("dialog")) /** @type {HTMLDialogElement} */ (cover).close();
     /** @type {HTMLElement} */ (cover).style.setProperty("display", "none", "important");
   }
@@ -135,6 +143,10 @@ function tour(stop) {
     reveal(element, rect);
     const moved = areas().find((area) => area.element === element)?.rect ?? rect;
     uncover(element, moved, size ? isFloating : isDialog);
+    // The browser shrinks a picture that is opened by itself.
+    if (document.contentType.startsWith("image/") && element instanceof HTMLImageElement) {
+      return element.naturalWidth > element.width ? "too_large" : "shown";
+    }
     const isTooLarge = rect.width > innerWidth + 8 || rect.height > innerHeight + 8;
     return isTooLarge && (size || element.matches("canvas, svg")) ? "too_large" : "shown";
   }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use floodq_common::Cell;
+use floodq_common::{Cell, Status};
 use floodq_scraper::browser::{Capture, Error, Options, Site, capture_blocking};
 use floodq_scraper::vision::Hints;
 use floodq_tests::{FileServer, Process, Program, repository};
@@ -65,6 +65,19 @@ fn a_page_without_a_board_says_why_and_keeps_its_screenshot() {
     assert!(gated.screenshot().is_some());
     let malformed = capture(&server.url(""), |options| options.clicks.push("##".into())).unwrap_err();
     assert!(malformed.to_string().contains("neither a CSS selector"), "{malformed}");
+}
+
+#[test]
+fn solve_takes_the_address_of_a_page_or_of_a_text_file() {
+    let (sandbox, game) = (Sandbox::new(), GameServer::new());
+    std::fs::write(sandbox.path().join("board.txt"), ROWS.replace('/', "\n")).unwrap();
+    let files = FileServer::new(sandbox.path());
+    let arguments = ["solve", "--json", &game.url(""), &files.url("board.txt")];
+    let outcomes = Process::spawn(sandbox.around(Program::Cli.command()).args(arguments)).outcomes();
+    let read: Vec<_> =
+        outcomes.iter().map(|outcome| (outcome.status, pattern(outcome.board.as_ref().unwrap()))).collect();
+    assert_eq!(read, vec![(Status::Optimal, pattern(&board(ROWS))); 2]);
+    sandbox.assert_nothing_is_left();
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn a_table_with_buttons_that_ignores_a_click_and_deals_again_after_its_alert() {
 
 #[test]
 fn a_canvas_that_draws_its_own_palette_and_ignores_the_first_click() {
-    assert_wins_optimally("draw=canvas&input=drawn&ignore=1&end=cover&dialog=OK", &[], &board(ROWS));
+    assert_wins_optimally("draw=canvas&input=drawn&ignore=1&end=veil&dialog=OK", &[], &board(ROWS));
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_tinted_flood_with_worded_buttons_out_of_view() {
 fn a_brush_under_free_rules() {
     let mut free = board(SMALL);
     free.rules = Some(Rules::Free);
-    assert_wins_optimally(&format!("rows={SMALL}&input=brush"), &["--rules", "free"], &free);
+    assert_wins_optimally(&format!("rows={SMALL}&input=brush&end=cover"), &["--rules", "free"], &free);
 }
 
 #[test]
