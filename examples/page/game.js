@@ -59,7 +59,7 @@ function isWon() {
 }
 
 function draw() {
-  tiles.forEach((tile, index) => (tile.style.backgroundColor = COLORS[cells[index]].shade));
+  for (const [index, tile] of tiles.entries()) tile.style.backgroundColor = COLORS[cells[index]].shade;
   part("status").textContent = isWon() ? `You won in ${moves} moves!` : `Moves: ${moves}`;
 }
 

@@ -28,7 +28,8 @@ const COLORS = {
   f: ["Orange", "#f08a24"],
 };
 const rows = (query.get("rows") ?? "abc/bca/cab").split("/");
-const [cols, side, start, input] = [rows[0].length, number("side", 40), number("start"), query.get("input") ?? "buttons"];
+const [cols, side, start] = [rows[0].length, number("side", 40), number("start")];
+const input = query.get("input") ?? "buttons";
 const letters = [...new Set(rows.join(""))].sort();
 let cells = [...rows.join("")];
 let [clicks, played, brush, isOver] = [0, "", "", false];
@@ -41,7 +42,7 @@ function region(index) {
   const found = new Set([index]);
   for (const at of found) {
     const beside = [at - cols, at + cols, at % cols > 0 ? at - 1 : -1, (at + 1) % cols > 0 ? at + 1 : -1];
-    beside.filter((next) => cells[next] === cells[index]).forEach((next) => found.add(next));
+    for (const next of beside) if (cells[next] === cells[index]) found.add(next);
   }
   return found;
 }
@@ -85,12 +86,12 @@ function makeCanvas() {
  */
 function makeElements(isSvg) {
   const size = `width="${side}" height="${side}"`;
-  const rects = cells.map((_, index) => `<rect x="${(index % cols) * side}" y="${Math.floor(index / cols) * side}" ${size}/>`);
+  const rects = cells.map((_, at) => `<rect x="${(at % cols) * side}" y="${Math.floor(at / cols) * side}" ${size}/>`);
   part("board").innerHTML = isSvg
     ? `<svg width="${cols * side}" height="${rows.length * side}">${rects.join("")}</svg>`
     : `<table>${`<tr>${`<td ${size}></td>`.repeat(cols)}</tr>`.repeat(rows.length)}</table>`;
   const tiles = /** @type {HTMLElement[]} */ ([...part("board").querySelectorAll("rect, td")]);
-  tiles.forEach((tile, index) => (tile.onclick = () => touch(index)));
+  for (const [index, tile] of tiles.entries()) tile.onclick = () => touch(index);
   return (shades) =>
     tiles.forEach((tile, index) => {
       tile.style.transition = played ? `all ${number("fade")}ms linear` : "";
@@ -129,7 +130,7 @@ function touch(index) {
 function play(letter, index) {
   if (isOver || letter === cells[index] || ++clicks === number("ignore")) return;
   const color = clicks === number("swap") ? letters.find((other) => ![letter, cells[index]].includes(other)) : letter;
-  region(index).forEach((at) => (cells[at] = color ?? letter));
+  for (const at of region(index)) cells[at] = color ?? letter;
   if (clicks === number("redeal")) cells.reverse();
   played += color;
   const isWon = cells.every((other) => other === cells[0]);
@@ -163,7 +164,10 @@ for (const letter of ["buttons", "words", "brush", "none"].includes(input) ? let
   const button = part("palette").appendChild(document.createElement("button"));
   if (input === "words") button.textContent = COLORS[letter][0];
   else button.style.background = COLORS[letter][1];
-  button.onclick = () => (input === "brush" ? (brush = letter) : input === "none" || play(letter, start));
+  button.onclick = () => {
+    brush = letter;
+    if (input === "buttons" || input === "words") play(letter, start);
+  };
 }
 part("above").style.height = `${number("above")}px`;
 part("palette").style.paddingTop = `${number("gap")}px`;
@@ -171,7 +175,9 @@ if (query.has("dialog")) showDialog("How to play", query.get("dialog") ?? "");
 if (query.has("gate")) {
   const gate = part("above").appendChild(document.createElement("button"));
   [gate.id, gate.textContent, part("board").hidden] = ["gate", query.get("gate"), true];
-  gate.onclick = () => ([gate.hidden, part("board").hidden] = [true, false]);
+  gate.onclick = () => {
+    [gate.hidden, part("board").hidden] = [true, false];
+  };
 }
 (function shuffle() {
   if (performance.now() >= number("shuffle")) return draw();

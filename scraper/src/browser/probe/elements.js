@@ -1,7 +1,7 @@
 // What a page's elements look like to a person: where they are, what they are called, and which could be a board.
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Rect In the top window's pixels. */
-/** @typedef {{element: Element, rect: Rect, size: [number, number] | null}} Area `size` is a grid's rows and columns. */
+/** @typedef {{element: Element, rect: Rect, size: [number, number] | null}} Area A grid has rows and columns. */
 
 const CONTROL = "button, a, label, summary, input, [role=button], [role=radio], [onclick]";
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], [popover]";

@@ -4,17 +4,20 @@
 /** @typedef {{x: number, y: number}} Point */
 
 /** Names that close a dialog wherever they stand. */
-const CLOSERS = /^(close( (dialog|modal|window|popup|help|instructions))?|ok(ay)?|(ok,? |i )?got it|dismiss|×|✕|✖️?)$/;
+const CLOSERS =
+  /^(close( (dialog|modal|window|popup|help|instructions))?|ok(ay)?|(ok,? |i )?got it|dismiss|×|✕|✖️?)$/;
 /** Names that do so inside a dialog, in the order preferred: cookies are refused where they can be. */
 const ANSWERS = [
   /^((reject|decline|refuse)( all)?( cookies)?|(only )?(necessary|essential)( cookies)?( only)?|no,? thanks|not now)$/,
   /^(x|skip\b.*|close\b.*|done|continue|next|understood|i understand|schlie(ß|ss)en|fermer|cerrar|chiudi|fechar)$/,
   /^((i )?(accept|agree|allow)( all)?( cookies)?)$/,
 ];
-const STARTERS = /^((let's|(click|tap|press) to) )?(play|start|begin|go)( (now|game|playing|the game|puzzle))?$|^new game$/;
+const STARTERS =
+  /^((let's|(click|tap|press) to) )?(play|start|begin|go)( (now|game|playing|the game|puzzle))?$|^new game$/;
 
 /** @type {{pressed: WeakMap<Element, number>, board?: Element}} What lasts from one call to the next. */
-const memory = (/** @type {any} */ (window)[Symbol.for("floodq")] ??= { pressed: new WeakMap() });
+const memory = Reflect.get(window, Symbol.for("floodq")) ?? { pressed: new WeakMap() };
+Reflect.set(window, Symbol.for("floodq"), memory);
 
 /**
  * @returns {{status: number, has_arrived: boolean}} The document's HTTP status, and whether it has been parsed.
@@ -41,7 +44,7 @@ function isAnimating() {
   const running = document.getAnimations().filter((animation) => animation.playState === "running");
   /** @type {(animation: Animation) => number} */
   const left = (animation) => Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
-  running.filter((animation) => left(animation) === Infinity).forEach((animation) => animation.cancel());
+  for (const animation of running) if (left(animation) === Infinity) animation.cancel();
   return running.some((animation) => animation.playState === "running" && left(animation) < 5000);
 }
 
@@ -67,7 +70,7 @@ function dismissal({ may_start_in_dialog, may_start_anywhere }) {
     const name = nameOf(element);
     const rank = [CLOSERS, ...ANSWERS, STARTERS].findIndex((names) => names.test(name));
     if (rank < 0 || (memory.pressed.get(element) ?? 0) >= (name === "next" ? 8 : 2)) return [];
-    const dialog = lineage(element).find((holder) => isDialog(holder) || (isFloating(holder) && middle.includes(holder)));
+    const dialog = lineage(element).find((outer) => isDialog(outer) || (isFloating(outer) && middle.includes(outer)));
     if (element.closest(leaves) || (dialog && lineage(games()[0]).includes(dialog) && !may_start_anywhere)) return [];
     const mayStart = may_start_anywhere || (may_start_in_dialog && dialog);
     return (STARTERS.test(name) ? mayStart : dialog || rank === 0) ? [{ element, rank }] : [];
