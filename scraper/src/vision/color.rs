@@ -7,6 +7,11 @@ use palette::{FromColor, Srgb};
 /// Red, green and blue, from 0 to 255.
 pub type Rgb = [f32; 3];
 
+/// The largest difference in any channel: a quick stand-in for distance, good enough to find edges.
+pub fn contrast(one: Rgb, other: Rgb) -> f32 {
+    (one[0] - other[0]).abs().max((one[1] - other[1]).abs()).max((one[2] - other[2]).abs())
+}
+
 /// A color in CIELAB. A distance of 2 is barely visible, and one of 20 is another color.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lab {
@@ -34,6 +39,17 @@ impl Lab {
     pub fn distance(self, other: Self) -> f32 {
         let Self { l, a, b } = self - other;
         (l * l + a * a + b * b).sqrt()
+    }
+
+    /// Whether the color is too close to gray to have a hue.
+    pub fn is_gray(self) -> bool {
+        self.a.hypot(self.b) < 8.0
+    }
+
+    /// Whether one color could be the other, made lighter or darker.
+    pub fn has_hue_of(self, other: Self) -> bool {
+        let cosine = (self.a * other.a + self.b * other.b) / (self.a.hypot(self.b) * other.a.hypot(other.b));
+        if self.is_gray() || other.is_gray() { self.is_gray() == other.is_gray() } else { cosine > 0.96 }
     }
 }
 

@@ -86,6 +86,25 @@ impl Geometry {
         Point::new(self.origin.x + cols * self.pitch.x, self.origin.y + rows * self.pitch.y)
     }
 
+    pub(super) fn holds(&self, point: Point) -> bool {
+        let (start, end) = (self.origin, self.end());
+        (start.x..end.x).contains(&point.x) && (start.y..end.y).contains(&point.y)
+    }
+
+    /// The share of this board that lies within `other`.
+    pub(super) fn share_within(&self, other: &Self) -> f32 {
+        let along = |part: fn(Point) -> f32| {
+            let shared = part(self.end()).min(part(other.end())) - part(self.origin).max(part(other.origin));
+            shared.max(0.0) / (part(self.end()) - part(self.origin))
+        };
+        along(|point| point.x) * along(|point| point.y)
+    }
+
+    /// The pixels that each cell has to itself.
+    pub(super) fn cell_area(&self) -> f32 {
+        self.pitch.x * self.pitch.y
+    }
+
     fn height_in_rows(&self) -> f32 {
         (self.size.rows - usize::from(self.lattice == Lattice::Triangles)) as f32
     }

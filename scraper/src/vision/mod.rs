@@ -11,16 +11,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cluster;
 mod color;
+mod doubt;
 mod error;
 mod geometry;
 mod hints;
+mod light;
 mod names;
 mod overlay;
 mod picture;
-mod plain;
+mod plane;
 mod reading;
 mod sample;
+mod sight;
+mod squares;
+mod stats;
+mod triangles;
 
 pub use error::VisionError;
 pub use geometry::{Geometry, Point};
@@ -36,6 +43,14 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Reading, VisionError> {
 impl Picture {
     /// Finds the board in the picture and reads it.
     pub fn read(&self, hints: &Hints) -> Result<Reading, VisionError> {
-        plain::read(self, hints)
+        hints.check()?;
+        let area = self.clip(hints.crop)?;
+        let sight = match triangles::find(self, area, hints) {
+            Some(triangles) if triangles.trouble() == 0 => Some(triangles),
+            triangles => {
+                triangles.into_iter().chain(squares::find(self, area, hints)).min_by_key(|sight| sight.trouble())
+            }
+        };
+        sight.map(Reading::new).ok_or(VisionError::NoBoard)
     }
 }

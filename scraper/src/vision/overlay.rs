@@ -13,9 +13,8 @@ const ALARM: [u8; 3] = [255, 0, 0];
 pub fn draw(reading: &Reading, picture: &Picture) -> Picture {
     let geometry = &reading.geometry;
     let mut image = picture.0.clone();
-    let (start, end) = (geometry.origin, geometry.end());
     for (x, y, pixel) in image.enumerate_pixels_mut() {
-        if !(start.x..end.x).contains(&(x as f32 + 0.5)) || !(start.y..end.y).contains(&(y as f32 + 0.5)) {
+        if !geometry.holds(Point::new(x as f32 + 0.5, y as f32 + 0.5)) {
             pixel.0 = pixel.0.map(|value| value / 3);
         }
     }

@@ -3,12 +3,12 @@
 use floodq_common::puzzle::BLANK;
 use floodq_common::{Board, Cell, Job, Lattice, Rules, Swatch};
 
+use super::cluster::DISTINCT;
 use super::color::Lab;
 use super::sample::{self, Shade};
-use super::{Geometry, Picture, Size, names, overlay};
-
-/// The board of Kami 1, the only one of squares whose game has free rules.
-const KAMI_1: Size = Size::new(10, 16);
+use super::sight::{Color, Sight};
+use super::squares::KAMI_1;
+use super::{Geometry, Picture, doubt, names, overlay, stats};
 
 /// A shade this close to a color is that color, however exact its cells were.
 const SAME_COLOR: f32 = 6.0;
@@ -27,33 +27,29 @@ pub struct Reading {
     pub warnings: Vec<String>,
     /// Where the cells lie in the picture.
     pub geometry: Geometry,
-    colors: Vec<KnownColor>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct KnownColor {
-    symbol: char,
-    shade: Shade,
-    /// How far from `shade` a cell of this color may be.
-    reach: f32,
+    colors: Vec<(char, Color)>,
 }
 
 impl Reading {
-    /// A reading with no doubts. Each cell is an index into `colors`, or blank. Each color is a shade and its spread.
-    pub(super) fn new(geometry: Geometry, cells: &[Option<usize>], colors: &[(Shade, f32)]) -> Self {
-        let names = names::names(&colors.iter().map(|(shade, _)| shade.median).collect::<Vec<_>>());
+    pub(super) fn new(sight: Sight) -> Self {
+        let Sight { geometry, cells, colors, .. } = &sight;
+        let names = names::names(&colors.iter().map(|color| color.shade.median).collect::<Vec<_>>());
         let symbols = names::symbols(&names);
         let text = |row: &[Option<usize>]| row.iter().map(|cell| cell.map_or(BLANK, |color| symbols[color])).collect();
         let mut board = Board::new(cells.chunks(geometry.size.cols).map(text).collect::<Vec<String>>());
         let free = geometry.lattice == Lattice::Triangles || geometry.size == KAMI_1;
         board.lattice = Some(geometry.lattice);
         board.rules = Some(if free { Rules::Free } else { Rules::Fixed });
-        let mut known = Vec::new();
-        for ((symbol, name), &(shade, spread)) in symbols.iter().copied().zip(names).zip(colors) {
-            board.palette.insert(symbol, Swatch::new(Some(name), Some(shade.median.to_bytes())));
-            known.push(KnownColor { symbol, shade, reach: SAME_COLOR + 3.0 * spread });
+        for ((&symbol, name), color) in symbols.iter().zip(&names).zip(colors) {
+            board.palette.insert(symbol, Swatch::new(Some(name.clone()), Some(color.shade.median.to_bytes())));
         }
-        Self { board, confidence: 1.0, doubtful: Vec::new(), warnings: Vec::new(), geometry, colors: known }
+
+        let doubtful: Vec<_> = sight.doubtful.iter().copied().collect();
+        let name = |cell: Cell| cells[cell.row * geometry.size.cols + cell.col].map_or("blank", |color| &names[color]);
+        let mut warnings: Vec<_> = sight.doubts.iter().map(|doubt| doubt.warning(geometry.size, &names)).collect();
+        warnings.extend(doubt::about_cells(&doubtful, |cell| name(cell).to_owned()));
+        let colors = symbols.into_iter().zip(colors.iter().copied()).collect();
+        Self { board, confidence: confidence(&sight), doubtful, warnings, geometry: *geometry, colors }
     }
 
     /// A job for the board that carries the warnings along.
@@ -71,7 +67,7 @@ impl Reading {
     /// The board's color that is nearest to `rgb`, and its distance in CIELAB: under 10 is a match, over 25 is none.
     pub fn nearest_color(&self, rgb: [u8; 3]) -> Option<(char, f32)> {
         let lab = Lab::from_bytes(rgb);
-        self.nearest(Shade { mean: lab, median: lab }).map(|(color, distance)| (color.symbol, distance))
+        self.nearest(Shade { mean: lab, median: lab }).map(|(symbol, _, distance)| (symbol, distance))
     }
 
     /// The same cells in a later picture of the same game, row by row, in this reading's characters.
@@ -80,15 +76,24 @@ impl Reading {
     /// because it is blank, covered or still fading, is `None`.
     pub fn look_again(&self, picture: &Picture) -> Vec<Option<char>> {
         let color = |cell: Cell| {
-            let (color, distance) = self.nearest(Shade::of(&sample::cell_pixels(picture, &self.geometry, cell))?)?;
-            (distance <= color.reach).then_some(color.symbol)
+            let shade = Shade::of(&sample::cell_pixels(picture, &self.geometry, cell))?;
+            let (symbol, color, distance) = self.nearest(shade)?;
+            (distance <= SAME_COLOR + 3.0 * color.spread).then_some(symbol)
         };
         let first = self.board.rows.iter().flat_map(|row| row.chars());
         self.geometry.cells().zip(first).map(|(cell, first)| color(cell).filter(|_| first != BLANK)).collect()
     }
 
-    fn nearest(&self, shade: Shade) -> Option<(&KnownColor, f32)> {
-        let distances = self.colors.iter().map(|color| (color, color.shade.distance(shade)));
-        distances.min_by(|one, other| one.1.total_cmp(&other.1))
+    fn nearest(&self, shade: Shade) -> Option<(char, Color, f32)> {
+        let distances = self.colors.iter().map(|&(symbol, color)| (symbol, color, color.shade.distance(shade)));
+        stats::best(distances, |&(.., distance)| -distance)
     }
+}
+
+/// From 0.8 to 1 by how distinct the colors are, and less for each doubt. It ranks readings, and is no probability.
+fn confidence(sight: &Sight) -> f32 {
+    let clarity = 1.0 - 0.19 * (DISTINCT / sight.separation).min(1.0).powi(2);
+    let cells = sight.doubtful.len() as f32;
+    let exact = clarity * 0.6f32.powi(sight.doubts.len() as i32) / (1.0 + 0.3 * cells.sqrt());
+    (exact * 100.0).round() / 100.0
 }

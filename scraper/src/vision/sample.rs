@@ -25,6 +25,20 @@ impl Shade {
         Some(Self { mean: Lab::from_rgb(mean), median: Lab::from_rgb(median) })
     }
 
+    /// The mean of shades with these weights.
+    pub fn blend(shades: impl IntoIterator<Item = (Self, f32)>) -> Self {
+        let (mut sum, mut total) = (Self::default(), 0.0);
+        for (shade, weight) in shades {
+            sum = Self { mean: sum.mean + shade.mean * weight, median: sum.median + shade.median * weight };
+            total += weight;
+        }
+        sum.map(|lab| lab * (1.0 / f32::max(total, 1.0)))
+    }
+
+    pub fn map(self, change: impl Fn(Lab) -> Lab) -> Self {
+        Self { mean: change(self.mean), median: change(self.median) }
+    }
+
     /// Two cells are alike if either summary says so.
     pub fn distance(self, other: Self) -> f32 {
         self.mean.distance(other.mean).min(self.median.distance(other.median))
@@ -43,17 +57,17 @@ pub fn summarize(pixels: &[[u8; 3]]) -> Option<(Rgb, Rgb)> {
     Some((channels.each_ref().map(mean), channels.each_mut().map(median)))
 }
 
-/// Pixels spread evenly over the inside of `cell`, less those outside the picture.
+/// Pixels spread evenly over the inside of `cell`, row by row, less those outside the picture.
 pub fn cell_pixels(picture: &Picture, geometry: &Geometry, cell: Cell) -> Vec<[u8; 3]> {
     cell_points(geometry, cell).into_iter().filter_map(|point| pixel_at(picture, point)).collect()
 }
 
-pub fn pixel_at(picture: &Picture, point: Point) -> Option<[u8; 3]> {
+fn pixel_at(picture: &Picture, point: Point) -> Option<[u8; 3]> {
     (point.x >= 0.0 && point.y >= 0.0).then(|| picture.pixel(point.x as u32, point.y as u32))?
 }
 
 /// Points spread evenly over the inside of `cell`.
-pub fn cell_points(geometry: &Geometry, cell: Cell) -> Vec<Point> {
+fn cell_points(geometry: &Geometry, cell: Cell) -> Vec<Point> {
     let center = geometry.center(cell);
     let (width, height) = (geometry.pitch.x * geometry.fill.x * INNER, geometry.pitch.y * geometry.fill.y * INNER);
     let steps = (width.min(height) - 1.0).clamp(1.0, STEPS) as usize;
