@@ -46,10 +46,12 @@ groups:
           summary: '{{ $labels.job }} {{ with $labels.instance }}at {{ . }} does not answer{{ else }}is not running{{ end }}.'
           action: Run `docker compose ps --all`, then `docker compose logs {{ $labels.job }}`.
 
+      # RabbitMQ 3.10 does not report its alarms here, so this compares the figures that raise them.
       - alert: FloodqBrokerBlocked
         expr: |
           max by (instance) (
-            rabbitmq_alarms_memory_used_watermark == 1 or rabbitmq_alarms_free_disk_space_watermark == 1
+            rabbitmq_process_resident_memory_bytes > rabbitmq_resident_memory_limit_bytes
+            or rabbitmq_disk_space_available_bytes < rabbitmq_disk_space_available_limit_bytes
           )
         for: 2m
         labels: { severity: critical }

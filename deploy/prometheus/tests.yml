@@ -112,17 +112,21 @@ tests:
               summary: scraper is not running.
               action: Run `docker compose ps --all`, then `docker compose logs scraper`.
 
-  - name: a broker's alarm alerts
+  - name: a broker alerts when it is short of disk, and when it is short of memory
     interval: 1m
     input_series:
-      - { series: 'rabbitmq_alarms_memory_used_watermark{instance="a"}', values: 0x10 }
-      - { series: 'rabbitmq_alarms_free_disk_space_watermark{instance="a"}', values: 0x4 1x5 }
+      - { series: 'rabbitmq_disk_space_available_bytes{instance="a"}', values: 900x4 10x2 900x10 }
+      - { series: 'rabbitmq_disk_space_available_limit_bytes{instance="a"}', values: 50x20 }
+      - { series: 'rabbitmq_process_resident_memory_bytes{instance="a"}', values: 100x9 500x10 }
+      - { series: 'rabbitmq_resident_memory_limit_bytes{instance="a"}', values: 400x20 }
     alert_rule_test:
       - { alertname: FloodqBrokerBlocked, eval_time: 6m }
       - alertname: FloodqBrokerBlocked
         eval_time: 7m
-        exp_alerts:
+        exp_alerts: &blocked
           - exp_labels: { severity: critical, instance: a }
             exp_annotations:
               summary: RabbitMQ at a is short of memory or disk, and takes no jobs or outcomes.
               action: Run `docker compose exec rabbitmq rabbitmq-diagnostics alarms`, and free what it names. No job is lost meanwhile.
+      - { alertname: FloodqBrokerBlocked, eval_time: 11m }
+      - { alertname: FloodqBrokerBlocked, eval_time: 12m, exp_alerts: *blocked }

@@ -106,7 +106,7 @@ fn each_program_becomes_healthy_on_its_command_and_environment() {
         let mut command = program.on(&vhost);
         for (variable, value) in service["environment"].as_object().unwrap() {
             // A program ignores a variable that it does not know.
-            assert!(["=", "]"].iter().any(|end| help.contains(&format!("{variable}{end}"))), "{name}: {variable}");
+            assert!(help.split([' ', '\n', '=', ',', ']']).any(|word| word == variable), "{name}: {variable}");
             let value = match (variable.as_str(), text(value)) {
                 ("FLOODQ_AMQP_URL", _) => vhost.url(),
                 ("FLOODQ_SOURCES", _) => page.url(""),
