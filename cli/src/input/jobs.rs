@@ -2,15 +2,16 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::iter::Peekable;
 use std::path::Path;
 
 use floodq_common::format::{ReadOptions, Reader};
-use floodq_common::{Job, Outcome, Printable, Puzzle};
-use floodq_scraper::browser;
+use floodq_common::{Job, Outcome, Printable, Puzzle, Rules};
+use floodq_scraper::browser::Site;
+use floodq_scraper::vision::{SNIFF_BYTES, is_picture};
 
-use super::pictures::{self, Sight};
+use super::pictures::Sight;
 use super::sources::{self, Source, describe};
 use super::{InputArgs, Progress};
 
@@ -73,35 +74,46 @@ impl Jobs {
             Source::EndOfFolder { name, members } => {
                 (std::mem::take(&mut self.skipped) == members).then(|| refuse(&name, "the folder holds no boards"))
             }
-            Source::Page(address) => {
-                let sight = self.args.pictures.capture(&address);
-                match sight.as_ref().err().and_then(|error| error.downcast_ref::<browser::Error>()?.text()) {
-                    Some(text) => self.open_bytes(&address, Cursor::new(text.to_owned())),
-                    None => Some(self.job_of_sight(&address, sight)),
-                }
-            }
+            Source::Page(address) => self.open_page(&address),
             Source::Unreadable { name, cause } => Some(refuse(&name, cause)),
         }
+    }
+
+    fn open_page(&mut self, address: &str) -> Option<Item> {
+        let site = match Site::parse(address) {
+            Ok(site) => site,
+            Err(error) => return Some(refuse(address, error)),
+        };
+        // This form of the address leaves out its password.
+        let name = site.to_string();
+        Some(match self.args.pictures.capture(&site) {
+            Ok(sight) => self.job_of_sight(&name, sight),
+            Err(error) if let Some(text) = error.text() => return self.open_bytes(&name, Cursor::new(text.to_owned())),
+            Err(error) if error.is_outage() => Err(Box::new(Outcome::failed(named(&name), message(&name, error)))),
+            Err(error) => refuse(&name, error),
+        })
     }
 
     fn open_file(&mut self, path: &Path) -> Option<Item> {
         let name = path.to_string_lossy();
         match File::open(path) {
-            Ok(file) => self.open_bytes(&name, self.progress.meter(file)),
+            Ok(file) => self.open_bytes(&name, self.progress.meter(BufReader::new(file))),
             Err(error) => Some(refuse(&name, describe(&error))),
         }
     }
 
     fn open_bytes(&mut self, name: &str, mut source: impl Read + Send + 'static) -> Option<Item> {
-        let mut start = Vec::new();
-        if let Err(error) = source.by_ref().take(pictures::SNIFF_BYTES as u64).read_to_end(&mut start) {
-            return Some(refuse(name, describe(&error)));
-        }
-        let is_picture = self.args.format.is_none() && pictures::is_picture(&start);
+        let start = match first_bytes(&mut source) {
+            Ok(start) => start,
+            Err(error) => return Some(refuse(name, describe(&error))),
+        };
+        let is_picture = self.args.format.is_none() && is_picture(&start);
         let source = Cursor::new(start).chain(source);
         if is_picture {
-            let sight = self.args.pictures.read(source);
-            return Some(self.job_of_sight(name, sight));
+            return Some(match self.args.pictures.read(source) {
+                Ok(sight) => self.job_of_sight(name, sight),
+                Err(error) => refuse(name, error),
+            });
         }
         let mut options = ReadOptions::default().named(name);
         (options.format, options.rules, options.start) = (self.args.format, self.args.rules, self.args.start);
@@ -109,19 +121,17 @@ impl Jobs {
         None
     }
 
-    fn job_of_sight(&mut self, name: &str, sight: anyhow::Result<Sight>) -> Item {
-        let mut job = match sight {
-            Ok(sight) => self.sight.insert(sight).job(),
-            Err(error) => return refuse(name, error),
-        };
+    fn job_of_sight(&mut self, name: &str, sight: Sight) -> Item {
+        let mut job = self.sight.insert(sight).job();
         job.id = Some(name.to_owned());
-        job.board.rules = self.args.rules.or(job.board.rules);
+        // A picture's rules are only a guess, and a start says that they are fixed.
+        job.board.rules = self.args.rules.or(self.args.start.map(|_| Rules::Fixed)).or(job.board.rules);
         if let Some(start) = self.args.start {
             job.board.set_start(start);
         }
         match Puzzle::new(&job.board) {
             Ok(_) => Ok(job),
-            Err(error) => invalid(job, name, error),
+            Err(error) => Err(Box::new(Outcome::invalid(job, message(name, error)))),
         }
     }
 }
@@ -153,14 +163,34 @@ impl Iterator for Jobs {
     }
 }
 
-fn refuse(name: &str, cause: impl Display) -> Item {
-    let mut job = Job::default();
-    job.id = Some(name.to_owned());
-    invalid(job, name, cause)
+/// Enough bytes to tell a picture by. A line of text is enough, so that a short board in a pipe need not wait for more.
+fn first_bytes(source: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    while start.len() < SNIFF_BYTES && !(start.ends_with(b"\n") && is_text(&start)) {
+        if source.take(1).read_to_end(&mut start)? == 0 {
+            break;
+        }
+    }
+    Ok(start)
 }
 
-fn invalid(job: Job, name: &str, cause: impl Display) -> Item {
+/// A WebP file starts with letters, and then a size that may look like a line end.
+fn is_text(start: &[u8]) -> bool {
+    start.is_ascii() && !start.contains(&0) && !start.starts_with(b"RIFF")
+}
+
+fn refuse(name: &str, cause: impl Display) -> Item {
+    Err(Box::new(Outcome::invalid(named(name), message(name, cause))))
+}
+
+fn named(name: &str) -> Job {
+    let mut job = Job::default();
+    job.id = Some(name.to_owned());
+    job
+}
+
+fn message(name: &str, cause: impl Display) -> String {
     let cause = cause.to_string();
-    let message = if cause.starts_with(name) { cause } else { format!("{name}: {cause}") };
-    Err(Box::new(Outcome::invalid(job, Printable(&message))))
+    let is_named = name.contains("://") && cause.contains(name);
+    Printable(&if is_named { cause } else { format!("{name}: {cause}") }).to_string()
 }

@@ -6,7 +6,6 @@ use floodq_common::Job;
 use floodq_common::limits::MAX_COLORS;
 use floodq_scraper::browser::{self, Site};
 use floodq_scraper::vision::{Crop, Hints, MAX_PICTURE_BYTES, Picture, Reading, Size};
-pub(super) use floodq_scraper::vision::{SNIFF_BYTES, is_picture};
 
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct PictureArgs {
@@ -40,10 +39,6 @@ impl Sight {
     }
 }
 
-pub(super) fn is_page(name: &str) -> bool {
-    Site::is_site(name)
-}
-
 impl PictureArgs {
     fn hints(&self) -> Hints {
         let mut hints = Hints::default();
@@ -59,8 +54,8 @@ impl PictureArgs {
         Ok(Sight { reading: picture.read(&self.hints())?, picture })
     }
 
-    pub fn capture(&self, address: &str) -> anyhow::Result<Sight> {
-        let capture = browser::capture_blocking(&Site::parse(address)?, &self.page, &self.hints())?;
+    pub fn capture(&self, site: &Site) -> Result<Sight, browser::Error> {
+        let capture = browser::capture_blocking(site, &self.page, &self.hints())?;
         Ok(Sight { picture: capture.screenshot, reading: capture.reading })
     }
 }

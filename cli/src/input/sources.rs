@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use floodq_common::format::{self, Format, ReadOptions, Reader};
+use floodq_scraper::browser::Site;
 use walkdir::{DirEntry, WalkDir};
 
 #[derive(Debug)]
@@ -51,7 +52,7 @@ pub(super) fn list(input: &OsStr) -> Vec<Source> {
         _ if input == "-" => Source::StandardInput,
         Ok(metadata) if metadata.is_dir() => return folder(path, name),
         Err(_) if is_game_id(&name) => Source::GameId(name),
-        _ if super::pictures::is_page(&name) => Source::Page(name),
+        _ if Site::is_site(&name) => Source::Page(name),
         Ok(metadata) => Source::File { path: path.to_owned(), size: metadata.is_file().then_some(metadata.len()) },
         Err(error) if name.starts_with("www.") => {
             Source::Unreadable { name, cause: format!("{}: for a page, put https:// in front", describe(&error)) }
