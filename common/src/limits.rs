@@ -18,5 +18,5 @@ pub const MAX_BOARD_BYTES: usize = 8 << 20;
 /// Lists and objects inside one another, in a JSON or Python file.
 pub const MAX_NESTING: usize = 32;
 
-/// Bytes in the label of one color.
+/// Bytes in the label of one cell, in a table or a list.
 pub const MAX_LABEL_BYTES: usize = 100;

@@ -49,7 +49,7 @@ impl Draft {
         let board = &self.job.board;
         let words = || {
             let names = board.palette.iter().filter_map(|(&symbol, swatch)| Some((symbol, swatch.name.as_deref()?)));
-            names.filter(|(_, name)| name.len() >= 3 && name.chars().all(char::is_alphabetic))
+            names.filter(|(_, name)| (3..30).contains(&name.len()) && name.chars().all(char::is_alphabetic))
         };
         let is_used_once = |symbol: char| {
             let mut uses = board.rows.iter().flat_map(|row| row.matches(symbol));

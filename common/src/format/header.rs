@@ -6,7 +6,7 @@ use super::cells::{is_hex_color, trim_separators, unquote, visible};
 use super::error::quote;
 use super::labels::single;
 use super::{Format, ReadError};
-use crate::limits::{MAX_COLORS, MAX_LABEL_BYTES};
+use crate::limits::MAX_COLORS;
 use crate::{Board, Lattice, Rules, Start, Swatch};
 
 const KEYS: [&str; 7] = ["name", "rules", "lattice", "start", "quota", "color", "format"];
@@ -97,9 +97,7 @@ impl Header {
             (_, rgb) if rgb.starts_with('#') => return Err(usage()),
             _ => (rest, None),
         };
-        if name.len() > MAX_LABEL_BYTES {
-            return Err(format!("the name {} is over the limit of {MAX_LABEL_BYTES} bytes for a label", quote(name)));
-        }
+
         if self.palette.len() == MAX_COLORS {
             return Err(format!("the header has more than {MAX_COLORS} colors, which is the limit"));
         }

@@ -134,6 +134,12 @@ fn a_format_refuses_a_board_that_it_would_change() {
 }
 
 #[test]
+fn a_label_that_grows_when_escaped_reads_back() {
+    let board = parse(&format!("[['{}', 'b'], ['b', 'b']]", "\x07".repeat(90))).unwrap();
+    assert_eq!(parse(&to_native(&board)).unwrap().rows, board.rows);
+}
+
+#[test]
 fn control_characters_are_never_written() {
     let board = parse(r#"{"name": "a\u001b[2J\n\u009b", "rows": [["x\u001by", "\u202e"]]}"#).unwrap();
     for text in [to_native(&board), write(&board, Format::Json).unwrap()] {
