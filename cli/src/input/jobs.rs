@@ -86,12 +86,15 @@ impl Jobs {
         };
         // This form of the address leaves out its password.
         let name = site.to_string();
-        Some(match self.args.pictures.capture(&site) {
-            Ok(sight) => self.job_of_sight(&name, sight),
-            Err(error) if let Some(text) = error.text() => return self.open_bytes(&name, Cursor::new(text.to_owned())),
-            Err(error) if error.is_outage() => Err(Box::new(Outcome::failed(named(&name), message(&name, error)))),
-            Err(error) => refuse(&name, error),
-        })
+        let error = match self.args.pictures.capture(&site) {
+            Ok(sight) => return Some(self.job_of_sight(&name, sight)),
+            Err(error) => error,
+        };
+        match error.text() {
+            Some(text) => self.open_bytes(&name, Cursor::new(text.to_owned())),
+            None if error.is_outage() => Some(Err(Box::new(Outcome::failed(named(&name), message(&name, &error))))),
+            None => Some(refuse(&name, &error)),
+        }
     }
 
     fn open_file(&mut self, path: &Path) -> Option<Item> {

@@ -127,7 +127,7 @@ impl Values {
 
 /// Whether `line` is a whole value like the one that `value` began, which must then have been cut short.
 fn starts_another(value: &str, line: &str) -> bool {
-    let is_one_line = || value.find('\n') == Some(value.len() - 1);
+    let is_one_line = || value.trim_end_matches('\n').rfind('\n').is_none();
     let alike = |opening: &str, closing: &str| {
         value.starts_with(opening) && line.starts_with(opening) && line.ends_with(closing)
     };
