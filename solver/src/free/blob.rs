@@ -33,8 +33,8 @@ pub(super) struct Blob<const W: usize> {
     pub origin: Origin,
     /// For a beam: lower is more promising.
     pub score: u32,
-    /// The cost of the first part. No later part costs more.
-    pub lead_cost: u16,
+    /// The first part, which has the highest id of them all.
+    pub lead: BlobId,
     pub color: u8,
 }
 
@@ -47,13 +47,13 @@ impl<const W: usize> Blob<W> {
             owed: Colors::EMPTY,
             origin: Origin::Seed,
             score: 0,
-            lead_cost: 0,
+            lead: 0,
             color: terrain.colors[region],
         }
     }
 
-    /// This blob, known as `id` and made in `cost` moves, once it takes `color`.
-    pub fn recolored(&self, id: BlobId, cost: usize, color: usize, terrain: &Terrain<W>) -> Self {
+    /// This blob, known as `id`, once it takes `color`.
+    pub fn recolored(&self, id: BlobId, color: usize, terrain: &Terrain<W>) -> Self {
         let links = (self.reach - self.regions) & terrain.members[color];
         Self {
             regions: self.regions | links,
@@ -62,7 +62,7 @@ impl<const W: usize> Blob<W> {
             owed: self.owed - Colors::of(color),
             origin: Origin::Recolored(id),
             score: 0,
-            lead_cost: cost as u16,
+            lead: id,
             color: color as u8,
         }
     }
@@ -77,6 +77,14 @@ impl<const W: usize> Blob<W> {
             origin: Origin::Joined(id, other_id),
             ..*self
         }
+    }
+
+    /// Whether it is the turn of `other` to join. Parts could come together in many orders, so at each step only the
+    /// one with the highest id may, of those that are linked by then.
+    pub fn is_turn_of(&self, other: &Self, kept: &[Self]) -> bool {
+        let Origin::Joined(before, last) = self.origin else { return other.lead < self.lead };
+        let (before, last) = (&kept[before as usize], &kept[last as usize]);
+        (other.lead < last.lead || !other.regions.meets(before.regions)) && before.is_turn_of(other, kept)
     }
 
     /// This blob once no more parts may join it. Its neighbors can then be in no other part, so it owes their colors.

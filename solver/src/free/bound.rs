@@ -35,6 +35,20 @@ impl<'a, const W: usize> Rings<'a, W> {
     }
 }
 
+/// Makes `blob` owe each color that has more regions than side parts can hold. Returns whether `left` moves can still
+/// remove the colors, one at a time. The `exempt` color is one whose regions may yet join as links, at no cost.
+pub(super) fn add_debts<const W: usize>(blob: &mut Blob<W>, exempt: Colors, left: usize, terrain: &Terrain<W>) -> bool {
+    let outside = terrain.all - blob.regions;
+    let standing = terrain.colors_of(outside) - exempt;
+    for color in (standing - blob.owed).iter() {
+        let side_moves = left.saturating_sub(blob.owed.len());
+        if (outside & terrain.members[color]).len() > terrain.most_in_parts(color, side_moves) {
+            blob.owed.insert(color);
+        }
+    }
+    (standing | blob.owed).len() <= left
+}
+
 /// The tests for a blob with these rings and `left` moves to go.
 pub(super) struct Bound<'a, const W: usize> {
     pub terrain: &'a Terrain<W>,
@@ -51,31 +65,14 @@ impl<const W: usize> Bound<'_, W> {
         side_moves.is_some_and(|side_moves| self.has_center_for(self.terrain.all, self.left, side_moves, 0))
     }
 
-    /// The full test, which also adds the colors that `blob` must owe. An `open` one is to get another part first.
-    pub fn allows(&self, blob: &mut Blob<W>, open: bool) -> bool {
-        let Self { terrain, left, .. } = *self;
-        let (outside, own) = (terrain.all - blob.regions, Colors::of(blob.color.into()));
-        let standing = terrain.colors_of(outside);
-        // Only the links of a part that joins now can bring regions of the blob's own color for free.
-        let costly = if open { standing - own } else { standing };
-        // A move removes at most one color.
-        if costly.len() > left {
-            return false;
-        }
-        // A color is owed if it has more regions than side parts can hold.
-        for color in (costly - blob.owed).iter() {
-            let side_moves = left.saturating_sub(blob.owed.len());
-            if (outside & terrain.members[color]).len() > terrain.most_in_parts(color, side_moves) {
-                blob.owed.insert(color);
-            }
-        }
-        let Some(side_moves) = left.checked_sub(blob.owed.len()).filter(|&moves| moves >= usize::from(open)) else {
-            return false;
-        };
+    /// The slow test: whether the colors that `blob` owes can each be finished in time.
+    pub fn finishes_in_time(&self, blob: &Blob<W>) -> bool {
+        let standing = self.terrain.colors_of(self.terrain.all - blob.regions);
         // One more color can be counted in: if the chain never takes it, then side moves alone finish it, first of all.
         let unowed = standing - blob.owed;
-        let extra = (unowed & own).first().or(unowed.first()).map_or(Colors::EMPTY, Colors::of);
-        self.meets_deadlines((blob.owed & standing) | extra, side_moves) && self.has_center(blob)
+        let extra = (unowed & Colors::of(blob.color.into())).first().or(unowed.first());
+        let colors = (blob.owed & standing) | Colors::from_iter(extra);
+        self.left.checked_sub(blob.owed.len()).is_some_and(|side_moves| self.meets_deadlines(colors, side_moves))
     }
 
     /// Each of the `colors` has its own last chain move. So one is finished while a move is left for each of the
@@ -93,7 +90,11 @@ impl<const W: usize> Bound<'_, W> {
     fn can_finish(&self, color: usize, moves: usize, side_moves: usize) -> bool {
         (0..=side_moves.min(moves)).any(|apart| {
             let spared = self.terrain.most_in_parts(color, apart);
-            self.has_center_for(self.terrain.members[color], moves - apart, side_moves - apart, spared)
+            let (targets, radius) = (self.terrain.members[color], moves - apart);
+            // A shortcut for small radii: no center gets more than a part of that radius holds.
+            let far = (targets - self.rings.within(radius)).len();
+            far <= spared + self.terrain.most_in_parts(color, radius + 1)
+                && self.has_center_for(targets, radius, side_moves - apart, spared)
         })
     }
 

@@ -29,7 +29,7 @@ use crate::engine::{Method, Plan};
 /// The algorithms that play free rules.
 pub(crate) const ALGORITHMS: &[Algorithm] = &[Algorithm::Optimal, Algorithm::Beam, Algorithm::Greedy];
 
-/// The work that each piece gets in the first round, in blobs. Rounds keep a hard piece from starving the others.
+/// The work that the pieces share in the first round, in blobs. Rounds keep a hard piece from starving the others.
 const FIRST_ROUND: u64 = 1 << 14;
 
 pub(crate) fn solve(graph: &RegionGraph, method: Method, budget: Budget<'_>) -> Plan {
@@ -55,7 +55,7 @@ pub(crate) fn solve(graph: &RegionGraph, method: Method, budget: Budget<'_>) -> 
 }
 
 fn prove(graph: &RegionGraph, pieces: &mut [Piece], budget: Budget<'_>) {
-    let mut allowance = FIRST_ROUND;
+    let mut allowance = FIRST_ROUND.div_ceil(pieces.len() as u64);
     loop {
         let wanted = Totals::of(graph, pieces).wanted();
         if budget.is_spent() || !pieces.iter().any(|piece| piece.can_improve(wanted)) {

@@ -1,15 +1,15 @@
 //! One pass: builds every useful blob, cheapest first, up to a limit on moves.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::blob::{Blob, BlobId, Origin};
-use super::bound::{Bound, Rings};
+use super::bound::{Bound, Rings, add_debts};
 use super::dominance::Rivals;
 use super::joiners::Joiners;
 use super::meter::Meter;
 use super::searcher::{Goal, Verdict, Work};
+use super::set::Colors;
 use super::terrain::Terrain;
 use crate::budget::Budget;
 
@@ -60,8 +60,8 @@ impl<'a, const W: usize> Pass<'a, W> {
 
     pub fn run(&mut self) -> Option<Verdict> {
         let seeds: Vec<_> = (0..self.terrain.region_count()).map(|region| Blob::seed(self.terrain, region)).collect();
-        self.kept = self.test(&Vec::from_iter(&seeds), false)?.concat();
-        self.layers.push(Layer { closed: 0..self.kept.len(), open: 0..0, joiners: Vec::new() });
+        let closed = self.close(&Vec::from_iter(&seeds))?;
+        self.layers.push(Layer { closed, open: 0..0, joiners: Vec::new() });
         while self.cost() <= self.goal.limit {
             let recolored = self.recolor()?;
             let singles = self.sift_by_color(&recolored)?;
@@ -88,9 +88,14 @@ impl<'a, const W: usize> Pass<'a, W> {
         self.goal.limit - self.cost()
     }
 
-    /// The quick test, which also scores the blob for a beam.
+    fn bound<'b>(&'b self, rings: Rings<'b, W>) -> Bound<'b, W> {
+        Bound { terrain: self.terrain, rings, left: self.left() }
+    }
+
+    /// The quick tests, for a blob that may get more parts. A beam also needs its score.
     fn weigh(&self, blob: &mut Blob<W>, rings: Rings<'_, W>) -> bool {
-        let passes = Bound { terrain: self.terrain, rings, left: self.left() }.has_center(blob);
+        let passes = self.bound(rings).has_center(blob)
+            && add_debts(blob, Colors::of(blob.color.into()), self.left(), self.terrain);
         if passes && self.goal.width.is_some() {
             blob.score = rings.score(self.terrain);
         }
@@ -105,7 +110,7 @@ impl<'a, const W: usize> Pass<'a, W> {
             for id in ids {
                 let base = &self.kept[id];
                 for color in terrain.colors_of(base.reach - base.regions).iter() {
-                    let mut blob = base.recolored(id as BlobId, last_cost, color, terrain);
+                    let mut blob = base.recolored(id as BlobId, color, terrain);
                     let rings = Rings::around(&blob, terrain, &mut buffer);
                     if self.weigh(&mut blob, rings) {
                         made.push(blob);
@@ -144,11 +149,14 @@ impl<'a, const W: usize> Pass<'a, W> {
         let (mut made, mut buffer, mut weighed, mut dominated, mut charged) = (Vec::new(), Vec::new(), 0, 0, 0);
         for id in ids {
             let base = &self.kept[id];
-            if added > usize::from(base.lead_cost) + 1 || base.owed.len() > self.left() {
+            // Parts of the cost that is added would all come before the first part.
+            if (base.lead as usize) < self.layers[added - 1].closed.start || base.owed.len() > self.left() {
                 continue;
             }
             let (color, mut last_rival) = (usize::from(base.color), None);
-            let mut fitting = self.layers[added].joiners[color].fitting(base).peekable();
+            let fitting = self.layers[added].joiners[color].fitting(base);
+            let mut fitting =
+                fitting.filter(|&(other, _)| base.is_turn_of(&self.kept[other as usize], &self.kept)).peekable();
             if fitting.peek().is_none() {
                 continue;
             }
@@ -160,12 +168,14 @@ impl<'a, const W: usize> Pass<'a, W> {
                         .charge((made.len() - std::mem::replace(&mut charged, made.len())) * Self::PASSING_BYTES)?;
                 }
                 let mut blob = base.joined(id as BlobId, &self.kept[other as usize], other);
+                let rings = Rings(base_rings, other_rings);
                 if last_rival.is_some_and(|rival| blob.yields_to(rival, self.terrain)) {
                     dominated += 1;
-                } else if self.weigh(&mut blob, Rings(base_rings, other_rings)) {
-                    match singles[color].better_than(&blob) {
-                        Some(rival) => (last_rival, dominated) = (Some(rival), dominated + 1),
-                        None => made.push(blob),
+                } else if self.weigh(&mut blob, rings) {
+                    if let Some(rival) = singles[color].better_than(&blob) {
+                        (last_rival, dominated) = (Some(rival), dominated + 1);
+                    } else if self.bound(rings).finishes_in_time(&blob) {
+                        made.push(blob);
                     }
                 }
             }
@@ -175,34 +185,37 @@ impl<'a, const W: usize> Pass<'a, W> {
         self.meter.charge((made.len() - charged) * Self::PASSING_BYTES).map(|()| made)
     }
 
-    /// Those `blobs` that pass the full test, as open ones or as closed ones.
-    fn test(&self, blobs: &[&Blob<W>], open: bool) -> Option<Batches<W>> {
+    /// Those `blobs` that pass the slow test.
+    fn in_time<'b>(&self, blobs: &[&'b Blob<W>]) -> Option<Vec<&'b Blob<W>>> {
         self.weighed.fetch_add(blobs.len() as u64, Ordering::Relaxed);
-        self.meter.spread(0..blobs.len(), CHUNK, &|places| {
-            let (terrain, mut buffer) = (self.terrain, Vec::new());
-            let passing = |blob: &&Blob<W>| {
-                let mut blob = if open { **blob } else { blob.closed(terrain) };
-                let bound = Bound { terrain, rings: Rings::around(&blob, terrain, &mut buffer), left: self.left() };
-                bound.allows(&mut blob, open).then_some(blob)
-            };
-            self.meter.charge(0).map(|()| blobs[places].iter().filter_map(passing).collect())
-        })
+        let batches = self.meter.spread(0..blobs.len(), CHUNK, &|places| {
+            let mut buffer = Vec::new();
+            let passes =
+                |blob: &&Blob<W>| self.bound(Rings::around(blob, self.terrain, &mut buffer)).finishes_in_time(blob);
+            self.meter.charge(0).map(|()| blobs[places].iter().copied().filter(passes).collect::<Vec<_>>())
+        })?;
+        Some(batches.concat())
+    }
+
+    /// Those `blobs` that are worth another color as they are.
+    fn close(&mut self, blobs: &[&Blob<W>]) -> Option<Range<usize>> {
+        let mut closed: Vec<Blob<W>> = blobs.iter().map(|blob| blob.closed(self.terrain)).collect();
+        closed.retain_mut(|blob| add_debts(blob, Colors::EMPTY, self.left(), self.terrain));
+        let closed = self.sift(&Vec::from_iter(&closed))?.blobs;
+        let closed = self.in_time(&Vec::from_iter(&closed))?;
+        Some(self.keep(closed))
     }
 
     fn add_layer(&mut self, singles: &[Rivals<'a, W>], joined: &Batches<W>) -> Option<()> {
+        let mut blobs = self.in_time(&Vec::from_iter(singles.iter().flat_map(|rivals| &rivals.blobs)))?;
         let mut groups: Vec<&Blob<W>> = joined.iter().flatten().collect();
         self.narrow(&mut groups, BEAM_SURPLUS);
-        // The same parts come together in several orders.
-        let mut seen = HashSet::new();
-        groups.retain(|blob| seen.insert((blob.inner, blob.color, blob.lead_cost)));
-        let blobs: Vec<&Blob<W>> = singles.iter().flat_map(|rivals| &rivals.blobs).chain(groups).collect();
+        blobs.extend(groups);
 
-        let closed = self.test(&blobs, false)?;
-        let closed = self.sift(&Vec::from_iter(closed.iter().flatten()))?.blobs;
-        let closed = self.keep(Vec::from_iter(&closed));
-        let open = self.test(&blobs, true)?;
-        let (joiners, bytes) = self.list_joiners(&open)?;
-        let open = self.keep(Vec::from_iter(open.iter().flatten()));
+        let closed = self.close(&blobs)?;
+        blobs.retain(|blob| blob.owed.len() < self.left());
+        let (joiners, bytes) = self.list_joiners(&blobs)?;
+        let open = self.keep(blobs);
         self.meter.settle(bytes + (open.end - closed.start) * size_of::<Blob<W>>());
         self.layers.push(Layer { closed, open, joiners });
         Some(())
@@ -230,15 +243,17 @@ impl<'a, const W: usize> Pass<'a, W> {
     }
 
     /// The `open` blobs of one part, and the bytes that they take. None is needed that costs over half the limit.
-    fn list_joiners(&mut self, open: &Batches<W>) -> Option<(Vec<Joiners<W>>, usize)> {
+    fn list_joiners(&mut self, open: &[&Blob<W>]) -> Option<(Vec<Joiners<W>>, usize)> {
         let mut joiners: Vec<Joiners<W>> = self.terrain.members.iter().map(|_| Joiners::default()).collect();
         let (mut buffer, mut bytes) = (Vec::new(), 0);
-        for batch in open.iter().filter(|_| self.layers.len() <= self.goal.limit / 2) {
+        for batch in open.chunks(CHUNK).filter(|_| self.layers.len() <= self.goal.limit / 2) {
             let before = bytes;
-            for blob in batch {
-                let Origin::Recolored(part) = blob.origin else { continue };
+            for &blob in batch {
+                if !matches!(blob.origin, Origin::Recolored(_)) {
+                    continue;
+                }
                 let (id, rings) = (self.kept.len() as BlobId, Rings::around(blob, self.terrain, &mut buffer).0);
-                let part = &self.kept[part as usize];
+                let part = &self.kept[blob.lead as usize];
                 bytes += joiners[usize::from(blob.color)].push(id, part, rings, self.terrain.region_count());
                 self.kept.push(*blob);
             }
