@@ -19,7 +19,8 @@ pub(super) enum Origin {
 
 /// One or more *parts*, which are blobs that do not touch, after each took `color`.
 ///
-/// They are connected through *links*: the regions that had that color all along and touch a part.
+/// They are connected through *links*: the regions that had that color all along and touch a part. A blob is *open*
+/// while more parts may join it, and *closed* when its next step is to take another color.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Blob<const W: usize> {
     /// The parts and the links.

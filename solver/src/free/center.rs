@@ -20,12 +20,13 @@ pub(super) fn find(graph: &RegionGraph, budget: Budget<'_>) -> Center {
     let mut farthest_known = vec![0; graph.region_count()];
     let (mut best, mut candidate, mut least_radius) = ((u32::MAX, 0), 0, 0);
     for round in 0..MOST_ROUNDS {
-        let (distances, outlier) = distances_from(graph, candidate);
+        let (distances, order) = spread_from(graph, candidate);
+        let outlier = order[order.len() - 1];
         best = best.min((distances[outlier], candidate));
         if best.0 == least_radius || (round > 1 && budget.is_spent()) {
             break;
         }
-        for measured in [distances, distances_from(graph, outlier).0] {
+        for measured in [distances, spread_from(graph, outlier).0] {
             farthest_known.iter_mut().zip(measured).for_each(|(known, distance)| *known = distance.max(*known));
         }
         (least_radius, candidate) = farthest_known.iter().copied().zip(0..).min().unwrap_or_default();
@@ -33,8 +34,13 @@ pub(super) fn find(graph: &RegionGraph, budget: Budget<'_>) -> Center {
     Center { region: best.1, least_radius: least_radius as usize }
 }
 
-/// Each region's distance from `start`, and one of the farthest regions.
-fn distances_from(graph: &RegionGraph, start: usize) -> (Vec<u32>, usize) {
+/// Every region, from `start` outward.
+pub(super) fn nearest_first(graph: &RegionGraph, start: usize) -> Vec<usize> {
+    spread_from(graph, start).1
+}
+
+/// Each region's distance from `start`, and the regions in that order.
+fn spread_from(graph: &RegionGraph, start: usize) -> (Vec<u32>, Vec<usize>) {
     let mut distances = vec![u32::MAX; graph.region_count()];
     let mut queue = Vec::with_capacity(graph.region_count());
     distances[start] = 0;
@@ -49,5 +55,5 @@ fn distances_from(graph: &RegionGraph, start: usize) -> (Vec<u32>, usize) {
             }
         }
     }
-    (distances, queue[visited - 1])
+    (distances, queue)
 }

@@ -1,5 +1,7 @@
 //! Drops the blobs that another of the same cost makes needless.
 
+use std::cmp::Reverse;
+
 use super::blob::Blob;
 use super::set::Set;
 use super::sliced::Slice;
@@ -22,8 +24,11 @@ struct Node<const W: usize> {
 
 enum Kind {
     Leaf(Slice),
-    /// The node of the blobs that reach this region. The next node has the others.
-    Fork(usize, usize),
+    /// The blobs that reach `region` are under the node `with`, and the others under the node after it.
+    Fork {
+        region: usize,
+        with: usize,
+    },
 }
 
 impl<const W: usize> Node<W> {
@@ -35,14 +40,13 @@ impl<const W: usize> Node<W> {
 impl<'a, const W: usize> Rivals<'a, W> {
     /// Sifts `blobs`, largest first. Gives up when `may_go_on`, which is asked now and then, says no.
     pub fn sift(terrain: &'a Terrain<W>, blobs: &[&Blob<W>], may_go_on: &dyn Fn() -> bool) -> Option<Self> {
-        let size = |blob: &Blob<W>| blob.reach.len() * (Set::<W>::CAPACITY + 1) + blob.regions.len();
-        let mut order: Vec<u64> =
-            blobs.iter().zip(0..).map(|(blob, place)| (!size(blob) as u64) << 32 | place).collect();
+        let size = |blob: &Blob<W>| Reverse((blob.reach.len() as u16, blob.regions.len() as u16));
+        let mut order: Vec<(_, u32)> = blobs.iter().map(|blob| size(blob)).zip(0..).collect();
         order.sort_unstable();
         let mut rivals = Self { terrain, blobs: Vec::new(), nodes: vec![Node::leaf(terrain)] };
         for chunk in order.chunks(256) {
             may_go_on().then_some(())?;
-            for blob in chunk.iter().map(|&key| blobs[key as u32 as usize]) {
+            for blob in chunk.iter().map(|&(_, place)| blobs[place as usize]) {
                 if rivals.better_than(blob).is_none() {
                     rivals.blobs.push(*blob);
                     rivals.insert(0, rivals.blobs.len() - 1);
@@ -65,7 +69,7 @@ impl<'a, const W: usize> Rivals<'a, W> {
                 let mut reaching = slice.holding(blob.reach - node.every).map(|place| &self.blobs[place]);
                 reaching.find(|rival| blob.yields_to(rival, self.terrain))
             }
-            &Kind::Fork(with, _) => self.search(with + 1, blob).or_else(|| self.search(with, blob)),
+            &Kind::Fork { with, .. } => self.search(with + 1, blob).or_else(|| self.search(with, blob)),
         }
     }
 
@@ -75,14 +79,14 @@ impl<'a, const W: usize> Rivals<'a, W> {
             let node = &mut self.nodes[at];
             (node.any, node.every) = (node.any | reach, node.every & reach);
             match &mut node.kind {
-                Kind::Fork(with, region) => at = *with + usize::from(!reach.contains(*region)),
+                Kind::Fork { region, with } => at = *with + usize::from(!reach.contains(*region)),
                 Kind::Leaf(slice) if !slice.is_full() => return slice.push(place, reach),
                 Kind::Leaf(slice) => {
                     let imbalance = |&region: &usize| (2 * slice.count(region)).abs_diff(slice.tags.len());
                     // A full leaf of one reach has rivals enough.
                     let Some(region) = (node.any - node.every).iter().min_by_key(imbalance) else { return };
                     let places = std::mem::take(&mut slice.tags);
-                    self.nodes[at].kind = Kind::Fork(self.nodes.len(), region);
+                    self.nodes[at].kind = Kind::Fork { region, with: self.nodes.len() };
                     self.nodes.extend([Node::leaf(self.terrain), Node::leaf(self.terrain)]);
                     places.into_iter().for_each(|place| self.insert(at, place as usize));
                 }

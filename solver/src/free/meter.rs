@@ -22,8 +22,12 @@ impl<'a> Meter<'a> {
 
     /// Counts `bytes` more for this layer. Gives `None` if the pass must stop.
     pub fn charge(&self, bytes: usize) -> Option<()> {
-        let held = self.lasting + self.passing.fetch_add(bytes, Ordering::Relaxed) + bytes;
-        (held <= self.budget.memory() && !self.budget.is_spent()).then_some(())
+        if bytes > 0 {
+            self.passing.fetch_add(bytes, Ordering::Relaxed);
+        }
+        let held = self.lasting + self.passing.load(Ordering::Relaxed);
+        // Half as much again goes to lists that grow by copying, and to gaps in the heap.
+        (held + held / 2 <= self.budget.memory() && !self.budget.is_spent()).then_some(())
     }
 
     /// Ends a layer, of which `bytes` stay.

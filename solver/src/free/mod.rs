@@ -5,6 +5,7 @@
 mod blob;
 mod bound;
 mod center;
+mod centered;
 mod dominance;
 mod greedy;
 mod joiners;

@@ -149,7 +149,7 @@ impl<'a, const W: usize> Pass<'a, W> {
         let (mut made, mut buffer, mut weighed, mut dominated, mut charged) = (Vec::new(), Vec::new(), 0, 0, 0);
         for id in ids {
             let base = &self.kept[id];
-            // Parts of the cost that is added would all come before the first part.
+            // The first part has the highest id, so no costlier one may join.
             if (base.lead as usize) < self.layers[added - 1].closed.start || base.owed.len() > self.left() {
                 continue;
             }
@@ -163,9 +163,9 @@ impl<'a, const W: usize> Pass<'a, W> {
             let base_rings = Rings::around(base, self.terrain, &mut buffer).0;
             for (other, other_rings) in fitting {
                 weighed += 1;
-                if weighed % 1024 == 0 {
-                    self.meter
-                        .charge((made.len() - std::mem::replace(&mut charged, made.len())) * Self::PASSING_BYTES)?;
+                if weighed % 128 == 0 {
+                    self.meter.charge((made.len() - charged) * Self::PASSING_BYTES)?;
+                    charged = made.len();
                 }
                 let mut blob = base.joined(id as BlobId, &self.kept[other as usize], other);
                 let rings = Rings(base_rings, other_rings);
@@ -223,13 +223,12 @@ impl<'a, const W: usize> Pass<'a, W> {
 
     /// A beam keeps only the most promising blobs.
     fn narrow(&mut self, blobs: &mut Vec<&Blob<W>>, widths: usize) {
-        if let Some(most) = self.goal.width.map(|width| widths.saturating_mul(width)).filter(|&most| blobs.len() > most)
-        {
-            let mut ranks: Vec<u64> =
-                blobs.iter().zip(0..).map(|(blob, place)| u64::from(blob.score) << 32 | place).collect();
+        let most = self.goal.width.map_or(usize::MAX, |width| widths.saturating_mul(width));
+        if blobs.len() > most {
+            let mut ranks: Vec<(u32, u32)> = blobs.iter().map(|blob| blob.score).zip(0..).collect();
             let best = ranks.select_nth_unstable(most).0;
             best.sort_unstable();
-            *blobs = best.iter().map(|&rank| blobs[rank as u32 as usize]).collect();
+            *blobs = best.iter().map(|&(_, place)| blobs[place as usize]).collect();
             self.cut = true;
         }
     }

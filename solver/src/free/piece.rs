@@ -2,27 +2,30 @@
 
 use std::borrow::Cow;
 
-use floodq_common::Algorithm;
 use floodq_common::puzzle::RegionGraph;
 
+use super::centered::Centered;
 use super::searcher::{self, Goal, Searcher, Verdict, Work};
 use super::set::Colors;
 use super::{center, greedy};
 use crate::budget::Budget;
-use crate::engine::{Method, Step};
-use crate::fixed;
+use crate::engine::Step;
 
 const FIRST_WIDTH: usize = 4;
 const WIDTH_GROWTH: usize = 4;
 /// No machine has the memory for a wider beam.
 const LAST_WIDTH: usize = 1 << 26;
+/// Blobs find the best plan of a piece this small so fast that no other start is needed.
+const FEW_REGIONS: usize = 64;
+/// A state of fixed rules costs about this many times less than a blob.
+const CENTERED_DISCOUNT: usize = 16;
 
 /// A piece's best plans and bounds. Plans number the regions by their place in `regions`.
 pub(super) struct Piece {
     regions: Vec<u32>,
     /// Whether the board has no other piece, so that any last color will do.
     alone: bool,
-    center: usize,
+    centered: Centered,
     /// The shortest plans found. They have one length, and each has its own last color.
     plans: Vec<Vec<Step>>,
     planned_colors: Colors,
@@ -47,7 +50,7 @@ impl Piece {
         let present_colors: Colors = graph.colors().iter().map(|&color| usize::from(color)).collect();
         Self {
             alone: regions.len() == board.region_count(),
-            center: center.region,
+            centered: Centered::new(center.region),
             planned_colors: Colors::of(usize::from(plan.last().map_or(graph.colors()[0], |step| step.color))),
             plans: vec![plan],
             // A move removes at most one color.
@@ -143,7 +146,14 @@ impl Piece {
         wanted: Colors,
         budget: Budget<'_>,
     ) {
-        let Some(searcher) = searcher else { return self.run_fixed_beam(graph, width, budget) };
+        if searcher.is_none() || self.regions.len() > FEW_REGIONS {
+            let discount = if searcher.is_some() { CENTERED_DISCOUNT } else { 1 };
+            self.run_centered_beam(graph, width.saturating_mul(discount), budget);
+        }
+        let Some(searcher) = searcher else {
+            self.next_width = self.next_width.filter(|_| !self.centered.is_exhausted());
+            return;
+        };
         let finds = |piece: &mut Self, limit: usize, colors: Colors| {
             let goal = Goal { limit, colors, width: Some(width) };
             let verdict = searcher.run(goal, budget, &mut piece.beam_work);
@@ -154,15 +164,16 @@ impl Piece {
         while !self.missing_colors(wanted).is_empty() && finds(self, self.length(), self.missing_colors(wanted)) {}
     }
 
-    /// Where blobs do not fit, always playing the center is a good way to play.
-    fn run_fixed_beam(&mut self, graph: &RegionGraph, beam_width: usize, budget: Budget<'_>) {
-        let plan = fixed::solve(graph, self.center, Method { algorithm: Algorithm::Beam, beam_width, seed: 0 }, budget);
-        let weighed = (beam_width as u64).saturating_mul(plan.steps.len() as u64);
-        self.beam_work = self.beam_work + Work { weighed, expanded: plan.expanded, dominated: plan.transpositions };
-        if plan.lower_bound == plan.steps.len() {
-            self.next_width = None;
+    /// A piece with no proof to work on spends the width on one start after another.
+    fn run_centered_beam(&mut self, graph: &RegionGraph, width: usize, budget: Budget<'_>) {
+        while let Some(plan) = self.centered.beam(graph, width, budget) {
+            let (weighed, settled) = (plan.expanded / CENTERED_DISCOUNT as u64, plan.lower_bound == plan.steps.len());
+            self.beam_work = self.beam_work + Work { weighed, expanded: plan.expanded, dominated: plan.transpositions };
+            self.adopt(plan.steps);
+            if !settled || budget.is_spent() || self.provable {
+                break;
+            }
         }
-        self.adopt(plan.steps);
     }
 
     /// Takes in what a pass showed. Returns whether it found a plan.
@@ -182,13 +193,15 @@ impl Piece {
 
     /// Keeps a plan that is shorter than the best, or as short with a new last color.
     fn adopt(&mut self, plan: Vec<Step>) -> bool {
+        let Some(last_color) = plan.last().map(|step| usize::from(step.color)) else { return false };
         if plan.len() < self.length() {
             (self.plans, self.planned_colors) = (Vec::new(), Colors::EMPTY);
-        } else if plan.len() > self.length() {
+        } else if plan.len() > self.length() || self.planned_colors.contains(last_color) {
             return false;
         }
-        let new_color = plan.last().map(|step| usize::from(step.color)).filter(|&c| !self.planned_colors.contains(c));
-        new_color.inspect(|&color| self.planned_colors.insert(color)).inspect(|_| self.plans.push(plan)).is_some()
+        self.plans.push(plan);
+        self.planned_colors.insert(last_color);
+        true
     }
 
     fn length(&self) -> usize {

@@ -1,11 +1,17 @@
 //! The engines against a brute force over board states.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
 
-use floodq_common::puzzle::RandomBoards;
-use floodq_common::{Algorithm, Board, Cell, Lattice, Puzzle, Rules};
+use floodq_common::puzzle::{RandomBoards, RegionGraph};
+use floodq_common::{Algorithm, Board, Cell, Game, Lattice, Move, Puzzle, Rules};
 
-use crate::{Solution, Solver};
+use super::searcher::{self, Goal, Verdict, Work};
+use super::set::Colors;
+use super::{ALGORITHMS, split};
+use crate::budget::Budget;
+use crate::{Solution, Solver, StopFlag};
 
 fn free(rows: &[&str]) -> Puzzle {
     let mut board = Board::new(rows.iter().copied());
@@ -22,8 +28,30 @@ fn solve(algorithm: Algorithm, puzzle: &Puzzle) -> Solution {
     Solver::new().algorithm(algorithm).solve(puzzle).unwrap()
 }
 
-/// Tries every color on every region, breadth-first. It knows only that a move removes at most one color.
-fn wins_within(puzzle: &Puzzle, moves: usize) -> bool {
+fn is_connected(puzzle: &Puzzle) -> bool {
+    split(&RegionGraph::new(puzzle)).len() == 1
+}
+
+/// Whether one full pass finds a plan, which must then win. No beam runs first to hide what the pass would miss.
+fn pass_finds(puzzle: &Puzzle, limit: usize, colors: Colors) -> bool {
+    let (graph, stop, sharers) = (RegionGraph::new(puzzle), StopFlag::new(), AtomicUsize::new(1));
+    let budget = Budget { deadline: None, stop: &stop, memory: usize::MAX, sharers: &sharers, parallel: false };
+    let goal = Goal { limit, colors, width: None };
+    match searcher::new(&graph, budget).unwrap().run(goal, budget, &mut Work::default()) {
+        Verdict::Found(steps) => {
+            let to_move = |region, color| Move::new(graph.anchor(region as usize), puzzle.colors()[usize::from(color)]);
+            let moves: Vec<Move> = steps.iter().map(|step| to_move(step.region, step.color)).collect();
+            assert!(moves.len() <= limit && Game::after(puzzle, &moves).unwrap().is_won(), "{puzzle:?}");
+            true
+        }
+        Verdict::Impossible => false,
+        Verdict::Cut | Verdict::Stopped => panic!("a full pass did not finish"),
+    }
+}
+
+/// The colors that `moves` can give the whole board. It tries every color on every region, breadth-first, and knows
+/// only that a move removes at most one color.
+fn winning_colors(puzzle: &Puzzle, moves: usize) -> BTreeSet<usize> {
     let cells = (0..puzzle.rows()).flat_map(|row| (0..puzzle.cols()).map(move |col| Cell::new(row, col)));
     let cells: Vec<Cell> = cells.filter(|&cell| puzzle.color_at(cell).is_some()).collect();
     let place = |cell| cells.binary_search(&cell).ok();
@@ -55,27 +83,138 @@ fn wins_within(puzzle: &Puzzle, moves: usize) -> bool {
         }
         states = next;
     }
-    states.iter().any(|state| colors_in(state) == 1)
+    states.iter().filter(|state| colors_in(state) == 1).map(|state| state[0].into()).collect()
 }
 
 #[test]
 fn every_algorithm_agrees_with_brute_force() {
+    let mut in_pieces = 0;
     for &lattice in Lattice::ALL {
-        for (rows, cols, colors, blanks) in [(3, 4, 4, 0.0), (4, 4, 3, 0.1), (4, 4, 3, 0.35), (1, 11, 4, 0.05)] {
-            for puzzle in random(rows, cols, colors, lattice, blanks).take(25) {
+        for (rows, cols, colors, blanks) in [(3, 4, 4, 0.0), (4, 5, 3, 0.1), (4, 4, 3, 0.35), (1, 11, 4, 0.05)] {
+            for puzzle in random(rows, cols, colors, lattice, blanks).take(30) {
                 let best = solve(Algorithm::Optimal, &puzzle);
                 let optimum = best.moves.len();
                 assert!(best.is_optimal(), "{puzzle:?}");
-                assert!(optimum == 0 || !wins_within(&puzzle, optimum - 1), "{puzzle:?}");
+                assert!(optimum == 0 || winning_colors(&puzzle, optimum - 1).is_empty(), "{puzzle:?}");
                 for algorithm in [Algorithm::Beam, Algorithm::Greedy] {
                     assert!(solve(algorithm, &puzzle).lower_bound <= optimum, "{algorithm} on {puzzle:?}");
                 }
+                in_pieces += usize::from(!is_connected(&puzzle));
             }
+        }
+    }
+    assert!(in_pieces > 50);
+}
+
+#[test]
+fn a_full_pass_finds_the_last_colors_that_brute_force_does() {
+    for (rows, cols, colors, lattice) in
+        [(3, 4, 4, Lattice::Squares), (5, 3, 3, Lattice::Triangles), (1, 11, 3, Lattice::Squares)]
+    {
+        for puzzle in random(rows, cols, colors, lattice, 0.03).filter(is_connected).take(40) {
+            let optimum = solve(Algorithm::Optimal, &puzzle).moves.len();
+            let found = (0..puzzle.colors().len()).filter(|&color| pass_finds(&puzzle, optimum, Colors::of(color)));
+            assert_eq!(BTreeSet::from_iter(found), winning_colors(&puzzle, optimum), "{puzzle:?}");
+        }
+    }
+}
+
+/// Past the reach of brute force: a pruning that lost the optimum would let some move seem to gain more than one.
+#[test]
+fn the_best_move_gains_exactly_one() {
+    let optimum = |puzzle: &Puzzle| (1..).find(|&limit| pass_finds(puzzle, limit, Colors::FULL)).unwrap();
+    for (rows, cols, colors, lattice) in [
+        (6, 7, 5, Lattice::Squares),
+        (11, 5, 4, Lattice::Triangles),
+        (2, 17, 4, Lattice::Squares),
+        (1, 24, 5, Lattice::Squares),
+    ] {
+        for puzzle in random(rows, cols, colors, lattice, 0.03).filter(is_connected).take(8) {
+            let graph = RegionGraph::new(&puzzle);
+            let cells = (0..graph.region_count()).map(|region| graph.anchor(region));
+            let moves = cells.flat_map(|cell| puzzle.colors().iter().map(move |&color| Move::new(cell, color)));
+            let after = moves.map(|first| optimum(&Game::after(&puzzle, &[first]).unwrap().position())).min();
+            assert_eq!(after, Some(optimum(&puzzle) - 1), "{puzzle:?}");
         }
     }
 }
 
 #[test]
 fn plays_more_than_one_region_where_that_is_shorter() {
-    assert_eq!(solve(Algorithm::Optimal, &free(&["abaca"])).moves.len(), 2);
+    for &algorithm in ALGORITHMS {
+        assert_eq!(solve(algorithm, &free(&["abaca"])).moves.len(), 2, "{algorithm}");
+    }
+}
+
+#[test]
+fn pieces_settle_on_the_cheapest_last_color() {
+    let solution = solve(Algorithm::Optimal, &free(&["a.b.ab.cb.b"]));
+    assert!(solution.is_optimal());
+    assert_eq!(String::from_iter(solution.moves.iter().map(|step| step.color)), "bbb");
+}
+
+#[test]
+fn greedy_removes_a_color_before_it_joins_more_regions() {
+    let moves = solve(Algorithm::Greedy, &free(&[".a.....", "abababc", ".a....."])).moves;
+    assert_eq!(moves[0], Move::new(Cell::new(1, 6), 'b'));
+}
+
+#[test]
+fn greedy_joins_a_whole_color_before_it_joins_more_regions() {
+    let moves = solve(Algorithm::Greedy, &free(&[".a.......", "abababcac", ".a......."])).moves;
+    assert_eq!(moves[0], Move::new(Cell::new(1, 7), 'c'));
+}
+
+#[test]
+fn threads_do_not_change_a_proven_answer() {
+    for puzzle in random(11, 11, 5, Lattice::Squares, 0.05).take(8) {
+        let (alone, shared) = (solve(Algorithm::Optimal, &puzzle), Solver::new().threads(3).solve(&puzzle).unwrap());
+        assert!(alone.is_optimal());
+        assert_eq!((alone.moves, alone.stats.expanded), (shared.moves, shared.stats.expanded));
+    }
+}
+
+#[test]
+fn every_size_of_set_finds_the_radius_of_two_colors() {
+    for regions in [64, 65, 128, 129, 256, 257, 512] {
+        // A bar with a tooth of the other color in every second column, and two more regions in a row at its end.
+        let teeth = regions - 3;
+        let puzzle = free(&[&("a".repeat(2 * teeth) + "ba"), &("b.".repeat(teeth) + "..")]);
+        assert_eq!(RegionGraph::new(&puzzle).region_count(), regions);
+        assert!(pass_finds(&puzzle, 2, Colors::FULL) && !pass_finds(&puzzle, 1, Colors::FULL));
+    }
+}
+
+#[test]
+fn little_memory_leaves_the_bound_true() {
+    let mut unproven = 0;
+    for puzzle in random(9, 9, 5, Lattice::Squares, 0.1).take(6) {
+        let optimum = solve(Algorithm::Optimal, &puzzle).moves.len();
+        for bytes in [0, 20_000, 100_000, 400_000] {
+            let solution = Solver::new().memory_limit(bytes).solve(&puzzle).unwrap();
+            assert!((solution.lower_bound..=solution.moves.len()).contains(&optimum), "{bytes} bytes for {puzzle:?}");
+            unproven += usize::from(!solution.is_optimal());
+        }
+    }
+    assert!(unproven > 0);
+}
+
+/// None of these can be proven, so a search that missed its limit would never end.
+#[test]
+fn huge_boards_stop_with_winning_moves() {
+    let stop = StopFlag::new();
+    stop.stop();
+    let solvers =
+        [Solver::new().time_limit(Duration::MAX).stop_flag(stop), Solver::new().time_limit(Duration::from_millis(100))];
+    for (rows, cols, blanks) in [(22, 22, 0.0), (1, 500, 0.0), (160, 160, 0.0), (160, 160, 0.4)] {
+        let puzzle = random(rows, cols, 64, Lattice::Squares, blanks).next().unwrap();
+        for solver in &solvers {
+            assert!((63..).contains(&solver.solve(&puzzle).unwrap().lower_bound));
+        }
+    }
+}
+
+#[test]
+fn two_colors_are_proven_at_any_size() {
+    assert!(solve(Algorithm::Optimal, &random(150, 150, 2, Lattice::Squares, 0.0).next().unwrap()).is_optimal());
 }
