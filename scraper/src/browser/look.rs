@@ -20,7 +20,12 @@ impl Area {
         self.size.map(|(rows, cols)| Size::new(rows, cols))
     }
 
-    fn holds(&self, reading: &Reading) -> bool {
+    /// Whether all of it can be seen in `frame`.
+    pub fn is_whole(&self, frame: &Picture) -> bool {
+        !self.is_clipped && self.rect.share_in(frame.into()) > 0.98
+    }
+
+    pub fn holds(&self, reading: &Reading) -> bool {
         Rect::from(reading.geometry.bounds()).share_in(self.rect) > 0.6
     }
 
@@ -54,7 +59,7 @@ pub(super) fn read(
         return Ok(found);
     }
 
-    let mut whole = areas.iter().filter(|area| !area.is_clipped && area.rect.share_in(window) > 0.98);
+    let mut whole = areas.iter().filter(|area| area.is_whole(frame));
     let Some(mut reading) = found else {
         return Ok(whole.find_map(|area| within(area.rect, area.size()).filter(is_convincing)));
     };

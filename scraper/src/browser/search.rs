@@ -216,7 +216,8 @@ impl<'a> Search<'a> {
 
     /// A board at the window's edge may go on beyond it. Says whether the view changed.
     async fn show_whole(&mut self, Sighting { reading, frame }: &Sighting) -> Result<bool, Fault> {
-        if self.hints.crop.is_some() {
+        let areas: Vec<Area> = self.tab.probe("survey", ()).await?;
+        if self.hints.crop.is_some() || areas.iter().any(|area| area.holds(reading) && area.is_whole(frame)) {
             return Ok(false);
         }
         let (window, board) = (Rect::from(&**frame), Rect::from(reading.geometry.bounds()));

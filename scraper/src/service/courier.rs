@@ -59,9 +59,8 @@ impl Courier {
 
     async fn deliver(&self) -> std::convert::Infallible {
         loop {
-            let unsent = self.store.unsent().unwrap_or_default();
-            self.metrics.outbox.set(unsent.len() as i64);
-            for path in unsent {
+            self.metrics.note_outbox(&self.store);
+            for path in self.store.unsent().unwrap_or_default() {
                 if let Err(error) = self.send(&path).await {
                     tracing::error!(file = %path.display(), "cannot send a kept job: {error}");
                 }
@@ -88,7 +87,7 @@ impl Courier {
         }
         fs::remove_file(path)?;
         self.metrics.published.inc();
-        self.metrics.outbox.dec();
+        self.metrics.note_outbox(&self.store);
         let id = job.id.unwrap_or_default();
         tracing::info!(job_id = id, "published a board");
         // Whether anyone still reads the ids is no concern of the service.

@@ -7,6 +7,7 @@ use prometheus::{GaugeVec, HistogramOpts, HistogramVec, IntCounter, IntCounterVe
 
 use crate::schedule::Schedule;
 use crate::source::{Origin, Source};
+use crate::store::Store;
 
 const DURATIONS: &[f64] = &[0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0];
 
@@ -31,7 +32,7 @@ impl Captured {
 #[derive(Clone)]
 pub struct Metrics {
     pub published: IntCounter,
-    pub outbox: IntGauge,
+    outbox: IntGauge,
     captures: IntCounterVec,
     duration: HistogramVec,
     confidence: GaugeVec,
@@ -78,6 +79,10 @@ impl Metrics {
 
     pub fn note_success(&self, label: &str) {
         self.last_success.with_label_values(&[label]).set(jiff::Timestamp::now().as_duration().as_secs_f64());
+    }
+
+    pub fn note_outbox(&self, store: &Store) {
+        self.outbox.set(store.unsent().map_or(0, |unsent| unsent.len() as i64));
     }
 
     pub fn note_confidence(&self, label: &str, confidence: f32) {

@@ -209,7 +209,7 @@ impl Scraper {
             let error = format!("cannot write to {}: {error}", self.store.outbox().display());
             return self.fail(attempt, Failure::Passing, &error, None);
         }
-        self.metrics.outbox.inc();
+        self.metrics.note_outbox(&self.store);
         self.metrics.count(label, Captured::New, attempt.began.elapsed());
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! End-to-end tests, on a real broker, browser and Prometheus. `tests/run` installs those and runs these.
 
-mod deploy;
 mod browser;
+mod deploy;
 mod harness;
 mod messages;
 mod queue;

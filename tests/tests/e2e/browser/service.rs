@@ -126,6 +126,7 @@ fn a_watched_folder_loses_no_board_to_an_outage_and_keeps_few_failures() {
         await_captures(&run, "folder-1", result, count);
     }
     assert_eq!((sandbox.files("state/outbox"), sandbox.files("state/failures"), queued_jobs(&vhost)), (2, 2, 0));
+    assert_eq!(run.metrics().sum("floodq_scraper_outbox_jobs", &[]), 2.0);
 
     proxy.cut();
     await_ids(&run, 2);
