@@ -116,6 +116,12 @@ impl Compare {
         const MOST_PROBLEMS: usize = 20;
         let jobs = self.input.jobs();
         let read = jobs.progress();
+        let mut last_warnings = Vec::new();
+        let jobs = jobs.inspect(move |job| {
+            let Some(job) = job.as_ref().ok().filter(|job| job.warnings != last_warnings) else { return };
+            last_warnings.clone_from(&job.warnings);
+            job.warnings.iter().for_each(|warning| anstream::eprintln!("floodq: warning: {}", Printable(warning)));
+        });
         // Until there is a board, Ctrl-C should simply end the program.
         let mut jobs = jobs.peekable();
         jobs.peek();

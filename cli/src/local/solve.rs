@@ -1,6 +1,6 @@
 //! `floodq solve`: every board of the inputs, on this machine's threads.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,7 +13,7 @@ use floodq_solver::StopFlag;
 
 use super::interrupt;
 use crate::input::InputArgs;
-use crate::output::{OutputArgs, Printer, SearchArgs, Threads, quota};
+use crate::output::{OutputArgs, Printer, SearchArgs, Threads};
 
 /// How often to look whether only a silent input keeps an interrupted run alive.
 const POLL: Duration = Duration::from_millis(200);
@@ -35,6 +35,10 @@ pub struct Solve {
 impl Solve {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let (printer, stop) = (Printer::new(&self.output), interrupt::stop_flag());
+        if io::stdin().is_terminal() && self.input.inputs.iter().any(|input| input == "-") {
+            // It would draw over what the user types.
+            printer.finish_progress();
+        }
         let drawn = Arc::new(AtomicU64::new(0));
         // Reading an input cannot be interrupted, so the work runs on a thread that can be left behind.
         let (done, ended) = mpsc::channel();
@@ -68,10 +72,7 @@ impl Solve {
             }
             let mut job = job?;
             self.search.apply(&mut job);
-            if let Some(verdict) = quota::foregone(&job.board) {
-                let title = job.board.name.as_deref().or(job.id.as_deref()).unwrap_or_default();
-                printer.preview(place, format!("{title}: {verdict}"));
-            }
+            printer.preview(place, &job);
             Ok(job)
         });
         let mut printed = Ok(());

@@ -23,5 +23,8 @@ pub fn write_out(text: impl AsRef<[u8]>) -> std::io::Result<()> {
     use std::io::Write;
     // The text holds escapes only where they are wanted, so nothing needs stripping.
     let mut stdout = anstream::AutoStream::always(std::io::stdout().lock());
-    stdout.write_all(text.as_ref()).and_then(|()| stdout.flush())
+    stdout
+        .write_all(text.as_ref())
+        .and_then(|()| stdout.flush())
+        .map_err(|error| std::io::Error::new(error.kind(), format!("cannot write to standard output: {error}")))
 }

@@ -11,13 +11,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
-use floodq_common::{Outcome, Printable};
+use floodq_common::{Job, Outcome, Printable};
 
 use super::drawing::Terminal;
 use super::progress::{Progress, TICK};
 use super::summary::Summary;
 use super::table::Table;
-use super::{OutputArgs, lines, picture, report, words};
+use super::{OutputArgs, lines, picture, quota, report, words};
 
 /// With this much waiting, `print` writes it out itself, so that a slow reader slows the solver.
 const BUFFER_BYTES: usize = 1 << 16;
@@ -41,6 +41,14 @@ enum Layout {
     Csv,
 }
 
+/// What to say of a board if it keeps the user waiting.
+struct Preview {
+    place: u64,
+    title: String,
+    warnings: Vec<String>,
+    verdict: Option<String>,
+}
+
 struct State {
     options: OutputArgs,
     layout: Layout,
@@ -54,8 +62,7 @@ struct State {
     progress: Progress,
     /// The boards that are finished, where that is more than have been printed.
     done: Arc<AtomicU64>,
-    /// What to say of the outcomes at these places if they keep the user waiting.
-    previews: VecDeque<(u64, String)>,
+    previews: VecDeque<Preview>,
     last_warnings: Vec<String>,
     began: Instant,
 }
@@ -117,9 +124,13 @@ impl Printer {
         lock(&self.state).progress.finish();
     }
 
-    /// Says `text` on standard error, unless the outcome at `place` comes at once.
-    pub fn preview(&self, place: u64, text: String) {
-        lock(&self.state).previews.push_back((place, text));
+    /// Tells what is known of `job` before its search, unless its outcome, the one at `place`, comes at once.
+    pub fn preview(&self, place: u64, job: &Job) {
+        let verdict = quota::foregone(&job.board);
+        if verdict.is_some() || !job.warnings.is_empty() {
+            let title = job.board.name.as_ref().or(job.id.as_ref()).cloned().unwrap_or_default();
+            lock(&self.state).previews.push_back(Preview { place, title, warnings: job.warnings.clone(), verdict });
+        }
     }
 
     /// Says `text` on standard error, after all that has been printed.
@@ -136,7 +147,7 @@ impl Printer {
         let mut state = lock(&self.state);
         let (was_empty, place) = (state.buffer.is_empty(), state.summary.boards);
         state.summary.add(outcome);
-        state.previews.pop_front_if(|preview| preview.0 == place);
+        state.previews.pop_front_if(|preview| preview.place == place);
         if place == 1 {
             state.begin_table();
         }
@@ -158,7 +169,8 @@ impl Printer {
         let mut state = lock(&self.state);
         state.progress.finish();
         state.decide(Layout::Drawings);
-        if state.summary.boards > 1 && !state.options.quiet {
+        state.flush();
+        if state.summary.boards > 1 && !state.options.quiet && state.error.is_none() {
             let summary = state.summary.describe(state.began.elapsed().as_secs_f64());
             if matches!(state.layout, Layout::Json | Layout::Csv) {
                 state.say(&summary);
@@ -200,10 +212,21 @@ impl State {
             Layout::Drawings => self.note(&report::refusal(outcome)),
         }
         self.buffer.extend_from_slice(self.line.as_bytes());
-        // What holds for a whole archive is said once.
-        if !outcome.warnings.is_empty() && outcome.warnings != self.last_warnings {
-            self.last_warnings.clone_from(&outcome.warnings);
-            outcome.warnings.iter().for_each(|text| self.note(&format!("warning: {}: {text}", words::title(outcome))));
+        self.warn(words::title(outcome), &outcome.warnings);
+    }
+
+    /// What holds for a whole archive is said once.
+    fn warn(&mut self, title: &str, warnings: &[String]) {
+        if !warnings.is_empty() && warnings != self.last_warnings {
+            self.last_warnings = warnings.to_vec();
+            warnings.iter().for_each(|text| self.note(&format!("warning: {title}: {text}")));
+        }
+    }
+
+    fn show_previews(&mut self) {
+        for Preview { title, warnings, verdict, .. } in std::mem::take(&mut self.previews) {
+            self.warn(&title, &warnings);
+            verdict.into_iter().for_each(|verdict| self.note(&format!("{title}: {verdict}")));
         }
     }
 
@@ -248,7 +271,7 @@ fn keep_flushing(shared: &Weak<Mutex<State>>) {
         state.flush();
         if last_tick.elapsed() >= TICK {
             last_tick = Instant::now();
-            std::mem::take(&mut state.previews).into_iter().for_each(|(_, text)| state.note(&text));
+            state.show_previews();
             let done = state.summary.boards.max(state.done.load(Ordering::Relaxed));
             state.progress.update(done);
             pause = if state.progress.is_shown() { BETWEEN_REDRAWS } else { BETWEEN_WRITES };

@@ -175,6 +175,28 @@ fn too_many_colors_are_told_at_once_and_ctrl_c_prints_the_best_so_far() {
     assert_eq!((child.wait().unwrap().code(), &*next_line(&mut stderr)), (Some(1), "floodq: interrupted"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_doubt_about_the_reading_is_told_once_and_before_a_slow_search() {
+    let mut child = spawn(&["solve", "-", "--time-limit", "1h"]);
+    let board = floodq(&["read", "-", "--json"], hard()).stdout;
+    writeln!(child.stdin.take().unwrap(), r#"{{"id":"x","warnings":["blurred"],"board":{}}}"#, board.trim()).unwrap();
+    let mut stderr = BufReader::new(child.stderr.take().unwrap());
+    assert_eq!(next_line(&mut stderr), "floodq: warning: seed 1, board 1: blurred");
+    interrupt(&child);
+    child.wait_with_output().unwrap();
+    assert_eq!(next_line(&mut stderr), "floodq: interrupted");
+}
+
+#[test]
+fn a_pipe_that_closes_before_the_last_write_gets_no_summary() {
+    let mut child = spawn(&["solve", "-", "--json"]);
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(JOB.repeat(2).as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
 #[test]
 fn pictures_have_a_panel_for_each_move_in_the_colors_of_the_board() {
     let folder = tempfile::tempdir().unwrap();
