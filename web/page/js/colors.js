@@ -29,7 +29,7 @@ export const SHADES = new Map([
   ["cyan", "#8adfee"],
   ["orange", "#f08432"],
   ["black", "#3b3d45"],
-  ["white", "#e6e3da"],
+  ["white", "#ddd8cb"],
 ]);
 
 /** @type {Record<string, string>} */
@@ -57,7 +57,8 @@ export function colorsOf(board, characters) {
     const isOwn = wanted[index] && wanted.indexOf(wanted[index]) === index;
     const shade = (isOwn ? wanted[index] : spare.shift()) ?? farShade(index);
     const symbol = characters.length <= SYMBOLS.length ? SYMBOLS[index] : character;
-    return { character, name: board.palette?.[character]?.name ?? character, shade, ink: inkOn(shade), symbol };
+    const ink = luminance(shade) > 0.2 ? "#1d1b18" : "#ffffff";
+    return { character, name: board.palette?.[character]?.name ?? character, shade, ink, symbol };
   });
 }
 
@@ -74,7 +75,7 @@ function farShade(index) {
 }
 
 /** @param {string} shade */
-function inkOn(shade) {
+export function luminance(shade) {
   const [red, green, blue] = [1, 3, 5].map((at) => (parseInt(shade.slice(at, at + 2), 16) / 255) ** 2.2);
-  return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 ? "#1d1b18" : "#ffffff";
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
 }

@@ -1,8 +1,9 @@
 // Draws a position and its marks on a canvas.
 
 /** @import {Grid, Step} from "./grid.js" */
+import { luminance } from "./colors.js";
 import { Geometry, aspectOf } from "./geometry.js";
-import { BLANK, placeOf } from "./grid.js";
+import { BLANK, placeOf, regionOf } from "./grid.js";
 import { showsSymbols } from "./settings.js";
 
 /**
@@ -17,6 +18,7 @@ import { showsSymbols } from "./settings.js";
 /** Below this many pixels a cell, detail is only noise. */
 const SMALLEST_DETAILED = 9;
 const BLANK_SHADE = "#8882";
+const CORNERS = [[-1, -1], [-1, 1], [1, -1], [1, 1]];
 
 /**
  * @param {HTMLCanvasElement} canvas
@@ -28,6 +30,8 @@ export function drawBoard(canvas, grid, marks = {}) {
   if (!pen) return;
   const geometry = new Geometry(grid, canvas);
   pen.clearRect(0, 0, canvas.width, canvas.height);
+  canvas.classList.toggle("has-pale", grid.colors.some(({ shade }) => luminance(shade) > 0.8));
+  canvas.classList.toggle("has-dark", grid.colors.some(({ shade }) => luminance(shade) < 0.03));
   if (grid.triangles) drawTriangles(pen, geometry);
   else if (geometry.size < SMALLEST_DETAILED) drawPlainSquares(pen, geometry);
   else drawPuddles(pen, geometry, marks.separate ?? false);
@@ -68,7 +72,7 @@ function drawPlainSquares(pen, { grid, colStep, rowStep }) {
  * @param {boolean} separate
  */
 function drawPuddles(pen, { grid, colStep, rowStep, size }, separate) {
-  const gap = Math.max(1, Math.round(size * 0.035));
+  const [gap, radius] = [Math.max(1, Math.round(size * 0.035)), size * (separate ? 0.12 : 0.22)];
   grid.cells.forEach((color, cell) => {
     if (color === BLANK && !separate) return;
     const [row, col] = placeOf(grid, cell);
@@ -78,15 +82,20 @@ function drawPuddles(pen, { grid, colStep, rowStep, size }, separate) {
     const [x0, x1] = [Math.round(col * colStep), Math.round((col + 1) * colStep)];
     const [y0, y1] = [Math.round(row * rowStep), Math.round((row + 1) * rowStep)];
     const [x, y] = [x0 + (left ? 0 : gap), y0 + (up ? 0 : gap)];
-    const radii = [up || left, up || right, down || right, down || left].map((joined) => (joined ? 0 : size * 0.22));
+    const radii = [up || left, up || right, down || right, down || left].map((joined) => (joined ? 0 : radius));
     pen.fillStyle = grid.colors[color]?.shade ?? BLANK_SHADE;
     pen.beginPath();
     pen.roundRect(x, y, x1 - (right ? 0 : gap) - x, y1 - (down ? 0 : gap) - y, radii);
     pen.fill();
-    // On the inside of a bend, the gap carries on round the corner.
-    for (const [dy, dx] of [[-1, -1], [-1, 1], [1, -1], [1, 1]]) {
+    // The inside of a bend curves around the tile that sits in it.
+    for (const [dy, dx] of CORNERS) {
       if (!joins(dy, 0) || !joins(0, dx) || joins(dy, dx)) continue;
-      pen.clearRect(dx < 0 ? x0 : x1 - gap, dy < 0 ? y0 : y1 - gap, gap, gap);
+      const [bendX, bendY, reach] = [dx < 0 ? x0 + gap : x1 - gap, dy < 0 ? y0 + gap : y1 - gap, radius + 2 * gap];
+      pen.beginPath();
+      pen.moveTo(bendX, bendY);
+      pen.lineTo(bendX + dx * reach, bendY);
+      pen.arcTo(bendX, bendY, bendX, bendY + dy * reach, reach);
+      pen.fill();
     }
   });
 }
@@ -116,8 +125,8 @@ function drawTriangles(pen, geometry) {
  */
 function drawSymbols(pen, geometry) {
   const { grid, size } = geometry;
-  pen.globalAlpha = 0.75;
-  setType(pen, size * (grid.triangles ? 0.62 : 0.46));
+  pen.globalAlpha = 0.7;
+  setType(pen, size * (grid.triangles ? 0.54 : 0.46));
   grid.cells.forEach((color, cell) => {
     if (color === BLANK) return;
     pen.fillStyle = grid.colors[color].ink;
@@ -162,10 +171,14 @@ export function drawMarks(pen, geometry, { start, cursor, doubtful = [], step })
   }
   if (step) {
     const { shade, ink, symbol } = geometry.grid.colors[step.color];
+    pen.fillStyle = shade;
+    for (const cell of geometry.grid.free ? regionOf(geometry.grid, step.cell) : []) {
+      circle(cell, geometry.size * 0.17);
+      pen.fill();
+    }
     const radius = Math.max(size * 0.34, pen.canvas.width / 28);
     const center = circle(step.cell, radius);
     outline(radius * 0.24);
-    pen.fillStyle = shade;
     pen.fill();
     pen.fillStyle = ink;
     setType(pen, radius * 1.1);

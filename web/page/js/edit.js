@@ -71,18 +71,17 @@ export function editing(session, edited) {
     choose(characters.length);
   }
 
-  function toolButtons() {
-    /** @param {string} text @param {() => void} pressed */
+  function renderTools() {
+    /** @type {(text: string, pressed: () => void) => HTMLElement} */
     const labeled = (text, pressed) => Object.assign(make("button", "tool", text), { onclick: pressed });
-    /** @param {HTMLElement} button @param {Tool} own */
+    /** @type {(button: HTMLElement, own: Tool) => HTMLElement} */
     const marked = (button, own) => Object.assign(button, { ariaPressed: String(tool === own) });
-    return [
-      ...grid.colors.map((color, index) => marked(swatch(color, () => choose(index)), index)),
-      marked(labeled("Next color", () => choose("cycle")), "cycle"),
-      marked(labeled("Blank", () => choose(BLANK)), BLANK),
-      ...(grid.free ? [] : [marked(labeled("Move start", () => choose("start")), "start")]),
-      labeled("Add color", addColor),
-    ];
+    const brushes = grid.colors.map((color, index) => marked(swatch(color, () => choose(index)), index));
+    refill(byId("brushes"), [...brushes, Object.assign(labeled("+", addColor), { ariaLabel: "Add a color" })]);
+    /** @type {[string, Tool][]} */
+    const others = [["Next color", "cycle"], ["Blank", BLANK], ["Move start", "start"]];
+    const usable = others.filter(([, own]) => own !== "start" || !grid.free);
+    refill(byId("tools"), usable.map(([text, own]) => marked(labeled(text, () => choose(own)), own)));
   }
 
   function advice() {
@@ -96,7 +95,7 @@ export function editing(session, edited) {
   function render() {
     stage.show({ grid, marks: { doubtful: session.doubtful, separate: true }, picture: session.picture, tap });
     byId("edit-advice").textContent = advice();
-    refill(byId("tools"), toolButtons());
+    renderTools();
     fillList("edit-warnings", session.warnings);
     rules.value = grid.free ? "free" : "fixed";
     setUsable("edit-undo", history.length > 0);

@@ -59,18 +59,17 @@ export function rowsOf({ rows, cols, cells, colors }) {
 export const placeOf = (grid, cell) => [Math.floor(cell / grid.cols), cell % grid.cols];
 
 /**
- * A cell's place as people count, from 1.
  * @param {Grid} grid
  * @param {number} cell
  */
 export function spokenPlace(grid, cell) {
   const [row, col] = placeOf(grid, cell);
-  return `row ${row + 1}, column ${col + 1}`;
+  return `row ${row}, column ${col}`;
 }
 
 /** @param {Grid} grid */
 export const summaryOf = (grid) =>
-  `${grid.rows} × ${grid.cols}${grid.triangles ? " triangles" : ""} · ${counted(grid.colors.length, "color")}`;
+  `${grid.rows} × ${grid.cols} · ${counted(grid.colors.length, "color")}`;
 
 /**
  * @param {Grid} grid
@@ -152,7 +151,7 @@ export function moveOf(grid, step) {
  */
 export function spokenStep(grid, step) {
   const { name } = grid.colors[step.color];
-  return grid.free ? `${name} at ${spokenPlace(grid, step.cell)}` : name;
+  return grid.free ? `${name} on the dotted region` : name;
 }
 
 /** @param {Grid} grid */

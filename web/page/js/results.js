@@ -45,10 +45,10 @@ function card(job) {
   const link = make(
     "a",
     "card",
-    grid ? thumbnail(grid) : make("canvas", ""),
-    make("strong", "", job.board?.name ?? job.id),
+    grid ? thumbnail(grid) : make("span", "muted boardless", job.error ?? ""),
+    make("strong", "", job.board?.name ?? job.id.replace(/^([0-9a-f]{4})[0-9a-f]{28}/, "Board $1")),
     make("span", "muted", grid ? summaryOf(grid) : "No board"),
-    make("span", "muted", received),
+    make("time", "muted", received),
     make("span", job.status === "optimal" ? "badge proven" : "badge", verdict(job)),
   );
   link.href = `#/jobs/${encodeURIComponent(job.id)}`;

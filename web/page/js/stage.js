@@ -36,6 +36,10 @@ export function show(next, step) {
   const before = scene?.grid;
   scene = next;
   if (cursor >= next.grid.cells.length) cursor = 0;
+  if (next.grid.free && next.marks?.step) {
+    cursor = next.marks.step.cell;
+    announceCursor(next.grid);
+  }
   byId("stage").style.setProperty("--aspect", String(aspectOf(next.grid)));
   byId("picture-frame").hidden = !next.picture;
   byId("board-text").textContent = asText(next.grid);
@@ -71,14 +75,19 @@ function asText(grid) {
   return [...header, ...rowsOf(grid)].join("\n");
 }
 
-for (const canvas of [board, picture]) {
-  canvas.addEventListener("click", (event) => {
-    if (!scene) return;
-    const box = canvas.getBoundingClientRect();
-    cursor = new Geometry(scene.grid, box).cellAt(event.clientX - box.left, event.clientY - box.top);
-    scene.tap(cursor);
-  });
+/** @param {Grid} grid */
+function announceCursor(grid) {
+  byId("cursor-place").textContent = `${spokenPlace(grid, cursor)}: ${grid.colors[grid.cells[cursor]]?.name ?? "blank"}`;
 }
+
+picture.addEventListener("click", () => byId("stage").classList.toggle("comparing"));
+
+board.addEventListener("click", (event) => {
+  if (!scene) return;
+  const box = board.getBoundingClientRect();
+  cursor = new Geometry(scene.grid, box).cellAt(event.clientX - box.left, event.clientY - box.top);
+  scene.tap(cursor);
+});
 
 board.addEventListener("keydown", (event) => {
   if (!scene || event.altKey || event.ctrlKey || event.metaKey) return;
@@ -93,9 +102,7 @@ board.addEventListener("keydown", (event) => {
     return;
   }
   event.preventDefault();
-  const { grid } = scene;
-  const color = grid.colors[grid.cells[cursor]]?.name ?? "blank";
-  if (!scene.anyCell) byId("cursor-place").textContent = `${spokenPlace(grid, cursor)}: ${color}`;
+  if (!scene.anyCell) announceCursor(scene.grid);
 });
 
 board.addEventListener("focus", () => draw());
