@@ -5,3 +5,4 @@ mod deploy;
 mod harness;
 mod messages;
 mod queue;
+mod serve;

@@ -40,7 +40,7 @@ pub(super) async fn refuse_other_sites(
 }
 
 fn check(access: &Access, headers: &HeaderMap) -> Result<(), String> {
-    let is_listed = |name: &str| access.hosts.iter().any(|host| host.eq_ignore_ascii_case(name));
+    let is_listed = |name: &str| access.hosts.iter().any(|host| !name.is_empty() && name_of(host) == name);
     // A site can point its own name at this machine, and is then of the same origin. It still lacks the token.
     let host = text(headers, "host");
     if let Some(name) = host.filter(|_| access.token.is_none()).map(name_of)
@@ -82,7 +82,7 @@ mod tests {
     use super::*;
 
     fn passes(token: Option<&str>, headers: &[(&'static str, &'static str)]) -> bool {
-        let access = Access { token: token.map(Into::into), hosts: vec!["Flood.example".into()] };
+        let access = Access { token: token.map(Into::into), hosts: vec!["Flood.example:8080".into()] };
         let header = |&(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value));
         check(&access, &headers.iter().map(header).collect()).is_ok()
     }

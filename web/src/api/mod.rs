@@ -69,7 +69,11 @@ impl Turns {
         let busy = || Problem::new(StatusCode::TOO_MANY_REQUESTS, "the server is busy: try again shortly");
         let _admitted = self.admitted.try_acquire().map_err(|_| busy())?;
         let turn = Arc::clone(&self.working).acquire_owned().await.map_err(|_| busy())?;
-        let done = tokio::task::spawn_blocking(move || (work(), drop(turn)).0).await;
+        let work = move || {
+            let _turn = turn;
+            work()
+        };
+        let done = tokio::task::spawn_blocking(work).await;
         done.map_err(|_| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "floodq panicked: please report this input"))?
     }
 }

@@ -50,6 +50,8 @@ pub(super) struct ReadQuery {
 pub(super) struct Upload {
     pub body: Bytes,
     query: ReadQuery,
+    /// The parameters that make the same body a different job.
+    overrides: String,
 }
 
 /// What a body holds.
@@ -89,7 +91,10 @@ impl FromRequest<App> for Upload {
             let cause = "send the file itself as the body, not a form: with curl, --data-binary @FILE";
             return Err(Problem::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, cause));
         }
-        Ok(Self { body, query: Query::from_request_parts(&mut head, app).await?.0 })
+        let body = body.slice_ref(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body));
+        let parameters = head.uri.query().unwrap_or_default().split('&');
+        let overrides = parameters.filter(|parameter| !parameter.starts_with("wait=")).collect();
+        Ok(Self { body, overrides, query: Query::from_request_parts(&mut head, app).await?.0 })
     }
 }
 
@@ -102,10 +107,14 @@ impl Upload {
         if self.body.len() <= QUICK_BYTES && self.is_job() {
             return self.job();
         }
-        let read = move || match () {
-            () if vision::is_picture(&self.body) => self.picture(),
-            () if self.is_job() => self.job(),
-            () => self.file(limits, most),
+        let read = move || {
+            if vision::is_picture(&self.body) {
+                self.picture()
+            } else if self.is_job() {
+                self.job()
+            } else {
+                self.file(limits, most)
+            }
         };
         app.readers.take(read).await
     }
@@ -126,8 +135,12 @@ impl Upload {
     fn job(&self) -> Result<Content, Problem> {
         let status =
             if self.body.len() > MAX_JOB_BYTES { StatusCode::PAYLOAD_TOO_LARGE } else { StatusCode::BAD_REQUEST };
-        let job = Job::from_json(&self.body).map_err(|outcome| Problem::invalid(status, *outcome))?;
-        self.overridden(job).map(Content::Job)
+        let mut job = Job::from_json(&self.body).map_err(|outcome| Problem::invalid(status, *outcome))?;
+        if !self.overrides.is_empty() && job.id == Some(Job::id_of_body(&self.body)) {
+            job.id = Some(Job::id_of_body(&[&self.body, self.overrides.as_bytes()].concat()));
+        }
+        self.apply_overrides(&mut job);
+        Ok(Content::Job(playable(job)?.0))
     }
 
     fn picture(&self) -> Result<Content, Problem> {
@@ -175,11 +188,6 @@ impl Upload {
             Some(outcome) => Problem::invalid(status, *outcome),
             None => Problem::new(status, "the body holds no board"),
         })
-    }
-
-    fn overridden(&self, mut job: Job) -> Result<Job, Problem> {
-        self.apply_overrides(&mut job);
-        playable(job).map(|(job, _)| job)
     }
 
     fn apply_overrides(&self, job: &mut Job) {

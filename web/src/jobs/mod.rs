@@ -149,7 +149,9 @@ impl Jobs {
 
     fn withdraw(&self, cancelled: &[Arc<Outcome>], cancellation: &Cancellation) {
         for outcome in cancelled {
-            lock(&self.running).get(&outcome.id).map(StopFlag::stop);
+            if let Some(search) = lock(&self.running).get(&outcome.id) {
+                search.stop();
+            }
             self.announce(outcome);
         }
         if let Some(publisher) = &self.publisher {

@@ -1,0 +1,133 @@
+//! Measures `floodq serve` on loopback, and checks after a SIGKILL that it lost nothing.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use floodq_common::puzzle::RandomBoards;
+use floodq_common::{Game, Outcome, Puzzle, Status};
+use floodq_tests::{Process, Program, Vhost, http};
+use serde_json::json;
+
+const BOARDS_A_FILE: usize = 5000;
+
+/// Sends `floodq serve` different 10x10 boards of 5 colors with `wait`, and prints requests a second and latencies.
+#[derive(Parser)]
+struct Arguments {
+    /// The boards to send
+    #[arg(long, default_value_t = 30_000)]
+    requests: usize,
+    /// The callers, each with one connection and one request at a time
+    #[arg(long, default_value_t = 16)]
+    connections: usize,
+    /// Solve on a worker behind a private RabbitMQ
+    #[arg(long)]
+    broker: bool,
+    /// Fill the archive with this many outcomes first, and time listings
+    #[arg(long, value_name = "OUTCOMES", default_value_t = 0)]
+    archive: usize,
+}
+
+fn main() {
+    let Arguments { requests, connections, broker, archive } = Arguments::parse();
+    let (folder, vhost) = (tempfile::tempdir().expect("a temporary folder"), broker.then(Vhost::new));
+    let _worker =
+        vhost.as_ref().map(|vhost| Process::spawn(&mut Program::Solver.on(vhost))).inspect(Process::wait_until_ready);
+    let (server, url) = start(folder.path(), vhost.as_ref());
+    println!("{:<44}{:>12}{:>10}{:>10}", "", "requests/s", "p50 ms", "p99 ms");
+
+    if archive > 0 {
+        fill(&url, BOARDS_A_FILE.min(archive), "first");
+        time_listings(&url, BOARDS_A_FILE.min(archive));
+        (BOARDS_A_FILE..archive)
+            .step_by(BOARDS_A_FILE)
+            .for_each(|done| fill(&url, BOARDS_A_FILE.min(archive - done), "rest"));
+        time_listings(&url, archive);
+    }
+
+    let boards = RandomBoards::new(10, 10, 5, 1).expect("the size is allowed").take(requests);
+    let jobs = Vec::from_iter(boards.map(|board| json!({"board": board, "batch": "timed"}).to_string()));
+    measure("GET /healthz, for comparison", connections, requests, |agent, _| {
+        agent.get(format!("{url}/healthz")).call()
+    });
+    let submit = format!("{url}/api/jobs?wait=60s");
+    let answers =
+        measure("POST /api/jobs?wait=60s", connections, requests, |agent, n| agent.post(&submit).send(&jobs[n]));
+    answers.iter().for_each(|answer| check(answer));
+
+    server.kill();
+    let (_server, url) = start(folder.path(), vhost.as_ref());
+    let kept = count(&url, "batch=timed&status=optimal");
+    println!("{kept} of {requests} outcomes are in the archive after SIGKILL");
+    assert_eq!(kept, requests);
+}
+
+fn start(folder: &Path, vhost: Option<&Vhost>) -> (Process, String) {
+    let mut command = vhost.map_or_else(|| Program::Cli.command(), |vhost| Program::Cli.on(vhost));
+    let server = Process::spawn(command.args(["serve", "--listen", "127.0.0.1:0", "--data-dir"]).arg(folder));
+    server.wait_until_ready();
+    let url = server.monitor_url();
+    (server, url)
+}
+
+type Sent = Result<ureq::http::Response<ureq::Body>, ureq::Error>;
+
+/// Makes `total` requests, prints one line of figures, and gives the answers' bodies.
+fn measure(
+    name: &str,
+    connections: usize,
+    total: usize,
+    send: impl Fn(&ureq::Agent, usize) -> Sent + Sync,
+) -> Vec<String> {
+    let call = |caller: usize| {
+        let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
+        let timed = |number| {
+            let began = Instant::now();
+            let body = send(&agent, number).and_then(|response| response.into_body().read_to_string());
+            (began.elapsed(), body.expect("the server answers with 2xx"))
+        };
+        Vec::from_iter((caller..total).step_by(connections).map(timed))
+    };
+    let began = Instant::now();
+    let (mut times, bodies): (Vec<Duration>, Vec<String>) = std::thread::scope(|scope| {
+        let callers = Vec::from_iter((0..connections).map(|caller| scope.spawn(move || call(caller))));
+        callers.into_iter().flat_map(|caller| caller.join().expect("every request is answered")).unzip()
+    });
+    let rate = total as f64 / began.elapsed().as_secs_f64();
+    times.sort();
+    let percentile = |percent: usize| times[(total * percent).div_ceil(100) - 1].as_secs_f64() * 1e3;
+    println!("{name:<44}{rate:>12.0}{:>10.2}{:>10.2}", percentile(50), percentile(99));
+    bodies
+}
+
+fn check(answer: &str) {
+    let outcome: Outcome = serde_json::from_str(answer).expect("the answer is an outcome");
+    let puzzle = Puzzle::new(&outcome.board.unwrap_or_default()).expect("the outcome has its board");
+    let wins = Game::after(&puzzle, &outcome.moves.unwrap_or_default()).is_ok_and(|game| game.is_won());
+    assert!(wins && outcome.status == Status::Optimal, "{answer}");
+}
+
+fn fill(url: &str, boards: usize, batch: &str) {
+    let boards = RandomBoards::new(10, 10, 5, fastrand::u64(..)).expect("the size is allowed").take(boards);
+    let file: String = boards.map(|board| board.rows.join("\n") + "\n\n").collect();
+    let response = http::request("POST", &format!("{url}/api/jobs?wait=2m&batch={batch}"), &[], file);
+    assert_eq!(response.expect("the server answers").status, 200);
+}
+
+fn time_listings(url: &str, size: usize) {
+    for filter in ["", "batch=first", "status=failed", "until=2020-01-01"] {
+        let address = format!("{url}/api/jobs?{filter}");
+        measure(&format!("list among {size} {filter}"), 1, 200, |agent, _| agent.get(&address).call());
+    }
+}
+
+fn count(url: &str, filter: &str) -> usize {
+    let (mut count, mut cursor) = (0, String::new());
+    loop {
+        let page =
+            http::get(&format!("{url}/api/jobs?limit=1000&{filter}{cursor}")).expect("the server answers").json();
+        count += page["jobs"].as_array().map_or(0, Vec::len);
+        let Some(next) = page["next"].as_str() else { return count };
+        cursor = format!("&cursor={next}");
+    }
+}

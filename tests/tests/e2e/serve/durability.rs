@@ -1,0 +1,100 @@
+//! A job that was answered with 2xx outlives the server.
+
+use std::sync::Mutex;
+
+use floodq_common::Status;
+use floodq_tests::{Proxy, wait_until};
+
+use super::*;
+
+/// Sends SIGKILL while four callers are submitting, and gives the ids that were accepted.
+fn kill_under_load(server: Server, prefix: &str) -> (TempDir, Vec<String>) {
+    let accepted = Mutex::new(Vec::new());
+    std::thread::scope(|scope| {
+        for caller in 0..4 {
+            let (url, accepted) = (format!("{}/api/jobs", server.url), &accepted);
+            scope.spawn(move || {
+                for seed in 0.. {
+                    let id = format!("{prefix}-{caller}-{seed}");
+                    let Ok(response) = http::request("POST", &url, &[], job(&id, seed)) else { break };
+                    answer(&response, 202);
+                    accepted.lock().unwrap().push(id);
+                }
+            });
+        }
+        wait_until("40 jobs to be accepted", || accepted.lock().unwrap().len() >= 40);
+        server.process.kill();
+    });
+    (server.folder, accepted.into_inner().unwrap())
+}
+
+fn assert_all_solved(server: &Server, ids: &[String]) {
+    for id in ids {
+        assert_eq!(winning(&server.get(&format!("/api/jobs/{id}?wait=2m"))).status, Status::Optimal);
+    }
+}
+
+#[test]
+fn local_jobs_survive_sigkill() {
+    let server = Server::start(&["--threads", "1", "--time-limit", "10m"]);
+    let before = server.post("/api/jobs?wait=2m", job("before", 1));
+    answer(&server.post("/api/jobs", hard_job("in-the-way")), 202);
+    let (folder, accepted) = kill_under_load(server, "local");
+
+    let server = Server::start_in(folder, &["--threads", "1"]);
+    assert_eq!(winning(&server.get("/api/jobs/before")), winning(&before));
+    answer(&server.get(&format!("/api/jobs/{}", accepted[0])), 202);
+    answer(&server.delete("/api/jobs/in-the-way"), 200);
+    assert_all_solved(&server, &accepted);
+}
+
+#[test]
+fn jobs_for_workers_survive_sigkill_and_an_outage() {
+    let vhost = Vhost::new();
+    let arguments = ["--amqp-url", &vhost.url()];
+    let server = Server::start(&arguments);
+    server.process.wait_until_ready();
+    let (folder, mut accepted) = kill_under_load(server, "sent");
+
+    let outage = Proxy::to(&vhost.url());
+    let unreachable = outage.url();
+    drop(outage);
+    let server = Server::start_in(folder, &["--amqp-url", &unreachable]);
+    assert_eq!([server.get("/healthz").status, server.get("/readyz").status], [200, 503]);
+    let (folder, unsent) = kill_under_load(server, "unsent");
+    accepted.extend(unsent);
+
+    let _worker = worker(&vhost);
+    assert_all_solved(&Server::start_in(folder, &arguments), &accepted);
+}
+
+#[test]
+fn the_results_stream_is_archived_from_where_it_stopped() {
+    let vhost = Vhost::new();
+    let (_worker, arguments) = (worker(&vhost), ["--amqp-url", &vhost.url()]);
+    let solve_elsewhere = |id: &str| {
+        Process::spawn_with_input(Program::Cli.on(&vhost).args(["submit", "--wait", "--json", "-"]), job(id, 1))
+            .outcomes()
+    };
+    solve_elsewhere("monday");
+    let server = Server::start(&arguments);
+    wait_until("the first outcome to be archived", || server.listed("").len() == 1);
+    let folder = server.kill();
+
+    solve_elsewhere("tuesday");
+    let server = Server::start_in(folder, &arguments);
+    wait_until("the second outcome to be archived", || server.listed("").len() == 2);
+    assert_eq!(server.process.metrics().sum("floodq_web_outcomes_total", &[]), 1.0);
+}
+
+#[test]
+fn sigterm_answers_those_who_wait_and_leaves_their_jobs_pending() {
+    let server = Server::start(&["--time-limit", "10m"]);
+    std::thread::scope(|scope| {
+        let waiting = scope.spawn(|| server.post("/api/jobs?wait=10m", hard_job("hard")));
+        wait_until("the job to be accepted", || server.get("/api/jobs/hard").status == 202);
+        assert!(server.process.terminate().success());
+        answer(&waiting.join().unwrap(), 202);
+    });
+    assert_eq!(Server::start_in(server.folder, &[]).listed("status=pending"), ["hard"]);
+}
