@@ -1,9 +1,10 @@
 //! A job that was answered with 2xx outlives the server.
 
+use std::net::TcpListener;
 use std::sync::Mutex;
 
 use floodq_common::Status;
-use floodq_tests::{Proxy, wait_until};
+use floodq_tests::wait_until;
 
 use super::*;
 
@@ -56,9 +57,8 @@ fn jobs_for_workers_survive_sigkill_and_an_outage() {
     server.process.wait_until_ready();
     let (folder, mut accepted) = kill_under_load(server, "sent");
 
-    let outage = Proxy::to(&vhost.url());
-    let unreachable = outage.url();
-    drop(outage);
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let unreachable = format!("amqp://{}", silent.local_addr().unwrap());
     let server = Server::start_in(folder, &["--amqp-url", &unreachable]);
     assert_eq!([server.get("/healthz").status, server.get("/readyz").status], [200, 503]);
     let (folder, unsent) = kill_under_load(server, "unsent");
