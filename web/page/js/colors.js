@@ -33,7 +33,17 @@ export const SHADES = new Map([
 ]);
 
 /** @type {Record<string, string>} */
-const EMOJI = { red: "🟥🔴", orange: "🟧🟠", yellow: "🟨🟡", green: "🟩🟢", blue: "🟦🔵", purple: "🟪🟣", brown: "🟫🟤", black: "⬛⚫", white: "⬜⚪" };
+const EMOJI = {
+  red: "🟥🔴",
+  orange: "🟧🟠",
+  yellow: "🟨🟡",
+  green: "🟩🟢",
+  blue: "🟦🔵",
+  purple: "🟪🟣",
+  brown: "🟫🟤",
+  black: "⬛⚫",
+  white: "⬜⚪",
+};
 
 /** @type {Record<string, string>} */
 const INITIALS = { r: "red", o: "orange", y: "yellow", g: "green", b: "blue", p: "purple", k: "black", w: "white" };
@@ -49,7 +59,9 @@ export function colorsOf(board, characters) {
   const areInitials = characters.every((character) => character.toLowerCase() in INITIALS);
   const wanted = characters.map((character) => {
     const { name, rgb } = board.palette?.[character] ?? {};
-    const meant = areInitials ? INITIALS[character.toLowerCase()] : Object.keys(EMOJI).find((name) => EMOJI[name].includes(character));
+    const meant = areInitials
+      ? INITIALS[character.toLowerCase()]
+      : Object.keys(EMOJI).find((name) => EMOJI[name].includes(character));
     return longHex(rgb) ?? SHADES.get(name?.toLowerCase() ?? meant ?? "");
   });
   const spare = [...SHADES.values()].filter((shade) => !wanted.includes(shade));

@@ -18,7 +18,12 @@ import { showsSymbols } from "./settings.js";
 /** Below this many pixels a cell, detail is only noise. */
 const SMALLEST_DETAILED = 9;
 const BLANK_SHADE = "#8882";
-const CORNERS = [[-1, -1], [-1, 1], [1, -1], [1, 1]];
+const CORNERS = [
+  [-1, -1],
+  [-1, 1],
+  [1, -1],
+  [1, 1],
+];
 
 /**
  * @param {HTMLCanvasElement} canvas
@@ -30,8 +35,14 @@ export function drawBoard(canvas, grid, marks = {}) {
   if (!pen) return;
   const geometry = new Geometry(grid, canvas);
   pen.clearRect(0, 0, canvas.width, canvas.height);
-  canvas.classList.toggle("has-pale", grid.colors.some(({ shade }) => luminance(shade) > 0.8));
-  canvas.classList.toggle("has-dark", grid.colors.some(({ shade }) => luminance(shade) < 0.03));
+  canvas.classList.toggle(
+    "has-pale",
+    grid.colors.some(({ shade }) => luminance(shade) > 0.8),
+  );
+  canvas.classList.toggle(
+    "has-dark",
+    grid.colors.some(({ shade }) => luminance(shade) < 0.03),
+  );
   if (grid.triangles) drawTriangles(pen, geometry);
   else if (geometry.size < SMALLEST_DETAILED) drawPlainSquares(pen, geometry);
   else drawPuddles(pen, geometry, marks.separate ?? false);
@@ -77,7 +88,10 @@ function drawPuddles(pen, { grid, colStep, rowStep, size }, separate) {
     if (color === BLANK && !separate) return;
     const [row, col] = placeOf(grid, cell);
     const joins = (/** @type {number} */ down, /** @type {number} */ across) =>
-      !separate && col + across >= 0 && col + across < grid.cols && grid.cells[cell + down * grid.cols + across] === color;
+      !separate &&
+      col + across >= 0 &&
+      col + across < grid.cols &&
+      grid.cells[cell + down * grid.cols + across] === color;
     const [up, right, down, left] = [joins(-1, 0), joins(0, 1), joins(1, 0), joins(0, -1)];
     const [x0, x1] = [Math.round(col * colStep), Math.round((col + 1) * colStep)];
     const [y0, y1] = [Math.round(row * rowStep), Math.round((row + 1) * rowStep)];
@@ -145,7 +159,10 @@ export function drawMarks(pen, geometry, { start, cursor, doubtful = [], step })
   /** White on black shows on any color. @param {number} width */
   const outline = (width) => {
     pen.lineJoin = "round";
-    for (const [shade, scale] of /** @type {const} */ ([["#1d1b18", 2], ["#fff", 1]])) {
+    for (const [shade, scale] of /** @type {const} */ ([
+      ["#1d1b18", 2],
+      ["#fff", 1],
+    ])) {
       [pen.strokeStyle, pen.lineWidth] = [shade, width * scale];
       pen.stroke();
     }
@@ -153,7 +170,8 @@ export function drawMarks(pen, geometry, { start, cursor, doubtful = [], step })
   /** @param {number} cell @param {number} radius */
   const circle = (cell, radius) => {
     const [x, y] = geometry.center(cell);
-    const inside = (/** @type {number} */ at, /** @type {number} */ end) => Math.min(end - radius, Math.max(radius, at));
+    const inside = (/** @type {number} */ at, /** @type {number} */ end) =>
+      Math.min(end - radius, Math.max(radius, at));
     const center = /** @type {const} */ ([inside(x, pen.canvas.width), inside(y, pen.canvas.height)]);
     pen.beginPath();
     pen.arc(...center, radius, 0, 2 * Math.PI);

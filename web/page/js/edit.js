@@ -66,7 +66,9 @@ export function editing(session, edited) {
     const characters = grid.colors.map((color) => color.character);
     const unused = [..."abcdefghijklmnopqrstuvwxyz"].find((character) => !characters.includes(character));
     if (!unused) return;
-    const palette = Object.fromEntries(grid.colors.map(({ character, name, shade }) => [character, { name, rgb: shade }]));
+    const palette = Object.fromEntries(
+      grid.colors.map(({ character, name, shade }) => [character, { name, rgb: shade }]),
+    );
     grid = { ...grid, colors: colorsOf({ rows: [], palette }, [...characters, unused]) };
     choose(characters.length);
   }
@@ -76,19 +78,37 @@ export function editing(session, edited) {
     const labeled = (text, pressed) => Object.assign(make("button", "tool", text), { onclick: pressed });
     /** @type {(button: HTMLElement, own: Tool) => HTMLElement} */
     const marked = (button, own) => Object.assign(button, { ariaPressed: String(tool === own) });
-    const brushes = grid.colors.map((color, index) => marked(swatch(color, () => choose(index)), index));
+    const brushes = grid.colors.map((color, index) =>
+      marked(
+        swatch(color, () => choose(index)),
+        index,
+      ),
+    );
     refill(byId("brushes"), [...brushes, Object.assign(labeled("+", addColor), { ariaLabel: "Add a color" })]);
     /** @type {[string, Tool][]} */
-    const others = [["Next color", "cycle"], ["Blank", BLANK], ["Move start", "start"]];
+    const others = [
+      ["Next color", "cycle"],
+      ["Blank", BLANK],
+      ["Move start", "start"],
+    ];
     const usable = others.filter(([, own]) => own !== "start" || !grid.free);
-    refill(byId("tools"), usable.map(([text, own]) => marked(labeled(text, () => choose(own)), own)));
+    refill(
+      byId("tools"),
+      usable.map(([text, own]) =>
+        marked(
+          labeled(text, () => choose(own)),
+          own,
+        ),
+      ),
+    );
   }
 
   function advice() {
     if (tool === "start") return "Tap the cell where the flood begins.";
     if (tool !== "cycle") return `Tap cells to make them ${grid.colors[tool]?.name ?? "blank"}.`;
     const doubts = session.doubtful.size;
-    if (doubts > 0) return `Check the ${counted(doubts, "cell")} with a dashed edge. Tap a wrong one to change its color.`;
+    if (doubts > 0)
+      return `Check the ${counted(doubts, "cell")} with a dashed edge. Tap a wrong one to change its color.`;
     return `${session.picture ? "Does it match your picture? " : ""}Tap a cell to change its color.`;
   }
 

@@ -14,9 +14,12 @@ const LETTERS = "abcdefgh";
  * @returns {Board}
  */
 function patterned(rows, cols, colorAt, settings, names = [...SHADES.keys()]) {
-  const row = (/** @type {number} */ row) => Array.from({ length: cols }, (_, col) => LETTERS[colorAt(row, col)] ?? ".");
+  const row = (/** @type {number} */ row) =>
+    Array.from({ length: cols }, (_, col) => LETTERS[colorAt(row, col)] ?? ".");
   const text = Array.from({ length: rows }, (_, index) => row(index).join(""));
-  const swatches = [...LETTERS].map((letter, index) => /** @type {const} */ ([letter, { name: names[index], rgb: SHADES.get(names[index]) }]));
+  const swatches = [...LETTERS].map(
+    (letter, index) => /** @type {const} */ ([letter, { name: names[index], rgb: SHADES.get(names[index]) }]),
+  );
   const palette = Object.fromEntries(swatches.filter(([letter]) => text.some((row) => row.includes(letter))));
   return { rows: text, palette, ...settings };
 }
@@ -41,7 +44,17 @@ export const randomBoard = (size, colors, seed = Math.random() * 2 ** 32, name =
   patterned(size, size, dealer(colors, seed), { name });
 
 function heart() {
-  const outline = ["..xxx...xxx..", ".xxxxx.xxxxx.", ...Array(4).fill("x".repeat(13)), ".xxxxxxxxxxx.", "..xxxxxxxxx..", "...xxxxxxx...", "....xxxxx....", ".....xxx.....", "......x......"];
+  const outline = [
+    "..xxx...xxx..",
+    ".xxxxx.xxxxx.",
+    ...Array(4).fill("x".repeat(13)),
+    ".xxxxxxxxxxx.",
+    "..xxxxxxxxx..",
+    "...xxxxxxx...",
+    "....xxxxx....",
+    ".....xxx.....",
+    "......x......",
+  ];
   const deal = dealer(4, 14);
   const colorAt = (/** @type {number} */ row, /** @type {number} */ col) => (outline[row][col] === "x" ? deal() : -1);
   return patterned(12, 13, colorAt, { name: "Heart", start: [5, 6] }, ["coral", "pink", "amber", "purple"]);
@@ -54,7 +67,14 @@ function lanterns() {
     return Math.floor(Math.max(across, (across + Math.abs(row - cornerRow)) / 2));
   };
   /** @type {[number, number, number[]][]} */
-  const lamps = [[6, 3, [1, 2, 3]], [14, 7, [3, 1, 2]], [22, 3, [2, 3, 1]], [3, 8, [1]], [25, 8, [3]], [14, 1, [2]]];
+  const lamps = [
+    [6, 3, [1, 2, 3]],
+    [14, 7, [3, 1, 2]],
+    [22, 3, [2, 3, 1]],
+    [3, 8, [1]],
+    [25, 8, [3]],
+    [14, 1, [2]],
+  ];
   const colorAt = (/** @type {number} */ row, /** @type {number} */ col) =>
     lamps.map(([y, x, rings]) => rings[ring(row, col, y, x)]).find((color) => color !== undefined) ?? 0;
   return patterned(29, 10, colorAt, { name: "Lanterns", lattice: "triangles" }, ["blue", "amber", "coral", "white"]);

@@ -36,10 +36,25 @@ export class Geometry {
     const [row, col] = placeOf(this.grid, cell);
     const [left, right] = [col * this.colStep, (col + 1) * this.colStep];
     const y = (/** @type {number} */ steps) => (row + steps) * this.rowStep;
-    if (!this.grid.triangles) return [[left, y(0)], [right, y(0)], [right, y(1)], [left, y(1)]];
+    if (!this.grid.triangles)
+      return [
+        [left, y(0)],
+        [right, y(0)],
+        [right, y(1)],
+        [left, y(1)],
+      ];
     const [top, middle, bottom] = [-1, 0, 1].map((steps) => y(steps + margin(this.grid)));
-    if ((row + col) % 2 === 0) return [[left, top], [right, middle], [left, bottom]];
-    return [[right, top], [right, bottom], [left, middle]];
+    if ((row + col) % 2 === 0)
+      return [
+        [left, top],
+        [right, middle],
+        [left, bottom],
+      ];
+    return [
+      [right, top],
+      [right, bottom],
+      [left, middle],
+    ];
   }
 
   /**
@@ -61,7 +76,8 @@ export class Geometry {
    */
   cellAt(x, y) {
     const { rows, cols, triangles } = this.grid;
-    const within = (/** @type {number} */ value, /** @type {number} */ count) => Math.min(count - 1, Math.max(0, value));
+    const within = (/** @type {number} */ value, /** @type {number} */ count) =>
+      Math.min(count - 1, Math.max(0, value));
     const col = within(Math.floor(x / this.colStep), cols);
     const steps = y / this.rowStep - (triangles ? margin(this.grid) : 0);
     let row = Math.floor(steps);

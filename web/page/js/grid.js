@@ -27,9 +27,15 @@ const MOST_COLORS = 64;
  * @returns {Grid}
  */
 export function gridOf(board) {
-  const cols = Math.min(MOST_CELLS, board.rows.reduce((widest, row) => Math.max(widest, [...row].length), 1));
+  const cols = Math.min(
+    MOST_CELLS,
+    board.rows.reduce((widest, row) => Math.max(widest, [...row].length), 1),
+  );
   const rows = board.rows.slice(0, Math.floor(MOST_CELLS / cols)).map((row) => [...row]);
-  const characters = [...new Set(rows.flat())].filter((character) => character !== ".").sort().slice(0, MOST_COLORS);
+  const characters = [...new Set(rows.flat())]
+    .filter((character) => character !== ".")
+    .sort()
+    .slice(0, MOST_COLORS);
   const numbers = new Map(characters.map((character, index) => [character, index]));
   const cell = (/** @type {number} */ index) => numbers.get(rows[Math.floor(index / cols)][index % cols]) ?? BLANK;
   const triangles = board.lattice === "triangles";
@@ -48,7 +54,11 @@ export function gridOf(board) {
 /** @param {Grid} grid */
 export function rowsOf({ rows, cols, cells, colors }) {
   const row = (/** @type {number} */ index) => [...cells.subarray(index * cols, (index + 1) * cols)];
-  return Array.from({ length: rows }, (_, index) => row(index).map((color) => colors[color]?.character ?? ".").join(""));
+  return Array.from({ length: rows }, (_, index) =>
+    row(index)
+      .map((color) => colors[color]?.character ?? ".")
+      .join(""),
+  );
 }
 
 /**
@@ -68,8 +78,7 @@ export function spokenPlace(grid, cell) {
 }
 
 /** @param {Grid} grid */
-export const summaryOf = (grid) =>
-  `${grid.rows} × ${grid.cols} · ${counted(grid.colors.length, "color")}`;
+export const summaryOf = (grid) => `${grid.rows} × ${grid.cols} · ${counted(grid.colors.length, "color")}`;
 
 /**
  * @param {Grid} grid

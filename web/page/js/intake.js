@@ -57,7 +57,8 @@ export function listenForInput(received) {
     event.preventDefault();
     document.body.classList.toggle("dragging", event.dataTransfer?.types.includes("Files") ?? false);
   });
-  for (const name of ["dragleave", "drop"]) document.addEventListener(name, () => document.body.classList.remove("dragging"));
+  for (const name of ["dragleave", "drop"])
+    document.addEventListener(name, () => document.body.classList.remove("dragging"));
 
   const picker = find("file", HTMLInputElement);
   byId("pick").onclick = () => picker.click();

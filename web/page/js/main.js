@@ -72,7 +72,8 @@ async function route() {
   const [, view, rest = ""] = address.match(/^#\/?(\w+)[/=]?(.*)$/) ?? [];
   try {
     const detail = decodeURIComponent(rest);
-    const session = view === "board" ? lastSession() : view === "jobs" || view === "play" ? await sessionOfJob(detail) : undefined;
+    const session =
+      view === "board" ? lastSession() : view === "jobs" || view === "play" ? await sessionOfJob(detail) : undefined;
     if (location.hash !== address) return;
     if (view === "token") remember("token", detail);
     const mode = view === "board" ? detail : view === "jobs" ? "solution" : view;

@@ -50,7 +50,8 @@ export function playing(session) {
   }
 
   /** @param {number} cell */
-  const tap = (cell) => play(opening.free ? { cell, color: brush } : { cell: opening.start, color: position().cells[cell] });
+  const tap = (cell) =>
+    play(opening.free ? { cell, color: brush } : { cell: opening.start, color: position().cells[cell] });
 
   /** @param {number} count */
   function goBackTo(count) {
@@ -67,7 +68,8 @@ export function playing(session) {
 
   async function askForHint() {
     if (hint || isWon(position())) return;
-    const asked = (hint = { text: "Thinking…" });
+    const asked = { text: "Thinking…" };
+    hint = asked;
     render();
     try {
       const moves = played.map((step) => moveOf(opening, step));
@@ -152,5 +154,8 @@ export function playing(session) {
     render();
   };
   if (showsPar) session.solve();
-  return { render, pickColor, keys: { u: undo, h: askForHint, r: restart }, leave: () => (isActive = false) };
+  const leave = () => {
+    isActive = false;
+  };
+  return { render, pickColor, keys: { u: undo, h: askForHint, r: restart }, leave };
 }

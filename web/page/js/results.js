@@ -34,14 +34,22 @@ function filters() {
     time.setDate(time.getDate() + daysLater);
     return time.toJSON() ?? undefined;
   };
-  const [status, batch] = [find("filter-status", HTMLSelectElement).value, find("filter-batch", HTMLInputElement).value];
+  const [status, batch] = [
+    find("filter-status", HTMLSelectElement).value,
+    find("filter-batch", HTMLInputElement).value,
+  ];
   return { status, batch, since: midnight(0), until: midnight(1) };
 }
 
 /** @param {Outcome} job */
 function card(job) {
   const grid = job.board && gridOf(job.board);
-  const received = new Date(job.received_at ?? 0).toLocaleString([], { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+  const received = new Date(job.received_at ?? 0).toLocaleString([], {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
   const link = make(
     "a",
     "card",

@@ -44,7 +44,10 @@ export class Session extends EventTarget {
   /** @param {Grid} grid The board as corrected. What was known of the old one is forgotten. */
   edit(grid) {
     // Spelling the shades out keeps them the same when a color comes or goes.
-    const swatches = grid.colors.map(({ character, shade }) => [character, { ...this.board.palette?.[character], rgb: shade }]);
+    const swatches = grid.colors.map(({ character, shade }) => [
+      character,
+      { ...this.board.palette?.[character], rgb: shade },
+    ]);
     this.board = {
       ...this.board,
       rows: rowsOf(grid),
@@ -74,10 +77,11 @@ export class Session extends EventTarget {
 
   /** @param {() => Promise<Outcome>} begin Gives a job, which is then followed until it has an outcome. */
   async follow(begin) {
-    const search = (this.#search = Symbol());
+    const search = Symbol();
+    this.#search = search;
     this.problem = undefined;
     try {
-      for (let news = begin(); this.#search === search; ) {
+      for (let news = begin(); this.#search === search;) {
         const outcome = await news;
         if (this.#search !== search) return;
         this.outcome = outcome;

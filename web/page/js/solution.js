@@ -88,16 +88,26 @@ export function solving(session) {
     const isProven = outcome.status === "optimal";
     byId("length").textContent = String(steps.length);
     byId("length-unit").textContent = plural(steps.length, "move");
-    byId("verdict").textContent = isProven ? "✓ Proven optimal" : `At most ${steps.length - (outcome.lower_bound ?? 0)} from optimal`;
+    byId("verdict").textContent = isProven
+      ? "✓ Proven optimal"
+      : `At most ${steps.length - (outcome.lower_bound ?? 0)} from optimal`;
     byId("verdict").classList.toggle("proven", isProven);
     byId("proof").textContent = proofOf(outcome, steps.length);
     byId("longer").hidden = isProven;
     fillList("solution-warnings", outcome.warnings ?? []);
     const button = (/** @type {Step} */ step, /** @type {number} */ index) =>
-      make("li", "", swatch(session.grid.colors[step.color], () => goTo(index), String(index + 1)));
+      make(
+        "li",
+        "",
+        swatch(session.grid.colors[step.color], () => goTo(index), String(index + 1)),
+      );
     byId("moves").replaceChildren(...steps.map(button));
     offerLink("share", `#/jobs/${encodeURIComponent(outcome.id)}`, "Link copied.");
-    offerLink("challenge", `#/play/${encodeURIComponent(outcome.id)}`, "Link copied. It shows the board and no solution.");
+    offerLink(
+      "challenge",
+      `#/play/${encodeURIComponent(outcome.id)}`,
+      "Link copied. It shows the board and no solution.",
+    );
   }
 
   function render() {
@@ -109,7 +119,9 @@ export function solving(session) {
     byId("searching").hidden = !isSearching;
     byId("solved").hidden = isSearching || !outcome?.moves;
     byId("unsolved").hidden = isSearching || Boolean(outcome?.moves);
-    byId("unsolved-cause").textContent = isSearching ? "" : (problem ?? sentence(outcome?.error ?? "the search was cancelled"));
+    byId("unsolved-cause").textContent = isSearching
+      ? ""
+      : (problem ?? sentence(outcome?.error ?? "the search was cancelled"));
     if (outcome?.moves) renderSolved(outcome);
     renderStep();
   }
@@ -135,10 +147,15 @@ export function solving(session) {
  */
 function proofOf({ status, lower_bound: bound = 0, stats, board }, length) {
   const seconds = stats?.seconds ?? 0;
-  const time = seconds < 0.001 ? "under 1 ms" : seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
-  const proof = status === "optimal" ? `No shorter solution exists. The proof took ${time}.` : `After ${time}, the optimum is known to lie between ${bound} and ${length}.`;
+  const time =
+    seconds < 0.001 ? "under 1 ms" : seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
+  const proof =
+    status === "optimal"
+      ? `No shorter solution exists. The proof took ${time}.`
+      : `After ${time}, the optimum is known to lie between ${bound} and ${length}.`;
   if (board?.quota === undefined) return proof;
-  const prospect = length <= board.quota ? "which is enough" : bound > board.quota ? "which cannot be done" : "which may be enough";
+  const prospect =
+    length <= board.quota ? "which is enough" : bound > board.quota ? "which cannot be done" : "which may be enough";
   return `${proof} The game allows ${board.quota}, ${prospect}.`;
 }
 
@@ -154,9 +171,12 @@ function offerLink(id, address, confirmation) {
   link.onclick = (event) => {
     event.preventDefault();
     const copy = async () => navigator.clipboard.writeText(link.href);
-    copy().then(() => tell(confirmation), () => {
-      location.hash = address;
-      tell("The link is in the address bar.");
-    });
+    copy().then(
+      () => tell(confirmation),
+      () => {
+        location.hash = address;
+        tell("The link is in the address bar.");
+      },
+    );
   };
 }

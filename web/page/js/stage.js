@@ -77,7 +77,8 @@ function asText(grid) {
 
 /** @param {Grid} grid */
 function announceCursor(grid) {
-  byId("cursor-place").textContent = `${spokenPlace(grid, cursor)}: ${grid.colors[grid.cells[cursor]]?.name ?? "blank"}`;
+  byId("cursor-place").textContent =
+    `${spokenPlace(grid, cursor)}: ${grid.colors[grid.cells[cursor]]?.name ?? "blank"}`;
 }
 
 picture.addEventListener("click", () => byId("stage").classList.toggle("comparing"));

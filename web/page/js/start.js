@@ -13,7 +13,13 @@ let demoTimer = 0;
 /** @param {(board: Board) => void} chosen */
 export function renderStart(chosen) {
   const cards = EXAMPLES.map(([board, note]) => {
-    const card = make("button", "card", thumbnail(gridOf(board)), make("strong", "", board.name ?? ""), make("span", "muted", note));
+    const card = make(
+      "button",
+      "card",
+      thumbnail(gridOf(board)),
+      make("strong", "", board.name ?? ""),
+      make("span", "muted", note),
+    );
     card.onclick = () => chosen(board);
     return make("li", "", card);
   });

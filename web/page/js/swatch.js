@@ -26,7 +26,7 @@ export function swatch(color, pressed, text = "") {
  * @param {HTMLElement[]} children
  */
 export function refill(parent, children) {
-  const focused = [...parent.children].findIndex((child) => child === document.activeElement);
+  const focused = [...parent.children].indexOf(document.activeElement ?? parent);
   parent.replaceChildren(...children);
   children[focused]?.focus({ preventScroll: true });
 }
