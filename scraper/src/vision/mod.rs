@@ -27,6 +27,7 @@ mod sample;
 mod sight;
 mod squares;
 mod stats;
+mod strays;
 mod triangles;
 
 pub use error::VisionError;

@@ -54,6 +54,10 @@ impl Picture {
         if bytes.len() > MAX_PICTURE_BYTES {
             return Err(VisionError::TooManyBytes);
         }
+        // The decoder would fill in the rest with gray, and leave what looks like a smaller board.
+        if format == ImageFormat::Jpeg && is_cut_short(bytes) {
+            return Err(VisionError::Damaged("the file is cut short".into()));
+        }
         let damaged = |error: ImageError| VisionError::Damaged(error.to_string().trim().to_owned());
         let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
         let (width, height) = decoder.dimensions();
@@ -125,6 +129,18 @@ impl std::fmt::Debug for Picture {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Picture({}x{})", self.width(), self.height())
     }
+}
+
+/// Whether a JPEG file ends before its last scan does. Thumbnails have scans too, so this steps over the headers.
+fn is_cut_short(jpeg: &[u8]) -> bool {
+    let mut rest = &jpeg[2..];
+    while let &[0xff, marker @ ..=0xfe, high, low, ..] = rest {
+        if marker == 0xda {
+            return !rest.windows(2).any(|pair| pair == [0xff, 0xd9]);
+        }
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    rest.is_empty()
 }
 
 fn check_dimensions(width: u32, height: u32) -> Result<(), VisionError> {

@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use floodq_common::{Cell, Lattice};
 
-use super::cluster::{Clustering, DISTINCT};
+use super::cluster::{Cluster, Clustering, DISTINCT};
 use super::color::{Lab, contrast};
 use super::doubt::Doubt;
 use super::sample::{self, Shade};
-use super::{Geometry, Picture, Point, light, stats};
+use super::{Geometry, Picture, Point, light, stats, strays};
 
 /// Colors closer than this are hard to tell apart, so a game is unlikely to use both.
-const CLOSE_COLORS: f32 = 8.0;
+pub const CLOSE_COLORS: f32 = 8.0;
 /// The farthest that a highlight under the pointer moves a color.
-const HIGHLIGHT: f32 = 30.0;
+pub const HIGHLIGHT: f32 = 30.0;
 /// With more spread than this, the light may be uneven.
 const FLAT: f32 = 1.5;
 
@@ -50,7 +50,7 @@ impl Sight {
         let seen: Vec<_> = (0..cells.len()).map(|index| Shade::of(&pixels(index))).collect::<Option<_>>()?;
         let (shades, mut clustering) = sort(&geometry, cells, &seen)?;
         let natural = clustering.clusters.len();
-        let mut suspects = settle_strays(&mut clustering, &seen, &pixels);
+        let mut suspects = strays::settle(&mut clustering, &seen, &pixels);
         if let Some(count) = count {
             suspects.clear();
             if count != clustering.clusters.len() {
@@ -99,6 +99,22 @@ impl Sight {
         self.geometry.cells().filter(|&cell| differs(cell, 0, 1) && differs(cell, 1, 0)).count()
     }
 
+    /// How many regions of one color there are.
+    pub fn regions(&self) -> usize {
+        let Geometry { lattice, size, .. } = self.geometry;
+        let (index, mut unseen) = (|cell: Cell| cell.row * size.cols + cell.col, self.cells.clone());
+        let mut flood = |&first: &Cell| {
+            let (color, mut open) = (unseen[index(first)].take(), vec![first]);
+            while let Some(cell) = open.pop().filter(|_| color.is_some()) {
+                let neighbors = lattice.neighbors(cell, size.rows, size.cols);
+                open.extend(neighbors.filter(|&next| unseen[index(next)].take_if(|own| Some(*own) == color).is_some()));
+            }
+            color.is_some()
+        };
+        self.geometry.cells().filter(|cell| flood(cell)).count()
+    }
+
+    /// Whether `cell` differs from the one that is `down` and `right` of it, if there is one.
     pub fn differs(&self, cell: Cell, down: isize, right: isize) -> bool {
         let size = self.geometry.size;
         let (row, col) = (cell.row.wrapping_add_signed(down), cell.col.wrapping_add_signed(right));
@@ -133,7 +149,7 @@ fn separation(clustering: &Clustering) -> f32 {
 }
 
 /// The clusters as they look in the picture.
-fn colors(clustering: &Clustering, seen: &[Shade]) -> Vec<Color> {
+pub fn colors(clustering: &Clustering, seen: &[Shade]) -> Vec<Color> {
     let color = |label: usize| {
         let members = || seen.iter().zip(&clustering.labels).filter(move |pair| *pair.1 == label).map(|pair| *pair.0);
         let middle = |part: &dyn Fn(Shade) -> Lab| {
@@ -146,57 +162,10 @@ fn colors(clustering: &Clustering, seen: &[Shade]) -> Vec<Color> {
     (0..clustering.clusters.len()).map(color).collect()
 }
 
-/// Gives each color of very few cells to the common color that it most likely is, under a highlight or a pointer.
-/// Returns the cells that this leaves in doubt.
-fn settle_strays(clustering: &mut Clustering, seen: &[Shade], pixels: &dyn Fn(usize) -> Vec<[u8; 3]>) -> Vec<usize> {
-    let spread = clustering.spread();
-    // The largest color may be a flooded region, which says nothing of how common the others should be.
-    let largest = clustering.clusters.iter().map(|cluster| cluster.cells).max().unwrap_or(0);
-    let mut sizes: Vec<_> = clustering.labels.iter().map(|&label| clustering.clusters[label].cells as f32).collect();
-    sizes.retain(|&size| size < largest as f32 || 2 * largest <= seen.len());
-    let usual = stats::median(sizes) as usize;
-
-    let mut suspects = Vec::new();
-    for stray in (0..clustering.clusters.len()).rev() {
-        let own = clustering.clusters[stray];
-        if own.cells > 2 + seen.len() / 100 {
-            continue;
-        }
-        let members: Vec<_> = (0..seen.len()).filter(|&index| clustering.labels[index] == stray).collect();
-        let mut common: Vec<_> = (clustering.clusters.iter().enumerate())
-            .filter(|(_, cluster)| cluster.cells >= 4 * own.cells)
-            .map(|(label, cluster)| (label, cluster.shade.distance(own.shade)))
-            .collect();
-        common.sort_by(|one, other| one.1.total_cmp(&other.1));
-        let Some(&(nearest, distance)) = common.first() else { continue };
-        let alone = common.get(1).is_none_or(|second| distance < 0.6 * second.1);
-        let (colors, is_rare) = (colors(clustering, seen), usual >= 7 * own.cells);
-        let showing = |&(label, _): &(usize, f32)| {
-            let shade = colors[label].shade.median.to_bytes().map(f32::from);
-            stats::share(pixels(members[0]), |pixel| contrast(pixel.map(f32::from), shade) < 16.0)
-        };
-        let highlighted = distance < HIGHLIGHT && colors[stray].shade.median.has_hue_of(colors[nearest].shade.median);
-        let noise = alone && distance < 4.0 + 3.0 * spread;
-        let heir = match stats::best(common, showing).filter(|color| showing(color) > 0.3) {
-            _ if noise || (is_rare && alone && highlighted && own.cells == 1) => Some(nearest),
-            shows_through => shows_through.map(|(label, _)| label),
-        };
-        if !noise && (heir.is_some() || usual >= 10 * own.cells || (highlighted && distance < 2.0 * CLOSE_COLORS)) {
-            suspects.extend(members);
-        }
-        if let Some(heir) = heir {
-            clustering.absorb(heir, stray);
-        }
-    }
-    suspects
-}
-
 /// Whether a shade is not clearly nearer to its own color than to another, or is far from all of them.
 fn is_between(shade: Shade, label: usize, clustering: &Clustering) -> bool {
     let own = clustering.clusters[label].shade.distance(shade);
-    let rival = |(other, cluster): (usize, &super::cluster::Cluster)| {
-        other != label && own > 0.5 * cluster.shade.distance(shade)
-    };
+    let rival = |(other, cluster): (usize, &Cluster)| other != label && own > 0.5 * cluster.shade.distance(shade);
     own > HIGHLIGHT || clustering.clusters.iter().enumerate().any(rival)
 }
 

@@ -18,6 +18,9 @@ const SECOND_TEETH: usize = 12;
 /// A flooded region hides lines, so a comb may lack this many teeth in a row.
 const MOST_MISSING: usize = 24;
 
+/// The parts into which one pitch is cut, to see where lines gather in it.
+const FOLD: usize = 40;
+
 /// Evenly spaced lines.
 #[derive(Clone, Copy, Debug)]
 pub struct Comb {
@@ -31,6 +34,31 @@ impl Comb {
     /// Whether the pitches differ by less than `share`.
     pub fn has_pitch(&self, pitch: f32, share: f32) -> bool {
         (self.pitch - pitch).abs() < share * self.pitch
+    }
+
+    /// The number of spaces between the first line and the last.
+    pub fn steps(&self) -> usize {
+        ((self.span[1] - self.span[0]) / self.pitch).round() as usize
+    }
+
+    /// With the pitch at which all the lines in its span repeat best.
+    ///
+    /// Where lines come in pairs, a comb can slip from the left of each pair to the right, and stretch as it does.
+    fn straightened(self, lines: &[Line]) -> Self {
+        let inside = lines.iter().filter(|line| (self.span[0] - 2.0..self.span[1] + 2.0).contains(&line.at));
+        let power = |pitch: &f32| {
+            let mut folded = [0.0; FOLD];
+            for line in inside.clone() {
+                let at = ((line.at - self.span[0]) / pitch + 1.0).fract() * FOLD as f32;
+                folded[at as usize % FOLD] += line.weight.powi(2) * (1.0 - at.fract());
+                folded[(at as usize + 1) % FOLD] += line.weight.powi(2) * at.fract();
+            }
+            (0..FOLD).map(|bin| (folded[bin] + folded[(bin + 1) % FOLD]).powi(2)).sum::<f32>()
+        };
+        let steps = self.steps() as f32;
+        let pitches = (-16..=16).map(|drift| self.pitch * (1.0 + drift as f32 / FOLD as f32 / steps));
+        let pitch = stats::best(pitches, power).filter(|best| steps >= 4.0 && power(best) > 1.15 * power(&self.pitch));
+        pitch.map_or(self, |pitch| Self { span: [self.span[0], self.span[0] + steps * pitch], pitch, ..self })
     }
 
     fn repeats(&self, other: &Self) -> bool {
@@ -136,7 +164,7 @@ fn combs(lines: &[Line], length: f32) -> Vec<Comb> {
             distinct.push(comb);
         }
     }
-    distinct
+    distinct.into_iter().map(|comb| comb.straightened(lines)).collect()
 }
 
 /// The best comb that begins with these two teeth.

@@ -11,6 +11,9 @@ use crate::vision::stats::{self, share};
 /// The most contrast between two cells of one color.
 const SAME: f32 = 14.0;
 
+/// How many rows or columns a dialog might hide.
+const HIDDEN_LINES: isize = 8;
+
 /// The likeliest boards in a survey: at most two, since a second matters only as a doubt.
 pub fn boards(survey: &Survey) -> Vec<Block> {
     let mut weights: Vec<_> = survey.all.spots().map(|spot| survey.weight(spot)).collect();
@@ -71,13 +74,28 @@ fn kami_1(survey: &Survey, block: Block) -> Option<Block> {
 /// The sides past which the board seems to go on, hidden or cut off.
 pub fn unfinished_sides(survey: &Survey, block: Block) -> Vec<Side> {
     let known = Colors::of(survey, block);
+    // A palette shows each color once, and a line of the board has them again and again.
+    let is_board_line = |line: Block| {
+        let cells = line.spots().filter(|&spot| survey.is_corner(spot)).filter_map(|spot| survey.color(spot));
+        let mut runs: Vec<_> = cells.filter(|&color| known.has(Some(color))).collect();
+
+        runs.dedup_by(|one, other| contrast(*one, *other) < SAME);
+        let again =
+            (0..runs.len()).filter(|&run| runs[..run].iter().any(|&earlier| contrast(earlier, runs[run]) < SAME));
+        again.count() >= 3 && runs.len() * 2 >= line.area()
+    };
     let goes_on = |&side: &Side| {
         let beyond = block.beyond(side);
         let is_cell = |&spot: &Spot| survey.is_corner(spot) && known.has(survey.color(spot));
         let cells = beyond.spots().filter(is_cell).count();
         let slivers: Vec<_> = beyond.spots().map(|spot| survey.strip(spot, side.opposite())).collect();
         let differ = |pair: &[Option<Rgb>]| pair[0].zip(pair[1]).is_some_and(|(a, b)| contrast(a, b) > 2.0 * SAME);
+        // A frame parts a flooded region from a page of its color, but only gaps part that page from itself.
+        let has_gaps = |spot: Spot| !survey.is_open(spot, Side { axis: side.axis.other(), sign: 1 });
         survey.overhang(block.border(side).start, side) > 0.25
+            || share(beyond.spots(), |spot| alike(survey, spot, side.opposite().of(spot), CHANGE) && has_gaps(spot))
+                > 0.5
+            || (1..=HIDDEN_LINES).any(|lines| is_board_line(block.moved(side, lines).border(side)))
             || cells >= (beyond.area() / 3).max(2)
             || (share(&slivers, |&sliver| known.has(sliver)) > 0.7 && share(slivers.windows(2), differ) > 0.25)
     };

@@ -41,7 +41,16 @@ pub fn find(plane: &Plane, sight: &Sight) -> Vec<Cell> {
             |patch: usize, channel: usize| stats::median(members.iter().filter_map(|all| Some(all[patch]?[channel])));
         std::array::from_fn(|patch| [0, 1, 2].map(|channel| middle(patch, channel)))
     };
-    let templates: Vec<_> = (0..sight.colors.len()).map(template).collect();
+    let mut templates: Vec<_> = (0..sight.colors.len()).map(template).collect();
+    // A rare color would be its own template, so it borrows the shading of the commonest.
+    let count = |color: usize| cells.iter().filter(|cell| cell.1 == color).count();
+    let shade = |color: usize| sight.colors[color].shade.mean.to_bytes().map(f32::from);
+    let common = stats::best(0..templates.len(), |&color| count(color) as f32).unwrap_or(0);
+    for rare in (0..templates.len()).filter(|&color| count(color) <= 2 && color != common) {
+        let (own, usual) = (shade(rare), shade(common));
+        templates[rare] =
+            templates[common].map(|patch| [0, 1, 2].map(|channel| patch[channel] - usual[channel] + own[channel]));
+    }
     let is_misfit = |(_, label, patches): &&(Cell, usize, Patches)| {
         let is_wrong = |&patch: &usize| {
             let off = |template: &[Rgb; RIM.len()]| patches[patch].map_or(0.0, |seen| contrast(seen, template[patch]));

@@ -1,10 +1,12 @@
 //! Turns combs into cells. A comb's teeth may be cell boundaries, one side of each gap, or the edges of symbols.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 use super::combs::Comb;
 use crate::vision::color::contrast;
 use crate::vision::plane::{Axis, Plane, Span};
+use crate::vision::stats;
 
 /// How many cells past a comb's ends are examined. A flooded region may lie there.
 const MARGIN: f32 = 30.0;
@@ -37,23 +39,13 @@ impl Ruler {
     }
 }
 
-/// Improves a ruler, given how much each part of a cell varies along it.
-type Step = fn(Ruler, &dyn Fn(Span) -> f32) -> Ruler;
-
 /// The cells along x and y that two combs imply, over all of the plane that their board could cover.
 pub fn align(plane: &Plane, combs: [Comb; 2]) -> [Ruler; 2] {
-    let mut rulers = combs.map(|Comb { span: [start, end], pitch, .. }| Ruler {
-        start,
-        pitch,
-        count: ((end - start) / pitch).round() as usize,
-        fill: 1.0,
+    let [x, y] = combs.map(|comb| Ruler { start: comb.span[0], pitch: comb.pitch, count: comb.steps(), fill: 1.0 });
+    let rulers = [(Axis::X, x, y), (Axis::Y, y, x)].map(|(axis, along, across)| {
+        let lanes = Lanes { plane, axis, along, across };
+        lanes.between_gaps().unwrap_or_else(|| lanes.centered())
     });
-    for (step, lane) in [(center as Step, 0.5), (measure_gap, 0.2)] {
-        for axis in Axis::BOTH {
-            let [along, across] = axis.arrange(rulers[0], rulers[1]);
-            rulers[axis as usize] = step(along, &|part| variety(plane, axis, along, across, [part, [-lane, lane]]));
-        }
-    }
     Axis::BOTH.map(|axis| {
         let ruler = rulers[axis as usize];
         let first = (-ruler.start / ruler.pitch - OVERHANG).ceil().max(-MARGIN);
@@ -63,47 +55,55 @@ pub fn align(plane: &Plane, combs: [Comb; 2]) -> [Ruler; 2] {
     })
 }
 
-/// Cells differ most from their neighbors when none of them straddles a boundary.
-fn center(ruler: Ruler, variety: &dyn Fn(Span) -> f32) -> Ruler {
-    const PHASES: usize = 8;
-    let (mut sine, mut cosine) = (0.0, 0.0);
-    for shift in (0..PHASES).map(|phase| phase as f32 / PHASES as f32 - 0.5) {
-        let variety = variety([shift - 0.5, shift + 0.5]);
-        sine += variety * (shift * TAU).sin();
-        cosine += variety * (shift * TAU).cos();
-    }
-    let shift = sine.atan2(cosine) / TAU;
-    // The comb is the more exact of the two, where they agree.
-    if shift.abs() < 0.1 { ruler } else { ruler.shifted(shift) }
+/// The rows of a guessed board, or its columns.
+struct Lanes<'a> {
+    plane: &'a Plane,
+    axis: Axis,
+    along: Ruler,
+    across: Ruler,
 }
 
-/// A gap looks the same beside every cell.
-fn measure_gap(ruler: Ruler, variety: &dyn Fn(Span) -> f32) -> Ruler {
-    let slices = (ruler.pitch as usize).clamp(3, 20);
-    let edge = |slice: usize| slice as f32 / slices as f32 - 0.5;
-    let varieties: Vec<_> = (0..slices).map(|slice| variety([edge(slice), edge(slice + 1)])).collect();
-    let enough = 0.35 * varieties.iter().copied().fold(0.0, f32::max);
-    // Where a boundary was guessed in the middle of a cell, the variety dips, but not this far.
-    if varieties[0].min(varieties[slices - 1]) > enough / 2.0 {
-        return ruler;
+impl Lanes<'_> {
+    /// The cells between the gaps, if there are any. A gap looks the same beside every cell.
+    fn between_gaps(&self) -> Option<Ruler> {
+        let slices = (self.along.pitch as usize).clamp(3, 24);
+        let edge = |slice: usize| slice as f32 / slices as f32;
+        let variety = |slice: usize| {
+            let part = [edge(slice) - 0.5, edge(slice + 1) - 0.5];
+            self.contrasts(part, 0..self.along.count as isize).map(|contrast| contrast.min(100.0)).sum::<f32>()
+        };
+        let varieties: Vec<_> = (0..slices).map(variety).collect();
+        let (low, high) = varieties.iter().fold((f32::MAX, 0.0f32), |(low, high), &one| (low.min(one), high.max(one)));
+        let is_gap = |slice: usize| varieties[slice % slices] < low + 0.3 * (high - low);
+        let width = |&first: &usize| (first..first + slices).take_while(|&slice| is_gap(slice)).count() as f32;
+        let first = stats::best(0..slices, width).filter(|_| self.along.count >= 3 && low < 0.4 * high)?;
+        let gap = width(&first) / slices as f32;
+        Some(Ruler { fill: (1.0 - gap).max(0.4), ..self.along.shifted(edge(first) + gap / 2.0) })
     }
-    let inset = |gap: Option<usize>| (gap.unwrap_or(0) as f32 / slices as f32).min(0.3);
-    let before = inset(varieties.iter().position(|&variety| variety >= enough));
-    let after = inset(varieties.iter().rev().position(|&variety| variety >= enough));
-    Ruler { fill: 1.0 - before - after, ..ruler.shifted((before - after) / 2.0) }
-}
 
-/// How much one part of each cell differs from the same part of the next.
-fn variety(plane: &Plane, axis: Axis, along: Ruler, across: Ruler, [part, lane]: [Span; 2]) -> f32 {
-    let mut total = 0.0;
-    for index in (0..across.count).step_by(across.count.div_ceil(16).max(1)) {
-        let lane = across.part(index as isize, lane);
-        let mean = |index: isize| plane.mean(axis.arrange(along.part(index, part), lane));
-        let mut previous = mean(-1);
-        for next in (0..=along.count.min(64) as isize).map(mean) {
-            total += previous.zip(next).map_or(0.0, |(one, other)| contrast(one, other).powi(2));
-            previous = next;
+    /// Cells differ most from their neighbors when none of them straddles a boundary.
+    fn centered(&self) -> Ruler {
+        const PHASES: usize = 8;
+        let (mut sine, mut cosine) = (0.0, 0.0);
+        for shift in (0..PHASES).map(|phase| phase as f32 / PHASES as f32 - 0.5) {
+            let contrasts = self.contrasts([shift - 0.5, shift + 0.5], -1..self.along.count as isize + 1);
+            let variety: f32 = contrasts.map(|contrast| contrast * contrast).sum();
+            sine += variety * (shift * TAU).sin();
+            cosine += variety * (shift * TAU).cos();
         }
+        let shift = sine.atan2(cosine) / TAU;
+        // The comb is the more exact of the two, where they agree.
+        if shift.abs() < 0.1 { self.along } else { self.along.shifted(shift) }
     }
-    total
+
+    /// How much one part of each of `cells` differs from the same part of the next, in a sample of the lanes.
+    fn contrasts(&self, part: Span, cells: Range<isize>) -> impl Iterator<Item = f32> {
+        let lanes = (0..self.across.count as isize).step_by(self.across.count.div_ceil(16).max(1));
+        lanes.flat_map(move |lane| {
+            let lane = self.across.part(lane, [-0.5, 0.5]);
+            let mean = move |cell| self.plane.mean(self.axis.arrange(self.along.part(cell, part), lane));
+            let means = cells.clone().take(64).filter_map(mean);
+            means.scan(None, |last, next| Some(last.replace(next).map_or(0.0, |last| contrast(last, next))))
+        })
+    }
 }

@@ -59,6 +59,11 @@ impl<'a> Survey<'a> {
         self.tile(spot).is_some_and(|tile| tile.unevenness <= self.most_unevenness)
     }
 
+    /// Whether most of the cells have no shading at all.
+    pub fn is_flat(&self, block: Block) -> bool {
+        stats::share(block.spots().filter_map(|spot| self.tile(spot)), |tile| tile.unevenness < CHANGE) > 0.8
+    }
+
     /// Whether the color changes sharply at one side of a cell, or the picture ends just there.
     pub fn changes(&self, spot: Spot, side: Side) -> bool {
         match self.tile(if side.sign > 0 { spot } else { side.of(spot) }) {

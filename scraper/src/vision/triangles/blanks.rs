@@ -38,11 +38,11 @@ pub fn find(picture: &Picture, area: Crop, geometry: &Geometry) -> Papers {
     let look = |cell: Cell| {
         let center = geometry.center(cell);
         let shade = Shade::of(&sample::cell_pixels(picture, geometry, cell)).unwrap_or_default().median;
-        let x = (center.x - start.x) / (end.x - start.x);
-        // On a tall phone the backdrop fills the screen, and the board does not.
-        let heights =
-            [(center.y - start.y) / (end.y - start.y), (center.y - area.y as f32) / area.height as f32 / TABLE_HEIGHT];
-        let distance = heights.map(|y| backdrop(x, y).distance(shade)).into_iter().fold(f32::MAX, f32::min);
+        let on_board = Point::new((center.x - start.x) / (end.x - start.x), (center.y - start.y) / (end.y - start.y));
+        // On other screens the backdrop fills the screen, and the board does not.
+        let (x, y) = ((center.x - area.x as f32) / area.width as f32, (center.y - area.y as f32) / area.height as f32);
+        let distance =
+            backdrop(on_board.x, on_board.y).distance(shade).min(backdrop(x, y / TABLE_HEIGHT).distance(shade));
         (cell, distance, grain(picture, center, geometry.pitch.x, cell.row % (geometry.size.rows - 1) == 0))
     };
     let looks: Vec<_> = geometry.cells().map(look).collect();
@@ -51,7 +51,7 @@ pub fn find(picture: &Picture, area: Crop, geometry: &Geometry) -> Papers {
     for (cell, distance, grain) in looks {
         let likeness = distance / NEAR + if usual < LEAST_GRAIN { 1.0 } else { (2.5 * grain / usual).min(2.5) };
         papers.cells.extend((likeness > 2.0).then_some(cell));
-        papers.doubtful.extend((1.7..2.3).contains(&likeness).then_some(cell));
+        papers.doubtful.extend((1.8..2.25).contains(&likeness).then_some(cell));
     }
     papers
 }
