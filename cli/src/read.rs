@@ -1,14 +1,14 @@
 //! `floodq read`: prints the boards in an input.
 
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
-use floodq_common::format::{Format, Writer};
-use floodq_common::{Job, Outcome, Printable, Puzzle};
+use floodq_common::format::{self, Format};
+use floodq_common::{Board, Cell, Job, Outcome, Printable, Puzzle};
 
-use crate::input::{InputArgs, one_of};
+use crate::input::{InputArgs, Sight, one_of};
 use crate::output;
 
 #[derive(clap::Subcommand)]
@@ -40,11 +40,19 @@ impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let Self::Read(args) = self;
         let mut jobs = args.input.jobs();
-        let Some(path) = &args.overlay else { return Ok(args.print(jobs)?) };
-        let job = jobs.only()?;
-        let overlay = jobs.overlay().context("--overlay needs a picture or a page, and this input is text")?;
-        args.save(path, &overlay).with_context(|| format!("cannot write the overlay to {}", path.display()))?;
-        Ok(args.print([Ok(job)])?)
+        let mut printer = BoardPrinter::new(&args);
+        if let Some(path) = &args.overlay {
+            let job = jobs.only()?;
+            let overlay =
+                jobs.sight().context("--overlay needs a picture or a page, and this input is text")?.overlay();
+            args.save(path, &overlay).with_context(|| format!("cannot write the overlay to {}", path.display()))?;
+            printer.print(Ok(job), jobs.sight())?;
+        }
+        while let Some(job) = jobs.next() {
+            printer.print(job, jobs.sight())?;
+        }
+        printer.output.flush()?;
+        Ok(printer.status)
     }
 }
 
@@ -56,45 +64,76 @@ impl ReadArgs {
         anyhow::ensure!(!is_input, "that is the picture being read");
         Ok(std::fs::write(path, overlay)?)
     }
+}
 
-    fn print(&self, jobs: impl IntoIterator<Item = Result<Job, Box<Outcome>>>) -> io::Result<ExitCode> {
-        let format = if self.json { Format::Json } else { self.to };
-        let mut writer = Writer::new(BufWriter::with_capacity(1 << 16, io::stdout().lock()), format);
-        // Someone may be waiting for each board before sending the next.
-        let is_live = io::stdout().is_terminal() || self.input.inputs.iter().any(|input| input == "-");
-        let mut status = ExitCode::SUCCESS;
-        for job in jobs {
-            let (mut remarks, error) = match job {
-                Ok(job) => {
-                    let id = job.id.as_deref().unwrap_or_default();
-                    let error = match self.write(&mut writer, &job) {
-                        Err(error) if error.kind() == ErrorKind::InvalidInput => Some(format!("{id}: {error}")),
-                        written => written.map(|()| None)?,
-                    };
-                    (job.warnings.iter().map(|warning| format!("{id}: warning: {warning}")).collect(), error)
-                }
-                Err(outcome) => (Vec::new(), outcome.error),
-            };
-            if let Some(error) = error {
-                remarks.push(error);
-                status = ExitCode::FAILURE;
-            }
-            if is_live || !remarks.is_empty() {
-                writer.flush()?;
-            }
-            for remark in remarks {
-                writeln!(io::stderr(), "floodq: {}", Printable(&remark))?;
-            }
-        }
-        writer.flush()?;
-        Ok(status)
+/// A `board` object, with the doubts about it in fields that readers of boards ignore.
+#[derive(serde::Serialize)]
+struct DoubtedBoard<'a> {
+    #[serde(flatten)]
+    board: &'a Board,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confidence: Option<f32>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    doubtful: &'a [Cell],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    warnings: &'a [String],
+}
+
+/// Prints boards to standard output, and warnings and errors to standard error.
+struct BoardPrinter<'a> {
+    args: &'a ReadArgs,
+    output: BufWriter<StdoutLock<'static>>,
+    /// Whether someone may be waiting for each board before sending the next.
+    is_live: bool,
+    has_printed: bool,
+    status: ExitCode,
+}
+
+impl<'a> BoardPrinter<'a> {
+    fn new(args: &'a ReadArgs) -> Self {
+        let is_live = io::stdout().is_terminal() || args.input.inputs.iter().any(|input| input == "-");
+        let output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        Self { args, output, is_live, has_printed: false, status: ExitCode::SUCCESS }
     }
 
-    fn write(&self, writer: &mut Writer<impl Write>, job: &Job) -> io::Result<()> {
-        if !self.graph {
-            return writer.write(&job.board);
+    fn print(&mut self, job: Result<Job, Box<Outcome>>, sight: Option<&Sight>) -> io::Result<()> {
+        let job = match job {
+            Ok(job) => job,
+            Err(outcome) => return self.fail(&outcome.error.unwrap_or_default()),
+        };
+        let id = job.id.as_deref().unwrap_or_default();
+        match self.text(&job, sight) {
+            Ok(text) => self.output.write_all(&text)?,
+            Err(error) => self.fail(&format!("{id}: {error}"))?,
         }
-        let puzzle = Puzzle::new(&job.board).map_err(|error| io::Error::new(ErrorKind::InvalidInput, error))?;
-        io::stdout().write_all(output::dot(&puzzle).as_bytes())
+        self.has_printed = true;
+        job.warnings.iter().try_for_each(|warning| self.remark(&format!("{id}: warning: {warning}")))?;
+        if self.is_live { self.output.flush() } else { Ok(()) }
+    }
+
+    fn text(&self, job: &Job, sight: Option<&Sight>) -> anyhow::Result<Vec<u8>> {
+        let (board, reading) = (&job.board, sight.map(|sight| &sight.reading));
+        let mut text = Vec::new();
+        if self.args.graph {
+            text.extend(output::dot(&Puzzle::new(board)?).bytes());
+        } else if self.args.json || self.args.to == Format::Json {
+            let confidence = reading.map(|reading| reading.confidence);
+            let doubtful = reading.map_or(&[][..], |reading| &reading.doubtful);
+            output::json_line(&mut text, &DoubtedBoard { board, confidence, doubtful, warnings: &job.warnings });
+        } else {
+            text.extend((self.has_printed && self.args.to == Format::Native).then_some(b'\n'));
+            text.extend(format::write(board, self.args.to)?.bytes());
+        }
+        Ok(text)
+    }
+
+    fn fail(&mut self, error: &str) -> io::Result<()> {
+        self.status = ExitCode::FAILURE;
+        self.remark(error)
+    }
+
+    fn remark(&mut self, text: &str) -> io::Result<()> {
+        self.output.flush()?;
+        io::stderr().write_all(format!("floodq: {}\n", Printable(text)).as_bytes())
     }
 }

@@ -41,9 +41,9 @@ impl Jobs {
         self.progress.clone()
     }
 
-    /// The last picture or page, as a PNG file with what was read drawn over it.
-    pub fn overlay(&self) -> Option<Vec<u8>> {
-        self.sight.as_ref().map(Sight::overlay)
+    /// The picture that the last job was read from, if it came from a picture or a page.
+    pub fn sight(&self) -> Option<&Sight> {
+        self.sight.as_ref()
     }
 
     fn next_source(&mut self) -> Option<Source> {
@@ -125,7 +125,7 @@ impl Jobs {
     }
 
     fn job_of_sight(&mut self, name: &str, sight: Sight) -> Item {
-        let mut job = self.sight.insert(sight).job();
+        let mut job = self.sight.insert(sight).reading.to_job();
         job.id = Some(name.to_owned());
         // A picture's rules are only a guess, and a start says that they are fixed.
         job.board.rules = self.args.rules.or(self.args.start.map(|_| Rules::Fixed)).or(job.board.rules);

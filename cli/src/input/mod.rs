@@ -13,6 +13,7 @@ use floodq_common::format::Format;
 use floodq_common::{Job, Rules, Start};
 pub use jobs::Jobs;
 use pictures::PictureArgs;
+pub use pictures::Sight;
 pub use progress::Progress;
 
 /// The boards to read, and how.

@@ -2,7 +2,6 @@
 
 use std::io::Read;
 
-use floodq_common::Job;
 use floodq_common::limits::MAX_COLORS;
 use floodq_scraper::browser::{self, Site};
 use floodq_scraper::vision::{Crop, Hints, MAX_PICTURE_BYTES, Picture, Reading, Size};
@@ -24,16 +23,13 @@ pub(super) struct PictureArgs {
 }
 
 /// A picture, and the board seen in it.
-pub(super) struct Sight {
+pub struct Sight {
     picture: Picture,
-    reading: Reading,
+    pub reading: Reading,
 }
 
 impl Sight {
-    pub fn job(&self) -> Job {
-        self.reading.to_job()
-    }
-
+    /// The picture as a PNG file, with what was read drawn over it.
     pub fn overlay(&self) -> Vec<u8> {
         self.reading.overlay(&self.picture).to_png()
     }

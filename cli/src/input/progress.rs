@@ -71,7 +71,9 @@ impl<R: Read> Read for Metered<R> {
         let (total, bytes) = (counts.total_bytes.load(Relaxed), counts.bytes.load(Relaxed));
         let estimate = self.progress.boards_read() as f64 * total as f64 / bytes.max(1) as f64;
         counts.estimate.store(estimate.round() as u64, Relaxed);
-        let count = self.source.read(buffer)?;
+        // Small reads at first give an estimate after a few boards.
+        let length = buffer.len().min(bytes.max(2048).try_into().unwrap_or(usize::MAX));
+        let count = self.source.read(&mut buffer[..length])?;
         counts.bytes.fetch_add(count as u64, Relaxed);
         Ok(count)
     }

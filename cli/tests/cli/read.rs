@@ -60,6 +60,14 @@ fn a_bad_board_is_reported_and_the_others_are_printed() {
 }
 
 #[test]
+fn json_carries_the_doubts() {
+    let run = floodq(&["read", "-", "--json"], "aA\nAa");
+    assert!(run.json_lines()[0]["warnings"][0].as_str().unwrap().contains("two colors"), "{run:?}");
+    assert_eq!(floodq(&["read", "-"], run.stdout).stdout, "aA\nAa\n");
+    assert!(floodq(&["read", "-", "--json"], picture()).json_lines()[0]["confidence"].as_f64().unwrap() > 0.0);
+}
+
+#[test]
 fn options_override_the_file() {
     let run = floodq(&["read", "-", "--json", "--format", "lines", "--rules", "free", "--start", "center"], "abba");
     assert_eq!(run.json_lines(), [json!({"rows": ["ab", "ba"], "rules": "free", "start": [1, 1]})]);

@@ -72,8 +72,9 @@ pub(super) fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape
             "each line was read as a {side}x{side} board: for one board of these rows, use --format native"
         )),
         false => Some(format!(
-            "{} of {width} cells read as one board: for a {side}x{side} board a line, use --format lines",
-            counted(alike, "line") + if alike == 1 { " was" } else { " were" },
+            "{} of {width} cells {} read as one board: for a {side}x{side} board a line, use --format lines",
+            counted(alike, "line"),
+            if alike == 1 { "was" } else { "were" },
         )),
     };
     Some((Shape { is_archive, width }, note))

@@ -94,10 +94,11 @@ impl Header {
         let rest = rest.trim_start();
         let (name, rgb) = match rest.rsplit_once(char::is_whitespace).unwrap_or(("", rest)) {
             (name, rgb) if is_hex_color(rgb) => (name.trim_end(), Some(rgb.chars().take(7).collect())),
-            (_, rgb) if rgb.starts_with('#') => return Err(usage()),
+            (_, rgb) if rgb.starts_with('#') && unquote(rest) == rest => return Err(usage()),
             _ => (rest, None),
         };
 
+        let name = unquote(name);
         if self.palette.len() == MAX_COLORS {
             return Err(format!("the header has more than {MAX_COLORS} colors, which is the limit"));
         }

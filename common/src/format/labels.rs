@@ -16,6 +16,9 @@ pub(super) fn board(cells: &[&str], cols: usize) -> Result<Board, String> {
     if cells.len() > MAX_CELLS {
         return Err(too_many_cells());
     }
+    if cells.iter().all(|cell| matches!(cell.as_bytes(), [b'!'..=b'~'])) {
+        return Ok(Board::new(cells.chunks(cols.max(1)).map(<[&str]>::concat)));
+    }
     let mut labels: Vec<String> = Vec::new();
     let mut by_key = HashMap::new();
     let mut by_spelling = HashMap::new();
@@ -98,7 +101,7 @@ pub(super) fn single(label: &str) -> Option<char> {
 fn symbols(labels: &[String]) -> Vec<char> {
     let mut taken: Vec<char> = labels.iter().filter_map(|label| single(label)).collect();
     let mut choose = |label: &String| {
-        if let Some(symbol) = single(label).filter(|&symbol| !is_unprintable(symbol) && !"#:".contains(symbol)) {
+        if let Some(symbol) = single(label).filter(|&symbol| !is_unprintable(symbol)) {
             return symbol;
         }
         let digit = label.parse().ok().and_then(|number| char::from_digit(number, 36));

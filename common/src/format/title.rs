@@ -47,6 +47,9 @@ pub(super) fn is_prose(text: &str) -> bool {
 /// Whether `cells` are mostly words that seldom repeat. A board's labels repeat, or are plainly colors.
 pub(super) fn are_prose(cells: &[&str]) -> bool {
     let cells = &cells[..cells.len().min(100)];
+    if cells.iter().all(|cell| cell.len() < 2) {
+        return false;
+    }
     let distinct: HashSet<String> = cells.iter().map(|cell| key(cell)).collect();
     let words = distinct.iter().filter(|cell| !cell.starts_with("#[") && is_word(cell)).count();
     words > distinct.iter().filter(|cell| cell.starts_with("#[") || is_color_name(cell)).count()
@@ -94,8 +97,12 @@ pub(super) enum FirstRow {
 }
 
 pub(super) fn first_row(first: &[&str], rest: &[Vec<&str>]) -> FirstRow {
+    // Most rows repeat a label early on, which is quick to see.
+    if rest.len() < 2 || (1..first.len().min(16)).any(|at| first[..at].contains(&first[at])) {
+        return FirstRow::Cells;
+    }
     let distinct: HashSet<String> = first.iter().map(|cell| key(cell)).collect();
-    if distinct.len() < first.len() || rest.len() < 2 {
+    if distinct.len() < first.len() {
         return FirstRow::Cells;
     }
     let known: HashSet<&str> = rest.iter().flatten().copied().collect();

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::io::{self, ErrorKind, Write};
 
-use super::cells::is_plain;
+use super::cells::{is_plain, unquote};
 use super::{Format, ReadOptions, Reader, WriteError, archive};
 use crate::printable::is_unprintable;
 use crate::puzzle::BLANK;
@@ -46,7 +46,10 @@ pub fn to_native(board: &Board) -> String {
     {
         let shade = swatch.shade().map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
         let name = swatch.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
-        let parts: Vec<&str> = name.into_iter().chain(shade.as_deref()).collect();
+        // Quotes keep a name from being taken for a shade.
+        let is_bare = |name: &str| (shade.is_some() || !name.contains('#')) && unquote(name) == name;
+        let name = name.map(|name| if is_bare(name) { name.to_owned() } else { format!("\"{name}\"") });
+        let parts: Vec<String> = name.into_iter().chain(shade).collect();
         header("color", (!parts.is_empty()).then(|| format!("{symbol} {}", parts.join(" "))));
     }
     let mut is_simple = true;

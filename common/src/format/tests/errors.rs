@@ -30,6 +30,7 @@ fn each_mistake_is_named() {
         ("#REF!,1,2\n1,2,2\n2,1,1", "f:1: the cell at 0,0 is \"#REF!\", a missing value"),
         ("[[1, 2], [NaN, 1]]", "f:1: the cell at 1,0 is \"NaN\", a missing value"),
         ("abc\na c\nabc", "f:2: the cell at 1,1 is empty"),
+        ("a b #\nb a a", "f:1: the cell at 0,2 is '#'"),
         ("abc\na#c", "f:2: the cell at 1,1 is '#'"),
         ("abc\na\x1bc", "f:2: the cell at 1,1 is '\\u{1b}'"),
         ("qouta: 3\nab", "f:1: \"qouta\" is not a header key: did you mean \"quota\"?"),

@@ -140,6 +140,15 @@ fn a_label_that_grows_when_escaped_reads_back() {
 }
 
 #[test]
+fn a_label_that_looks_like_a_shade_reads_back() {
+    for label in ["#fffV", "#fff", "a #b", "'a'"] {
+        let board =
+            Board { palette: [('a', Swatch::new(Some(label.into()), None))].into(), ..Board::new(["ab", "ba"]) };
+        assert_eq!(parse(&to_native(&board)).unwrap(), board);
+    }
+}
+
+#[test]
 fn control_characters_are_never_written() {
     let board = parse(r#"{"name": "a\u001b[2J\n\u009b", "rows": [["x\u001by", "\u202e"]]}"#).unwrap();
     for text in [to_native(&board), write(&board, Format::Json).unwrap()] {

@@ -25,8 +25,7 @@ fn board() -> impl Strategy<Value = Board> {
     let text = || option::weighted(0.3, "[a-z:,;\"é]([a-z :,;\"#é]{0,8}[a-z,;])?");
     let (rules, lattice) = (option::weighted(0.3, select(Rules::ALL)), option::weighted(0.2, select(Lattice::ALL)));
     let start = option::weighted(0.2, any::<(Index, Index)>());
-    let swatch =
-        (text().prop_map(|name| name.map(|name| name.replace('#', "x"))), option::weighted(0.2, any::<[u8; 3]>()));
+    let swatch = (text(), option::weighted(0.2, any::<[u8; 3]>()));
     (rows(ALPHABETS, false), rules, lattice, start, option::weighted(0.2, any::<u32>()), text(), swatch)
         .prop_map(|(rows, rules, lattice, start, quota, name, (label, shade))| {
             let start = start.map(|(row, col)| Cell::new(row.index(rows.len()), col.index(rows[0].chars().count())));
