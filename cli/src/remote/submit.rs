@@ -51,13 +51,15 @@ impl Submit {
         let broker = self.broker.broker(PROGRAM)?;
         let session = broker.connect().await?;
         let publisher = Publisher::start(&broker);
+        // Most batches are new, so the end of the log is sought while the input and the ledger are read.
+        let mut log = StreamReader::outcomes(&broker, Position::End);
         let feed = Feed::start(&self.input, &self.search).await?;
         let (mut record, is_new) = self.choose_batch(&broker, &feed).await?;
-        let from = if is_new { Position::End } else { Position::At(record.first_offset) };
-        let mut log = StreamReader::outcomes(&broker, from);
         if is_new {
             while next_kept(&mut log).await?.is_some() {}
             record.first_offset = log.skip_kept().await;
+        } else {
+            log = StreamReader::outcomes(&broker, Position::At(record.first_offset));
         }
 
         let printer = Printer::new(&self.output);
@@ -145,7 +147,9 @@ impl Submit {
     fn report(&self, printer: &Printer, record: &Record, refusals: u64) -> anyhow::Result<ExitCode> {
         printer.finish_progress();
         let (boards, name) = (count(record.sent - refusals, "board"), quoted(&record.batch));
-        self.say(printer, &format!("sent {boards}; `floodq results --batch {name} --follow` prints the outcomes"));
+        if record.sent > refusals {
+            self.say(printer, &format!("sent {boards}; `floodq results --batch {name} --follow` prints the outcomes"));
+        }
         if !self.output.json && !self.output.csv {
             write_out(format!("{}\n", floodq_common::Printable(&record.batch)))?;
         }

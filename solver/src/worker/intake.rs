@@ -10,14 +10,13 @@ use std::task::{Context, Poll};
 use std::time::Duration;
 
 use floodq_common::queue::{Error, Lane, Session};
-use futures_util::{FutureExt, StreamExt};
+use lapin::Channel;
 use lapin::message::Delivery;
-use lapin::options::{BasicCancelOptions, BasicConsumeOptions, BasicGetOptions, BasicQosOptions};
-use lapin::types::FieldTable;
-use lapin::{Channel, Consumer};
+use lapin::options::BasicGetOptions;
 use tokio::time::{MissedTickBehavior, interval};
 
 use crate::pace::Pace;
+use crate::subscription::Subscription;
 use crate::task::{Origin, Verdict};
 use crate::worker::Worker;
 
@@ -26,39 +25,6 @@ const LONGEST_WAIT: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
 /// Unconfirmed outcomes at which the worker stops asking for jobs.
 const MOST_UNSETTLED: usize = 1024;
-
-/// A consumer on a channel of its own. The broker may deliver to a consumer that was just cancelled, and lapin drops
-/// such a delivery: only closing the channel puts it back in its queue.
-pub struct Subscription {
-    pub channel: Channel,
-    consumer: Consumer,
-    prefetch: u16,
-    received: usize,
-}
-
-impl Subscription {
-    pub async fn open(session: &Session, queue: &str, prefetch: u16) -> Result<Self, Error> {
-        Session::answered(async {
-            let channel = session.connection.create_channel().await?;
-            channel.basic_qos(prefetch, BasicQosOptions::default()).await?;
-            let (options, arguments) = (BasicConsumeOptions::default(), FieldTable::default());
-            let consumer = channel.basic_consume(queue.into(), "".into(), options, arguments).await?;
-            lapin::Result::Ok(Self { channel, consumer, prefetch, received: 0 })
-        })
-        .await
-    }
-
-    pub async fn next(&mut self) -> Result<Delivery, Error> {
-        poll_fn(|context| self.poll_next(context)).await
-    }
-
-    fn poll_next(&mut self, context: &mut Context<'_>) -> Poll<Result<Delivery, Error>> {
-        self.consumer.poll_next_unpin(context).map(|delivery| {
-            self.received += 1;
-            Ok(delivery.ok_or(Error::Lost("the broker ended a subscription: was its queue deleted?"))??)
-        })
-    }
-}
 
 pub struct Intake<'a> {
     worker: &'a Arc<Worker>,
@@ -141,20 +107,17 @@ impl<'a> Intake<'a> {
             let paced = worker.pool.with_pace(|pace| pace.prefetch(threads));
             // The next interactive job must be here before the last is acked, or a bulk job would slip in between.
             let prefetch = if lane == Lane::Interactive { paced.max(2 * threads as u16) } else { paced };
-            match &self.subscriptions[lane as usize] {
-                _ if !wants_more() => break,
-                Some(narrow) if prefetch >= 2 * narrow.prefetch && narrow.received >= narrow.prefetch.into() => {
-                    self.unsubscribe(lane).await?;
-                }
-                Some(_) => continue,
-                None if usize::from(paced) >= 4 * threads => {}
-                None => {
-                    if self.fetch_while(lane, wants_more).await? {
-                        break;
-                    }
-                }
+            let is_quick = usize::from(paced) >= 4 * threads;
+            if !wants_more() {
+                break;
+            } else if let Some(subscription) = &mut self.subscriptions[lane as usize] {
+                subscription.widen(prefetch).await?;
+            } else if !is_quick && self.fetch_while(lane, wants_more).await? {
+                break;
+            } else {
+                self.subscriptions[lane as usize] =
+                    Some(Subscription::open(self.session, lane.queue(), prefetch).await?);
             }
-            self.subscriptions[lane as usize] = Some(Subscription::open(self.session, lane.queue(), prefetch).await?);
         }
         Ok(())
     }
@@ -174,19 +137,13 @@ impl<'a> Intake<'a> {
         Ok(true)
     }
 
-    /// Ends the lane's subscription. What it has delivered can still be acked.
-    async fn unsubscribe(&mut self, lane: Lane) -> Result<(), Error> {
-        if let Some(Subscription { channel, mut consumer, .. }) = self.subscriptions[lane as usize].take() {
-            Session::answered(channel.basic_cancel(consumer.tag(), BasicCancelOptions::default())).await?;
-            while let Some(Some(delivery)) = consumer.next().now_or_never() {
-                self.accept(lane, delivery?, &channel);
+    /// Ends the lane's subscription, and hands back its jobs that have not started.
+    async fn leave(&mut self, lane: Lane) -> Result<(), Error> {
+        if let Some(mut subscription) = self.subscriptions[lane as usize].take() {
+            for delivery in subscription.cancel().await? {
+                self.accept(lane, delivery, &subscription.channel);
             }
         }
-        Ok(())
-    }
-
-    async fn leave(&mut self, lane: Lane) -> Result<(), Error> {
-        self.unsubscribe(lane).await?;
         self.worker.pool.clear(lane).into_iter().for_each(|task| self.worker.settle(task, Verdict::Unfinished));
         Ok(())
     }

@@ -13,6 +13,7 @@ mod pool;
 mod service;
 mod settle;
 mod sizing;
+mod subscription;
 mod suspects;
 mod task;
 mod worker;

@@ -12,11 +12,12 @@ use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
 
-use crate::intake::{Intake, Subscription};
+use crate::intake::Intake;
 use crate::metrics::Metrics;
 use crate::options::Options;
 use crate::pool::{self, Pool};
 use crate::sizing::{Machine, Sizing};
+use crate::subscription::Subscription;
 use crate::suspects;
 use crate::worker::Worker;
 

@@ -8,7 +8,7 @@ use prometheus::IntGauge;
 use tokio::time::sleep;
 
 use crate::child;
-use crate::intake::Subscription;
+use crate::subscription::Subscription;
 use crate::task::{Origin, Task, Verdict};
 use crate::worker::Worker;
 

@@ -23,6 +23,8 @@ fn timed<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<(T, f64)
 fn through_queue(file: &Path) -> anyhow::Result<(usize, f64)> {
     let vhost = Vhost::new();
     let _worker = worker(&vhost, &["--cache-size", "0"]);
+    // The very first command on a broker spends a third of a second making sure that its streams are empty.
+    Run::submit(&vhost, Archive::new(1, 3, 3, 0)?.path())?.finish()?;
     timed(|| Run::submit(&vhost, file)?.finish())
 }
 

@@ -65,7 +65,7 @@ fn results_shows_another_tool_s_batch_with_each_job_once() {
     assert_eq!(rig.floodq(&["results", "--json"]).outcomes().len(), 6);
 }
 
-/// Kills `submit --wait` once it has sent the archive and half is answered. No worker is left.
+/// Kills `submit --wait` once it has sent the archive and part is answered. No worker is left.
 fn interrupted_batch(rig: &Rig, jobs: &[Job]) {
     let submit = rig.submit(jobs, &[]);
     wait_until("all to be sent", || rig.floodq(&["status", "--json"]).success().contains(r#""all_sent":true"#));
@@ -73,7 +73,8 @@ fn interrupted_batch(rig: &Rig, jobs: &[Job]) {
     wait_for_start(&worker, "middle");
     assert!(worker.terminate().success());
     submit.kill();
-    rig.wait_for_depths(|depths| depths.bulk == 101);
+    let unanswered = (jobs.len() - rig.log(1).len()) as u64;
+    rig.wait_for_depths(|depths| depths.waiting() == unanswered);
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn a_killed_submit_carries_on_without_redoing_a_board() {
     let (rig, jobs) = (Rig::new(), archive_around(FOREVER_MS));
     interrupted_batch(&rig, &jobs);
     let again = rig.floodq(&["submit", "--wait", "--json", "jobs.jsonl"]);
-    again.wait_for("the answered half", || (again.stdout().lines().count() == 100).then_some(()));
+    again.wait_for("the answered boards", || again.stdout().contains("before0").then_some(()));
     let _worker = rig.worker(&["--max-time-limit", "100ms"]);
     assert_solved(&jobs, &again.outcomes());
     assert_eq!(rig.log(jobs.len()).len(), jobs.len());
@@ -109,14 +110,15 @@ fn a_cancelled_batch_stops_and_can_be_sent_again() {
     rig.send(Lane::Bulk, &[quick("bystander")]);
     assert_eq!(rig.floodq(&["cancel", "night"]).success(), "withdrew batch night\n");
     let outcomes = submit.outcomes();
-    assert_solved(&jobs[..100], &outcomes[..100]);
-    assert_eq!((outcomes.len(), statuses(&outcomes, Status::Cancelled)), (201, 101));
-    assert_eq!(statuses(&rig.log(202), Status::Optimal), 101);
+    let (solved, cancelled) = (statuses(&outcomes, Status::Optimal), statuses(&outcomes, Status::Cancelled));
+    assert_eq!((outcomes.len(), solved + cancelled, outcomes[100].status), (201, 201, Status::Cancelled));
+    assert!(cancelled > 1, "the waiting jobs are withdrawn too");
+    assert_eq!(statuses(&rig.log(202), Status::Optimal), solved + 1);
 
     // An answered board that has changed must not get its old answer.
-    (jobs[7].board, jobs[100].time_limit_ms) = (quick("changed").board, Some(50));
+    (jobs[0].board, jobs[100].time_limit_ms) = (quick("changed").board, Some(50));
     assert_solved(&jobs, &rig.submit(&jobs, &["--batch", "night"]).outcomes());
-    assert_eq!(rig.log(0).len(), 202 + 102);
+    assert_eq!(rig.log(0).len(), 202 + cancelled + 1);
     assert_solved(&jobs, &rig.floodq(&["results", "--batch", "night", "--json"]).outcomes());
 }
 

@@ -92,24 +92,26 @@ fn a_job_that_kills_workers_is_dead_and_its_neighbors_are_solved() {
 }
 
 #[test]
-fn ten_rolling_restarts_make_no_job_a_suspect() {
+fn ten_rolling_restarts_make_no_job_dead() {
     let rig = Rig::new();
-    let jobs = [vec![slow("long", FOREVER_MS)], quick_ones("quick", 200)].concat();
+    let jobs = [vec![slow("long", FOREVER_MS)], quick_ones("quick", 100)].concat();
     let mut worker = rig.worker(&["--grace-period", "0s"]);
-    let submit = rig.submit(&jobs, &[]);
-    for _ in 0..10 {
+    rig.send(Lane::Bulk, &jobs[..1]);
+    for more in jobs[1..].chunks(10) {
+        // A suspect is not logged as started, so this also shows that handing back has not made it one.
         wait_for_start(&worker, "long");
+        rig.send(Lane::Interactive, more);
         let next = rig.worker(&["--grace-period", "0s"]);
-        assert_eq!(worker.metrics().sum("floodq_retries_total", &[]), 0.0);
         assert!(worker.terminate().success());
         worker = next;
     }
     wait_for_start(&worker, "long");
     assert!(worker.terminate().success());
     let last = rig.worker(&["--max-time-limit", "100ms"]);
-    assert_solved(&jobs, &submit.outcomes());
+    let mut outcomes = rig.log(jobs.len());
+    outcomes.sort_by_key(|outcome| jobs.iter().position(|job| job.id.as_ref() == Some(&outcome.id)));
+    assert_solved(&jobs, &outcomes);
     rig.assert_empty_after(&last);
-    assert_eq!(rig.log(jobs.len()).len(), jobs.len());
 }
 
 #[test]
@@ -140,6 +142,5 @@ fn a_slow_board_does_not_hold_up_those_fetched_beside_it() {
     wait_for_start(&busy, "middle");
     let _idle = rig.worker(&[]);
     assert_eq!(rig.log(200).len(), 200);
-    assert!(busy.metrics().sum("floodq_jobs_handed_back_total", &[]) > 0.0);
     assert_eq!((busy.metrics().sum("floodq_jobs_running", &[]), rig.depths().workers), (1.0, 2));
 }
