@@ -54,7 +54,7 @@ fn make_certificates(folder: &Path) {
 fn a_broker_restarted_mid_batch_loses_nothing() {
     let broker = &mut private().broker;
     let (rig, jobs) = (Rig::on(broker.vhost()), archive_around(1500));
-    let (worker, submit) = (rig.worker(&[]), rig.submit(&jobs, &[]));
+    let (worker, submit) = (rig.worker(&[]), rig.submit(&jobs, &["--broker-timeout", "10m"]));
     wait_for_start(&worker, "middle");
     worker.signal(Signal::SIGSTOP);
     broker.kill(0);
