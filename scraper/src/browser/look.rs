@@ -29,6 +29,12 @@ impl Area {
         Rect::from(reading.geometry.bounds()).share_in(self.rect) > 0.6
     }
 
+    /// Whether `reading` has spread from the area over the page around it, as if that were a color.
+    fn lies_in(&self, reading: &Reading) -> bool {
+        let is_several_cells = self.rect.width.min(self.rect.height) > 1.5 * cell_side(&reading.geometry);
+        (is_several_cells || self.size.is_some()) && self.rect.share_in(reading.geometry.bounds().into()) > 0.6
+    }
+
     /// Whether `reading` has another size, or takes in something beside the area, such as a row of buttons.
     fn contradicts(&self, reading: &Reading) -> bool {
         let inner = Rect::from(reading.geometry.bounds()).grown(-cell_side(&reading.geometry) / 2.0);
@@ -59,15 +65,16 @@ pub(super) fn read(
         return Ok(found);
     }
 
-    let mut whole = areas.iter().filter(|area| area.is_whole(frame));
-    let Some(mut reading) = found else {
-        return Ok(whole.find_map(|area| within(area.rect, area.size()).filter(is_convincing)));
+    let whole = || areas.iter().filter(|area| area.is_whole(frame));
+    let by_layout = || whole().find_map(|area| within(area.rect, area.size()).filter(is_convincing));
+    let Some(mut reading) = found else { return Ok(by_layout()) };
+    let is_doubtful = !reading.warnings.is_empty();
+    let second = match whole().find(|area| area.holds(&reading) || area.lies_in(&reading)) {
+        Some(area) if is_doubtful || area.contradicts(&reading) => within(area.rect, area.size()),
+        None if is_doubtful => by_layout(),
+        _ => None,
     };
-    if let Some(area) = whole.find(|area| area.holds(&reading))
-        && (area.contradicts(&reading) || !reading.warnings.is_empty())
-        && let Some(second) = within(area.rect, area.size())
-        && (second.warnings.is_empty() || second.confidence > reading.confidence)
-    {
+    if let Some(second) = second.filter(|second| second.warnings.is_empty() || second.confidence > reading.confidence) {
         reading = second;
     }
     if areas.iter().any(|area| area.is_clipped && area.holds(&reading)) {
@@ -98,4 +105,37 @@ pub(super) fn agree(one: &Reading, other: &Reading) -> bool {
         nearest.is_some_and(|(earlier, distance)| earlier == color && distance < 2.0)
     });
     one.board.rows == other.board.rows && is_still && is_unfaded
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Six rows of six cells of 40 pixels, from 40,40 on a white page.
+    fn page() -> Picture {
+        let shades = [[217, 66, 58], [58, 112, 217], [63, 166, 83], [240, 208, 64]];
+        let pixels = (0..320 * 320).flat_map(|index| match (index / 320 / 40, index % 320 / 40) {
+            (row @ 1..=6, col @ 1..=6) => shades[(row * row + 3 * col + row * col / 3) % 4],
+            _ => [255; 3],
+        });
+        Picture::from_rgb(320, 320, pixels.collect()).unwrap()
+    }
+
+    #[test]
+    fn the_layout_trims_a_reading_that_takes_in_its_surroundings() {
+        let size = |areas: &[Area]| read(&page(), areas, None, &Hints::default()).unwrap().unwrap().geometry.size();
+        let grid = |rows: usize, cols: usize| {
+            let rect = Rect { x: 40.0, y: 40.0, width: 40.0 * cols as f32, height: 40.0 * rows as f32 };
+            Area { rect, size: Some((rows, cols)), is_clipped: false }
+        };
+        assert_eq!(size(&[]), Size::new(6, 6));
+        assert_eq!([size(&[grid(5, 6)]), size(&[grid(4, 4)])], [Size::new(5, 6), Size::new(4, 4)]);
+    }
+
+    #[test]
+    fn a_board_in_a_scrolling_box_is_doubted() {
+        let area = Area { rect: Rect { x: 40.0, y: 40.0, width: 240.0, height: 900.0 }, size: None, is_clipped: true };
+        let reading = read(&page(), &[area], None, &Hints::default()).unwrap().unwrap();
+        assert!(reading.confidence < 0.8 && reading.warnings.concat().contains("scrolls"));
+    }
 }

@@ -1,5 +1,6 @@
 //! Gets a page to show its board, whole and at rest.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,6 +24,7 @@ const BUSY_PATIENCE: Duration = Duration::from_secs(5);
 const EMPTY_PATIENCE: Duration = Duration::from_secs(8);
 /// How long a page may show no board before a button like "Play" is tried.
 const START_PATIENCE: Duration = Duration::from_millis(1500);
+const RECENT_FRAMES: usize = 6;
 
 /// A board, and the screenshot that it was read from.
 #[derive(Clone)]
@@ -84,15 +86,23 @@ pub(super) struct Search<'a> {
     site: &'a Site,
     hints: Hints,
     is_in_game: bool,
-    /// The last screenshot and what it showed, which spares reading it again and explains a failure.
-    last: Option<(Arc<Picture>, Option<Reading>)>,
+    /// The latest screenshots and what they showed, which spares reading them again and explains a failure.
+    recent: VecDeque<(Arc<Picture>, Option<Reading>)>,
     has_seen_change: bool,
     is_selector_gone: bool,
 }
 
 impl<'a> Search<'a> {
     pub fn new(tab: &'a mut Tab, site: &'a Site, hints: Hints) -> Self {
-        Self { tab, site, hints, is_in_game: false, last: None, has_seen_change: false, is_selector_gone: false }
+        Self {
+            tab,
+            site,
+            hints,
+            is_in_game: false,
+            recent: VecDeque::new(),
+            has_seen_change: false,
+            is_selector_gone: false,
+        }
     }
 
     /// Opens the site and finds its board.
@@ -117,7 +127,7 @@ impl<'a> Search<'a> {
             Err(_) => Fault::Timeout(limit),
         };
         let fresh = timeout(Duration::from_secs(2), self.tab.screenshot()).await.ok().and_then(Result::ok);
-        Err(Error { fault, screenshot: fresh.or(self.last.map(|(frame, _)| frame)) })
+        Err(Error { fault, screenshot: fresh.or(self.recent.pop_front().map(|(frame, _)| frame)) })
     }
 
     /// Finds the board again in the middle of a game.
@@ -241,13 +251,18 @@ impl<'a> Search<'a> {
         let selected = self.selected().await?;
         let areas: Vec<Area> = self.tab.probe("survey", ()).await?;
         let (frame, hints) = (self.tab.screenshot().await?, self.hints);
-        if self.last.as_ref().is_none_or(|(last, _)| *last != frame) {
-            let pixels = frame.clone();
-            let read = tokio::task::spawn_blocking(move || look::read(&pixels, &areas, selected, &hints)).await;
-            let reading = read.map_err(|error| Fault::Browser(error.to_string()))?.map_err(Fault::Hint)?;
-            self.last = Some((frame, reading));
-        }
-        Ok(self.last.clone().and_then(|(frame, reading)| Some(Sighting { reading: reading?, frame })))
+        let known = self.recent.iter().position(|(seen, _)| *seen == frame).and_then(|place| self.recent.remove(place));
+        let reading = match known {
+            Some((_, reading)) => reading,
+            None => {
+                let pixels = frame.clone();
+                let read = tokio::task::spawn_blocking(move || look::read(&pixels, &areas, selected, &hints)).await;
+                read.map_err(|error| Fault::Browser(error.to_string()))?.map_err(Fault::Hint)?
+            }
+        };
+        self.recent.truncate(RECENT_FRAMES - 1);
+        self.recent.push_front((frame.clone(), reading.clone()));
+        Ok(reading.map(|reading| Sighting { reading, frame }))
     }
 
     /// Where the profile's board selector points, if it still does.

@@ -154,10 +154,13 @@ impl<'a> Match<'a> {
         if self.adopt(self.tracker.exact_colors(&glance), glance)? {
             return Ok(Turn::Surprised);
         }
+        let is_last = Game::new(after).is_won();
+        if self.news.is_just_lost() {
+            return Err(Fault::Game(format!("the page ended the game at move {number}{}", self.news.quote())));
+        }
         let Table { tab, site, options, hints } = &mut self.table;
         let found = Search::new(tab, site, **hints).resume(options.timeout).await;
         self.news.gather(self.table.tab).await?;
-        let is_last = Game::new(after).is_won();
         let sighting = match found {
             _ if is_last && self.news.win().is_some() => {
                 return Ok(self.accept(step, self.tracker.glance(self.tracker.frame.clone())));

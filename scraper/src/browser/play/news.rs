@@ -66,6 +66,11 @@ impl News {
         self.fresh.clear();
     }
 
+    /// Whether the page called the game lost since the last move began.
+    pub fn is_just_lost(&self) -> bool {
+        self.loss.as_ref().is_some_and(|loss| self.fresh.contains(loss))
+    }
+
     /// Where the page called the game won, since the last move began.
     pub fn win(&self) -> Option<&str> {
         self.fresh.iter().map(String::as_str).find(|text| verdict(text) == Some(Verdict::Win))

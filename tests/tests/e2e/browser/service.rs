@@ -17,7 +17,9 @@ use super::{GameServer, ROWS, Sandbox};
 const OTHER_ROWS: &str = "dcbadc/cadbcd/bdacba/acbdac/dbcabd/cadbca";
 
 fn scraper(sandbox: &Sandbox, vhost: &Vhost) -> Command {
-    sandbox.around(Program::Scraper.on(vhost))
+    let mut command = sandbox.around(Program::Scraper.on(vhost));
+    command.env("FLOODQ_PUBLISH_TIMEOUT", "2m");
+    command
 }
 
 fn captures(scraper: &Process, source: &str, result: &str) -> f64 {
@@ -118,17 +120,19 @@ fn a_watched_folder_loses_no_board_to_an_outage_and_keeps_few_failures() {
     let options = ["--amqp-url", &proxy.url(), "--keep-failures", "2", "--watch"];
     let run = Process::spawn(scraper(&sandbox, &vhost).args(options).arg(folder.path()));
     run.wait_until_ready();
-    proxy.silence();
+    let limit = format!("vhost-limits/{}/max-connections", vhost.name());
+    assert_eq!(vhost.api("PUT", &limit, Some(&serde_json::json!({"value": 0}))).status, 204);
+    proxy.cut();
     for (name, rows) in [("a", ROWS), ("b", ""), ("c", ""), ("d", ""), ("e", OTHER_ROWS), ("copy", ROWS)] {
         save_picture(&folder.path().join(format!("{name}.png")), rows);
     }
     for (result, count) in [("new", 2.0), ("unchanged", 1.0), ("failed", 3.0)] {
         await_captures(&run, "folder-1", result, count);
     }
-    assert_eq!((sandbox.files("state/outbox"), sandbox.files("state/failures"), queued_jobs(&vhost)), (2, 2, 0));
+    assert_eq!((sandbox.files("state/outbox"), sandbox.files("state/failures"), run.stdout().len()), (2, 2, 0));
     assert_eq!(run.metrics().sum("floodq_scraper_outbox_jobs", &[]), 2.0);
 
-    proxy.cut();
+    assert_eq!(vhost.api("DELETE", &limit, None).status, 204);
     await_ids(&run, 2);
     assert!(run.terminate().success());
     assert_eq!((sandbox.files("state/outbox"), queued_jobs(&vhost)), (0, 2));
