@@ -39,6 +39,8 @@ fn main() {
     if archive > 0 {
         fill(&url, BOARDS_A_FILE.min(archive), "first");
         time_listings(&url, BOARDS_A_FILE.min(archive));
+    }
+    if archive > BOARDS_A_FILE {
         (BOARDS_A_FILE..archive)
             .step_by(BOARDS_A_FILE)
             .for_each(|done| fill(&url, BOARDS_A_FILE.min(archive - done), "rest"));

@@ -154,7 +154,7 @@ function drawSymbols(pen, geometry) {
  * @param {Geometry} geometry
  * @param {Marks} marks
  */
-export function drawMarks(pen, geometry, { start, cursor, doubtful = [], step }) {
+export function drawMarks(pen, geometry, { start, cursor, doubtful = [], step, separate }) {
   const size = Math.max(geometry.size, pen.canvas.width / 40);
   /** White on black shows on any color. @param {number} width */
   const outline = (width) => {
@@ -183,9 +183,11 @@ export function drawMarks(pen, geometry, { start, cursor, doubtful = [], step })
   }
   for (const cell of doubtful) {
     trace(pen, geometry, cell);
-    pen.setLineDash([size * 0.16, size * 0.12]);
-    outline(size * 0.06);
-    pen.setLineDash([]);
+    outline(size * 0.11);
+    if (!separate) continue;
+    pen.fillStyle = geometry.grid.colors[geometry.grid.cells[cell]]?.ink ?? "#888";
+    setType(pen, size * 0.7, "bold");
+    pen.fillText("?", ...geometry.center(cell));
   }
   if (step) {
     const { shade, ink, symbol } = geometry.grid.colors[step.color];
@@ -223,6 +225,6 @@ function trace(pen, geometry, cell) {
  * @param {CanvasRenderingContext2D} pen
  * @param {number} pixels
  */
-function setType(pen, pixels) {
-  [pen.font, pen.textAlign, pen.textBaseline] = [`${pixels}px system-ui, sans-serif`, "center", "middle"];
+function setType(pen, pixels, weight = "normal") {
+  [pen.font, pen.textAlign, pen.textBaseline] = [`${weight} ${pixels}px system-ui, sans-serif`, "center", "middle"];
 }

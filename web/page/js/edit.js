@@ -108,7 +108,7 @@ export function editing(session, edited) {
     if (tool !== "cycle") return `Tap cells to make them ${grid.colors[tool]?.name ?? "blank"}.`;
     const doubts = session.doubtful.size;
     if (doubts > 0)
-      return `Check the ${counted(doubts, "cell")} with a dashed edge. Tap a wrong one to change its color.`;
+      return `Check the ${counted(doubts, "cell")} with a question mark. Tap a wrong one to change its color.`;
     return `${session.picture ? "Does it match your picture? " : ""}Tap a cell to change its color.`;
   }
 

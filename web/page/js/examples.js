@@ -91,7 +91,7 @@ function weave() {
 
 /** @type {[Board, string][]} Each with a word on what it is. */
 export const EXAMPLES = [
-  [randomBoard(6, 4, 11, "Warm-up"), "A minute's worth"],
+  [randomBoard(6, 4, 23, "Warm-up"), "A minute's worth"],
   [randomBoard(10, 5, 2026, "Color Flood"), "The daily size"],
   [randomBoard(14, 6, 19, "Flood-It"), "The classic"],
   [heart(), "From the middle"],

@@ -32,7 +32,9 @@ pub(super) fn start(jobs: &Arc<Jobs>, background: &mut JoinSet<()>) {
                 if let Some(job) = jobs.still_pending(&id).await {
                     let outcome = solve(&jobs, solver.clone().stop_flag(stop.0.clone()), job).await;
                     if !stop.0.is_stopped() {
-                        jobs.finish(outcome).await;
+                        // The next search need not wait for this commit.
+                        let jobs = Arc::clone(&jobs);
+                        tokio::spawn(async move { jobs.finish(outcome).await });
                     }
                 }
                 lock(&jobs.running).remove(&id);

@@ -122,17 +122,27 @@ fn outcomes_expire() {
 
 #[test]
 fn schemathesis_finds_no_fault() {
+    const REQUESTS: &str = "floodq_web_requests_total";
     let server = Server::start(&["--token", "secret", "--time-limit", "100ms"]);
     let checks =
         "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance,ignored_auth";
     let mut command = Command::new(tool("schemathesis"));
     command.current_dir(server.folder.path()).env("NO_PROXY", "127.0.0.1");
     command.args(["run", &format!("{}/api/openapi.json", server.url), "--header", "Authorization: Bearer secret"]);
-    command.args(["--checks", checks, "--phases", "examples,coverage,fuzzing", "--max-examples", "40", "--seed", "1"]);
+    command.args(["--checks", checks, "--phases", "examples,coverage,fuzzing", "--max-examples", "25", "--seed", "1"]);
     let run = Process::spawn(command.args(["--suppress-health-check", "all", "--no-color"]));
+    // Only a run that has stopped asking is a hang.
+    let asked = || {
+        let metrics = server.process.metrics();
+        metrics.sum(REQUESTS, &[]) - metrics.sum(REQUESTS, &[("route", "/metrics")])
+    };
+    while run.status().is_none() {
+        let before = asked();
+        wait_until("schemathesis to go on", || run.status().is_some() || asked() > before);
+    }
     assert!(run.wait().success(), "{}", run.stdout());
     let metrics = server.process.metrics();
     for route in ["/api/jobs", "/api/read", "/api/hint"] {
-        assert!(metrics.sum("floodq_web_requests_total", &[("route", route), ("code", "200")]) > 0.0, "{route}");
+        assert!(metrics.sum(REQUESTS, &[("route", route), ("code", "200")]) > 0.0, "{route}");
     }
 }

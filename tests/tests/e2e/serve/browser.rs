@@ -6,7 +6,7 @@ use chromiumoxide::cdp::browser_protocol::dom::SetFileInputFilesParams;
 use chromiumoxide::handler::viewport::Viewport;
 use chromiumoxide::layout::Point;
 use chromiumoxide::{Browser, BrowserConfig, Page};
-use floodq_tests::{PATIENCE, chromium, wait_until};
+use floodq_tests::{PATIENCE, chromium, wait_for_async, wait_until};
 use futures_util::StreamExt;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -39,20 +39,29 @@ impl Tab {
         let (browser, page) = runtime.block_on(async {
             let (browser, handler) = Browser::launch(config.build().unwrap()).await.unwrap();
             tokio::spawn(handler.for_each(async |_| ()));
-            let page = browser.new_page("about:blank").await.unwrap();
+            let page = wait_for_async("a tab", async || browser.new_page("about:blank").await.ok()).await;
             page.evaluate_on_new_document(WATCH_FOR_FAULTS).await.unwrap();
-            page.goto(url).await.unwrap();
             (browser, page)
         });
-        Self { page, browser, runtime, folder }
+        let tab = Self { page, browser, runtime, folder };
+        tab.load(url);
+        tab
     }
 
     /// Loads `url` afresh, as someone who was sent it would.
     pub fn visit(&self, url: &str) {
         self.assert_sound();
-        for url in ["about:blank", url] {
-            self.runtime.block_on(self.page.goto(url)).unwrap();
-        }
+        self.load("about:blank");
+        self.load(url);
+    }
+
+    /// `goto` gives up after 30 s whatever it is told, which a loaded machine can need.
+    fn load(&self, url: &str) {
+        self.run(&format!("window.isLeaving = true; setTimeout(() => location.assign({url:?}))"));
+        let has_loaded = || self.page.evaluate_expression("!window.isLeaving && document.readyState === 'complete'");
+        wait_until(url, || {
+            self.runtime.block_on(has_loaded()).is_ok_and(|result| result.value() == Some(&true.into()))
+        });
     }
 
     pub fn run(&self, script: &str) -> Value {

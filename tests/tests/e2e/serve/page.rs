@@ -77,6 +77,14 @@ fn color_flood_on_a_phone() {
         tab.click(".hinted");
     }
     tab.wait_for_text("#play-advice", &format!("Perfect! Flooded in {length} moves, with {length} hints"));
+
+    tab.click("#to-start");
+    tab.choose_file(&pictures::smudged());
+    tab.wait_for_text("#edit-advice", "Check the 1 cell");
+    tab.click("#brushes button");
+    tab.click_at("#board", 0.65, 0.45);
+    tab.click("#tools button");
+    tab.wait_for_text("#edit-advice", "Does it match");
     tab.assert_sound();
 }
 

@@ -27,6 +27,18 @@ pub fn color_flood() -> (Board, Vec<u8>) {
     (board, picture)
 }
 
+/// Color Flood, with the cell at 4,6 in a shade that no other has.
+pub fn smudged() -> Vec<u8> {
+    let mut picture = image::load_from_memory(&color_flood().1).unwrap().into_rgb8();
+    image::imageops::replace(
+        &mut picture,
+        &RgbImage::from_pixel(36, 36, Rgb([120, 140, 90])),
+        20 + 6 * 36,
+        90 + 4 * 36,
+    );
+    png(picture.width(), picture.height(), |x, y| picture[(x as u32, y as u32)].0)
+}
+
 pub fn kami() -> (Board, Vec<u8>) {
     let color = |row: usize, col: usize| match (row + 2 * col) / 7 % 2 {
         _ if (10..18).contains(&row) && (3..7).contains(&col) => 'd',
