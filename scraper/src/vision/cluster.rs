@@ -11,6 +11,8 @@ const MOST_POOLS: usize = 2 * MAX_COLORS;
 const LEAST_SPREAD: f32 = 1.0;
 /// Colors are distinct when the closest two are this many spreads apart. Halves of one smear reach about 3.5.
 pub const DISTINCT: f32 = 5.0;
+/// Halves that are this many spreads apart may be two colors.
+const SUSPECT: f32 = 3.9;
 
 /// Some cells of like shade.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +64,9 @@ impl Clustering {
         let distinct = steps.iter().find(|&&(_, separation, _)| separation >= DISTINCT);
         let blurred = || stats::best(&steps, |step| step.1).filter(|_| spread(&clusters) > DISTINCT);
         let count = distinct.or_else(blurred).map_or(1, |step| step.0);
-        let may_split = steps.iter().any(|&(finer, separation, large)| finer == count + 1 && large && separation > 4.2);
+        let may_split = steps.iter().any(|&(finer, separation, large)| {
+            (count + 1..=count + 3).contains(&finer) && large && separation > SUSPECT
+        });
         Self { may_split, ..pools.reduced(count, distance) }
     }
 

@@ -26,6 +26,8 @@ pub enum Doubt {
     CloseColors(usize, usize),
     /// One color may be two.
     MixedColor,
+    /// The cells are small, and their colors run into each other.
+    Blurred,
     /// The game's palette has this many colors, and the board has fewer.
     Palette(usize),
 }
@@ -69,6 +71,9 @@ impl Doubt {
                 names[one],
                 names[other],
                 colors - 1
+            ),
+            Self::Blurred => format!(
+                "{colors} colors were seen, but the cells are small and blurred: if that is wrong, give --colors or use a larger picture"
             ),
             Self::MixedColor => {
                 format!("{colors} colors were seen, but one of them may be two: if so, give --colors {}", colors + 1)

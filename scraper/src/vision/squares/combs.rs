@@ -61,6 +61,12 @@ impl Comb {
         pitch.map_or(self, |pitch| Self { span: [self.span[0], self.span[0] + steps * pitch], pitch, ..self })
     }
 
+    /// A comb over about the same span, with another pitch.
+    pub fn with_pitch(self, pitch: f32) -> Self {
+        let steps = ((self.span[1] - self.span[0]) / pitch).round().max(1.0);
+        Self { span: [self.span[0], self.span[0] + steps * pitch], pitch, ..self }
+    }
+
     fn repeats(&self, other: &Self) -> bool {
         let shared = self.span[1].min(other.span[1]) - self.span[0].max(other.span[0]);
         self.has_pitch(other.pitch, 0.02) && shared > 0.5 * (self.span[1] - self.span[0])

@@ -92,11 +92,19 @@ pub fn unfinished_sides(survey: &Survey, block: Block) -> Vec<Side> {
         let differ = |pair: &[Option<Rgb>]| pair[0].zip(pair[1]).is_some_and(|(a, b)| contrast(a, b) > 2.0 * SAME);
         // A frame parts a flooded region from a page of its color, but only gaps part that page from itself.
         let has_gaps = |spot: Spot| !survey.is_open(spot, Side { axis: side.axis.other(), sign: 1 });
+        let outline_goes_on = |sign: isize| {
+            let flank = Side { axis: side.axis.other(), sign };
+            let first = beyond.border(flank).start;
+            [first, side.of(first)]
+                .into_iter()
+                .all(|spot| known.has(survey.strip(spot, flank)) && survey.changes(spot, flank))
+        };
         survey.overhang(block.border(side).start, side) > 0.25
             || share(beyond.spots(), |spot| alike(survey, spot, side.opposite().of(spot), CHANGE) && has_gaps(spot))
                 > 0.5
             || (1..=HIDDEN_LINES).any(|lines| is_board_line(block.moved(side, lines).border(side)))
-            || cells >= (beyond.area() / 3).max(2)
+            || [-1, 1].into_iter().any(outline_goes_on)
+            || cells >= (beyond.area() / 4).max(2)
             || (share(&slivers, |&sliver| known.has(sliver)) > 0.7 && share(slivers.windows(2), differ) > 0.25)
     };
     Side::ALL.into_iter().filter(goes_on).filter(|_| kami_1(survey, block).is_none()).collect()
@@ -200,7 +208,9 @@ fn inside_backdrop(survey: &Survey, block: Block) -> Option<Block> {
         Colors(Colors::among(survey, block.rim()).0.into_iter().filter(common).filter(is_backdrop).collect());
     let inner = largest_piece(survey, block, &|spot| backdrops.has(survey.color(spot)));
     let thick = Axis::BOTH.into_iter().all(|axis| inner.length(axis) >= 3);
-    (inner != block && thick && share(inner.rim(), |spot| backdrops.has(survey.color(spot))) < 0.5).then_some(inner)
+    let is_backdrop = |spot: Spot| backdrops.has(survey.color(spot));
+    (inner != block && thick && share(inner.rim(), is_backdrop) < 0.5 && share(inner.spots(), is_backdrop) < 0.35)
+        .then_some(inner)
 }
 
 fn alike(survey: &Survey, one: Spot, other: Spot, limit: f32) -> bool {

@@ -6,6 +6,8 @@ use super::combs::Comb;
 const SQUARE_GUESSES: usize = 8;
 /// How many are paired whatever their pitch.
 const OBLONG_GUESSES: usize = 4;
+/// How many lend their pitch to the other axis.
+const LENDERS: usize = 2;
 /// Stripes and symbols make combs that are up to this many times finer than the cells.
 const FINEST_PATTERN: usize = 8;
 
@@ -23,7 +25,23 @@ pub fn of([by_x, by_y]: &[Vec<Comb>; 2]) -> Vec<[Comb; 2]> {
     }
     pairs.sort_unstable();
     pairs.dedup();
-    pairs.into_iter().map(|(x, y)| [by_x[x], by_y[y]]).collect()
+    let mut pairs: Vec<_> = pairs.into_iter().map(|(x, y)| [by_x[x], by_y[y]]).collect();
+    // Most cells are square, so one axis can lend its pitch to the other, where patterns or a flood hide it.
+    if let (Some(&x), Some(&y)) = (by_x.first(), by_y.first()) {
+        pairs.extend(
+            by_x.iter()
+                .take(LENDERS)
+                .filter(|own| !y.has_pitch(own.pitch, 0.005))
+                .map(|&own| [own, y.with_pitch(own.pitch)]),
+        );
+        pairs.extend(
+            by_y.iter()
+                .take(LENDERS)
+                .filter(|own| !x.has_pitch(own.pitch, 0.005))
+                .map(|&own| [x.with_pitch(own.pitch), own]),
+        );
+    }
+    pairs
 }
 
 /// The best combs, and the multiples of the very best.

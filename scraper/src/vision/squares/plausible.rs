@@ -58,6 +58,9 @@ pub fn board(mut sight: Sight, area: Crop, hints: &Hints) -> Option<Sight> {
     if sight.corners() < 4 {
         sight.doubts.push(Doubt::FewRegions);
     }
+    if hints.colors.is_none() && pitch.x.min(pitch.y) < 12.0 && sight.colors.iter().any(|color| color.spread > 3.5) {
+        sight.doubts.push(Doubt::Blurred);
+    }
     if has_patch(&sight) {
         sight.doubts.push(Doubt::Covered);
     }

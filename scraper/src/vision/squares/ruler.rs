@@ -76,9 +76,11 @@ impl Lanes<'_> {
         let (low, high) = varieties.iter().fold((f32::MAX, 0.0f32), |(low, high), &one| (low.min(one), high.max(one)));
         let is_gap = |slice: usize| varieties[slice % slices] < low + 0.3 * (high - low);
         let width = |&first: &usize| (first..first + slices).take_while(|&slice| is_gap(slice)).count() as f32;
-        let first = stats::best(0..slices, width).filter(|_| self.along.count >= 3 && low < 0.4 * high)?;
+        let first = stats::best(0..slices, width)?;
         let gap = width(&first) / slices as f32;
-        Some(Ruler { fill: (1.0 - gap).max(0.4), ..self.along.shifted(edge(first) + gap / 2.0) })
+        // Blur can half fill a thin gap. A wide one that varies is cells, which a lattice too coarse would skip.
+        let is_real = self.along.count >= 3 && gap < 0.55 && low < (0.45 - gap).max(0.06) * high;
+        is_real.then(|| Ruler { fill: 1.0 - gap, ..self.along.shifted(edge(first) + gap / 2.0) })
     }
 
     /// Cells differ most from their neighbors when none of them straddles a boundary.

@@ -43,7 +43,7 @@ pub fn find(picture: &Picture, area: Crop, geometry: &Geometry) -> Papers {
         let (x, y) = ((center.x - area.x as f32) / area.width as f32, (center.y - area.y as f32) / area.height as f32);
         let distance =
             backdrop(on_board.x, on_board.y).distance(shade).min(backdrop(x, y / TABLE_HEIGHT).distance(shade));
-        (cell, distance, grain(picture, center, geometry.pitch.x, cell.row % (geometry.size.rows - 1) == 0))
+        (cell, distance, grain(picture, center, geometry.pitch.x, [0, geometry.size.rows - 1].contains(&cell.row)))
     };
     let looks: Vec<_> = geometry.cells().map(look).collect();
     let usual = stats::median(looks.iter().filter(|look| look.1 > 3.0 * NEAR).map(|look| look.2));
