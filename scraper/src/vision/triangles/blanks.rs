@@ -35,6 +35,7 @@ pub struct Papers {
 
 pub fn find(picture: &Picture, area: Crop, geometry: &Geometry) -> Papers {
     let (start, end) = (geometry.origin, geometry.end());
+    let is_half = |cell: Cell| [0, geometry.size.rows - 1].contains(&cell.row);
     let look = |cell: Cell| {
         let center = geometry.center(cell);
         let shade = Shade::of(&sample::cell_pixels(picture, geometry, cell)).unwrap_or_default().median;
@@ -43,13 +44,17 @@ pub fn find(picture: &Picture, area: Crop, geometry: &Geometry) -> Papers {
         let (x, y) = ((center.x - area.x as f32) / area.width as f32, (center.y - area.y as f32) / area.height as f32);
         let distance =
             backdrop(on_board.x, on_board.y).distance(shade).min(backdrop(x, y / TABLE_HEIGHT).distance(shade));
-        (cell, distance, grain(picture, center, geometry.pitch.x, [0, geometry.size.rows - 1].contains(&cell.row)))
+        (cell, distance, grain(picture, center, geometry.pitch.x, is_half(cell)))
     };
     let looks: Vec<_> = geometry.cells().map(look).collect();
     let usual = stats::median(looks.iter().filter(|look| look.1 > 3.0 * NEAR).map(|look| look.2));
+    // In a half cell, the ringing of its edges passes for grain. That is ignored unless some paper is pale.
+    let has_pale =
+        looks.iter().any(|&(cell, distance, grain)| !is_half(cell) && distance < 3.0 * NEAR && grain > 0.6 * usual);
     let mut papers = Papers { cells: Vec::new(), doubtful: Vec::new() };
     for (cell, distance, grain) in looks {
-        let likeness = distance / NEAR + if usual < LEAST_GRAIN { 1.0 } else { (2.5 * grain / usual).min(2.5) };
+        let most = if is_half(cell) && !has_pale { 0.7 } else { 2.5 };
+        let likeness = distance / NEAR + if usual < LEAST_GRAIN { 1.0 } else { (2.5 * grain / usual).min(most) };
         papers.cells.extend((likeness > 2.0).then_some(cell));
         papers.doubtful.extend((1.8..2.25).contains(&likeness).then_some(cell));
     }
