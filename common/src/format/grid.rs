@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::cells::{Separator, visible};
+use super::cells::{Separator, is_invisible, visible};
 use super::draft::Draft;
 use super::lines::Line;
 use super::title::{self, FirstRow, MAX_TITLE_LINES};
@@ -38,7 +38,9 @@ pub(super) fn parse(rows: Vec<Line>, format: Option<Format>) -> Result<Draft, Re
         Err(error) => error,
     };
     let width = rows.first().map_or(0, |row| row.text.chars().count());
-    let is_literal = |row: &Line| row.text.chars().count() == width && !row.text.contains(char::is_whitespace);
+    let is_literal = |row: &Line| {
+        row.text.chars().count() == width && !row.text.contains(|cell: char| cell.is_whitespace() || is_invisible(cell))
+    };
     if format.is_none() && !error.is_foreign() && !rows.is_empty() && rows.iter().all(is_literal) {
         let has_separators = rows.iter().any(|row| row.text.contains([',', ';']));
         let mut draft = literal(rows);

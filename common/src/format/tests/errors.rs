@@ -31,6 +31,7 @@ fn each_mistake_is_named() {
         ("[[1, 2], [NaN, 1]]", "f:1: the cell at 1,0 is \"NaN\", a missing value"),
         ("abc\na c\nabc", "f:2: the cell at 1,1 is empty"),
         ("a b #\nb a a", "f:1: the cell at 0,2 is '#'"),
+        ("abc\na\u{fe0f}b\nabc", "f:2: row 1 has 2 cells, the others have 3"),
         ("abc\na#c", "f:2: the cell at 1,1 is '#'"),
         ("abc\na\x1bc", "f:2: the cell at 1,1 is '\\u{1b}'"),
         ("qouta: 3\nab", "f:1: \"qouta\" is not a header key: did you mean \"quota\"?"),
