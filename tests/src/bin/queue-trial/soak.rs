@@ -57,7 +57,9 @@ impl Cluster {
         let node = wait_for("the queue to have a leader", || {
             let response = self.vhost.api("GET", &format!("queues/{}/{queue}", self.vhost.name()), None);
             let queue: Value = serde_json::from_str(&response.body).ok()?;
-            (0..NODES).find(|&node| queue["leader"] == self.broker.node_name(node))
+            // A stream may be listed with no `leader`, and then its `node` is that of its writer.
+            let leader = queue["leader"].as_str().or(queue["node"].as_str())?;
+            (0..NODES).find(|&node| leader == self.broker.node_name(node))
         });
         self.broker.kill(node);
         self.broker.restart(node);
