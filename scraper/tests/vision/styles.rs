@@ -105,6 +105,15 @@ fn boards_from_tiny_to_huge() {
 }
 
 #[test]
+fn glossy_beads_are_cells() {
+    let colors = vec![[230.0, 70.0, 60.0], [240.0, 200.0, 20.0], [40.0, 200.0, 110.0], [50.0, 150.0, 220.0]];
+    let beads =
+        Style { colors, finish: Finish::Glossy, pitch: [46.0; 2], gap: 3.0, radius: 23.0, ..Style::plain(1, 9, 9, 4) };
+    let shot = beads.draw();
+    assert!(is_right(&read(&shot.canvas).unwrap(), &shot));
+}
+
+#[test]
 fn cells_may_have_the_color_of_the_page() {
     for seed in 0..4 {
         let mut style = Style::plain(seed, 12, 12, 5);

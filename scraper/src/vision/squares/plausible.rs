@@ -110,7 +110,9 @@ fn has_patch(sight: &Sight) -> bool {
             (top, left) = (top.min(cell.row), left.min(cell.col));
             (bottom, right, count) = (bottom.max(cell.row + 1), right.max(cell.col + 1), count + 1);
         }
-        count >= 4 && (top, left) != (0, 0) && count * 10 >= (bottom - top) * (right - left) * 9
+        // A young flood may be a rectangle, but not one that runs the whole width or height.
+        let may_be_flood = (top, left) == (0, 0) && bottom < rows && right < cols;
+        count >= 4 && !may_be_flood && count * 10 >= (bottom - top) * (right - left) * 9
     };
     sight.geometry.size != KAMI_1 && (0..sight.colors.len()).any(is_patch)
 }

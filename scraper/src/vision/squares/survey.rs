@@ -10,6 +10,8 @@ use crate::vision::{Geometry, Point, stats};
 
 /// The least contrast between two colors.
 pub const CHANGE: f32 = 10.0;
+/// Cells with more unevenness than this may be drawn as beads or buttons.
+const GLOSSY: f32 = 60.0;
 /// From a cell's center to the edge of what is looked at.
 const REACH: f32 = 0.42;
 /// Where the strip along a cell's side begins.
@@ -22,6 +24,8 @@ struct Tile {
     mean: Rgb,
     /// The greatest contrast between its quarters.
     unevenness: f32,
+    /// How much lighter each quarter is than the whole.
+    lights: [f32; 4],
     /// Whether the color changes at its right side, and at its bottom.
     changes: [bool; 2],
 }
@@ -39,7 +43,8 @@ impl<'a> Survey<'a> {
     pub fn new(plane: &'a Plane, rulers: [Ruler; 2]) -> Self {
         let all = Block { start: [0, 0], end: rulers.map(|ruler| ruler.count as isize) };
         let mut survey = Self { plane, rulers, all, tiles: Vec::new(), most_unevenness: f32::MAX };
-        survey.tiles = all.spots().map(|spot| survey.look_at(spot)).collect();
+        survey.tiles = all.spots().map(|spot| survey.look_at(spot, [0.0; 4])).collect();
+        survey.allow_for_gloss();
         for (index, spot) in all.spots().enumerate() {
             survey.tiles[index].changes = [Side::RIGHT, Side::BOTTOM].map(|side| survey.measure_change(spot, side));
         }
@@ -131,19 +136,44 @@ impl<'a> Survey<'a> {
         (part(side.axis, if side.sign > 0 { [near, far] } else { [-far, -near] }), part(side.axis.other(), MIDDLE))
     }
 
-    fn look_at(&self, [col, row]: Spot) -> Tile {
+    /// A highlight that most uneven cells have in the same quarter is part of their design.
+    fn allow_for_gloss(&mut self) {
+        let uneven = || self.tiles.iter().filter(|tile| tile.unevenness > GLOSSY);
+        let gloss = [0, 1, 2, 3].map(|quarter| stats::median(uneven().map(|tile| tile.lights[quarter])));
+        if uneven().count() < 12 || gloss.iter().all(|light| light.abs() < GLOSSY / 3.0) {
+            return;
+        }
+        for (index, spot) in self.all.spots().enumerate() {
+            let plain = self.tiles[index].unevenness;
+            if plain > GLOSSY {
+                self.tiles[index].unevenness = plain.min(self.look_at(spot, gloss).unevenness);
+            }
+        }
+    }
+
+    /// Looks at a cell, with `gloss` taken off each quarter to judge its evenness.
+    fn look_at(&self, [col, row]: Spot, gloss: [f32; 4]) -> Tile {
+        let mut lights = [0.0; 4];
         const HALVES: [Span; 2] = [[-REACH, 0.0], [0.0, REACH]];
         let [x, y] = self.rulers;
         let (mut low, mut high, mut sum, mut count) = ([f32::MAX; 3], [0.0f32; 3], [0.0; 3], 0.0f32);
         for quarter in 0..4 {
             let area = [x.part(col, HALVES[quarter % 2]), y.part(row, HALVES[quarter / 2])];
             let Some(mean) = self.plane.mean(area) else { continue };
+            lights[quarter] = mean.iter().sum::<f32>() / 3.0;
             for (i, value) in mean.into_iter().enumerate() {
-                (low[i], high[i], sum[i]) = (low[i].min(value), high[i].max(value), sum[i] + value);
+                let matte = value - gloss[quarter];
+                (low[i], high[i], sum[i]) = (low[i].min(matte), high[i].max(matte), sum[i] + value);
             }
             count += 1.0;
         }
-        Tile { mean: sum.map(|sum| sum / count.max(1.0)), unevenness: contrast(low, high), changes: [false; 2] }
+        let usual = lights.iter().sum::<f32>() / 4.0;
+        Tile {
+            lights: lights.map(|light| light - usual),
+            mean: sum.map(|sum| sum / count.max(1.0)),
+            unevenness: contrast(low, high),
+            changes: [false; 2],
+        }
     }
 
     fn measure_change(&self, spot: Spot, side: Side) -> bool {

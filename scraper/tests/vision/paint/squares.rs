@@ -9,6 +9,8 @@ use super::{Canvas, Color, Rect, Shot, between, chance, mix, palette};
 pub enum Finish {
     Flat,
     Shaded,
+    /// A bead with a highlight.
+    Glossy,
     Beveled,
     Outlined,
     /// Each color has its own symbol.
@@ -203,6 +205,10 @@ impl Style {
             ];
             match self.finish {
                 Finish::Shaded => mix(mix(color, WHITE, 0.25), mix(color, BLACK, 0.15), y),
+                Finish::Glossy => {
+                    let far = (x - 0.3).hypot(y - 0.3);
+                    mix(mix(color, WHITE, (0.8 - 1.5 * far).max(0.0)), BLACK, (0.75 * far - 0.4).max(0.0))
+                }
                 Finish::Beveled if dx.max(dy) > 0.39 => mix(color, if x + y < 1.0 { WHITE } else { BLACK }, 0.35),
                 Finish::Outlined if dx.max(dy) > 0.44 => mix(color, BLACK, 0.4),
                 Finish::Symbols if symbols[number % symbols.len()] => ink(color),
