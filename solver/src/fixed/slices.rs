@@ -1,7 +1,7 @@
 //! Between rows, with a word for 64 regions of one state, and columns, with a vector for one region of many states.
 
 use super::layer::{known, with_stride};
-use crate::vector::{Vector, transpose, words_mut};
+use crate::vector::{Vector, words_mut};
 
 /// Where a lane's word `word` lies among the words of columns that are still to be transposed.
 #[inline(always)]
@@ -13,7 +13,7 @@ pub(super) fn slot<V: Vector>(lane: usize, word: usize) -> usize {
 #[inline(always)]
 pub(super) fn transpose_all<V: Vector>(columns: &mut [V]) {
     for block in columns.as_chunks_mut::<64>().0 {
-        transpose(block);
+        V::transpose(block);
     }
 }
 

@@ -18,7 +18,6 @@ use std::ops::{BitAnd, BitOr, BitXor};
 pub(crate) use path::Path;
 pub use path::{check_vector_path, vector_path};
 pub(crate) use scratch::Scratch;
-pub(crate) use transpose::transpose;
 
 /// The lanes of the widest vector.
 pub(crate) const MAX_LANES: usize = 512;
@@ -59,6 +58,11 @@ pub(crate) unsafe trait Vector:
 
     /// Shifts each word down by fewer than 64 bits.
     fn shift_down(self, bits: u32) -> Self;
+
+    /// Transposes a 64-by-64 bit matrix in each word position: bit `j` of vector `i` trades places with bit `i` of `j`.
+    ///
+    /// It is long, so each path compiles it once and does not inline it.
+    fn transpose(block: &mut [Self; 64]);
 
     #[inline(always)]
     fn none() -> Self {
@@ -135,7 +139,7 @@ mod tests {
             let mut rows = [V::none(); 64];
             words_mut(&mut rows).fill_with(|| random.u64(..));
             let mut columns = rows;
-            transpose(&mut columns);
+            V::transpose(&mut columns);
             for (i, j, word) in (0..4096 * V::WORDS).map(|n| (n % 64, n / 64 % 64, n / 4096)) {
                 assert_eq!(rows[i].words()[word] >> j & 1, columns[j].words()[word] >> i & 1);
             }

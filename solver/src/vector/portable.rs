@@ -57,4 +57,9 @@ unsafe impl Vector for Portable {
     fn shift_down(self, bits: u32) -> Self {
         Self(from_fn(|word| self.0[word] >> bits))
     }
+
+    #[inline(never)]
+    fn transpose(block: &mut [Self; 64]) {
+        super::transpose::transpose(block);
+    }
 }

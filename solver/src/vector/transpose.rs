@@ -2,9 +2,9 @@
 
 use super::Vector;
 
-/// Transposes a 64-by-64 bit matrix in each word position: bit `j` of vector `i` trades places with bit `i` of `j`.
+/// The body of [`Vector::transpose`].
 #[inline(always)]
-pub(crate) fn transpose<V: Vector>(block: &mut [V; 64]) {
+pub(super) fn transpose<V: Vector>(block: &mut [V; 64]) {
     for first in 0..8 {
         transpose_eight(block, first, 8, [0x0000_0000_FFFF_FFFF, 0x0000_FFFF_0000_FFFF, 0x00FF_00FF_00FF_00FF]);
     }

@@ -90,6 +90,16 @@ unsafe impl Vector for Avx2 {
     fn shift_down(self, bits: u32) -> Self {
         unsafe { Self(_mm256_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
     }
+
+    #[inline(always)]
+    fn transpose(block: &mut [Self; 64]) {
+        #[inline(never)]
+        #[target_feature(enable = "avx2")]
+        fn compiled(block: &mut [Avx2; 64]) {
+            super::transpose::transpose(block);
+        }
+        unsafe { compiled(block) }
+    }
 }
 
 // SAFETY: eight words, aligned to their size.
@@ -128,6 +138,16 @@ unsafe impl Vector for Avx512 {
     #[inline(always)]
     fn shift_down(self, bits: u32) -> Self {
         unsafe { Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
+    }
+
+    #[inline(always)]
+    fn transpose(block: &mut [Self; 64]) {
+        #[inline(never)]
+        #[target_feature(enable = "avx512f")]
+        fn compiled(block: &mut [Avx512; 64]) {
+            super::transpose::transpose(block);
+        }
+        unsafe { compiled(block) }
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::BLOCK;
 use super::block::SiftBlock;
 use crate::fixed::layer::{known, with_stride};
 use crate::fixed::team::Team;
-use crate::vector::{Kernel, Vector, transpose};
+use crate::vector::{Kernel, Vector};
 
 /// The states that vote on the region to split by.
 const SAMPLE: usize = 64;
@@ -54,7 +54,7 @@ impl Kernel for Split<'_> {
                     vector.words_mut()[word] = row[first + word];
                 }
             }
-            transpose(&mut sample);
+            V::transpose(&mut sample);
             for word in 0..words {
                 for (bit, holders) in sample.iter().enumerate() {
                     let imbalance = holders.words()[word].count_ones().abs_diff(SAMPLE as u32 / 2);
