@@ -223,7 +223,7 @@ fn refereed_moves(puzzle: &Puzzle, graph: &RegionGraph, plan: &Plan) -> Result<V
     let cell = |region: u32| puzzle.start().unwrap_or_else(|| graph.anchor(region as usize));
     let moves: Vec<Move> =
         plan.steps.iter().map(|step| Move::new(cell(step.region), puzzle.colors()[usize::from(step.color)])).collect();
-    if !Game::after(puzzle, &moves).map_err(|error| error.to_string())?.is_won() {
+    if !Game::is_won_by(puzzle, &moves).map_err(|error| error.to_string())? {
         return Err("its moves do not win".into());
     }
     if plan.lower_bound > moves.len() {

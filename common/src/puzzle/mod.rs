@@ -1,5 +1,6 @@
 //! The game: a checked board, its regions, and the referee that plays moves on it.
 
+mod bitboard;
 mod checked;
 mod error;
 mod lattice;

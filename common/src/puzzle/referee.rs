@@ -63,6 +63,11 @@ impl<'a> Game<'a> {
         Ok(game)
     }
 
+    /// Whether `moves` win `puzzle`.
+    pub fn is_won_by(puzzle: &'a Puzzle, moves: &[Move]) -> Result<bool, IllegalMove> {
+        Ok(super::bitboard::sees_win(puzzle, moves) || Self::after(puzzle, moves)?.is_won())
+    }
+
     /// Plays one move. Giving a region the color that it has is allowed, and changes nothing.
     pub fn play(&mut self, step: Move) -> Result<(), IllegalMove> {
         let cell = step.cell();

@@ -26,32 +26,34 @@ impl RegionGraph {
     pub fn new(puzzle: &Puzzle) -> Self {
         let (cells, cols) = (&puzzle.cells, puzzle.cols());
         let mut region_of_cell: Vec<u32> = (0..cells.len() as u32).collect();
-        let mut borders = Vec::with_capacity(2 * cells.len());
+        // Each contact is written to both lists and counted in one, because a branch on colors is a coin toss.
+        let (mut bonds, mut borders) = (vec![[0; 2]; 2 * cells.len()], vec![[0; 2]; 2 * cells.len()]);
+        let (mut bond_count, mut border_count) = (0, 0);
         for_each_contact(puzzle, |a, b| {
-            if cells[a] == cells[b] {
-                unite(&mut region_of_cell, a, b);
-            } else if cells[a] != NO_COLOR && cells[b] != NO_COLOR {
-                borders.push([a as u32, b as u32]);
-            }
+            let (contact, is_bond) = ([a as u32, b as u32], cells[a] == cells[b]);
+            (bonds[bond_count], borders[border_count]) = (contact, contact);
+            bond_count += usize::from(is_bond);
+            border_count += usize::from(!is_bond & (cells[a].max(cells[b]) != NO_COLOR));
         });
+        borders.truncate(border_count);
+        bonds[..bond_count].iter().for_each(|&[a, b]| unite(&mut region_of_cell, a as usize, b as usize));
 
-        let (mut colors, mut anchors) = (Vec::with_capacity(cells.len()), Vec::with_capacity(cells.len()));
-        let mut sizes: Vec<u32> = Vec::with_capacity(cells.len());
+        let (mut anchors, mut sizes, mut count) = (vec![0; cells.len()], vec![0; cells.len()], 0);
         for (index, &color) in cells.iter().enumerate() {
-            // A cell points to an earlier one of its region, which this loop has already numbered.
-            let earlier = region_of_cell[index] as usize;
-            region_of_cell[index] = if color == NO_COLOR {
-                NO_REGION
-            } else if earlier == index {
-                colors.push(color);
-                anchors.push(index as u32);
-                sizes.push(1);
-                colors.len() as u32 - 1
-            } else {
-                sizes[region_of_cell[earlier] as usize] += 1;
-                region_of_cell[earlier]
-            };
+            if color == NO_COLOR {
+                region_of_cell[index] = NO_REGION;
+                continue;
+            }
+            // A cell points to an earlier one of its region, which this loop has already numbered, or to itself.
+            let earlier = std::mem::replace(&mut region_of_cell[index], count as u32) as usize;
+            region_of_cell[index] = region_of_cell[earlier];
+            sizes[region_of_cell[index] as usize] += 1;
+            anchors[count] = index as u32;
+            count += usize::from(earlier == index);
         }
+        anchors.truncate(count);
+        sizes.truncate(count);
+        let colors: Vec<u8> = anchors.iter().map(|&anchor| cells[anchor as usize]).collect();
 
         borders.iter_mut().flatten().for_each(|end| *end = region_of_cell[*end as usize]);
         let (offsets, neighbors) = adjacency(colors.len(), &borders);
@@ -74,11 +76,13 @@ impl RegionGraph {
     }
 
     /// The color of each region.
+    #[inline]
     pub fn colors(&self) -> &[u8] {
         &self.colors
     }
 
     /// The number of cells in each region.
+    #[inline]
     pub fn sizes(&self) -> &[u32] {
         &self.sizes
     }
