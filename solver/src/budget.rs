@@ -45,7 +45,12 @@ impl Budget<'_> {
 
     /// The bytes that the search may hold.
     pub fn memory(&self) -> usize {
-        self.memory / self.sharers.load(Ordering::Relaxed).max(1)
+        self.memory / self.sharers()
+    }
+
+    /// The searches that share the memory and the threads at present, this one included.
+    pub fn sharers(&self) -> usize {
+        self.sharers.load(Ordering::Relaxed).max(1)
     }
 }
 

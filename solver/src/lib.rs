@@ -20,6 +20,8 @@ mod fixed;
 mod free;
 mod pool;
 mod solver;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 pub use budget::StopFlag;

@@ -40,8 +40,7 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
         let mut handful = open.split_off(newest.saturating_sub(MAX_LANES / search.terrain.hues.len() - 1));
         // A state that was reached again by a shorter way has been expanded already.
         handful.retain(|&state| estimate(state) == search.lower);
-        let mut parents = states.like();
-        handful.iter().for_each(|&state| parents.data.extend_from_slice(states.row(state as usize)));
+        let parents = states.pick(&handful);
         if parents.is_empty() {
             continue;
         }

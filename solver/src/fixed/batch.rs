@@ -11,7 +11,7 @@ pub(super) struct Batch<'a, V> {
     pub terrain: &'a Terrain,
     /// The lanes that reach each region.
     pub reach: &'a mut [V],
-    /// As long as `reach`, and empty past the window.
+    /// As long as `reach`, full before the window and empty past it.
     pub spare: &'a mut [V],
     /// For each color, the lanes that have played its finishing move or no longer matter.
     pub finished: &'a mut [V; MAX_COLORS],
@@ -58,7 +58,7 @@ impl<V: Vector> Batch<'_, V> {
     #[inline(always)]
     pub fn finish_colors(&mut self) -> V {
         let terrain = self.terrain;
-        let start = self.window.start as u32;
+        let (reach, start) = (&mut *self.reach, self.window.start as u32);
         loop {
             let (mut played, mut won) = (false, V::all());
             for (hue, finished) in terrain.hues.iter().zip(self.finished.iter_mut()) {
@@ -67,22 +67,20 @@ impl<V: Vector> Batch<'_, V> {
                     break;
                 }
                 let mut due = V::all().minus(*finished);
-                for regions in terrain.members(hue).chunks(4) {
-                    if regions[0] < start || !due.any() {
+                for &[a, b, c, d] in terrain.members(hue) {
+                    if a < start {
                         break;
                     }
-                    for &region in regions {
-                        if region >= start {
-                            due = due & self.reach[region as usize];
-                        }
-                    }
+                    due = due & reach[a as usize] & reach[b as usize] & reach[c as usize] & reach[d as usize];
                 }
                 if due.any() {
-                    for &region in terrain.around(hue) {
-                        if region < start {
+                    for regions in terrain.around(hue) {
+                        if regions[0] < start {
                             break;
                         }
-                        self.reach[region as usize] = self.reach[region as usize] | due;
+                        for &region in regions {
+                            reach[region as usize] = reach[region as usize] | due;
+                        }
                     }
                     self.window.end = self.window.end.max(terrain.ahead(hue.last + 1));
                     (*finished, played) = (*finished | due, true);
@@ -111,9 +109,9 @@ impl<V: Vector> Batch<'_, V> {
         Arrivals { in_time: live.minus(waiting), odd }
     }
 
-    /// One step of the bound. Some `waiting` lane must lack a region.
+    /// One step of the bound, short of its finishing moves. Some `waiting` lane must lack a region.
     #[inline(always)]
-    fn play_every_color(&mut self, waiting: V) {
+    pub fn play_every_color(&mut self, waiting: V) {
         let terrain = self.terrain;
         let (reach, next) = (&*self.reach, &mut *self.spare);
         while !waiting.minus(reach[self.window.start]).any() {

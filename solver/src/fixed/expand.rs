@@ -5,7 +5,7 @@ use std::ops::Range;
 use floodq_common::limits::MAX_COLORS;
 
 use super::batch::{Arrivals, Batch};
-use super::layer::{Layer, Tag, known, with_stride};
+use super::layer::{Layer, Tag};
 use super::slices::{slot, transpose_all};
 use super::terrain::Terrain;
 use crate::vector::{Bits, Kernel, MAX_LANES, Scratch, Vector, words, words_mut};
@@ -20,6 +20,8 @@ pub(super) struct Brood<'a> {
     colors: Range<usize>,
     /// Children with a higher bound are dropped.
     max_bound: usize,
+    /// The highest bound of a parent, which no child passes.
+    worst_bound: usize,
 }
 
 impl<'a> Brood<'a> {
@@ -27,7 +29,8 @@ impl<'a> Brood<'a> {
     pub fn new(terrain: &'a Terrain, parents: &'a Layer, max_bound: usize) -> Self {
         let extent = parents.extent();
         let colors = terrain.hues.partition_point(|hue| hue.last < extent.start)..terrain.hues.len();
-        Self { terrain, parents, extent, colors, max_bound }
+        let worst_bound = parents.tags().map(Tag::bound).max().unwrap_or(0);
+        Self { terrain, parents, extent, colors, max_bound, worst_bound }
     }
 
     /// The narrowest window that holds every child.
@@ -46,7 +49,7 @@ pub(super) fn scratch_bytes(terrain: &Terrain) -> usize {
 }
 
 /// A window may start at any region, so its last word may pass the last region.
-fn padded(terrain: &Terrain) -> usize {
+pub(super) fn padded(terrain: &Terrain) -> usize {
     terrain.len() + 64
 }
 
@@ -72,15 +75,14 @@ impl Kernel for Expand<'_> {
         let (spare, saved) = columns.split_at_mut(length);
         let saved = &mut saved[..children.words * 64];
         let (from, to) = (brood.parents.start, brood.parents.start + brood.parents.words * 64);
-        let behind = terrain.behind(brood.extent.start).min(children.start);
+        reach[..from].fill(V::all());
+        spare[..brood.extent.start].fill(V::all());
 
         let moves = parents.start * brood.colors.len()..parents.end * brood.colors.len();
         for first in moves.clone().step_by(V::LANES) {
             let moves = first..moves.end.min(first + V::LANES);
-            let slots = words_mut(&mut reach[from..to]);
-            with_stride!(brood.parents.stride(), place_parents::<V>(brood, moves.clone(), slots));
+            place_parents(brood, moves.clone(), &mut reach[from..to]);
             transpose_all(&mut reach[from..to]);
-            reach[behind.min(from)..from].fill(V::all());
             reach[to..].fill(V::none());
             spare[brood.extent.end..terrain.len()].fill(V::none());
             assign_colors(brood, moves.clone(), plays);
@@ -91,10 +93,14 @@ impl Kernel for Expand<'_> {
             batch.finished[brood.colors.clone()].fill(V::all().minus(live));
             let won = batch.finish_colors();
             saved.copy_from_slice(&batch.reach[children.start..][..saved.len()]);
-            let arrivals = batch.follow_bound(live, won, brood.max_bound);
+            let mut arrivals = batch.follow_bound(live, won, brood.max_bound.min(brood.worst_bound - 1));
+            if brood.worst_bound <= brood.max_bound {
+                // The lanes that are still on their way can only arrive with the next step.
+                arrivals = Arrivals { in_time: live, odd: arrivals.odd ^ live.minus(arrivals.in_time) };
+            }
             if arrivals.in_time.any() {
                 transpose_all(saved);
-                with_stride!(children.stride(), collect::<V>(brood, first, &arrivals, words(saved), children));
+                collect(brood, first, &arrivals, saved, children);
             }
         }
     }
@@ -102,22 +108,16 @@ impl Kernel for Expand<'_> {
 
 /// Copies each parent into one lane for each of its moves. Moves are numbered by parent and then by color.
 #[inline(always)]
-fn place_parents<V: Vector, const N: usize>(brood: &Brood<'_>, moves: Range<usize>, slots: &mut [u64]) {
-    let (stride, per_parent) = (known::<N>(brood.parents.stride()), brood.colors.len());
-    let slots = &mut slots[..(stride - 1) * V::LANES];
-    let rows = brood.parents.data[moves.start / per_parent * stride..].chunks_exact(stride);
-    let (mut lane, mut end) = (0, per_parent - moves.start % per_parent);
-    for row in rows {
-        while lane < end.min(moves.len()) {
-            for word in 0..stride - 1 {
-                slots[slot::<V>(lane % V::LANES, word)] = row[1 + word];
-            }
-            lane += 1;
+fn place_parents<V: Vector>(brood: &Brood<'_>, moves: Range<usize>, columns: &mut [V]) {
+    let (stride, per_parent) = (brood.parents.stride(), brood.colors.len());
+    let rows = &brood.parents.data[moves.start / per_parent * stride..];
+    for (word, block) in columns.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+        let slots = words_mut(block);
+        let (mut at, mut left) = (1 + word, per_parent - moves.start % per_parent);
+        for lane in 0..moves.len() {
+            slots[slot::<V>(lane % V::LANES)] = rows[at];
+            (at, left) = if left == 1 { (at + stride, per_parent) } else { (at, left - 1) };
         }
-        if lane == moves.len() {
-            break;
-        }
-        end += per_parent;
     }
 }
 
@@ -142,35 +142,35 @@ fn assign_colors<V: Vector>(brood: &Brood<'_>, moves: Range<usize>, plays: &mut 
 
 /// Appends the lanes that arrived in time as rows.
 #[inline(always)]
-fn collect<V: Vector, const N: usize>(
-    brood: &Brood<'_>,
-    first_move: usize,
-    arrivals: &Arrivals<V>,
-    slots: &[u64],
-    children: &mut Layer,
-) {
-    let (stride, per_parent) = (known::<N>(children.stride()), brood.colors.len());
-    let slots = &slots[..(stride - 1) * V::LANES];
-    let (mut count, filled) = (0, children.data.len());
-    for word in arrivals.in_time.words() {
-        count += word.count_ones() as usize;
+fn collect<V: Vector>(brood: &Brood<'_>, first_move: usize, arrivals: &Arrivals<V>, saved: &[V], children: &mut Layer) {
+    let (mut lanes, mut count) = ([0u16; MAX_LANES], 0);
+    for (index, &word) in arrivals.in_time.words().iter().enumerate() {
+        for bit in Bits(word) {
+            lanes[count % MAX_LANES] = (index * 64 + bit) as u16;
+            count += 1;
+        }
     }
+    let (lanes, stride, filled) = (&lanes[..count], children.stride(), children.data.len());
     children.data.resize(filled + count * stride, 0);
-    let mut rows = children.data[filled..].chunks_exact_mut(stride);
+    let rows = &mut children.data[filled..];
+
+    let per_parent = brood.colors.len();
     let (first_parent, skipped) = (first_move / per_parent, first_move % per_parent);
     // Exact for numbers below 2^14, and far quicker than a division.
     let reciprocal = (1usize << 20).div_ceil(per_parent);
-    for (index, (&in_time, &odd)) in arrivals.in_time.words().iter().zip(arrivals.odd.words()).enumerate() {
-        for (bit, row) in Bits(in_time).zip(&mut rows) {
-            let lane = (index * 64 + bit) % V::LANES;
-            let later = ((lane + skipped) * reciprocal) >> 20;
-            let (parent, color) = (first_parent + later, brood.colors.start + lane + skipped - later * per_parent);
-            // A move lowers the bound by one at most and never raises it, so its parity tells which it did.
-            let bound = Tag(brood.parents.data[parent * brood.parents.stride()]).bound();
-            row[0] = Tag::new(bound - ((bound ^ (odd >> bit) as usize) & 1), parent, color).0;
-            for word in 0..stride - 1 {
-                row[1 + word] = slots[slot::<V>(lane, word)];
-            }
+    for (row, &lane) in rows.chunks_exact_mut(stride).zip(lanes) {
+        let lane = usize::from(lane) % V::LANES;
+        let later = ((lane + skipped) * reciprocal) >> 20;
+        let (parent, color) = (first_parent + later, brood.colors.start + lane + skipped - later * per_parent);
+        // A move lowers the bound by one at most and never raises it, so its parity tells which it did.
+        let bound = Tag(brood.parents.data[parent * brood.parents.stride()]).bound();
+        let odd = (arrivals.odd.words()[lane / 64] >> (lane % 64)) as usize;
+        row[0] = Tag::new(bound - ((bound ^ odd) & 1), parent, color).0;
+    }
+    for (word, block) in saved.as_chunks::<64>().0.iter().enumerate() {
+        let slots = words(block);
+        for (index, &lane) in lanes.iter().enumerate() {
+            rows[index * stride + 1 + word] = slots[slot::<V>(usize::from(lane) % V::LANES)];
         }
     }
 }

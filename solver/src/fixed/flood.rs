@@ -13,6 +13,8 @@ pub(super) struct Flood<'a> {
     graph: &'a RegionGraph,
     /// The regions that wait beside the flood form one linked list a color.
     next: Vec<u32>,
+    /// Room for the regions that one move brings within reach.
+    fresh: Vec<u32>,
     first: [u32; MAX_COLORS],
     cells_beside: [u32; MAX_COLORS],
     unreached: [u32; MAX_COLORS],
@@ -28,6 +30,7 @@ impl<'a> Flood<'a> {
         let mut flood = Self {
             graph,
             next: vec![UNREACHED; graph.region_count()],
+            fresh: vec![0; graph.region_count()],
             first: [END; MAX_COLORS],
             cells_beside: [0; MAX_COLORS],
             unreached: [0; MAX_COLORS],
@@ -71,6 +74,7 @@ impl<'a> Flood<'a> {
     pub fn play(&mut self, color: u8) {
         let list = self.take(usize::from(color));
         if list != END {
+            self.moves.reserve(MAX_COLORS.saturating_sub(self.moves.len()));
             self.moves.push(color);
             self.spread(list);
         }
@@ -111,20 +115,24 @@ impl<'a> Flood<'a> {
 
     /// Floods the regions of a list, which brings their neighbors within reach.
     fn spread(&mut self, mut list: u32) {
-        let graph = self.graph;
+        let (graph, mut found) = (self.graph, 0);
         while list != END {
             for &neighbor in graph.neighbors(list as usize) {
-                let region = neighbor as usize;
-                if self.next[region] == UNREACHED {
-                    let color = usize::from(graph.colors()[region]);
-                    self.next[region] = std::mem::replace(&mut self.first[color], neighbor);
-                    self.cells_beside[color] += graph.sizes()[region];
-                    self.unreached[color] -= 1;
-                    self.playable |= 1 << color;
-                    self.complete |= u64::from(self.unreached[color] == 0) << color;
-                }
+                // Written whether or not the neighbor is new, because a branch here is a coin toss.
+                let next = &mut self.next[neighbor as usize];
+                self.fresh[found] = neighbor;
+                found += usize::from(*next == UNREACHED);
+                *next = END.min(*next);
             }
             list = self.next[list as usize];
+        }
+        for &region in &self.fresh[..found] {
+            let color = usize::from(graph.colors()[region as usize]) % MAX_COLORS;
+            self.next[region as usize] = std::mem::replace(&mut self.first[color], region);
+            self.cells_beside[color] += graph.sizes()[region as usize];
+            self.unreached[color] -= 1;
+            self.playable |= 1 << color;
+            self.complete |= u64::from(self.unreached[color] == 0) << color;
         }
     }
 }

@@ -55,7 +55,7 @@ fn descend(
             return Ok(Some(moves_to(&stack, goal.link())));
         }
         search.sift(&mut children);
-        let states = children.filtered(|index, _| table.enter(&children.row(index)[1..], left));
+        let states = children.pick(&children.find(|row| table.enter(&row[1..], left)));
         search.transpositions += (children.len() - states.len()) as u64;
         stack.push(Frame { states, next: 0, handful: 0 });
     }

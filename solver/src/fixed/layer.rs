@@ -27,6 +27,10 @@ impl Tag {
         (self.0 >> 32) as usize
     }
 
+    pub fn with_bound(self, bound: usize) -> Self {
+        Self(Self::new(bound, 0, 0).0 | u64::from(self.link().0))
+    }
+
     pub fn link(self) -> Link {
         Link(self.0 as u32)
     }
@@ -95,15 +99,29 @@ impl Layer {
         self.data.iter().step_by(self.stride()).map(|&word| Tag(word))
     }
 
-    /// The states that `keep` picks by their index and tag, in their order.
-    pub fn filtered(&self, mut keep: impl FnMut(usize, Tag) -> bool) -> Self {
-        let mut kept = self.like();
-        for (index, row) in self.rows().enumerate() {
-            if keep(index, Tag(row[0])) {
-                kept.data.extend_from_slice(row);
-            }
+    /// The indices of the states that `keep` picks by their row.
+    pub fn find(&self, mut keep: impl FnMut(&[u64]) -> bool) -> Vec<u32> {
+        (0..).zip(self.rows()).filter(|(_, row)| keep(row)).map(|(index, _)| index).collect()
+    }
+
+    /// A layer of the states with these indices.
+    pub fn pick(&self, states: &[u32]) -> Self {
+        // A copy of known length is a few moves, and not a call.
+        fn gather<const N: usize>(data: &[u64], states: &[u32]) -> Vec<u64> {
+            let rows = data.as_chunks::<N>().0;
+            states.iter().map(|&state| rows[state as usize]).collect::<Vec<_>>().into_flattened()
         }
-        kept
+        let data = match self.stride() {
+            2 => gather::<2>(&self.data, states),
+            3 => gather::<3>(&self.data, states),
+            4 => gather::<4>(&self.data, states),
+            stride => {
+                let mut data = Vec::with_capacity(states.len() * stride);
+                states.iter().for_each(|&state| data.extend_from_slice(self.row(state as usize)));
+                data
+            }
+        };
+        Self { data, ..self.like() }
     }
 
     /// From the first region that some state lacks to the last that some state holds.
@@ -119,25 +137,4 @@ impl Layer {
         });
         self.start + first_gap.unwrap_or(self.words * 64)..self.start + end.unwrap_or(0)
     }
-}
-
-/// Calls a function with `N` set to a row's length where that is short, so that its loops unroll, and else to 0.
-macro_rules! with_stride {
-    ($stride:expr, $function:ident $(::<$($type:ty),+>)? ($($argument:expr),* $(,)?)) => {
-        match $stride {
-            2 => $function::<$($($type,)+)? 2>($($argument),*),
-            3 => $function::<$($($type,)+)? 3>($($argument),*),
-            4 => $function::<$($($type,)+)? 4>($($argument),*),
-            5 => $function::<$($($type,)+)? 5>($($argument),*),
-            _ => $function::<$($($type,)+)? 0>($($argument),*),
-        }
-    };
-}
-
-pub(super) use with_stride;
-
-/// The row length in a function that `with_stride!` called.
-#[inline(always)]
-pub(super) const fn known<const N: usize>(stride: usize) -> usize {
-    if N == 0 { stride } else { N }
 }

@@ -26,11 +26,8 @@ pub(super) fn solve(search: &mut Search<'_>, seed: u64) -> Result<(), Halt> {
             if search.team.budget.is_spent() {
                 return Err(Halt::Stopped);
             }
-            let moves = explore(&mut tree, position.clone(), &mut random);
+            search.consider(explore(&mut tree, position.clone(), &mut random));
             search.expanded += 1;
-            if moves.len() < search.best.len() {
-                search.best = moves;
-            }
         }
         let most_tried = tree[0].children.iter().map(|&child| &tree[child]).max_by_key(|child| child.playouts);
         position.pay(most_tried.expect("a game that is not won has a move").color);

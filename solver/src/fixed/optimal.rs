@@ -4,30 +4,32 @@
 //! come, and the sweep only has to refute one move fewer. Work is counted in states and never in time, so a proven
 //! answer is the same on every machine.
 
-use super::layer::Layer;
+use super::layer::{Layer, Tag};
+use super::measure::Measure;
 use super::search::{Halt, Search};
 use super::trail::Trail;
 use super::{beam, ida};
 
-/// The width of the first beam.
-const NARROWEST: usize = 32;
-/// A later beam keeps one state in this many of the layer that it starts from.
+/// A layer with more states than this starts the first beam.
+const FIRST_BEAM: usize = 128;
+/// A beam keeps one state in this many of the layer that it starts from.
 const BEAM_SHARE: usize = 8;
 /// The layers grow by this much from one beam to the next.
-const BEAM_SPACING: usize = 8;
+const BEAM_SPACING: usize = 4;
 /// Boards that take fewer states than this spend none on the lower bound.
 const HARD: u64 = 1 << 18;
 /// One state in this many goes to the lower bound of a hard board.
 const LOWER_BOUND_SHARE: u64 = 24;
 
 pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
-    let (mut trail, mut width) = (Trail::default(), NARROWEST);
+    let (mut trail, mut width) = (Trail::default(), FIRST_BEAM / BEAM_SHARE);
     let swept = sweep(search, &mut trail, &mut width);
     trail.retreat(search, 0);
     if swept != Err(Halt::OutOfMemory) {
         return swept;
     }
     // Depth-first search finds no solution until the last, so first see what the widest beams that fit can do.
+    search.offer([]);
     let root = search.root();
     loop {
         match beam::probe(search, &mut trail, &root, width) {
@@ -45,23 +47,25 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
 /// `width` follows that of the last beam.
 fn sweep(search: &mut Search<'_>, trail: &mut Trail, width: &mut usize) -> Result<(), Halt> {
     let mut layer = search.root();
-    let (mut next_probe, mut spent_rising) = (NARROWEST, 0);
+    // Bounds are of no use before the first beam. No child is measured past its parent's bound, so this turns them off.
+    layer.data[0] = Tag(layer.data[0]).with_bound(search.first_bound.min(1)).0;
+    let (mut next_beam, mut spent_rising) = (None, 0);
     while !settle(search, trail, &layer, usize::MAX) {
-        if layer.len() > next_probe {
-            *width = (layer.len() / BEAM_SHARE).max(NARROWEST);
-            next_probe = *width * BEAM_SHARE * BEAM_SPACING;
-            let (upper, bytes) = (search.upper(), layer.bytes());
-            search.held += bytes;
-            let probed = beam::probe(search, trail, &layer, *width).and_then(|_| rise(search, &mut spent_rising));
-            search.held -= bytes;
-            probed?;
-            if search.upper() < upper {
-                layer = layer.filtered(|_, tag| trail.depth() + tag.bound() < search.upper());
-            }
+        if layer.len() <= next_beam.unwrap_or(FIRST_BEAM) {
+            layer = trail.advance(search, &layer, search.upper() - 1)?;
+            search.sift(&mut layer);
             continue;
         }
-        layer = trail.advance(search, &layer, search.upper() - 1)?;
-        search.sift(&mut layer);
+        if next_beam.is_none() {
+            search.team.path.run(Measure { terrain: &search.terrain, layer: &mut layer });
+        }
+        *width = layer.len() / BEAM_SHARE;
+        next_beam = Some(layer.len() * BEAM_SPACING);
+        search.held += layer.bytes();
+        let probed = beam::probe(search, trail, &layer, *width).and_then(|_| rise(search, &mut spent_rising));
+        search.held -= layer.bytes();
+        probed?;
+        layer = layer.pick(&layer.find(|row| trail.depth() + Tag(row[0]).bound() < search.upper()));
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 //! Every color outside the start takes exactly one finishing move, so the searches count only the other, paid, moves.
 
 use std::ops::Range;
+use std::time::Instant;
 
 use super::dominance;
 use super::expand::{Brood, Expand, scratch_bytes};
@@ -31,13 +32,15 @@ pub(super) struct Search<'a> {
     /// The game after its first finishing moves.
     pub opening: Flood<'a>,
     /// All the moves of the best solution so far.
-    pub best: Vec<u8>,
+    pub best: Option<Vec<u8>>,
     /// No solution has fewer paid moves.
     pub lower: usize,
     /// The color-blind bound of the opening.
     pub first_bound: usize,
     /// The bytes that the search holds besides the layer at hand.
     pub held: usize,
+    /// From here on, a beam gives up its width so as to end before the deadline.
+    last_call: Option<Instant>,
     pub expanded: u64,
     pub transpositions: u64,
 }
@@ -45,14 +48,30 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(terrain: Terrain, mut opening: Flood<'a>, team: Team<'a>) -> Self {
         opening.finish_colors();
-        let (best, lower) = (greedy::complete(opening.clone()), opening.clone().color_blind_bound());
-        let held = scratch_bytes(&terrain) * team.threads();
-        Self { terrain, team, opening, best, lower, first_bound: lower, held, expanded: 0, transpositions: 0 }
+        let lower = opening.clone().color_blind_bound();
+        let held = scratch_bytes(&terrain) * team.threads().div_ceil(team.budget.sharers());
+        let last_call = team.budget.deadline.map(|end| end - end.saturating_duration_since(Instant::now()) / 25);
+        Self {
+            terrain,
+            team,
+            last_call,
+            opening,
+            best: None,
+            lower,
+            first_bound: lower,
+            held,
+            expanded: 0,
+            transpositions: 0,
+        }
     }
 
-    /// The paid moves of the best solution so far.
+    /// The paid moves of the best solution so far. Without one, it is more than any solution takes.
     pub fn upper(&self) -> usize {
-        self.best.len() - self.terrain.hues.len()
+        self.best.as_ref().map_or(self.terrain.len(), |best| best.len() - self.terrain.hues.len())
+    }
+
+    pub fn is_nearly_out_of_time(&self) -> bool {
+        self.last_call.is_some_and(|last_call| Instant::now() >= last_call)
     }
 
     pub fn is_proven(&self) -> bool {
@@ -68,9 +87,13 @@ impl<'a> Search<'a> {
     pub fn offer(&mut self, paid: impl IntoIterator<Item = usize>) {
         let mut flood = self.opening.clone();
         paid.into_iter().for_each(|color| flood.pay(self.terrain.hues[color].name));
-        let moves = greedy::complete(flood);
-        if moves.len() < self.best.len() {
-            self.best = moves;
+        self.consider(greedy::complete(flood));
+    }
+
+    /// Keeps these winning moves if they are the best so far.
+    pub fn consider(&mut self, moves: Vec<u8>) {
+        if self.best.as_ref().is_none_or(|best| moves.len() < best.len()) {
+            self.best = Some(moves);
         }
     }
 
@@ -131,8 +154,8 @@ impl<'a> Search<'a> {
 
     /// Removes the states that others of `layer` dominate.
     pub fn sift(&mut self, layer: &mut Layer) {
-        let count = layer.len();
-        dominance::sift(layer, self.team);
-        self.transpositions += (count - layer.len()) as u64;
+        let survivors = dominance::survivors(layer, self.team);
+        self.transpositions += (layer.len() - survivors.len()) as u64;
+        *layer = layer.pick(&survivors);
     }
 }

@@ -8,8 +8,6 @@ use std::ops::Range;
 use floodq_common::limits::MAX_COLORS;
 use floodq_common::puzzle::RegionGraph;
 
-use crate::vector::Bits;
-
 pub(super) struct Terrain {
     /// The graph's number for each region.
     pub regions: Vec<u32>,
@@ -22,7 +20,7 @@ pub(super) struct Terrain {
     /// The neighbors past those four, in the order of their regions.
     spills: Vec<Spill>,
     borders: Vec<Border>,
-    /// The lists that `hues` point into, each from its farthest region back.
+    /// The lists that `hues` point into, each from its farthest region back, and padded with the start to fours.
     lists: Vec<u32>,
 }
 
@@ -38,6 +36,7 @@ pub(super) struct Hue {
 }
 
 /// Three more neighbors of a region, padded with the region itself.
+#[derive(Clone, Default)]
 pub(super) struct Spill {
     pub region: u32,
     pub near: [u32; 3],
@@ -62,7 +61,7 @@ impl Terrain {
             colors: Vec::new(),
             hues: Vec::with_capacity(graph.color_count()),
             near: Vec::with_capacity(count),
-            spills: Vec::with_capacity(count),
+            spills: Vec::new(),
             borders: vec![Border::default(); count + 1],
             lists: Vec::new(),
         };
@@ -76,29 +75,30 @@ impl Terrain {
         let count = graph.region_count();
         let (mut places, mut found) = (vec![u32::MAX; count], 1);
         let (mut regions, mut colors_around) = (vec![start as u32; count + 1], Vec::with_capacity(count));
-        let mut near = Vec::new();
+        let (mut near, mut spilled) = (vec![0; count + 7], 0);
+        self.spills.resize(1 + 2 * graph.edge_count() / 3, Spill::default());
         places[start] = 0;
         for place in 0..count {
-            let mut colors = 0;
-            near.clear();
-            for &neighbor in graph.neighbors(regions[place] as usize) {
+            let (neighbors, region, mut colors) = (graph.neighbors(regions[place] as usize), place as u32, 0);
+            near[..7].fill(region);
+            for (near, &neighbor) in near.iter_mut().zip(neighbors) {
                 // Written whether or not the neighbor is new, because a branch here is a coin toss.
                 let known = &mut places[neighbor as usize];
-                (regions[found], self.borders[found].behind) = (neighbor, place as u32);
+                (regions[found], self.borders[found].behind) = (neighbor, region);
                 *known = (*known).min(found as u32);
                 found += usize::from(*known == found as u32);
-                near.push(*known);
+                *near = *known;
                 colors |= 1 << graph.colors()[neighbor as usize];
             }
             colors_around.push(colors);
-            let (region, degree) = (place as u32, near.len());
-            near.extend([region; 4]);
             self.near.push([near[0], near[1], near[2], near[3]]);
-            for at in (4..degree).step_by(3) {
-                self.spills.push(Spill { region, near: [near[at], near[at + 1], near[at + 2]] });
+            near[neighbors.len()..][..2].fill(region);
+            for at in (4..neighbors.len().max(5)).step_by(3) {
+                self.spills[spilled] = Spill { region, near: [near[at], near[at + 1], near[at + 2]] };
+                spilled += usize::from(at < neighbors.len());
             }
             let border = &mut self.borders[place + 1];
-            (border.ahead, border.first_spill) = (found as u32, self.spills.len() as u32);
+            (border.ahead, border.first_spill) = (found as u32, spilled as u32);
         }
         regions.truncate(count);
         self.regions = regions;
@@ -107,35 +107,26 @@ impl Terrain {
 
     fn list_colors(&mut self, graph: &RegionGraph, colors_around: &[u64]) {
         let name = |region: &u32| usize::from(graph.colors()[*region as usize]);
-        let (mut members, mut around, mut last) = ([0; MAX_COLORS], [0; MAX_COLORS], [0; MAX_COLORS]);
-        for (place, region) in self.regions.iter().enumerate().skip(1) {
-            members[name(region)] += 1;
-            around[name(region)] += graph.neighbors(*region as usize).len();
-            last[name(region)] = place;
-        }
-        let mut end = 0;
-        for name in (0..graph.color_count()).filter(|&name| members[name] > 0) {
-            let middle = end + members[name];
-            self.hues.push(Hue { name: name as u8, last: last[name], members: end..end, around: middle..middle });
-            end = middle + around[name];
-        }
+        let mut last = [0; MAX_COLORS];
+        self.regions.iter().enumerate().for_each(|(place, region)| last[name(region)] = place);
+        let occurring = (0..graph.color_count()).filter(|&name| last[name] > 0);
+        self.hues.extend(occurring.map(|name| Hue { name: name as u8, last: last[name], ..Hue::default() }));
         self.hues.sort_unstable_by_key(|hue| hue.last);
         let mut color_of = [0; MAX_COLORS];
         self.hues.iter().enumerate().for_each(|(color, hue)| color_of[usize::from(hue.name)] = color as u8);
         self.colors = self.regions.iter().map(|region| color_of[name(region)]).collect();
 
-        self.lists = vec![0; end];
-        let mut append = |list: &mut Range<usize>, place: usize| {
-            self.lists[list.end] = place as u32;
-            list.end += 1;
-        };
         // The start's neighbors are always in reach, so no list needs them.
-        let beyond_start = self.borders[1].ahead as usize;
-        for place in (beyond_start..self.regions.len()).rev() {
-            append(&mut self.hues[usize::from(self.colors[place])].members, place);
-            Bits(colors_around[place])
-                .for_each(|name| append(&mut self.hues[usize::from(color_of[name])].around, place));
+        let beyond_start = self.borders[1].ahead as usize..self.regions.len();
+        let mut lists = vec![0; self.regions.len() + 2 * graph.edge_count() + 8 * self.hues.len()];
+        let mut end = 0;
+        for (color, hue) in self.hues.iter_mut().enumerate() {
+            let is_member = |place: usize| usize::from(self.colors[place]) == color;
+            hue.members = append(&mut lists, &mut end, beyond_start.clone(), is_member);
+            hue.around =
+                append(&mut lists, &mut end, beyond_start.clone(), |place| colors_around[place] >> hue.name & 1 == 1);
         }
+        self.lists = lists;
     }
 
     /// The number of regions.
@@ -146,14 +137,19 @@ impl Terrain {
 
     /// The regions of a color, from the farthest back.
     #[inline(always)]
-    pub fn members(&self, hue: &Hue) -> &[u32] {
-        &self.lists[hue.members.clone()]
+    pub fn members(&self, hue: &Hue) -> &[[u32; 4]] {
+        self.fours(&hue.members)
     }
 
     /// The regions that touch a color, from the farthest back.
     #[inline(always)]
-    pub fn around(&self, hue: &Hue) -> &[u32] {
-        &self.lists[hue.around.clone()]
+    pub fn around(&self, hue: &Hue) -> &[[u32; 4]] {
+        self.fours(&hue.around)
+    }
+
+    #[inline(always)]
+    fn fours(&self, list: &Range<usize>) -> &[[u32; 4]] {
+        &self.lists.as_chunks().0[list.start / 4..list.end / 4]
     }
 
     #[inline(always)]
@@ -178,4 +174,16 @@ impl Terrain {
         let finish = |end: usize, hue: &Hue| if hue.last < end { end.max(self.ahead(hue.last + 1)) } else { end };
         self.hues.iter().fold(self.ahead(end), finish)
     }
+}
+
+/// Lists the `places` that `belongs` picks, the last first, and pads them with the start to fours.
+fn append(lists: &mut [u32], end: &mut usize, places: Range<usize>, belongs: impl Fn(usize) -> bool) -> Range<usize> {
+    let (start, mut next) = (*end, *end);
+    for place in places.rev() {
+        lists[next] = place as u32;
+        next += usize::from(belongs(place));
+    }
+    lists[next] = 0;
+    *end = next.next_multiple_of(4);
+    start..*end
 }

@@ -47,8 +47,14 @@ pub(crate) unsafe trait Vector:
     /// The lanes below `count`, which is at most `LANES`.
     fn first(count: usize) -> Self;
 
+    /// Only this lane, or none if it is past the last.
+    fn lane(lane: usize) -> Self;
+
     /// Whether any lane is set.
     fn any(self) -> bool;
+
+    /// A bit for each word that has no lane set.
+    fn empty_words(self) -> u64;
 
     /// The lanes that are not in `other`.
     fn minus(self, other: Self) -> Self;
@@ -88,11 +94,6 @@ pub(crate) unsafe trait Vector:
     #[inline(always)]
     fn words_mut(&mut self) -> &mut [u64] {
         words_mut(std::slice::from_mut(self))
-    }
-
-    #[inline(always)]
-    fn set(&mut self, lane: usize) {
-        self.words_mut()[lane / 64 % Self::WORDS] |= 1 << (lane % 64);
     }
 }
 
@@ -146,10 +147,12 @@ mod tests {
             let mut first = V::none();
             for lane in 0..V::LANES {
                 assert_eq!(V::first(lane).words(), first.words());
-                first.set(lane);
+                first = first | V::lane(lane);
+                assert_eq!(V::lane(lane).empty_words(), (1 << V::WORDS) - 1 - (1 << (lane / 64)));
                 assert!(first.minus(V::first(lane)).any() && !V::first(lane).minus(first).any());
             }
             assert_eq!(V::first(V::LANES).words(), V::all().words());
+            assert!(!V::lane(V::LANES).any() && !V::lane(usize::MAX).any());
         }
     }
 

@@ -39,8 +39,19 @@ unsafe impl Vector for Portable {
     }
 
     #[inline(always)]
+    fn lane(lane: usize) -> Self {
+        Self(from_fn(|word| u64::from(lane / 64 == word) << (lane % 64)))
+    }
+
+    #[inline(always)]
     fn any(self) -> bool {
         (self.0[0] | self.0[2]) | (self.0[1] | self.0[3]) != 0
+    }
+
+    #[inline(always)]
+    fn empty_words(self) -> u64 {
+        let empty: [u64; 4] = from_fn(|word| u64::from(self.0[word] == 0) << word);
+        empty[0] | empty[1] | empty[2] | empty[3]
     }
 
     #[inline(always)]

@@ -15,8 +15,7 @@ thread_local! {
     static SPARE: Cell<Vec<Line>> = const { Cell::new(Vec::new()) };
 }
 
-/// Memory that holds vectors of any width. Each thread keeps its largest for its next kernel.
-#[derive(Default)]
+/// Memory that holds vectors of any width. Each thread keeps one for its next kernel.
 pub(crate) struct Scratch(Vec<Line>);
 
 impl Scratch {
@@ -34,19 +33,12 @@ impl Scratch {
         // SAFETY: the lines hold `count` vectors, and by the contract of `Vector` their alignment and bits suit it.
         unsafe { std::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), count) }
     }
-
-    /// All the vectors that it holds.
-    #[inline(always)]
-    pub fn view<V: Vector>(&self) -> &[V] {
-        // SAFETY: as above.
-        unsafe { std::slice::from_raw_parts(self.0.as_ptr().cast(), self.0.len() * 8 / V::WORDS) }
-    }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let spare = SPARE.take();
-        let is_better = self.0.len() > spare.len() && size_of_val(&self.0[..]) <= KEPT_BYTES;
-        SPARE.set(if is_better { std::mem::take(&mut self.0) } else { spare });
+        if size_of_val(&self.0[..]) <= KEPT_BYTES {
+            SPARE.set(std::mem::take(&mut self.0));
+        }
     }
 }

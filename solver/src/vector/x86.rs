@@ -72,8 +72,21 @@ unsafe impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn lane(lane: usize) -> Self {
+        unsafe {
+            let shifts = _mm256_sub_epi64(Self::splat(lane as u64).0, _mm256_setr_epi64x(0, 64, 128, 192));
+            Self(_mm256_sllv_epi64(Self::splat(1).0, shifts))
+        }
+    }
+
+    #[inline(always)]
     fn any(self) -> bool {
         unsafe { _mm256_testz_si256(self.0, self.0) == 0 }
+    }
+
+    #[inline(always)]
+    fn empty_words(self) -> u64 {
+        unsafe { _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(self.0, Self::none().0))) as u64 }
     }
 
     #[inline(always)]
@@ -121,8 +134,21 @@ unsafe impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn lane(lane: usize) -> Self {
+        unsafe {
+            let starts = _mm512_setr_epi64(0, 64, 128, 192, 256, 320, 384, 448);
+            Self(_mm512_sllv_epi64(Self::splat(1).0, _mm512_sub_epi64(Self::splat(lane as u64).0, starts)))
+        }
+    }
+
+    #[inline(always)]
     fn any(self) -> bool {
         unsafe { _mm512_test_epi64_mask(self.0, self.0) != 0 }
+    }
+
+    #[inline(always)]
+    fn empty_words(self) -> u64 {
+        unsafe { _mm512_testn_epi64_mask(self.0, self.0).into() }
     }
 
     #[inline(always)]

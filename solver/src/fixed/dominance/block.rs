@@ -1,14 +1,20 @@
 //! Dominance within one block of states, all against all.
+//!
+//! The states that contain a given one are the AND of the columns of its regions. A table of those ANDs for every four
+//! columns makes that 16 lookups for 64 regions, against a whole vector of states.
 
 use super::BLOCK;
-use super::table::Table;
-use crate::fixed::layer::{known, with_stride};
-use crate::vector::{Kernel, Scratch, Vector};
+use crate::fixed::layer::Layer;
+use crate::fixed::slices::{slot, transpose_all};
+use crate::vector::{Bits, Kernel, Scratch, Vector, words, words_mut};
 
-/// Moves the undominated rows to the front, in their order, and returns how many words they take.
+/// 16 entries for each nibble of a word.
+const TABLE: usize = 256;
+
+/// Moves the undominated states to the front, in their order, and counts them.
 pub(super) struct SiftBlock<'a> {
-    pub rows: &'a mut [u64],
-    pub stride: usize,
+    pub layer: &'a Layer,
+    pub states: &'a mut [u32],
 }
 
 impl Kernel for SiftBlock<'_> {
@@ -16,46 +22,134 @@ impl Kernel for SiftBlock<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> usize {
-        with_stride!(self.stride, sift::<V>(self.rows, self.stride))
+        let Self { layer, states } = self;
+        let (regions, parts) = (layer.words * 64, states.len().div_ceil(V::LANES));
+        let mut scratch = Scratch::take();
+        let memory = scratch.vectors::<V>(TABLE + BLOCK + 2 * parts * regions);
+        let (table, memory) = memory.split_first_chunk_mut::<TABLE>().expect("it was counted");
+        let (rivals, memory) = memory.split_first_chunk_mut::<BLOCK>().expect("it was counted");
+        let (columns, keys) = memory.split_at_mut(parts * regions);
+
+        let varying = slice_varying(layer, states, columns);
+        let used = varying.next_multiple_of(64);
+        for (keys, columns) in keys.chunks_mut(regions).zip(columns.chunks(regions)) {
+            keys[..used].copy_from_slice(&columns[..used]);
+            transpose_all(&mut keys[..used]);
+        }
+
+        let mut standing = [V::none(); 2];
+        for (standing, states) in standing.iter_mut().zip(states.chunks(V::LANES)) {
+            *standing = V::first(states.len());
+        }
+        let mut open = Open { states: [0; BLOCK], rivals, count: 0 };
+        for (part, columns) in columns.chunks(regions).enumerate() {
+            open.begin(states.len(), part * V::LANES, standing[part]);
+            for first in (0..varying).step_by(64) {
+                let (columns, keys) = (&columns[first..], Keys { slots: words(&keys[first..]), regions });
+                if varying - first > 32 {
+                    open.narrow::<16>(columns, keys, table);
+                } else {
+                    open.narrow::<8>(columns, keys, table);
+                }
+            }
+            // Of equal states only the first stands after this, so any rival that stands then is a larger one.
+            for (&state, &rivals) in open.states[..open.count].iter().zip(&open.rivals[..open.count]) {
+                let earlier = V::first(usize::from(state).saturating_sub(part * V::LANES).min(V::LANES));
+                fell_if(&mut standing, state, (rivals & earlier).any());
+            }
+            let holders = standing[part];
+            for (&state, &rivals) in open.states[..open.count].iter().zip(&open.rivals[..open.count]) {
+                fell_if(&mut standing, state, (rivals & holders).any());
+            }
+        }
+        super::keep_standing(states, words(&standing))
     }
 }
 
 #[inline(always)]
-fn sift<V: Vector, const N: usize>(rows: &mut [u64], stride: usize) -> usize {
-    let stride = known::<N>(stride);
-    let (mut sizes, mut beaten) = ([0; BLOCK], [false; BLOCK]);
-    let (mut least, mut most) = (u32::MAX, 0);
-    for (row, size) in rows.chunks_exact(stride).zip(&mut sizes) {
-        for word in &row[1..] {
-            *size += word.count_ones();
+fn fell_if<V: Vector>(standing: &mut [V; 2], state: u16, is_beaten: bool) {
+    words_mut(standing)[usize::from(state) % BLOCK / 64] &= !(u64::from(is_beaten) << (state % 64));
+}
+
+/// Fills a run of columns for each vector of states, with the regions in which they differ first. Counts those.
+#[inline(always)]
+fn slice_varying<V: Vector>(layer: &Layer, states: &[u32], columns: &mut [V]) -> usize {
+    let (regions, stride, mut varying) = (layer.words * 64, layer.stride(), 0);
+    for word in 0..layer.words {
+        let (column, mut union, mut common) = (&layer.data[1 + word..], 0, !0);
+        for (states, columns) in states.chunks(V::LANES).zip(columns.chunks_mut(regions)) {
+            let slots = words_mut(&mut columns[word * 64..][..64]);
+            for (lane, &state) in states.iter().enumerate() {
+                let bits = column[state as usize * stride];
+                (union, common) = (union | bits, common & bits);
+                slots[slot::<V>(lane % V::LANES)] = bits;
+            }
         }
-        (least, most) = (least.min(*size), most.max(*size));
+        let differing = union & !common;
+        if differing == 0 {
+            continue;
+        }
+        for columns in columns.chunks_mut(regions) {
+            transpose_all(&mut columns[word * 64..][..64]);
+            for (to, from) in (varying..).zip(Bits(differing)) {
+                columns[to] = columns[word * 64 + from];
+            }
+        }
+        varying += differing.count_ones() as usize;
+    }
+    for columns in columns.chunks_mut(regions) {
+        columns[varying..varying.next_multiple_of(64)].fill(V::none());
+    }
+    varying
+}
+
+/// One word of each state's varying regions.
+#[derive(Clone, Copy)]
+struct Keys<'a> {
+    slots: &'a [u64],
+    /// The vectors from one vector of states to the next.
+    regions: usize,
+}
+
+/// The states that may yet be contained in others, and for each the lanes that still can.
+struct Open<'a, V> {
+    states: [u16; BLOCK],
+    rivals: &'a mut [V; BLOCK],
+    count: usize,
+}
+
+impl<V: Vector> Open<'_, V> {
+    /// Opens `count` states against the `holders`, whose first lane is the state `first`.
+    #[inline(always)]
+    fn begin(&mut self, count: usize, first: usize, holders: V) {
+        for (index, (state, rivals)) in self.states[..count].iter_mut().zip(self.rivals.iter_mut()).enumerate() {
+            (*state, *rivals) = (index as u16, holders.minus(V::lane(index.wrapping_sub(first))));
+        }
+        self.count = count;
     }
 
-    let mut scratch = Scratch::take();
-    let kinds = (most - least) as usize + 1;
-    let (of_size, memory) = scratch.vectors::<V>(kinds + Table::<V>::size(stride)).split_at_mut(kinds);
-    let mut table = Table::new(memory, stride);
-    for (part, holders) in rows.chunks(V::LANES * stride).enumerate() {
-        let (first, count) = (part * V::LANES, holders.len() / stride);
-        of_size.fill(V::none());
-        for (lane, size) in sizes[first..first + count].iter().enumerate() {
-            of_size[(size - least) as usize].set(lane);
+    /// Keeps the rivals that hold all that a state does of `NIBBLES` times four columns, and the states that have any.
+    #[inline(always)]
+    fn narrow<const NIBBLES: usize>(&mut self, columns: &[V], keys: Keys<'_>, table: &mut [V; TABLE]) {
+        let entries = table.as_chunks_mut::<16>().0;
+        for (entries, &[a, b, c, d]) in entries.iter_mut().zip(&columns.as_chunks::<4>().0[..NIBBLES]) {
+            let (low, high) = ([V::all(), a, b, a & b], [V::all(), c, d, c & d]);
+            for (value, entry) in entries.iter_mut().enumerate() {
+                *entry = low[value % 4] & high[value / 4];
+            }
         }
-        table.load(holders, stride);
-        let used = V::first(count);
-        for (index, ((row, size), beaten)) in rows.chunks_exact(stride).zip(&sizes).zip(&mut beaten).enumerate() {
-            // A superset of the same size is an equal, and only an earlier equal beats this state.
-            let earlier = V::first(index.saturating_sub(first).min(V::LANES));
-            let rivals = used.minus(of_size[(size - least) as usize].minus(earlier));
-            *beaten |= table.contains(&row[1..], rivals);
+        let mut kept = 0;
+        for at in 0..self.count.min(BLOCK) {
+            let state = usize::from(self.states[at]) % BLOCK;
+            let key = keys.slots[state / V::LANES * keys.regions * V::WORDS + slot::<V>(state % V::LANES)];
+            let mut halves = [self.rivals[at], V::all()];
+            for nibble in 0..NIBBLES {
+                halves[nibble % 2] = halves[nibble % 2] & table[nibble * 16 + (key >> (nibble * 4)) as usize % 16];
+            }
+            let rivals = halves[0] & halves[1];
+            (self.states[kept % BLOCK], self.rivals[kept % BLOCK]) = (state as u16, rivals);
+            kept += usize::from(rivals.any());
         }
+        self.count = kept;
     }
-
-    let mut kept = 0;
-    for (index, &beaten) in beaten[..rows.len() / stride].iter().enumerate() {
-        rows.copy_within(index * stride..(index + 1) * stride, kept);
-        kept += usize::from(!beaten) * stride;
-    }
-    kept
 }

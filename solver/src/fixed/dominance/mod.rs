@@ -1,62 +1,79 @@
-//! Drops each state that another of its layer contains. A larger reach is never worse, so the optimum survives.
+//! Drops states that another of their layer contains. A larger reach is never worse, so the optimum survives.
 //!
 //! This is also the transposition table of a breadth-first pass: of equal states, only the first stays.
+//!
+//! Comparing all pairs would take quadratic time. But a state differs from one that contains it in few regions, so
+//! splitting a layer by regions into small blocks keeps most such pairs together, and a second split by other regions
+//! catches most of the rest. A pair that is missed costs a little time and never the proof.
 
-mod across;
 mod block;
-mod order;
-mod table;
+mod few;
+mod split;
 
+use self::block::SiftBlock;
+use self::few::{FEW, SiftFew};
+use self::split::Split;
 use super::layer::Layer;
 use super::team::Team;
 use crate::vector::MAX_LANES;
 
-/// The states that are compared all against all. It is the same on every vector path, and so is the order of the result.
+/// The states that are compared all against all. It is the same on every vector path, and so is the result.
 const BLOCK: usize = MAX_LANES;
 
-/// Removes the dominated states. If the search is stopped meanwhile, some of them stay.
-pub(super) fn sift(layer: &mut Layer, team: Team<'_>) {
-    let (stride, is_large) = (layer.stride(), layer.len() > BLOCK);
-    let kept = order::sift_in_blocks(&mut layer.data, stride, team);
-    layer.data.truncate(kept);
-    if is_large {
-        across::sift(layer, team);
+/// A layer is split again if the last round dropped at least one state in this many.
+const WORTH_ANOTHER_ROUND: usize = 6;
+
+/// The indices of the states that stay. If the search is stopped meanwhile, more of them do.
+pub(super) fn survivors(layer: &Layer, team: Team<'_>) -> Vec<u32> {
+    let mut states: Vec<u32> = (0..layer.len() as u32).collect();
+    for round in 0.. {
+        let count = states.len();
+        let kept = Round { layer, team, round }.sift(&mut states);
+        states.truncate(kept);
+        if count <= BLOCK || count - kept < count / WORTH_ANOTHER_ROUND {
+            break;
+        }
     }
+    states
 }
 
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
+/// Moves the states that have their bit in `standing` to the front, and counts them.
+#[inline(always)]
+fn keep_standing(states: &mut [u32], standing: &[u64]) -> usize {
+    let mut kept = 0;
+    for index in 0..states.len() {
+        states[kept] = states[index];
+        kept += (standing[index / 64] >> (index % 64)) as usize & 1;
+    }
+    kept
+}
 
-    use super::*;
-    use crate::budget::tests::Unlimited;
-    use crate::vector::Path;
+#[derive(Clone, Copy)]
+struct Round<'a> {
+    layer: &'a Layer,
+    team: Team<'a>,
+    round: u32,
+}
 
-    #[test]
-    fn exactly_the_maximal_sets_stay() {
-        let mut random = fastrand::Rng::with_seed(7);
-        for (count, words, varying) in [(1, 1, 5), (9, 1, 4), (300, 2, 12), (513, 3, 14), (4000, 1, 15), (3000, 7, 40)]
-        {
-            let bits: Vec<usize> = (0..varying).map(|_| random.usize(..words * 64)).collect();
-            let mut layer = Layer::new(&(0..words * 64));
-            for _ in 0..count {
-                let mut row = vec![0; words + 1];
-                for _ in 0..varying / 2 {
-                    let bit = bits[random.usize(..varying)];
-                    row[1 + bit / 64] |= 1 << (bit % 64);
-                }
-                layer.data.extend(row);
-            }
-            let sets: BTreeSet<&[u64]> = layer.rows().collect();
-            let within = |a: &[u64], b: &[u64]| a != b && a.iter().zip(b).all(|(a, b)| a & !b == 0);
-            let maximal: Vec<&[u64]> = sets.iter().copied().filter(|a| !sets.iter().any(|b| within(a, b))).collect();
-            for path in Path::available() {
-                let mut sifted = layer.clone();
-                sift(&mut sifted, Team { path, budget: Unlimited::default().budget() });
-                let mut kept: Vec<&[u64]> = sifted.rows().collect();
-                kept.sort_unstable();
-                assert_eq!(kept, maximal, "{count} sets on {}", path.name());
-            }
+impl Round<'_> {
+    /// Moves the states that stay to the front, and counts them.
+    fn sift(self, states: &mut [u32]) -> usize {
+        let (Self { layer, team, round }, count) = (self, states.len());
+        if count < 2 || (count > BLOCK && team.budget.is_spent()) {
+            return count;
         }
+        if count <= FEW {
+            return team.path.run(SiftFew { layer, states });
+        }
+        if count <= BLOCK {
+            return team.path.run(SiftBlock { layer, states });
+        }
+        let middle = team.path.run(Split { layer, states, round });
+        // The sample may have held one state over and over.
+        let middle = if middle % count == 0 { count / 2 } else { middle };
+        let (with, without) = states.split_at_mut(middle);
+        let (with, without) = team.join(count > 2 * BLOCK, || self.sift(with), || self.sift(without));
+        states.copy_within(middle..middle + without, with);
+        with + without
     }
 }

@@ -1,0 +1,99 @@
+//! The façade, as a program that depends on this crate uses it.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use floodq_common::puzzle::RandomBoards;
+
+use crate::*;
+
+fn boards(size: usize, colors: usize) -> RandomBoards {
+    RandomBoards::new(size, size, colors, 2026).unwrap()
+}
+
+/// A search that does more work fails here. One that does less should lower the counts.
+#[test]
+fn the_states_expanded_on_fixed_sets_have_not_risen() {
+    let sets = [
+        (Algorithm::Optimal, Rules::Fixed, (10, 5, 200), (2650, 19_499)),
+        (Algorithm::Optimal, Rules::Fixed, (14, 6, 50), (1001, 29_275)),
+        (Algorithm::Optimal, Rules::Fixed, (12, 12, 20), (548, 67_878)),
+        (Algorithm::Optimal, Rules::Fixed, (24, 6, 5), (165, 653_312)),
+        (Algorithm::Ida, Rules::Fixed, (14, 6, 20), (394, 18_484)),
+        (Algorithm::Astar, Rules::Fixed, (14, 6, 20), (394, 41_865)),
+        (Algorithm::Optimal, Rules::Free, (8, 4, 20), (132, 2281)),
+    ];
+    let mut risen = Vec::new();
+    for (algorithm, rules, (size, colors, count), (optimum, most_states)) in sets {
+        let (solver, mut moves, mut states) = (Solver::new().algorithm(algorithm), 0, 0);
+        for board in boards(size, colors).rules(rules).take(count) {
+            let solution = solver.solve(&Puzzle::new(&board).unwrap()).unwrap();
+            assert!(solution.is_optimal());
+            (moves, states) = (moves + solution.moves.len(), states + solution.stats.expanded);
+        }
+        if moves != optimum || states > most_states {
+            risen.push(format!("{algorithm}, {rules}, {size}x{size}, {colors} colors: {moves} moves, {states} states"));
+        }
+    }
+    assert!(risen.is_empty(), "{risen:#?}");
+}
+
+#[test]
+fn outcomes_come_in_the_order_of_their_jobs() {
+    let jobs = boards(18, 6).take(1).chain(boards(4, 3).take(200)).zip(0..).map(|(board, index)| {
+        let mut job = Job::new(board);
+        job.index = Some(index);
+        if index % 7 == 3 { Err(Box::new(Outcome::invalid(job, "unreadable"))) } else { Ok(job) }
+    });
+    let mut seen = Vec::new();
+    Solver::new().threads(4).run_all(jobs, |outcome| {
+        seen.push((outcome.index.unwrap(), outcome.status == Status::Invalid));
+        ControlFlow::Continue(())
+    });
+    assert_eq!(seen, Vec::from_iter((0..201).map(|index| (index, index % 7 == 3))));
+}
+
+#[test]
+fn an_endless_archive_ends_when_the_reader_has_seen_enough() {
+    let (drawn, mut delivered) = (AtomicUsize::new(0), 0);
+    let jobs = boards(3, 2).map(|board| Ok(Job::new(board))).inspect(|_| _ = drawn.fetch_add(1, Ordering::Relaxed));
+    Solver::new().threads(3).run_all(jobs, |_| {
+        delivered += 1;
+        if delivered == 10 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    assert_eq!(delivered, 10);
+    assert!(drawn.into_inner() < 5000);
+}
+
+#[test]
+fn a_stopped_solver_still_answers_with_winning_moves() {
+    let stop = StopFlag::new();
+    stop.stop();
+    for rules in [Rules::Fixed, Rules::Free] {
+        let outcome = Solver::new().stop_flag(stop.clone()).run(Job::new(boards(30, 6).rules(rules).next().unwrap()));
+        assert_eq!(outcome.status, Status::Bounded);
+    }
+}
+
+#[test]
+fn the_cache_knows_a_board_under_other_colors_but_not_from_another_start() {
+    let solver = Solver::new().cache(Cache::new(1 << 20));
+    let solve = |rows: [&str; 2], start| {
+        let mut board = Board::new(rows);
+        board.start = Some(Cell::new(0, start));
+        let solution = solver.solve(&Puzzle::new(&board).unwrap()).unwrap();
+        (solution.stats.cached, solution.moves.iter().map(|step| step.color).collect::<String>())
+    };
+    assert_eq!(solve(["abc", "abc"], 0), (false, "bc".into()));
+    assert_eq!(solve(["zyx", "zyx"], 0), (true, "yx".into()));
+    assert_eq!(solve(["abc", "abc"], 2), (false, "ba".into()));
+}
+
+#[test]
+fn a_full_cache_forgets_its_oldest_boards() {
+    let solver = Solver::new().cache(Cache::new(20_000));
+    let puzzles: Vec<Puzzle> = boards(8, 4).take(100).map(|board| Puzzle::new(&board).unwrap()).collect();
+    let is_cached = |puzzle| solver.solve(puzzle).unwrap().stats.cached;
+    assert!(!puzzles.iter().any(is_cached));
+    assert_eq!([is_cached(&puzzles[99]), is_cached(&puzzles[0])], [true, false]);
+}
