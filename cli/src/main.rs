@@ -1,5 +1,6 @@
 //! The front door: parses arguments, calls the libraries, prints and draws.
 
+mod bench;
 mod input;
 mod local;
 mod output;
@@ -34,17 +35,24 @@ enum Command {
     Remote(remote::Command),
     #[command(flatten)]
     Serve(serve::Command),
+    /// Measure the time and the states that sets of boards take
+    Bench(bench::Bench),
     /// Print a script that completes floodq's commands in a shell
     Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let arguments = Arguments::parse();
+    if let Err(cause) = floodq_solver::check_vector_path() {
+        clap::Error::raw(clap::error::ErrorKind::InvalidValue, cause + "\n").exit();
+    }
+    let result = match arguments.command {
         Command::Local(command) => command.run(),
         Command::Read(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Remote(command) => command.run(),
         Command::Serve(command) => command.run(),
+        Command::Bench(command) => command.run(),
         Command::Completions { shell } => print_completions(shell),
     };
     result.unwrap_or_else(report)

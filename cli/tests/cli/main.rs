@@ -1,5 +1,6 @@
 //! Tests of the `floodq` command, run as a user would run it.
 
+mod bench;
 mod read;
 mod solve;
 mod tools;
