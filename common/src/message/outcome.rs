@@ -76,6 +76,9 @@ pub struct Outcome {
     /// Moves that win, if the board was solved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<Move>>,
+    /// Whether the board's quota can be met. Absent if there is no quota, or the bounds lie on both sides of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quota_met: Option<bool>,
     /// Why the job is `invalid` or `failed`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -111,6 +114,7 @@ impl Outcome {
             length: None,
             lower_bound: None,
             moves: None,
+            quota_met: None,
             error,
             board: (!job.board.rows.is_empty()).then_some(job.board),
             algorithm: job.algorithm,
@@ -126,7 +130,9 @@ impl Outcome {
     pub fn solved(job: Job, moves: Vec<Move>, lower_bound: usize, stats: Stats) -> Self {
         let status = if moves.len() == lower_bound { Status::Optimal } else { Status::Bounded };
         let (length, lower_bound) = (Some(moves.len()), Some(lower_bound));
-        Self { length, lower_bound, moves: Some(moves), stats: Some(stats), ..Self::answering(job, status, None) }
+        let outcome =
+            Self { length, lower_bound, moves: Some(moves), stats: Some(stats), ..Self::answering(job, status, None) };
+        Self { quota_met: outcome.meets_quota(), ..outcome }
     }
 
     /// The job cannot be solved as given.
@@ -181,6 +187,6 @@ mod tests {
 
     #[test]
     fn a_quota_between_the_bounds_is_not_yet_known() {
-        assert_eq!([3, 4, 5, 6].map(|quota| solved(6, 4, quota).meets_quota()), [Some(false), None, None, Some(true)]);
+        assert_eq!([3, 4, 5, 6].map(|quota| solved(6, 4, quota).quota_met), [Some(false), None, None, Some(true)]);
     }
 }
