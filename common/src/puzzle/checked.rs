@@ -89,11 +89,13 @@ impl Puzzle {
     }
 
     /// The number of rows.
+    #[inline]
     pub fn rows(&self) -> usize {
         self.rows
     }
 
     /// The number of columns.
+    #[inline]
     pub fn cols(&self) -> usize {
         self.cols
     }
@@ -109,6 +111,7 @@ impl Puzzle {
     }
 
     /// The cell whose region every move recolors. Free rules have none.
+    #[inline]
     pub fn start(&self) -> Option<Cell> {
         (self.rules == Rules::Fixed).then_some(self.start)
     }
@@ -124,6 +127,7 @@ impl Puzzle {
     }
 
     /// The colors that a move may use: those that the board had at first, in order of appearance.
+    #[inline]
     pub fn colors(&self) -> &[char] {
         &self.colors
     }

@@ -61,16 +61,19 @@ impl RegionGraph {
     }
 
     /// The number of regions, which is at least 1.
+    #[inline]
     pub fn region_count(&self) -> usize {
         self.colors.len()
     }
 
     /// The number of pairs of regions that touch.
+    #[inline]
     pub fn edge_count(&self) -> usize {
         self.neighbors.len() / 2
     }
 
     /// The number of colors that a move may use. In a game under way, some may have no region left.
+    #[inline]
     pub fn color_count(&self) -> usize {
         self.color_count
     }
