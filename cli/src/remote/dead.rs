@@ -52,6 +52,9 @@ impl Dead {
         let publisher = (self.action == Action::Replay).then(|| Publisher::start(&broker));
         let mut missing = HashSet::from_iter(&self.ids);
         let result = self.visit(&session, publisher.as_ref(), &mut missing).await;
+        if self.action != Action::List {
+            tokio::time::sleep(Session::ACK_TIME).await;
+        }
         session.close().await;
         let jobs = count(result?, "dead job");
         let summary = match self.action {

@@ -219,6 +219,10 @@ impl fmt::Debug for Broker {
 }
 
 impl Session {
+    /// How long to keep a channel open after an ack. A quorum queue applies acks lazily and never confirms them, so a
+    /// channel that closes at once can have its acked jobs delivered again.
+    pub const ACK_TIME: Duration = Duration::from_millis(300);
+
     /// Declares the topology on a new channel.
     pub async fn declare(connection: &Connection) -> Result<Channel, Error> {
         let channel = connection.create_channel().await?;

@@ -124,6 +124,7 @@ async fn work(
         sleep(DRAIN_POLL).await;
     }
     if let Some(session) = last_session {
+        sleep(Session::ACK_TIME).await;
         session.close().await;
     }
 }

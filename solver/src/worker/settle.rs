@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use floodq_common::queue::topology::{DEAD, DELIVERY_LIMIT, SUSPECT};
-use floodq_common::queue::{Error, Message, Publisher, Stamps, now_ms};
+use floodq_common::queue::{Error, Message, Publisher, Session, Stamps, now_ms};
 use floodq_common::{Job, Outcome, Status};
 use lapin::options::{BasicAckOptions, BasicRejectOptions};
 use tracing::{debug, error, info, warn};
@@ -118,6 +118,12 @@ async fn ack(task: &Task) {
     if !matches!(task.delivery.ack(BasicAckOptions::default()).await, Ok(true)) {
         debug!(job_id = task.id(), "its channel is gone, so the job will be delivered again");
     }
+    // A channel that the worker has left closes with its last task.
+    let channel = task.channel.clone();
+    tokio::spawn(async move {
+        tokio::time::sleep(Session::ACK_TIME).await;
+        drop(channel);
+    });
 }
 
 /// What to publish in place of an outcome that is above the broker's size limit.

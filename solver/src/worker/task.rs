@@ -38,7 +38,7 @@ pub struct Task {
     pub received: Instant,
     pub stop: StopFlag,
     /// A channel closes with its last handle, and its unacked deliveries go back to their queue.
-    pub _channel: Channel,
+    pub channel: Channel,
 }
 
 impl Task {

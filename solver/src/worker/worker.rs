@@ -56,7 +56,7 @@ impl Worker {
             delivery,
             received: Instant::now(),
             stop: StopFlag::new(),
-            _channel: channel.clone(),
+            channel: channel.clone(),
         });
         match refusal.or_else(|| self.is_withdrawn(&task).then_some(Verdict::Unfinished)) {
             Some(verdict) => self.settle(task, verdict),

@@ -57,6 +57,8 @@ fn a_broker_restarted_mid_batch_loses_nothing() {
     let (worker, submit) = (rig.worker(&[]), rig.submit(&jobs, &["--broker-timeout", "10m"]));
     wait_for_start(&worker, "middle");
     worker.signal(Signal::SIGSTOP);
+    // RabbitMQ 3.10 writes its list of queues lazily, and these were declared only a moment ago.
+    broker.ctl(0, &["eval", "catch mnesia:sync_log()."]);
     broker.kill(0);
     worker.signal(Signal::SIGCONT);
 
