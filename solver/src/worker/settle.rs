@@ -96,12 +96,13 @@ impl Worker {
     /// Leaves a job to another worker.
     ///
     /// A rejection keeps the job at the head of its lane, but counts toward the delivery limit. One that has no
-    /// returns to spare goes to the tail as a new message instead, so handing back never makes a suspect.
+    /// returns to spare goes to the tail as a new message instead. One return stays in reserve, since the broker may
+    /// pass a rejected job to a consumer that is just leaving, and that counts too.
     async fn hand_back(&self, task: &Task) -> Result<(), Error> {
         let Task { delivery, stamps, .. } = task;
         match task.origin {
             _ if !delivery.usable() => return Ok(()),
-            Origin::Lane(lane) if Stamps::returns(&delivery.properties) >= DELIVERY_LIMIT.into() => {
+            Origin::Lane(lane) if Stamps::returns(&delivery.properties) >= u64::from(DELIVERY_LIMIT) - 1 => {
                 let copy = Message::encoded_job(delivery.data.clone(), lane, stamps);
                 self.publisher.publish(copy.on_behalf_of(&delivery.properties)).await?;
                 ack(task).await;

@@ -115,6 +115,22 @@ fn ten_rolling_restarts_make_no_job_dead() {
 }
 
 #[test]
+fn a_job_that_is_handed_back_can_bear_one_more_return() {
+    let rig = Rig::new();
+    rig.send(Lane::Bulk, &[slow("long", FOREVER_MS)]);
+    for _ in 0..3 {
+        let worker = rig.worker(&["--grace-period", "0s"]);
+        wait_for_start(&worker, "long");
+        assert!(worker.terminate().success());
+        // As a consumer would that leaves just when the job reaches it.
+        let get = async |channel: &Channel| channel.basic_get(Lane::Bulk.queue().into(), Default::default()).await;
+        wait_until("the job to be in its lane", || rig.with_channel(get).unwrap().is_some());
+        rig.wait_for_depths(|depths| depths.waiting() == 1);
+        assert_eq!(rig.depths().bulk, 1);
+    }
+}
+
+#[test]
 fn a_drain_finishes_what_runs_and_a_second_signal_does_not() {
     let rig = Rig::new();
     let jobs = [slow("short", 1500), slow("endless", FOREVER_MS)];
