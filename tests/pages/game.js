@@ -5,10 +5,12 @@
 //   input=buttons|words|drawn|cells|brush|none
 //   start=INDEX            the cell that floods
 //   ignore=N, swap=N, redeal=N   the Nth click is dropped, plays another color, or mirrors the board too
+//   spill=N, churn         the first N moves paint the last cell too, or each move deals the first board again
 //   limit=N                the game is lost after N moves
 //   end=text|alert|cover|veil   how a win shows; an alert is followed by a new board, and a veil is for a canvas
 //   above=PX, gap=PX       space before the board, and before the palette
-//   dialog=NAME            a dialog with such a button; gate=NAME a button that shows the board
+//   dialog=NAME            a dialog with such a button; gate=NAME a button that shows the board,
+//                          which has the class btnStart if it has no name
 //   shuffle=MS             random boards flash for this long first
 "use strict";
 
@@ -131,7 +133,9 @@ function play(letter, index) {
   if (isOver || letter === cells[index] || ++clicks === number("ignore")) return;
   const color = clicks === number("swap") ? letters.find((other) => ![letter, cells[index]].includes(other)) : letter;
   for (const at of region(index)) cells[at] = color ?? letter;
+  if (clicks <= number("spill")) cells[cells.length - 1] = letter;
   if (clicks === number("redeal")) cells.reverse();
+  if (query.has("churn")) cells = clicks % 2 ? [...rows.join("")].reverse() : [...rows.join("")];
   played += color;
   const isWon = cells.every((other) => other === cells[0]);
   isOver = isWon || played.length === number("limit");
@@ -175,6 +179,7 @@ if (query.has("dialog")) showDialog("How to play", query.get("dialog") ?? "");
 if (query.has("gate")) {
   const gate = part("above").appendChild(document.createElement("button"));
   [gate.id, gate.textContent, part("board").hidden] = ["gate", query.get("gate"), true];
+  if (!gate.textContent) [gate.className, gate.style.padding] = ["btnStart", "20px"];
   gate.onclick = () => {
     [gate.hidden, part("board").hidden] = [true, false];
   };

@@ -10,7 +10,7 @@ use super::Player;
 use super::hand::Hand;
 use super::news::News;
 use super::record::Record;
-use super::tracker::{Glance, Tracker, colors_of, move_between};
+use super::tracker::{Glance, Tracker, colors_of, is_faulty_flood, move_between};
 use super::watch::{Reaction, watch};
 use crate::browser::error::Fault;
 use crate::browser::search::{QUIET, Search, Sighting, Starting, dismiss};
@@ -18,7 +18,7 @@ use crate::browser::tab::Tab;
 use crate::browser::{Options, Site};
 use crate::vision::Hints;
 
-/// A page that departs from the rules more often than this is playing some other game.
+/// A page that departs from the rules more often than this, and gets no nearer to a win, is playing some other game.
 const MOST_SURPRISES: usize = 5;
 /// In a window, each move stays on show this long, and the end five times as long.
 const HEADED_PACE: Duration = Duration::from_millis(400);
@@ -47,13 +47,16 @@ pub(super) struct Match<'a> {
     hand: Hand,
     news: News,
     pub record: Record,
+    /// The surprises since the board had its fewest regions, and that number.
     surprises: usize,
+    fewest_regions: usize,
 }
 
 impl<'a> Match<'a> {
     pub fn new(player: &'a Player, table: Table<'a>, sighting: &Sighting, record: Record) -> Self {
         let tracker = Tracker::new(sighting, record.first.clone());
-        Self { player, table, tracker, hand: Hand::default(), news: News::default(), record, surprises: 0 }
+        let (hand, news, fewest_regions) = (Hand::default(), News::default(), record.regions_left());
+        Self { player, table, tracker, hand, news, record, surprises: 0, fewest_regions }
     }
 
     /// Plays to the end, which is an error unless it is a win.
@@ -151,12 +154,20 @@ impl<'a> Match<'a> {
     /// Works out what the page did, when the board is not where or what it should be.
     async fn recover(&mut self, step: Move, after: &Puzzle, glance: Glance) -> Result<Turn, Fault> {
         let number = self.record.moves.len() + 1;
-        if self.adopt(self.tracker.exact_colors(&glance), glance)? {
+        let seen = self.tracker.exact_colors(&glance);
+        if self.adopt(seen.as_deref(), &glance)? {
             return Ok(Turn::Surprised);
         }
         let is_last = Game::new(after).is_won();
         if self.news.is_just_lost() {
             return Err(Fault::Game(format!("the page ended the game at move {number}{}", self.news.quote())));
+        }
+        if let Some(seen) = seen.filter(|seen| is_faulty_flood(&self.tracker.position, seen, step.color)) {
+            let mut job = self.record.job.clone();
+            job.board.rows = seen.chunks(after.cols()).map(String::from_iter).collect();
+            self.restart(job, number)?;
+            self.tracker.confirm(self.record.position(), glance);
+            return Ok(Turn::Surprised);
         }
         let Table { tab, site, options, hints } = &mut self.table;
         let found = Search::new(tab, site, **hints).resume(options.timeout).await;
@@ -182,7 +193,7 @@ impl<'a> Match<'a> {
                 self.tracker.confirm(self.record.position(), glance);
                 return Ok(Turn::Missed);
             }
-            if self.adopt(seen, glance)? {
+            if self.adopt(Some(colors), &glance)? {
                 return Ok(Turn::Surprised);
             }
         }
@@ -191,15 +202,23 @@ impl<'a> Match<'a> {
             let said = self.news.quote();
             return Err(Fault::Game(format!("the page dealt a new board at move {number} and showed no win{said}")));
         }
-        self.restart(&sighting, number)
+        let mut job = self.record.job.clone();
+        job.board = sighting.reading.board.clone();
+        job.warnings.extend_from_slice(&sighting.reading.warnings);
+        if seen.is_some() {
+            job.board.start = self.record.job.board.start;
+        }
+        self.restart(job, number)?;
+        self.tracker = Tracker::new(&sighting, self.record.first.clone());
+        Ok(Turn::Surprised)
     }
 
     /// Takes the page's own move into the record, if `seen` is one move on.
-    fn adopt(&mut self, seen: Option<Vec<char>>, glance: Glance) -> Result<bool, Fault> {
+    fn adopt(&mut self, seen: Option<&[char]>, glance: &Glance) -> Result<bool, Fault> {
         let (number, start) = (self.record.moves.len() + 1, self.record.first.start());
-        let step = seen.and_then(|seen| move_between(&self.tracker.position, &seen));
+        let step = seen.and_then(|seen| move_between(&self.tracker.position, seen));
         let Some(step) = step.filter(|&step| self.record.add_unplanned(step)) else { return Ok(false) };
-        self.tracker.confirm(self.record.position(), glance);
+        self.tracker.confirm(self.record.position(), glance.clone());
         self.surprise(match self.record.first.start() {
             Some(cell) if Some(cell) != start => format!("the page floods from {cell}: pass --start {cell} next time"),
             _ => format!("the page took move {number} as {}", self.record.job.board.label(step.color)),
@@ -208,24 +227,18 @@ impl<'a> Match<'a> {
     }
 
     /// Begins a new record, since the moves so far do not lead to this board.
-    fn restart(&mut self, sighting: &Sighting, number: usize) -> Result<Turn, Fault> {
-        self.surprise(format!("the board changed against the rules at move {number}, so moves count from there"))?;
-        let mut job = self.record.job.clone();
-        job.board = sighting.reading.board.clone();
-        job.warnings.extend_from_slice(&sighting.reading.warnings);
-        if self.tracker.translate(&sighting.reading).is_some() {
-            job.board.start = self.record.job.board.start;
-        }
+    fn restart(&mut self, job: Job, number: usize) -> Result<(), Fault> {
         self.record = Record::new(job).map_err(Fault::Game)?;
-        self.tracker = Tracker::new(sighting, self.record.first.clone());
-        Ok(Turn::Surprised)
+        self.surprise(format!("the board changed against the rules at move {number}, so moves count from there"))
     }
 
     fn surprise(&mut self, what: String) -> Result<(), Fault> {
-        self.surprises += 1;
+        let regions = self.record.regions_left();
+        self.surprises = if regions < self.fewest_regions { 0 } else { self.surprises + 1 };
+        self.fewest_regions = self.fewest_regions.min(regions);
         if self.surprises > MOST_SURPRISES {
             let said = self.news.quote();
-            return Err(Fault::Game(format!("the page broke the rules {} times: {what}{said}", self.surprises)));
+            return Err(Fault::Game(format!("the page keeps breaking the rules: {what}{said}")));
         }
         (self.player.report)(&what);
         self.record.job.warnings.push(what);

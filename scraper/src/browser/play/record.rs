@@ -1,5 +1,6 @@
 //! The moves that a page was seen to take, and the outcome that they make.
 
+use floodq_common::puzzle::RegionGraph;
 use floodq_common::{Cell, Game, Job, Move, Outcome, Puzzle, Rules, Status};
 
 /// A board, and the moves played on it so far. The referee accepts them all.
@@ -28,6 +29,10 @@ impl Record {
 
     pub fn is_won(&self) -> bool {
         Game::new(&self.position()).is_won()
+    }
+
+    pub fn regions_left(&self) -> usize {
+        RegionGraph::new(&self.position()).region_count()
     }
 
     /// A job for what is left of the game.

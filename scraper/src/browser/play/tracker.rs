@@ -190,6 +190,16 @@ pub(super) fn move_between(before: &Puzzle, seen: &[char]) -> Option<Move> {
     (is_one_move && color != BLANK).then_some(Move::new(first, color))
 }
 
+/// Whether `seen` is `before` with the wrong cells painted `color`, as a game with a faulty flood fill leaves it.
+///
+/// A board that is all `color` does not count, since a blank page could look the same.
+pub(super) fn is_faulty_flood(before: &Puzzle, seen: &[char], color: char) -> bool {
+    let changed: Vec<char> =
+        colors_of(before).zip(seen).filter(|(had, has)| had != *has).map(|(_, &has)| has).collect();
+    let is_unfinished = seen.iter().any(|has| ![color, BLANK].contains(has));
+    is_unfinished && !changed.is_empty() && changed.iter().all(|&has| has == color)
+}
+
 #[cfg(test)]
 mod tests {
     use floodq_common::Board;
@@ -205,5 +215,12 @@ mod tests {
         for seen in ["aabcabccb", "cabcabccb", "bcbccbccb", "bbbbbbbbb", "..bc.bccb"] {
             assert_eq!(between(seen), None, "{seen}");
         }
+    }
+
+    #[test]
+    fn a_faulty_flood_paints_one_color_and_leaves_work() {
+        let before = Puzzle::new(&Board::new(["aab", "cab", "ccb"])).unwrap();
+        let is_faulty = |seen: &str| is_faulty_flood(&before, &seen.chars().collect::<Vec<_>>(), 'c');
+        assert_eq!(["ccbcabccb", "cbbcabccb", "aabcabccb", "ccccccccc"].map(is_faulty), [true, false, false, false]);
     }
 }

@@ -108,6 +108,17 @@ function nameOf(element) {
 }
 
 /**
+ * Whether the markup calls an element a start button. One that is only a picture or an icon has no other name.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isMarkedAsStarter(element) {
+  const file = element.matches("img") ? element.getAttribute("src")?.slice(-80).split("/").pop() : "";
+  const markup = `${element.id} ${element.getAttribute("class")} ${file}`.replace(/([a-z])([A-Z])/g, "$1 $2");
+  return /(^|[^a-z])(start|play)([^a-z]|$)/i.test(markup);
+}
+
+/**
  * @param {string} name
  * @returns {string}
  */

@@ -67,7 +67,7 @@ function dismissal({ may_start_in_dialog, may_start_anywhere }) {
   const middle = lineage(elementAt({ x: innerWidth / 2, y: innerHeight / 2 }));
   const choices = everything().flatMap((element) => {
     if (element.childElementCount > 4 || !isControl(element) || element.closest(":disabled")) return [];
-    const name = nameOf(element);
+    const name = nameOf(element) || (may_start_anywhere && isMarkedAsStarter(element) ? "start" : "");
     const rank = [CLOSERS, ...ANSWERS, STARTERS].findIndex((names) => names.test(name));
     if (rank < 0 || (memory.pressed.get(element) ?? 0) >= (name === "next" ? 8 : 2)) return [];
     const dialog = lineage(element).find((outer) => isDialog(outer) || (isFloating(outer) && middle.includes(outer)));

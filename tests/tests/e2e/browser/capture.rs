@@ -35,6 +35,11 @@ fn a_board_is_read_whole_wherever_the_fold_is() {
 }
 
 #[test]
+fn a_start_button_with_no_name_is_known_by_its_markup() {
+    assert_reads("gate=&input=cells", ROWS);
+}
+
+#[test]
 fn the_ponder_profile_names_the_colors_of_a_page_that_lacks_its_selector() {
     let server = FileServer::new(repository("examples/page"));
     let read = capture(&server.url("?seed=1"), |options| options.profile = Some("ponder".into())).unwrap().reading;

@@ -87,6 +87,15 @@ fn a_board_that_changes_against_the_rules_is_read_again() {
 }
 
 #[test]
+fn a_faulty_flood_is_played_for_as_long_as_it_gains_ground() {
+    let (outcome, _) = play("spill=8", &[]);
+    assert!(outcome.won == Some(true) && outcome.warnings.len() > 6, "{outcome:?}");
+    let (outcome, played) = play(&format!("rows={SMALL}&churn"), &[]);
+    assert_eq!((outcome.won, played.len()), (Some(false), 6));
+    assert!(outcome.error.unwrap().starts_with("the page keeps breaking the rules"));
+}
+
+#[test]
 fn the_start_is_learned_from_the_first_move() {
     let (outcome, _) = play("start=35", &[]);
     assert_eq!((outcome.won, outcome.board.unwrap().start), (Some(true), Some(Cell::new(5, 5))));
