@@ -3,6 +3,8 @@
 //! Every color outside the start takes exactly one finishing move, so the searches count only the other, paid, moves.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use super::dominance;
@@ -16,8 +18,6 @@ use crate::vector::MAX_LANES;
 
 /// The regions times lanes of one task, which keeps it to a fraction of a millisecond where the board allows.
 const TASK_WORK: usize = 1 << 20;
-/// The tasks that each thread gets between two looks at the memory in use.
-const WAVE: usize = 16;
 
 /// Why a search ended before it was done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,36 +120,30 @@ impl<'a> Search<'a> {
 
     /// The children of `parents` whose bound is at most `max_bound`, in `window` or else in the narrowest one.
     pub fn children(&mut self, parents: &Layer, max_bound: usize, window: Option<Range<usize>>) -> Result<Layer, Halt> {
-        let (team, count) = (self.team, parents.len());
+        let (team, count, room) = (self.team, parents.len(), self.room());
         let brood = Brood::new(&self.terrain, parents, max_bound);
-        let mut children = Layer::new(&window.unwrap_or_else(|| brood.window()));
-        let task = (TASK_WORK / self.terrain.len()).clamp(MAX_LANES, 16 * MAX_LANES) / MAX_LANES * MAX_LANES;
-        let task = task / brood.moves_per_parent();
-        let wave = if team.threads() > 1 { task * WAVE * team.threads() } else { task };
-        for first in (0..count).step_by(wave) {
-            let end = count.min(first + wave);
+        let empty = Layer::new(&window.unwrap_or_else(|| brood.window()));
+        let lanes = (TASK_WORK / self.terrain.len()).clamp(MAX_LANES, 4 * MAX_LANES) / MAX_LANES * MAX_LANES;
+        let task = lanes / brood.moves_per_parent();
+        let (made, expanded) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let expand = |index: usize, children: &mut Layer| {
+            let (before, range) = (children.bytes(), index * task..count.min((index + 1) * task));
+            let most = range.len() * brood.moves_per_parent() * children.stride() * 8;
             // A growing list is copied when it moves, and sifting slices it.
-            let needed = 2 * (children.bytes() + (end - first) * brood.moves_per_parent() * children.stride() * 8);
-            if count > MAX_PARENTS || parents.bytes() + needed > self.room() {
+            if count > MAX_PARENTS || parents.bytes() + 2 * (made.load(Relaxed) + most) > room {
                 return Err(Halt::OutOfMemory);
             }
-            let expand = |first: usize, children: &mut Layer| {
-                let is_due = !team.budget.is_spent();
-                let parents = first..end.min(first + task);
-                is_due.then(|| team.path.run(Expand { brood: &brood, parents, children })).ok_or(Halt::Stopped)
-            };
-            if end - first <= task {
-                expand(first, &mut children)?;
-            } else {
-                let parts = team.map(true, (end - first).div_ceil(task), |index| {
-                    let mut part = children.like();
-                    expand(first + index * task, &mut part).map(|()| part.data)
-                });
-                parts.into_iter().try_for_each(|part| part.map(|part| children.data.extend(part)))?;
+            if team.budget.is_spent() {
+                return Err(Halt::Stopped);
             }
-            self.expanded += (end - first) as u64;
-        }
-        Ok(children)
+            expanded.fetch_add(range.len(), Relaxed);
+            team.path.run(Expand { brood: &brood, parents: range, children });
+            made.fetch_add(children.bytes() - before, Relaxed);
+            Ok(())
+        };
+        let children = team.build(empty, count.div_ceil(task), expand);
+        self.expanded += expanded.into_inner() as u64;
+        children
     }
 
     /// Removes the states that others of `layer` dominate.

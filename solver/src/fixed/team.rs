@@ -1,7 +1,12 @@
 //! The vector path and the threads that a search works with.
 
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
 
+use super::layer::Layer;
 use crate::budget::Budget;
 use crate::vector::Path;
 
@@ -26,12 +31,33 @@ impl Team<'_> {
         if worth_sharing && self.budget.parallel { rayon::join(first, second) } else { (first(), second()) }
     }
 
-    /// The results of `task` for each number below `count`, in order.
-    pub fn map<T: Send>(&self, worth_sharing: bool, count: usize, task: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        if worth_sharing && self.budget.parallel {
-            (0..count).into_par_iter().with_max_len(1).map(&task).collect()
-        } else {
-            (0..count).map(task).collect()
+    /// Appends to `layer` the states that `task` makes for each number below `count`, in order.
+    ///
+    /// Threads take the numbers in turn, so a part is appended while it is in the cache and the others work on.
+    pub fn build<E: Send>(
+        &self,
+        mut layer: Layer,
+        count: usize,
+        task: impl Fn(usize, &mut Layer) -> Result<(), E> + Sync,
+    ) -> Result<Layer, E> {
+        if count < 2 || self.threads() < 2 {
+            return (0..count).try_for_each(|index| task(index, &mut layer)).map(|()| layer);
         }
+        let (empty, next) = (layer.like(), AtomicUsize::new(0));
+        let line = Mutex::new((&mut layer, 0, BTreeMap::new()));
+        (0..self.threads().min(count)).into_par_iter().with_max_len(1).try_for_each(|_| {
+            while let Some(index) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < count) {
+                let mut part = empty.like();
+                task(index, &mut part).inspect_err(|_| next.store(count, Ordering::Relaxed))?;
+                let (layer, appended, early) = &mut *line.lock().unwrap_or_else(PoisonError::into_inner);
+                early.insert(index, part);
+                while let Some(part) = early.remove(appended) {
+                    layer.data.extend(part.data);
+                    *appended += 1;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(layer)
     }
 }
