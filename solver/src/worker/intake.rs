@@ -95,6 +95,20 @@ impl<'a> Intake<'a> {
             pool.with_pace(|pace| *pace = Pace::default());
             self.leave(lane).await?;
         }
+        self.renew_quiet_subscriptions().await
+    }
+
+    async fn renew_quiet_subscriptions(&mut self) -> Result<(), Error> {
+        for lane in Lane::ALL {
+            let Some(quiet) = self.subscriptions[lane as usize].take_if(|held| held.is_quiet()) else { continue };
+            let prefetch = quiet.prefetch;
+            self.end(lane, quiet).await?;
+            // A lane is joined when a thread is free, and a bulk backlog might never let that happen.
+            if lane == Lane::Interactive {
+                self.subscriptions[lane as usize] =
+                    Some(Subscription::open(self.session, lane.queue(), prefetch).await?);
+            }
+        }
         Ok(())
     }
 
@@ -137,12 +151,17 @@ impl<'a> Intake<'a> {
         Ok(true)
     }
 
+    async fn end(&self, lane: Lane, mut subscription: Subscription) -> Result<(), Error> {
+        for delivery in subscription.cancel().await? {
+            self.accept(lane, delivery, &subscription.channel);
+        }
+        Ok(())
+    }
+
     /// Ends the lane's subscription, and hands back its jobs that have not started.
     async fn leave(&mut self, lane: Lane) -> Result<(), Error> {
-        if let Some(mut subscription) = self.subscriptions[lane as usize].take() {
-            for delivery in subscription.cancel().await? {
-                self.accept(lane, delivery, &subscription.channel);
-            }
+        if let Some(subscription) = self.subscriptions[lane as usize].take() {
+            self.end(lane, subscription).await?;
         }
         self.worker.pool.clear(lane).into_iter().for_each(|task| self.worker.settle(task, Verdict::Unfinished));
         Ok(())

@@ -134,7 +134,8 @@ async fn consume(worker: &Arc<Worker>, session: &Session, link: &watch::Sender<L
     let suspects = Subscription::open(session, SUSPECT, 1).await?;
     link.send_replace(Link::Up);
     info!(broker = %worker.broker, "waiting for jobs");
-    let serve = async { tokio::try_join!(Intake::new(worker, session).serve(), suspects::serve(worker, suspects)) };
+    let serve =
+        async { tokio::try_join!(Intake::new(worker, session).serve(), suspects::serve(worker, session, suspects)) };
     let mut serve = std::pin::pin!(serve);
     loop {
         let redeclare = async {

@@ -2,6 +2,7 @@
 
 use std::future::poll_fn;
 use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
 
 use floodq_common::queue::{Error, Session};
 use futures_util::{FutureExt, StreamExt};
@@ -9,6 +10,10 @@ use lapin::message::Delivery;
 use lapin::options::{BasicCancelOptions, BasicConsumeOptions, BasicQosOptions};
 use lapin::types::FieldTable;
 use lapin::{Channel, Consumer};
+
+/// A subscription that has been quiet this long is replaced. When a queue is deleted and soon declared again, the
+/// broker may move its consumers over without a word, and then drop all that it delivers to them.
+pub const QUIET: Duration = Duration::from_secs(15);
 
 /// Consumers of one queue, on a channel of their own.
 ///
@@ -18,14 +23,16 @@ pub struct Subscription {
     pub channel: Channel,
     queue: &'static str,
     consumers: Vec<Consumer>,
-    prefetch: u16,
+    pub prefetch: u16,
     received: usize,
+    last_heard: Instant,
 }
 
 impl Subscription {
     pub async fn open(session: &Session, queue: &'static str, prefetch: u16) -> Result<Self, Error> {
         let channel = Session::answered(session.connection.create_channel()).await?;
-        let mut subscription = Self { channel, queue, consumers: Vec::new(), prefetch: 0, received: 0 };
+        let mut subscription =
+            Self { channel, queue, consumers: Vec::new(), prefetch: 0, received: 0, last_heard: Instant::now() };
         subscription.widen(prefetch).await?;
         Ok(subscription)
     }
@@ -46,6 +53,10 @@ impl Subscription {
         Ok(())
     }
 
+    pub fn is_quiet(&self) -> bool {
+        self.last_heard.elapsed() > QUIET
+    }
+
     pub async fn next(&mut self) -> Result<Delivery, Error> {
         poll_fn(|context| self.poll_next(context)).await
     }
@@ -53,7 +64,7 @@ impl Subscription {
     pub fn poll_next(&mut self, context: &mut Context<'_>) -> Poll<Result<Delivery, Error>> {
         for consumer in &mut self.consumers {
             if let Poll::Ready(delivery) = consumer.poll_next_unpin(context) {
-                self.received += 1;
+                (self.received, self.last_heard) = (self.received + 1, Instant::now());
                 let ended = Error::Lost("the broker ended a subscription: was its queue deleted?");
                 return Poll::Ready(Ok(delivery.ok_or(ended)??));
             }

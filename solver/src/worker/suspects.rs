@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use floodq_common::queue::Error;
+use floodq_common::queue::topology::SUSPECT;
+use floodq_common::queue::{Error, Session};
 use prometheus::IntGauge;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use crate::child;
-use crate::subscription::Subscription;
+use crate::subscription::{QUIET, Subscription};
 use crate::task::{Origin, Task, Verdict};
 use crate::worker::Worker;
 
@@ -19,8 +20,13 @@ const POLL: Duration = Duration::from_millis(50);
 const SPAWN_PAUSE: Duration = Duration::from_secs(5);
 
 /// Tries suspects until the worker drains. Each delivery is one try, so retries never add up to the consumer timeout.
-pub async fn serve(worker: &Arc<Worker>, mut subscription: Subscription) -> Result<(), Error> {
-    while let Some(delivery) = worker.shutdown.drain.run_until_cancelled(subscription.next()).await {
+pub async fn serve(worker: &Arc<Worker>, session: &Session, mut subscription: Subscription) -> Result<(), Error> {
+    while let Some(delivery) = worker.shutdown.drain.run_until_cancelled(timeout(QUIET, subscription.next())).await {
+        let Ok(delivery) = delivery else {
+            // The new one comes first, since workers are counted by these consumers.
+            subscription = Subscription::open(session, SUSPECT, 1).await?;
+            continue;
+        };
         if let Some(task) = worker.admit(delivery?, Origin::Suspects, &subscription.channel) {
             let verdict = tokio::select! {
                 verdict = try_alone(worker, &task) => verdict,

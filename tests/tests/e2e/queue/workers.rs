@@ -1,5 +1,6 @@
 //! Workers that die, restart, lose their connection or get stuck on one board.
 
+use floodq_common::queue::Depth;
 use floodq_tests::{Proxy, Signal};
 use nix::unistd::Pid;
 
@@ -60,6 +61,32 @@ fn deleted_queues_are_declared_again_and_heard() {
         assert_solved(&jobs, &rig.submit(&jobs, &[]).outcomes());
     }
     rig.assert_empty_after(&worker);
+}
+
+#[test]
+fn a_queue_that_is_declared_again_at_once_is_heard() {
+    let rig = Rig::new();
+    let worker = rig.worker(&[]);
+    let queues = [Lane::Bulk.queue(), topology::SUSPECT];
+    for queue in queues {
+        let consumers = || rig.with_channel(async |channel| Depth::of(channel, queue).await.unwrap().consumers);
+        wait_until("a consumer", || consumers() > 0);
+        rig.with_channel(async |channel| {
+            channel.queue_delete(queue.into(), Default::default()).await.unwrap();
+            topology::declare(channel).await.unwrap();
+        });
+    }
+    rig.with_channel(async |channel| {
+        channel.confirm_select(ConfirmSelectOptions::default()).await.unwrap();
+        for queue in queues {
+            let body = serde_json::to_vec(&quick(queue)).unwrap();
+            let sent = channel.basic_publish("".into(), queue.into(), Default::default(), &body, Default::default());
+            assert!(sent.await.unwrap().await.unwrap().is_ack());
+        }
+    });
+    for queue in queues {
+        worker.wait_for(&format!("an answer from {queue}"), || events(&worker, "answered", queue).pop());
+    }
 }
 
 #[test]
