@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use floodq_common::queue::topology::{DEAD, DELIVERY_LIMIT, SUSPECT};
-use floodq_common::queue::{Error, Message, Publisher, Session, Stamps, now_ms};
+use floodq_common::queue::{Error, Lane, Message, Publisher, Session, Stamps, now_ms};
 use floodq_common::{Job, Outcome, Status};
 use lapin::options::{BasicAckOptions, BasicRejectOptions};
 use tracing::{debug, error, info, warn};
@@ -39,6 +39,9 @@ impl Worker {
     }
 
     async fn answer(&self, task: &Task, outcome: Outcome) -> Result<(), Error> {
+        if task.origin == Origin::Lane(Lane::Bulk) {
+            self.pool.gather().await;
+        }
         self.announce(task, outcome).await?;
         ack(task).await;
         Ok(())
