@@ -9,6 +9,7 @@
 //   limit=N                the game is lost after N moves
 //   end=text|alert|cover|veil   how a win shows; an alert is followed by a new board, and a veil is for a canvas
 //   above=PX, gap=PX       space before the board, and before the palette
+//   push=PX                the board moves down this far when two colors are left
 //   dialog=NAME            a dialog with such a button; gate=NAME a button that shows the board,
 //                          which has the class btnStart if it has no name
 //   shuffle=MS             random boards flash for this long first
@@ -136,6 +137,7 @@ function play(letter, index) {
   if (clicks <= number("spill")) cells[cells.length - 1] = letter;
   if (clicks === number("redeal")) cells.reverse();
   if (query.has("churn")) cells = clicks % 2 ? [...rows.join("")].reverse() : [...rows.join("")];
+  if (query.has("push") && new Set(cells).size === 2) part("above").style.height = `${number("push")}px`;
   played += color;
   const isWon = cells.every((other) => other === cells[0]);
   isOver = isWon || played.length === number("limit");

@@ -51,7 +51,7 @@ pub async fn capture(site: &Site, options: &Options, hints: &Hints) -> Result<Ca
     let mut tab = launch(options).await?;
     let found = Search::new(&mut tab, &site, *hints).open(options.timeout).await;
     tab.close().await;
-    found.map(|Sighting { reading, frame }| Capture { reading, screenshot: Arc::unwrap_or_clone(frame) })
+    found.map(|Sighting { reading, frame, .. }| Capture { reading, screenshot: Arc::unwrap_or_clone(frame) })
 }
 
 /// [`capture`] for any thread, whether or not it belongs to an async runtime.

@@ -31,6 +31,8 @@ const RECENT_FRAMES: usize = 6;
 pub(super) struct Sighting {
     pub reading: Reading,
     pub frame: Arc<Picture>,
+    /// The element that holds the board, once the search has ended.
+    pub holder: Option<Rect>,
 }
 
 #[derive(Deserialize)]
@@ -225,7 +227,7 @@ impl<'a> Search<'a> {
     }
 
     /// A board at the window's edge may go on beyond it. Says whether the view changed.
-    async fn show_whole(&mut self, Sighting { reading, frame }: &Sighting) -> Result<bool, Fault> {
+    async fn show_whole(&mut self, Sighting { reading, frame, .. }: &Sighting) -> Result<bool, Fault> {
         let areas: Vec<Area> = self.tab.probe("survey", ()).await?;
         if self.hints.crop.is_some() || areas.iter().any(|area| area.holds(reading) && area.is_whole(frame)) {
             return Ok(false);
@@ -262,7 +264,7 @@ impl<'a> Search<'a> {
         };
         self.recent.truncate(RECENT_FRAMES - 1);
         self.recent.push_front((frame.clone(), reading.clone()));
-        Ok(reading.map(|reading| Sighting { reading, frame }))
+        Ok(reading.map(|reading| Sighting { reading, frame, holder: None }))
     }
 
     /// Where the profile's board selector points, if it still does.
@@ -279,6 +281,7 @@ impl<'a> Search<'a> {
 
     async fn finish(&self, mut sighting: Sighting) -> Result<Sighting, Fault> {
         self.tab.probe::<()>("markBoard", Rect::from(sighting.reading.geometry.bounds())).await?;
+        sighting.holder = self.tab.probe("boardHolder", ()).await?;
         self.site.describe(&mut sighting.reading);
         if self.is_selector_gone {
             tracing::warn!(selector = self.site.board, "the profile's board selector matches nothing; read the page");

@@ -39,6 +39,10 @@ pub struct Geometry {
 }
 
 impl Geometry {
+    pub(crate) fn moved(self, right: f32, down: f32) -> Self {
+        Self { origin: Point { x: self.origin.x + right, y: self.origin.y + down }, ..self }
+    }
+
     /// The board's rows and columns.
     pub fn size(&self) -> Size {
         self.size

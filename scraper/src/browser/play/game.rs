@@ -120,7 +120,7 @@ impl<'a> Match<'a> {
             if !self.hand.make(self.table.tab, &self.tracker, gesture, step).await? {
                 continue;
             }
-            let turn = match watch(self.table.tab, &self.tracker, &mut self.news, step, &after).await? {
+            let turn = match watch(self.table.tab, &mut self.tracker, &mut self.news, step, &after).await? {
                 Reaction::Expected(glance) => self.accept(step, glance),
                 Reaction::Other(glance) => self.recover(step, &after, glance).await?,
                 Reaction::None => Turn::Missed,

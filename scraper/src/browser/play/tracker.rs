@@ -50,12 +50,21 @@ pub(super) struct Tracker {
     pub frame: Arc<Picture>,
     shades: Vec<Shade>,
     geometry: Geometry,
+    /// Where the element that holds the board was last seen.
+    holder: Option<Rect>,
 }
 
 impl Tracker {
-    pub fn new(Sighting { reading, frame }: &Sighting, position: Puzzle) -> Self {
+    pub fn new(Sighting { reading, frame, holder }: &Sighting, position: Puzzle) -> Self {
         let Glance { frame, shades } = Glance::new(frame.clone(), &reading.geometry, &position);
-        Self { position, colors: Colors::of(&reading.board), frame, shades, geometry: reading.geometry }
+        Self {
+            position,
+            colors: Colors::of(&reading.board),
+            frame,
+            shades,
+            geometry: reading.geometry,
+            holder: *holder,
+        }
     }
 
     pub fn bounds(&self) -> Rect {
@@ -75,9 +84,18 @@ impl Tracker {
         (self.position, self.frame, self.shades) = (position, glance.frame, glance.shades);
     }
 
+    /// Moves along with the board's element, which a message above it may push. Late in a game too few regions are
+    /// left for a search to find the board again.
+    pub fn follow(&mut self, holder: Option<Rect>) {
+        let Some((old, new)) = self.holder.zip(holder) else { return };
+        if (new.width - old.width).hypot(new.height - old.height) < 1.0 {
+            (self.geometry, self.holder) = (self.geometry.moved(new.x - old.x, new.y - old.y), holder);
+        }
+    }
+
     /// Follows the board to where a new search found it.
     pub fn relocate(&mut self, sighting: &Sighting) -> Glance {
-        self.geometry = sighting.reading.geometry;
+        (self.geometry, self.holder) = (sighting.reading.geometry, sighting.holder);
         self.glance(sighting.frame.clone())
     }
 

@@ -31,7 +31,7 @@ pub(super) enum Reaction {
 /// Watches until the board shows `after`, the position that `step` leads to, or rests in another state.
 pub(super) async fn watch(
     tab: &Tab,
-    tracker: &Tracker,
+    tracker: &mut Tracker,
     news: &mut News,
     step: Move,
     after: &Puzzle,
@@ -43,7 +43,13 @@ pub(super) async fn watch(
     loop {
         let is_animating = tab.probe::<bool>("isAnimating", ()).await?;
         let taken = Instant::now();
+        let holder = tab.probe("boardHolder", ()).await?;
+        tracker.follow(holder);
         let glance = tracker.glance(tab.screenshot().await?);
+        // A board on the move shows its cells in each other's places.
+        if holder != tab.probe("boardHolder", ()).await? && began.elapsed() < AFTERGLOW {
+            continue;
+        }
         news.gather(tab).await?;
         // A game may clear a won board away at once, so one sight of it must do.
         if is_last && (tracker.shows_flooded(&glance, step.color) || news.win().is_some()) {

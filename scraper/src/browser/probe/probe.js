@@ -8,7 +8,8 @@ const CLOSERS =
   /^(close( (dialog|modal|window|popup|help|instructions))?|ok(ay)?|(ok,? |i )?got it|dismiss|×|✕|✖️?)$/;
 /** Names that do so inside a dialog, in the order preferred: cookies are refused where they can be. */
 const ANSWERS = [
-  /^((reject|decline|refuse)( all)?( cookies)?|(only )?(necessary|essential)( cookies)?( only)?|no,? thanks|not now)$/,
+  /^(reject|decline|refuse)( all| optional| non-?essential)?( cookies)?$/,
+  /^((only )?(necessary|essential)( cookies)?( only)?|no,? thanks|not now)$/,
   /^(x|skip\b.*|close\b.*|done|continue|next|understood|i understand|schlie(ß|ss)en|fermer|cerrar|chiudi|fechar)$/,
   /^((i )?(accept|agree|allow)( all)?( cookies)?)$/,
 ];
@@ -198,6 +199,13 @@ function markBoard(rect) {
   const corner = lineage(elementAt({ x: rect.x + rect.width * 0.1, y: rect.y + rect.height * 0.1 }));
   const opposite = lineage(elementAt({ x: rect.x + rect.width * 0.9, y: rect.y + rect.height * 0.9 }));
   memory.board = corner.find((element) => opposite.includes(element));
+}
+
+/**
+ * @returns {Rect | null} Where the marked element is now.
+ */
+function boardHolder() {
+  return memory.board?.isConnected ? rectOf(memory.board) : null;
 }
 
 /**

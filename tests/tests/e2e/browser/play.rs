@@ -65,6 +65,11 @@ fn a_tinted_flood_with_worded_buttons_out_of_view() {
 }
 
 #[test]
+fn a_board_that_is_pushed_down_just_before_the_end() {
+    assert_wins_optimally("draw=canvas&push=57", &[], &board(ROWS));
+}
+
+#[test]
 fn a_brush_under_free_rules() {
     let mut free = board(SMALL);
     free.rules = Some(Rules::Free);
