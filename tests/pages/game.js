@@ -1,7 +1,7 @@
 // A flood game that takes its board, looks and faults from the address, and tells the server each move that it takes.
 //
 //   rows=ab/ba             the board, in the letters a to f
-//   draw=table|canvas|svg  how it is drawn; side=PX a cell; fade=MS for each change; tint dims the flood
+//   draw=table|canvas|svg  how it is drawn; side=PX a cell; fade=MS for each change; tint dims the flood, pale the rest
 //   input=buttons|words|drawn|cells|brush|none
 //   start=INDEX            the cell that floods
 //   ignore=N, swap=N, redeal=N   the Nth click is dropped, plays another color, or mirrors the board too
@@ -106,7 +106,9 @@ const paint = query.get("draw") === "canvas" ? makeCanvas() : makeElements(query
 
 function draw() {
   const dimmed = query.has("tint") && played ? region(start) : new Set();
-  paint(cells.map((letter, index) => COLORS[letter][1] + (dimmed.has(index) ? "d0" : "")));
+  /** @type {(index: number) => boolean} */
+  const isDim = (index) => (query.has("pale") ? !region(start).has(index) : dimmed.has(index));
+  paint(cells.map((letter, index) => COLORS[letter][1] + (isDim(index) ? "d0" : "")));
 }
 
 /**

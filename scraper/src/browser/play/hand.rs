@@ -5,6 +5,7 @@ use std::sync::Arc;
 use floodq_common::{Cell, Move, Rules};
 
 use super::palette::{self, Control, Palette};
+use super::shade::Colors;
 use super::tracker::Tracker;
 use crate::browser::error::Fault;
 use crate::browser::geometry::{Point, Rect};
@@ -75,7 +76,7 @@ impl Hand {
         let view = View::scrolled(tab, tracker, *scroll).await?;
         // Games shuffle their buttons, drop spent colors, and dim the one in play.
         if !palette.button(color).is_some_and(|button| button.is_in(&view.frame)) {
-            let mut found = view.palettes(tab, tracker, 1).await?;
+            let mut found = view.palettes(tab, tracker, &tracker.colors_left(color), 1).await?;
             found.retain(|fresh| fresh.button(color).is_some());
             if let Some(fresh) = found.iter().find(|fresh| fresh.overlaps(palette)).or(found.first()) {
                 *palette = fresh.clone();
@@ -95,8 +96,12 @@ impl Hand {
         for scroll in SCROLLS.map(|y| Point { x: 0.0, y }) {
             let view = View::scrolled(tab, tracker, scroll).await?;
             if scroll.y == 0.0 || view.scrolled != Point::default() {
-                self.palettes
-                    .extend(view.palettes(tab, tracker, needed).await?.into_iter().map(|found| (found, scroll)));
+                self.palettes.extend(
+                    view.palettes(tab, tracker, &tracker.colors, needed)
+                        .await?
+                        .into_iter()
+                        .map(|found| (found, scroll)),
+                );
             }
             view.scroll_back(tab).await?;
             if !self.palettes.is_empty() {
@@ -125,10 +130,16 @@ impl View {
         Ok(Self { frame, scrolled })
     }
 
-    async fn palettes(&self, tab: &Tab, tracker: &Tracker, needed: usize) -> Result<Vec<Palette>, Fault> {
+    async fn palettes(
+        &self,
+        tab: &Tab,
+        tracker: &Tracker,
+        colors: &Colors,
+        needed: usize,
+    ) -> Result<Vec<Palette>, Fault> {
         let controls: Vec<Control> = tab.probe("controls", ()).await?;
         let board = Rect { y: tracker.bounds().y - self.scrolled.y, ..tracker.bounds() };
-        Ok(palette::find(&self.frame, board.grown(2.0), &controls, &tracker.colors, needed))
+        Ok(palette::find(&self.frame, board.grown(2.0), &controls, colors, needed))
     }
 
     async fn scroll_back(self, tab: &Tab) -> Result<(), Fault> {

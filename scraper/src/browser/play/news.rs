@@ -10,7 +10,7 @@ const WINS: &[&str] = &[
     "win", "won", "winner", "victory", "congratulations", "congrats", "solved", "complete", "completed", "cleared",
     "flooded", "success", "perfect", "well done", "you did it", "good job",
     "great", "nice", "awesome", "excellent", "amazing", "bravo", "hooray", "next level", "gewonnen", "gagné", "victoire", "ganaste", "ganado",
-    "victoria", "venceu", "ganhou", "vinto", "победа",
+    "victoria", "venceu", "ganhou", "vinto", "победа", "выиграли", "пройден",
 ];
 #[rustfmt::skip]
 const LOSSES: &[&str] = &[

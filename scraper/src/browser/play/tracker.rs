@@ -99,6 +99,13 @@ impl Tracker {
         self.glance(sighting.frame.clone())
     }
 
+    /// `wanted`, and the colors still on the board. A highlighted start may have been read as one of its own, which
+    /// must not keep the button of its true color.
+    pub fn colors_left(&self, wanted: char) -> Colors {
+        let is_left = |color: char| color == wanted || colors_of(&self.position).any(|present| present == color);
+        Colors(self.colors.0.iter().copied().filter(|&(color, _)| is_left(color)).collect())
+    }
+
     /// A cell of the move's color, beside the region if possible: some games take no other.
     pub fn cell_to_pick(&self, step: Move) -> Option<Cell> {
         let region = Game::new(&self.position).region(step.cell());
