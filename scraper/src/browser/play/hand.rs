@@ -96,12 +96,8 @@ impl Hand {
         for scroll in SCROLLS.map(|y| Point { x: 0.0, y }) {
             let view = View::scrolled(tab, tracker, scroll).await?;
             if scroll.y == 0.0 || view.scrolled != Point::default() {
-                self.palettes.extend(
-                    view.palettes(tab, tracker, &tracker.colors, needed)
-                        .await?
-                        .into_iter()
-                        .map(|found| (found, scroll)),
-                );
+                let found = view.palettes(tab, tracker, &tracker.colors, needed).await?;
+                self.palettes.extend(found.into_iter().map(|palette| (palette, scroll)));
             }
             view.scroll_back(tab).await?;
             if !self.palettes.is_empty() {

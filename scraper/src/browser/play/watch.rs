@@ -46,14 +46,14 @@ pub(super) async fn watch(
         let holder = tab.probe("boardHolder", ()).await?;
         tracker.follow(holder);
         let glance = tracker.glance(tab.screenshot().await?);
-        // A board on the move shows its cells in each other's places.
-        if holder != tab.probe("boardHolder", ()).await? && began.elapsed() < AFTERGLOW {
-            continue;
-        }
         news.gather(tab).await?;
         // A game may clear a won board away at once, so one sight of it must do.
         if is_last && (tracker.shows_flooded(&glance, step.color) || news.win().is_some()) {
             return Ok(Reaction::Expected(glance));
+        }
+        // A board on the move shows its cells in each other's places.
+        if holder != tab.probe("boardHolder", ()).await? && began.elapsed() < AFTERGLOW {
+            continue;
         }
         if !still.as_ref().is_some_and(|still| still.is_like(&glance)) {
             (still, still_since) = (Some(glance.clone()), Instant::now());
