@@ -28,6 +28,8 @@ pub struct Pool {
     pub hunger: Notify,
     /// Told when the outcomes that have gathered must go.
     flush: Notify,
+    /// A fair lock, which keeps those outcomes in order.
+    turn: tokio::sync::Mutex<()>,
 }
 
 struct State {
@@ -47,7 +49,13 @@ impl State {
 impl Pool {
     pub fn new(threads: usize) -> Self {
         let state = State { waiting: Default::default(), running: vec![None; threads], pace: Pace::default() };
-        Self { state: Mutex::new(state), work: Condvar::new(), hunger: Notify::new(), flush: Notify::new() }
+        Self {
+            state: Mutex::new(state),
+            work: Condvar::new(),
+            hunger: Notify::new(),
+            flush: Notify::new(),
+            turn: Default::default(),
+        }
     }
 
     pub fn push(&self, lane: Lane, task: Arc<Task>) {
@@ -64,10 +72,11 @@ impl Pool {
     /// Waits for a moment while more jobs are in line, so that outcomes reach the broker in bursts.
     pub async fn gather(&self) {
         let flush = self.flush.notified();
+        let _turn = self.turn.lock().await;
         if self.lock().waiting.iter().any(|waiting| !waiting.is_empty()) {
             let _ = timeout(GATHER, flush).await;
-            self.flush.notify_waiters();
         }
+        self.flush.notify_waiters();
     }
 
     pub fn is_empty(&self) -> bool {
