@@ -120,7 +120,7 @@ impl<'a> Search<'a> {
 
     /// The children of `parents` whose bound is at most `max_bound`, in `window` or else in the narrowest one.
     pub fn children(&mut self, parents: &Layer, max_bound: usize, window: Option<Range<usize>>) -> Result<Layer, Halt> {
-        let (team, count, room) = (self.team, parents.len(), self.room());
+        let (team, count) = (self.team, parents.len());
         let brood = Brood::new(&self.terrain, parents, max_bound);
         let empty = Layer::new(&window.unwrap_or_else(|| brood.window()));
         let lanes = (TASK_WORK / self.terrain.len()).clamp(MAX_LANES, 4 * MAX_LANES) / MAX_LANES * MAX_LANES;
@@ -130,7 +130,7 @@ impl<'a> Search<'a> {
             let (before, range) = (children.bytes(), index * task..count.min((index + 1) * task));
             let most = range.len() * brood.moves_per_parent() * children.stride() * 8;
             // A growing list is copied when it moves, and sifting slices it.
-            if count > MAX_PARENTS || parents.bytes() + 2 * (made.load(Relaxed) + most) > room {
+            if count > MAX_PARENTS || parents.bytes() + 2 * (made.load(Relaxed) + most) > self.room() {
                 return Err(Halt::OutOfMemory);
             }
             if team.budget.is_spent() {
