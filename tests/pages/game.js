@@ -105,9 +105,9 @@ function makeElements(isSvg) {
 const paint = query.get("draw") === "canvas" ? makeCanvas() : makeElements(query.get("draw") === "svg");
 
 function draw() {
-  const dimmed = query.has("tint") && played ? region(start) : new Set();
+  const flood = region(start);
   /** @type {(index: number) => boolean} */
-  const isDim = (index) => (query.has("pale") ? !region(start).has(index) : dimmed.has(index));
+  const isDim = (index) => (flood.has(index) ? query.has("tint") && played !== "" : query.has("pale"));
   paint(cells.map((letter, index) => COLORS[letter][1] + (isDim(index) ? "d0" : "")));
 }
 

@@ -205,11 +205,15 @@ pub(super) fn colors_of(puzzle: &Puzzle) -> impl Iterator<Item = char> {
     cells(puzzle).map(|cell| puzzle.color_at(cell).unwrap_or(BLANK))
 }
 
+/// The cells in which `seen` differs from `before`, and the colors that they have there.
+fn changes(before: &Puzzle, seen: &[char]) -> (Vec<Cell>, Vec<char>) {
+    let pairs = cells(before).zip(colors_of(before).zip(seen));
+    pairs.filter(|(_, (had, has))| had != *has).map(|(cell, (_, &has))| (cell, has)).unzip()
+}
+
 /// The one recoloring of a region that turns `before` into `seen`, if there is one. It may be any region.
 pub(super) fn move_between(before: &Puzzle, seen: &[char]) -> Option<Move> {
-    let pairs = cells(before).zip(colors_of(before).zip(seen));
-    let (changed, colors): (Vec<Cell>, Vec<char>) =
-        pairs.filter(|(_, (had, has))| had != *has).map(|(cell, (_, &has))| (cell, has)).unzip();
+    let (changed, colors) = changes(before, seen);
     let (&first, &color) = changed.first().zip(colors.first())?;
     let is_one_move = colors.iter().all(|&other| other == color) && Game::new(before).region(first) == changed;
     (is_one_move && color != BLANK).then_some(Move::new(first, color))
@@ -219,10 +223,9 @@ pub(super) fn move_between(before: &Puzzle, seen: &[char]) -> Option<Move> {
 ///
 /// A board that is all `color` does not count, since a blank page could look the same.
 pub(super) fn is_faulty_flood(before: &Puzzle, seen: &[char], color: char) -> bool {
-    let changed: Vec<char> =
-        colors_of(before).zip(seen).filter(|(had, has)| had != *has).map(|(_, &has)| has).collect();
+    let (changed, colors) = changes(before, seen);
     let is_unfinished = seen.iter().any(|has| ![color, BLANK].contains(has));
-    is_unfinished && !changed.is_empty() && changed.iter().all(|&has| has == color)
+    is_unfinished && !changed.is_empty() && colors.iter().all(|&has| has == color)
 }
 
 #[cfg(test)]
