@@ -1,4 +1,4 @@
-# floodq with its broker and monitoring. Settings come from .env: see .env.example and docs/deploy.md.
+# floodq with its broker and monitoring. Settings come from .env: see .env.example and docs/operating/deploy.md.
 
 x-service: &service
   restart: unless-stopped

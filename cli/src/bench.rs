@@ -12,7 +12,7 @@ use anyhow::{Context, anyhow, bail};
 use floodq_common::format::{ReadOptions, Reader};
 use floodq_common::puzzle::RandomBoards;
 use floodq_common::{Job, Outcome, Printable, Rules, Start, Status};
-use floodq_solver::Solver;
+use floodq_search::Solver;
 use serde::Serialize;
 
 use crate::input::one_of;
@@ -64,7 +64,7 @@ impl Bench {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let solver = self.search.solver().threads(self.threads.get().into());
         if !self.json {
-            anstream::eprintln!("vector path {}, threads {}", floodq_solver::vector_path(), self.threads);
+            anstream::eprintln!("vector path {}, threads {}", floodq_search::vector_path(), self.threads);
             write_out(row(["boards", "optimal", "moves", "states", "time", "a board"].map(String::from), "set"))?;
         }
         for set in &self.sets {
@@ -101,7 +101,7 @@ impl Bench {
     }
 
     fn measure(&self, solver: &Solver, jobs: Vec<Job>) -> anyhow::Result<Totals> {
-        let (mut totals, mut error) = (Totals { vector_path: floodq_solver::vector_path(), ..Totals::default() }, None);
+        let (mut totals, mut error) = (Totals { vector_path: floodq_search::vector_path(), ..Totals::default() }, None);
         let mut count = |outcome: Outcome| {
             totals.boards += 1;
             totals.optimal += u64::from(outcome.status == Status::Optimal);

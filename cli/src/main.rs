@@ -8,6 +8,7 @@ mod play;
 mod read;
 mod remote;
 mod serve;
+mod tools;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -25,8 +26,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the shortest solution of each board, and prove it
+    Solve(local::Solve),
     #[command(flatten)]
-    Local(local::Command),
+    Tools(tools::Command),
     #[command(flatten)]
     Read(read::Command),
     #[command(flatten)]
@@ -43,11 +46,12 @@ enum Command {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    if let Err(cause) = floodq_solver::check_vector_path() {
+    if let Err(cause) = floodq_search::check_vector_path() {
         clap::Error::raw(clap::error::ErrorKind::InvalidValue, cause + "\n").exit();
     }
     let result = match arguments.command {
-        Command::Local(command) => command.run(),
+        Command::Solve(command) => command.run(),
+        Command::Tools(command) => command.run(),
         Command::Read(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Remote(command) => command.run(),

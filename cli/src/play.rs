@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use floodq_browser::{self as browser, Player, Site};
 use floodq_common::{Job, Outcome, Printable, Rules, Start};
-use floodq_scraper::browser::{self, Player, Site};
-use floodq_scraper::vision::{Crop, Hints, Size};
-use floodq_solver::StopFlag;
+use floodq_search::StopFlag;
+use floodq_vision::{Crop, Hints, Size};
 use tokio_util::sync::CancellationToken;
 
 use crate::output::{OutputArgs, Printer, SearchArgs, Threads};

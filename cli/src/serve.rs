@@ -9,8 +9,8 @@ use std::time::Duration;
 use anyhow::Context;
 use bytesize::ByteSize;
 use clap::error::ErrorKind;
-use floodq_common::queue::BrokerArgs;
-use floodq_common::telemetry::{LogArgs, Shutdown};
+use floodq_queue::BrokerArgs;
+use floodq_service::{LogArgs, Shutdown};
 use floodq_web::{Access, Limits, Server, Settings, Solvers};
 
 use crate::output::{parse_duration, parse_size, write_out};

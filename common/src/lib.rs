@@ -8,13 +8,7 @@ pub mod limits;
 pub mod message;
 mod printable;
 pub mod puzzle;
-#[cfg(feature = "queue")]
-#[doc(hidden)]
-pub mod queue;
 mod shades;
-#[cfg(feature = "telemetry")]
-#[doc(hidden)]
-pub mod telemetry;
 
 pub use message::{Algorithm, Board, Job, Outcome, Stats, Status, Swatch};
 #[doc(hidden)]

@@ -1,4 +1,4 @@
 //! Reads boards from screenshots and live pages.
 
-pub mod browser;
-pub mod vision;
+pub use floodq_browser as browser;
+pub use floodq_vision as vision;

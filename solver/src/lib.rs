@@ -1,31 +1,6 @@
 //! Proves the shortest solution of Color Flood, Flood-It and Kami boards.
 //!
-//! ```
-//! use floodq_solver::{Board, Puzzle, Solver};
-//!
-//! let puzzle = Puzzle::new(&Board::new(["aab", "cab", "ccb"]))?;
-//! let solution = Solver::new().solve(&puzzle)?;
-//! assert!(solution.is_optimal());
-//! assert_eq!(solution.moves.len(), 2);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-//!
-//! Without default features this crate is only the library, with no async runtime or broker client.
+//! This library is `floodq-search` under the name of the worker program. Without default features it has no async
+//! runtime or broker client.
 
-pub mod advice;
-mod budget;
-mod cache;
-mod engine;
-mod fixed;
-mod free;
-mod pool;
-mod solver;
-#[cfg(test)]
-mod tests;
-mod vector;
-
-pub use budget::StopFlag;
-pub use cache::Cache;
-pub use floodq_common::{Algorithm, Board, Cell, Job, Lattice, Move, Outcome, Puzzle, Rules, Stats, Status};
-pub use solver::{Solution, SolveError, Solver};
-pub use vector::{check_vector_path, vector_path};
+pub use floodq_search::*;

@@ -1,115 +1,176 @@
-//! Many jobs on the solver's threads, answered in their own order.
+//! The solver threads, and the few jobs that wait for them.
 
 use std::collections::VecDeque;
-use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use floodq_common::{Job, Outcome};
+use floodq_common::Status;
+use floodq_queue::Lane;
+use floodq_search::{Cache, Solver};
+use tokio::sync::Notify;
+use tokio::time::timeout;
 
-use crate::Solver;
+use crate::child;
+use crate::pace::Pace;
+use crate::task::{Task, Verdict};
+use crate::worker::Worker;
 
-/// The cells of the boards that may wait behind a slow one. Each counts for at least [`LEAST_WEIGHT`].
-const BACKLOG_CELLS: usize = 1 << 22;
-const LEAST_WEIGHT: usize = 1 << 10;
+/// As much as a main thread has.
+const STACK_BYTES: usize = 8 << 20;
+/// The longest that an outcome waits for others. Bursts save the broker two fifths of its work on quick boards.
+const GATHER: Duration = Duration::from_millis(25);
 
-/// Outcomes that wait for their turn.
-struct Line<F> {
-    deliver: F,
-    delivered: usize,
-    /// Slot `i` is for job `delivered + i`.
-    waiting: VecDeque<Option<Outcome>>,
-    backlog: usize,
-    closed: bool,
+pub struct Pool {
+    state: Mutex<State>,
+    work: Condvar,
+    /// Told whenever a thread finds nothing to do.
+    pub hunger: Notify,
+    /// Told when the outcomes that have gathered must go.
+    flush: Notify,
+    /// A fair lock, which keeps those outcomes in order.
+    turn: tokio::sync::Mutex<()>,
 }
 
-impl Solver {
-    /// Answers `jobs` on all the solver's threads, and hands each outcome to `deliver` in the jobs' order.
-    ///
-    /// Jobs are drawn as threads come free, so memory does not grow with their number. An `Err` is an outcome that is
-    /// already known, such as that of an unreadable board, and is delivered in its place. No more jobs are drawn once
-    /// `deliver` breaks or the stop flag is raised. Threads that find no job left help with those still running.
-    pub fn run_all(
-        &self,
-        jobs: impl Iterator<Item = Result<Job, Box<Outcome>>> + Send,
-        deliver: impl FnMut(Outcome) -> ControlFlow<()> + Send,
-    ) {
-        let jobs = Mutex::new(jobs.fuse().enumerate());
-        let line = Mutex::new(Line { deliver, delivered: 0, waiting: VecDeque::new(), backlog: 0, closed: false });
-        let (moved, sharers) = (Condvar::new(), AtomicUsize::new(0));
-        let work = || {
-            let _closer = CloseOnPanic { line: &line, moved: &moved };
-            sharers.fetch_add(1, Ordering::Relaxed);
-            while !self.stop.is_stopped() {
-                let Some((place, job)) = lock(&jobs).next() else { break };
-                let outcome = job.map_or_else(|outcome| *outcome, |job| self.run_caught(job, &sharers));
-                let mut line = lock(&line);
-                let was_full = line.is_full();
-                line.accept(place, outcome);
-                if was_full {
-                    moved.notify_all();
-                }
-                if moved.wait_while(line, |line| line.is_full()).unwrap_or_else(PoisonError::into_inner).closed {
-                    break;
-                }
+struct State {
+    /// By lane, the more urgent first.
+    waiting: [VecDeque<Arc<Task>>; Lane::ALL.len()],
+    /// By thread: its task, and since when.
+    running: Vec<Option<(Arc<Task>, Instant)>>,
+    pace: Pace,
+}
+
+impl State {
+    fn held(&self) -> usize {
+        self.running.iter().flatten().count() + self.waiting.iter().map(VecDeque::len).sum::<usize>()
+    }
+}
+
+impl Pool {
+    pub fn new(threads: usize) -> Self {
+        let state = State { waiting: Default::default(), running: vec![None; threads], pace: Pace::default() };
+        Self {
+            state: Mutex::new(state),
+            work: Condvar::new(),
+            hunger: Notify::new(),
+            flush: Notify::new(),
+            turn: Default::default(),
+        }
+    }
+
+    pub fn push(&self, lane: Lane, task: Arc<Task>) {
+        self.lock().waiting[lane as usize].push_back(task);
+        self.work.notify_one();
+    }
+
+    /// Whether a thread has nothing to do, and nothing waits for it.
+    pub fn is_hungry(&self) -> bool {
+        let state = self.lock();
+        state.held() < state.running.len()
+    }
+
+    /// Waits for a moment while more jobs are in line, so that outcomes reach the broker in bursts.
+    pub async fn gather(&self) {
+        let flush = self.flush.notified();
+        let _turn = self.turn.lock().await;
+        if self.lock().waiting.iter().any(|waiting| !waiting.is_empty()) {
+            let _ = timeout(GATHER, flush).await;
+        }
+        self.flush.notify_waiters();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lock().held() == 0
+    }
+
+    /// How long the lane's oldest job has waited here for a thread.
+    pub fn longest_wait(&self, lane: Lane) -> Duration {
+        self.lock().waiting[lane as usize].front().map_or(Duration::ZERO, |task| task.received.elapsed())
+    }
+
+    pub fn with_pace<T>(&self, action: impl FnOnce(&mut Pace) -> T) -> T {
+        action(&mut self.lock().pace)
+    }
+
+    /// Takes out the lane's waiting tasks.
+    pub fn clear(&self, lane: Lane) -> VecDeque<Arc<Task>> {
+        std::mem::take(&mut self.lock().waiting[lane as usize])
+    }
+
+    /// Stops the chosen tasks that run, and takes out those that wait.
+    pub fn stop(&self, chosen: impl Fn(&Task) -> bool) -> Vec<Arc<Task>> {
+        let mut state = self.lock();
+        state.running.iter().flatten().filter(|(task, _)| chosen(task)).for_each(|(task, _)| task.stop.stop());
+        let mut taken = Vec::new();
+        for waiting in &mut state.waiting {
+            let (out, kept): (VecDeque<_>, _) = waiting.drain(..).partition(|task| chosen(task));
+            *waiting = kept;
+            taken.extend(out);
+        }
+        taken
+    }
+
+    /// The id of a job whose search has ignored its time limit.
+    pub fn hung_job(&self) -> Option<String> {
+        let state = self.lock();
+        let hung = state.running.iter().flatten().find(|(task, since)| since.elapsed() > task.patience());
+        hung.map(|(task, _)| task.id().into())
+    }
+
+    /// Notes the end of the thread's task, and waits for its next.
+    fn next(&self, thread: usize) -> Arc<Task> {
+        let mut state = self.lock();
+        if let Some((_, since)) = state.running[thread].take() {
+            state.pace.record(since.elapsed());
+        }
+        loop {
+            if let Some(task) = state.waiting.iter_mut().find_map(VecDeque::pop_front) {
+                state.running[thread] = Some((task.clone(), Instant::now()));
+                return task;
             }
-            sharers.fetch_sub(1, Ordering::Relaxed);
-        };
-        match self.pool() {
-            Some(pool) => drop(pool.broadcast(|_| work())),
-            None => work(),
+            self.hunger.notify_one();
+            self.flush.notify_waiters();
+            state = self.work.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
     }
 
-    /// One board's panic must not lose the rest of an archive.
-    fn run_caught(&self, job: Job, sharers: &AtomicUsize) -> Outcome {
-        let mut address = Job::default();
-        (address.id, address.batch, address.index) = (job.id.clone(), job.batch.clone(), job.index);
-        catch_unwind(AssertUnwindSafe(|| self.run_sharing(job, sharers)))
-            .unwrap_or_else(|_| Outcome::failed(address, "the solver panicked: please report this board"))
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl<F: FnMut(Outcome) -> ControlFlow<()>> Line<F> {
-    fn is_full(&self) -> bool {
-        self.backlog > BACKLOG_CELLS && !self.closed
+/// Starts the threads. They last as long as the process.
+pub fn start(worker: &Arc<Worker>) -> std::io::Result<()> {
+    let solver = match worker.sizing.cache {
+        0 => Solver::new(),
+        bytes => Solver::new().cache(Cache::new(bytes.try_into().unwrap_or(usize::MAX))),
+    };
+    for thread in 0..worker.sizing.threads {
+        let (worker, solver) = (worker.clone(), solver.clone());
+        std::thread::Builder::new().name(format!("solver-{thread}")).stack_size(STACK_BYTES).spawn(move || {
+            loop {
+                let task = worker.pool.next(thread);
+                let verdict = solve(&worker, &solver, &task);
+                worker.settle(task, verdict);
+            }
+        })?;
     }
-
-    fn accept(&mut self, place: usize, outcome: Outcome) {
-        let slot = place - self.delivered;
-        if self.waiting.len() <= slot {
-            self.waiting.resize_with(slot + 1, || None);
-        }
-        self.backlog += weight(&outcome);
-        self.waiting[slot] = Some(outcome);
-        while let Some(outcome) = self.waiting.pop_front_if(|slot| slot.is_some()).flatten() {
-            self.delivered += 1;
-            self.backlog -= weight(&outcome);
-            self.closed = self.closed || (self.deliver)(outcome).is_break();
-        }
-    }
+    Ok(())
 }
 
-fn weight(outcome: &Outcome) -> usize {
-    outcome.board.iter().flat_map(|board| &board.rows).map(String::len).sum::<usize>().max(LEAST_WEIGHT)
-}
-
-/// If the caller's iterator or callback panics, the other threads must not wait for an outcome that never comes.
-struct CloseOnPanic<'a, F> {
-    line: &'a Mutex<Line<F>>,
-    moved: &'a Condvar,
-}
-
-impl<F> Drop for CloseOnPanic<'_, F> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            lock(self.line).closed = true;
-            self.moved.notify_all();
+fn solve(worker: &Worker, solver: &Solver, task: &Task) -> Verdict {
+    tracing::debug!(job_id = task.id(), queue = task.origin.name(), "started");
+    worker.metrics.count_start(task.origin, &task.stamps);
+    worker.metrics.running.inc();
+    let solver = solver.clone().stop_flag(task.stop.clone());
+    let result = catch_unwind(AssertUnwindSafe(|| child::run(&solver, task.job.clone(), worker.must_panic_on(task))));
+    worker.metrics.running.dec();
+    match result {
+        Ok(outcome) if outcome.status == Status::Bounded && task.stop.is_stopped() => Verdict::Unfinished,
+        Ok(outcome) => outcome.into(),
+        Err(panic) => {
+            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Verdict::Crashed(format!("the solver panicked: {}", text.unwrap_or("no reason given")))
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

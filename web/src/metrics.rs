@@ -1,7 +1,7 @@
 //! What the server tells Prometheus.
 
 use floodq_common::Status;
-use floodq_common::telemetry::{Monitor, SECONDS_BUCKETS};
+use floodq_service::{Monitor, SECONDS_BUCKETS};
 use prometheus::{HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts};
 
 #[derive(Clone)]

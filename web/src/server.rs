@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use axum::Router;
 use axum::serve::ListenerExt;
-use floodq_common::telemetry::{Monitor, Shutdown};
+use floodq_service::{Monitor, Shutdown};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
@@ -37,7 +37,7 @@ impl Server {
             .with_context(|| format!("cannot listen on {listen} (choose another address with --listen)"))?;
         let (archive, archive_thread) = Archive::open(&data_dir)?;
 
-        let monitor = Monitor::new("floodq-serve", Some(floodq_solver::vector_path()));
+        let monitor = Monitor::new("floodq-serve", Some(floodq_search::vector_path()));
         let metrics = Metrics::new(&monitor);
         let (watched, draining) = (archive.clone(), shutdown.drain.clone());
         monitor.alive_when(move || if watched.is_closed() { Err("the archive has closed".into()) } else { Ok(()) });

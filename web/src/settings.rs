@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use floodq_common::queue::Broker;
+use floodq_queue::Broker;
 
 /// Everything that `floodq serve` can be told.
 pub struct Settings {

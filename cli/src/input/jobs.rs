@@ -6,10 +6,10 @@ use std::io::{self, BufReader, Cursor, Read};
 use std::iter::Peekable;
 use std::path::Path;
 
+use floodq_browser::Site;
 use floodq_common::format::{ReadOptions, Reader};
 use floodq_common::{Job, Outcome, Printable, Puzzle, Rules};
-use floodq_scraper::browser::Site;
-use floodq_scraper::vision::{SNIFF_BYTES, is_picture};
+use floodq_vision::{SNIFF_BYTES, is_picture};
 
 use super::pictures::Sight;
 use super::sources::{self, Source, describe};

@@ -2,9 +2,9 @@
 
 use std::io::Read;
 
+use floodq_browser::{self as browser, Site};
 use floodq_common::limits::MAX_COLORS;
-use floodq_scraper::browser::{self, Site};
-use floodq_scraper::vision::{Crop, Hints, MAX_PICTURE_BYTES, Picture, Reading, Size};
+use floodq_vision::{Crop, Hints, MAX_PICTURE_BYTES, Picture, Reading, Size};
 
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct PictureArgs {

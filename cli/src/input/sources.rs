@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use floodq_browser::Site;
 use floodq_common::format::{self, Format, ReadOptions, Reader};
-use floodq_scraper::browser::Site;
 use walkdir::{DirEntry, WalkDir};
 
 #[derive(Debug)]

@@ -1,6 +1,6 @@
 //! Ctrl-C: the first ends the search with the best answer so far, and the second ends the program.
 
-use floodq_solver::StopFlag;
+use floodq_search::StopFlag;
 
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;

@@ -9,7 +9,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use floodq_solver::StopFlag;
+use floodq_search::StopFlag;
 
 use super::interrupt;
 use crate::input::InputArgs;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use floodq_common::{Algorithm, Job};
-use floodq_solver::Solver;
+use floodq_search::Solver;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Search", about = None, long_about = None)]

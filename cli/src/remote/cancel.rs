@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::process::ExitCode;
 
 use floodq_common::Printable;
-use floodq_common::queue::{BrokerArgs, Cancellation, Publisher};
+use floodq_queue::{BrokerArgs, Cancellation, Publisher};
 
 use super::{PROGRAM, ledger, publish_promptly};
 use crate::output::write_out;

@@ -7,9 +7,9 @@ use std::collections::HashSet;
 use std::process::ExitCode;
 
 use anyhow::{bail, ensure};
-use floodq_common::queue::topology::DEAD;
-use floodq_common::queue::{BrokerArgs, Depth, Lane, Message, Publisher, Session, Stamps};
 use floodq_common::{Job, Outcome, Printable};
+use floodq_queue::topology::DEAD;
+use floodq_queue::{BrokerArgs, Depth, Headers, Lane, Message, Publisher, Session};
 use lapin::message::Delivery;
 use lapin::options::{BasicAckOptions, BasicGetOptions};
 
@@ -94,7 +94,7 @@ impl Dead {
             missing.remove(&outcome.id);
             chosen += 1;
             if let Some(publisher) = publisher {
-                let job = Message::encoded_job(delivery.data.clone(), Lane::Bulk, &Stamps::now());
+                let job = Message::encoded_job(delivery.data.clone(), Lane::Bulk, &Headers::now());
                 publish_promptly(publisher, job.on_behalf_of(&delivery.properties)).await?;
             }
             if self.action != Action::List {
@@ -120,7 +120,7 @@ impl Dead {
 
 /// A dead job's outcome, and when it died.
 fn epitaph(delivery: &Delivery) -> (Outcome, Option<u64>) {
-    let Stamps { sent_at, error, .. } = Stamps::of(&delivery.properties);
+    let Headers { sent_at, error, .. } = Headers::of(&delivery.properties);
     let error = error.unwrap_or_else(|| "no reason was recorded".into());
     (Job::from_json(&delivery.data).map_or_else(|refusal| *refusal, |job| Outcome::failed(job, error)), sent_at)
 }

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use anyhow::Context;
-use floodq_common::queue::{Lane, Message};
 use floodq_common::{Job, Outcome};
+use floodq_queue::{Lane, Message};
 use tokio::sync::mpsc;
 
 use crate::input::{InputArgs, Progress};

@@ -4,8 +4,8 @@
 //! It is only a guide: an outcome answers a board by the hash of its job, never by what is written here.
 
 use floodq_common::Job;
-use floodq_common::queue::topology::{BATCHES, CANCELLATIONS};
-use floodq_common::queue::{Broker, Cancellations, Message, Position, Stamps, StreamReader};
+use floodq_queue::topology::{BATCHES, CANCELLATIONS};
+use floodq_queue::{Broker, Cancellations, Headers, Message, Position, StreamReader};
 use serde::{Deserialize, Serialize};
 
 use super::watch::next_kept;
@@ -40,7 +40,7 @@ pub enum Stage {
 
 impl Record {
     pub fn message(&self) -> Message {
-        Message::control(BATCHES, Message::encode(self), &Stamps::default())
+        Message::control(BATCHES, Message::encode(self), &Headers::default())
     }
 
     /// Whether the batch has been cancelled since it began.

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Context;
-use floodq_common::queue::{Message, Publisher};
+use floodq_queue::{Message, Publisher};
 
 /// What names our connections in RabbitMQ's listings.
 const PROGRAM: &str = "floodq";

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::bail;
 use floodq_common::Outcome;
-use floodq_common::queue::topology::RETENTION_DAYS;
-use floodq_common::queue::{BrokerArgs, Entry, Position, StreamReader};
+use floodq_queue::topology::RETENTION_DAYS;
+use floodq_queue::{BrokerArgs, Entry, Position, StreamReader};
 
 use super::PROGRAM;
 use super::ledger::{self, Record};

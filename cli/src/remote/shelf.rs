@@ -131,8 +131,8 @@ fn sql(place: u64) -> i64 {
 
 #[cfg(test)]
 mod tests {
-    use floodq_common::queue::Message;
     use floodq_common::{Board, Job, Stats, Status};
+    use floodq_queue::Message;
 
     use super::*;
 

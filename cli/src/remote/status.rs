@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::process::ExitCode;
 
 use floodq_common::Printable;
-use floodq_common::queue::{BrokerArgs, Depths};
+use floodq_queue::{BrokerArgs, Depths};
 use serde::Serialize;
 
 use super::ledger::{self, Record};

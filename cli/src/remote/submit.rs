@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use floodq_common::queue::{Broker, BrokerArgs, Lane, Position, Publisher, StreamReader, now_ms};
+use floodq_queue::{Broker, BrokerArgs, Lane, Position, Publisher, StreamReader, now_ms};
 
 use super::feed::Feed;
 use super::ledger::{self, Record, Stage};

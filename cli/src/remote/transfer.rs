@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use floodq_common::limits::MAX_JOB_BYTES;
-use floodq_common::queue::{Entry, Error, Lane, Message, Publisher, Stamps, StreamReader, now_ms};
 use floodq_common::{Job, Outcome, Status};
+use floodq_queue::{Entry, Error, Headers, Lane, Message, Publisher, StreamReader, now_ms};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use tokio::time::{MissedTickBehavior, interval};
@@ -179,13 +179,13 @@ impl<'a> Transfer<'a> {
         Ok(body)
     }
 
-    fn stamps(&self) -> Stamps {
-        Stamps { asked_at: Some(self.plan.record.asked_at), ..Stamps::default() }
+    fn stamps(&self) -> Headers {
+        Headers { asked_at: Some(self.plan.record.asked_at), ..Headers::default() }
     }
 
     fn send_job(&mut self, place: u64, body: Vec<u8>) {
         let (lane, stamps) =
-            (self.plan.lane.unwrap_or(self.feed.lane(place)), Stamps { sent_at: Some(now_ms()), ..self.stamps() });
+            (self.plan.lane.unwrap_or(self.feed.lane(place)), Headers { sent_at: Some(now_ms()), ..self.stamps() });
         self.send(place, Message::encoded_job(body, lane, &stamps));
     }
 
@@ -193,7 +193,7 @@ impl<'a> Transfer<'a> {
     fn refuse(&mut self, place: u64, key: String, refusal: &Outcome, is_published: bool) -> anyhow::Result<()> {
         self.refusals += 1;
         if !is_published {
-            self.send(place, Message::outcome(refusal, &Stamps { digest: Some(key), ..self.stamps() }));
+            self.send(place, Message::outcome(refusal, &Headers { digest: Some(key), ..self.stamps() }));
         }
         match self.plan {
             Plan { wait: true, .. } => {}

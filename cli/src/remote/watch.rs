@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::bail;
-use floodq_common::queue::{Broker, Depths, Entry, Link, Session, StreamReader};
+use floodq_queue::{Broker, ConnectionState, Depths, Entry, Session, StreamReader};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
@@ -24,12 +24,12 @@ pub async fn next_kept(stream: &mut StreamReader) -> anyhow::Result<Option<Entry
 }
 
 pub struct Watch {
-    links: Vec<watch::Receiver<Link>>,
+    links: Vec<watch::Receiver<ConnectionState>>,
     census: watch::Receiver<Option<Depths>>,
     patience: Duration,
     /// When the broker last did anything for us, or had no trouble.
     last_progress: Instant,
-    last_said: Option<(Link, Instant)>,
+    last_said: Option<(ConnectionState, Instant)>,
     lacks_workers: bool,
 }
 
@@ -38,7 +38,7 @@ impl Watch {
     pub async fn start(
         broker: &Broker,
         session: Session,
-        links: Vec<watch::Receiver<Link>>,
+        links: Vec<watch::Receiver<ConnectionState>>,
         patience: Duration,
     ) -> anyhow::Result<Self> {
         let (counts, census) = watch::channel(Some(Session::answered(Depths::read(&session.channel)).await?));
@@ -46,7 +46,7 @@ impl Watch {
         Ok(Self { links, census, patience, last_progress: Instant::now(), last_said: None, lacks_workers: false })
     }
 
-    pub fn add(&mut self, link: watch::Receiver<Link>) {
+    pub fn add(&mut self, link: watch::Receiver<ConnectionState>) {
         self.links.push(link);
     }
 
@@ -70,18 +70,18 @@ impl Watch {
         }
         let Some(trouble) = self.links.iter().map(|link| link.borrow().clone()).find(|link| !link.is_up()) else {
             self.saw_progress();
-            if self.last_said.take_if(|(said, _)| *said != Link::Refusing).is_some() {
+            if self.last_said.take_if(|(said, _)| *said != ConnectionState::Refusing).is_some() {
                 printer.note("the broker is back");
             }
             return Ok(());
         };
-        let is_said = |(said, when): &(Link, Instant)| *said == trouble && when.elapsed() < REPEAT;
-        if trouble != Link::connecting() && !self.last_said.as_ref().is_some_and(is_said) {
+        let is_said = |(said, when): &(ConnectionState, Instant)| *said == trouble && when.elapsed() < REPEAT;
+        if trouble != ConnectionState::connecting() && !self.last_said.as_ref().is_some_and(is_said) {
             printer.note(&format!("waiting: {trouble}"));
             self.last_said = Some((trouble.clone(), Instant::now()));
         }
         // An alarm is the broker's own way to slow a sender, and may rightly last as long as the backlog.
-        if matches!(trouble, Link::Blocked(_)) {
+        if matches!(trouble, ConnectionState::Blocked(_)) {
             self.saw_progress();
         } else if self.last_progress.elapsed() > self.patience {
             bail!("gave up after {}: {trouble}", humantime::format_duration(self.patience));

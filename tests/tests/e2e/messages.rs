@@ -75,7 +75,7 @@ fn an_outcome_of_every_status_fits_the_schema() {
 
 #[test]
 fn the_manuals_job_gets_the_manuals_outcome() {
-    let manual = fs::read_to_string(repository("docs/messages.md")).unwrap();
+    let manual = fs::read_to_string(repository("docs/operating/messages.md")).unwrap();
     let mut examples = manual.split("```json").skip(1).map(|block| block.split_once("```").unwrap().0);
     let job = Job::from_json(examples.next().unwrap().as_bytes()).unwrap();
     let shown: Outcome = serde_json::from_str(examples.next().unwrap()).unwrap();

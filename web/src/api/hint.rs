@@ -6,8 +6,8 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use floodq_common::{Board, Move, Puzzle};
-use floodq_solver::Solver;
-use floodq_solver::advice::{self, AdviceError};
+use floodq_search::Solver;
+use floodq_search::advice::{self, AdviceError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -19,7 +19,7 @@ use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
-use floodq_common::telemetry::Monitor;
+use floodq_service::Monitor;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use floodq_common::{Board, Cell};
-use floodq_scraper::vision::Crop;
+use floodq_vision::Crop;
 use schemars::JsonSchema;
 use serde::Serialize;
 

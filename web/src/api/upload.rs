@@ -8,7 +8,7 @@ use axum::http::{HeaderMap, StatusCode, header};
 use floodq_common::format::{Format, ReadError, ReadOptions, Reader};
 use floodq_common::limits::MAX_JOB_BYTES;
 use floodq_common::{Job, Outcome, Puzzle, Rules, Start};
-use floodq_scraper::vision::{self, Crop, Hints, Reading, Size, VisionError};
+use floodq_vision::{self as vision, Crop, Hints, Reading, Size, VisionError};
 use futures_util::StreamExt;
 use schemars::JsonSchema;
 use serde::Deserialize;

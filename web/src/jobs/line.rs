@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use floodq_common::queue::Lane;
+use floodq_queue::Lane;
 use tokio::sync::Semaphore;
 
 use super::lock;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use floodq_common::{Job, Outcome};
-use floodq_solver::{Cache, Solver, StopFlag};
+use floodq_search::{Cache, Solver, StopFlag};
 use tokio::task::JoinSet;
 
 use super::{Jobs, lock};

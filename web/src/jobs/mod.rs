@@ -12,10 +12,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use floodq_common::queue::{Cancellation, Lane, Publisher};
-use floodq_common::telemetry::Monitor;
 use floodq_common::{Job, Outcome};
-use floodq_solver::StopFlag;
+use floodq_queue::{Cancellation, Lane, Publisher};
+use floodq_search::StopFlag;
+use floodq_service::Monitor;
 use jiff::Timestamp;
 use tokio::runtime::Handle;
 use tokio::sync::watch;

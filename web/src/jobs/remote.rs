@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use floodq_common::Outcome;
-use floodq_common::queue::{Broker, Position, Publisher, StreamReader};
-use floodq_common::telemetry::Monitor;
+use floodq_queue::{Broker, Position, Publisher, StreamReader};
+use floodq_service::Monitor;
 use futures_util::{FutureExt, StreamExt};
 use tokio::task::JoinSet;
 

@@ -2,7 +2,7 @@
 //! it, publish a ready-made outcome with a confirm, ack, and read that from the results log.
 
 use anyhow::{Context, ensure};
-use floodq_common::queue::{Broker, Lane, topology};
+use floodq_queue::{Broker, Lane, topology};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use lapin::options::{BasicAckOptions, BasicPublishOptions};
 use lapin::types::{AMQPValue, FieldTable};

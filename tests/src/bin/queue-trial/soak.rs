@@ -6,8 +6,8 @@ use std::sync::mpsc;
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
-use floodq_common::queue::{Lane, topology};
 use floodq_common::{Game, Job, Outcome, Puzzle, Status};
+use floodq_queue::{Lane, topology};
 use floodq_solver::Solver;
 use floodq_tests::{Broker, Process, Program, Vhost, peak_memory_of, wait_for};
 use serde_json::Value;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
-use floodq_common::queue::{Broker, Message};
+use floodq_queue::{Broker, Message};
 use floodq_solver::Solver;
 use floodq_tests::{Program, Vhost, wait_until};
 use tokio::runtime::Runtime;

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::process::Command;
 
 use chromiumoxide::{Browser, BrowserConfig};
-use floodq_common::queue::{Broker, Position, StreamReader};
 use floodq_common::{Outcome, Status};
+use floodq_queue::{Broker, Position, StreamReader};
 use floodq_scraper::vision::Picture;
 use floodq_tests::{FileServer, PATIENCE, Process, Program, Proxy, Vhost, repository};
 use futures_util::StreamExt;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 use floodq_common::puzzle::RandomBoards;
-use floodq_common::queue::{self, Lane, Publisher};
 use floodq_common::{Algorithm, Board, Job};
+use floodq_queue::{self as queue, Lane, Publisher};
 use floodq_tests::{
     Broker, FileServer, Metrics, Process, Program, Vhost, free_port, http, repository, tool, wait_until,
 };
@@ -82,7 +82,7 @@ fn assert_well_named(metrics: &Metrics) {
     Process::spawn_with_input(Command::new(tool("promtool")).args(["check", "metrics"]), &metrics.0).success();
     assert!(!metrics.0.contains(PRIVATE), "{}", metrics.0);
     assert_eq!(metrics.sum("floodq_build_info", &[]), 1.0);
-    let manual = read("docs/monitoring.md");
+    let manual = read("docs/operating/monitoring.md");
     for name in metrics.0.lines().filter(|line| line.starts_with("# TYPE")).flat_map(metric_names) {
         assert!(metric_names(&manual).contains(name), "{name} is not in the manual");
     }

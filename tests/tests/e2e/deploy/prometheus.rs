@@ -86,6 +86,6 @@ fn promtool_accepts_the_configuration_and_every_alert_is_tested() {
             assert!(cases.any(|case| case["alertname"] == name && case["exp_alerts"].is_array() == fires), "{name}");
         }
         assert!(rule["annotations"]["action"].is_string(), "{name} does not say what to do");
-        assert!(read("docs/monitoring.md").contains(name), "{name} is not in the manual");
+        assert!(read("docs/operating/monitoring.md").contains(name), "{name} is not in the manual");
     }
 }

@@ -10,8 +10,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use floodq_common::puzzle::RandomBoards;
-use floodq_common::queue::{self, Depths, Lane, Position, Session, StreamReader, topology};
 use floodq_common::{Algorithm, Game, Job, Outcome, Puzzle, Status};
+use floodq_queue::{self as queue, Depths, Lane, Position, Session, StreamReader, topology};
 use floodq_tests::{Process, Program, Vhost, http, wait_for, wait_until};
 use lapin::options::{BasicPublishOptions, ConfirmSelectOptions};
 use lapin::{BasicProperties, Channel, Confirmation};

@@ -1,6 +1,6 @@
 //! Workers that die, restart, lose their connection or get stuck on one board.
 
-use floodq_common::queue::Depth;
+use floodq_queue::Depth;
 use floodq_tests::{Proxy, Signal};
 use nix::unistd::Pid;
 

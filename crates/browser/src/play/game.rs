@@ -1,0 +1,247 @@
+//! One game: plans, moves, and what to do when the page departs from the plan.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use floodq_common::{Game, Job, Move, Outcome, Puzzle};
+use tokio::time::sleep;
+
+use super::Player;
+use super::hand::Hand;
+use super::news::News;
+use super::record::Record;
+use super::tracker::{Glance, Tracker, colors_of, is_faulty_flood, move_between};
+use super::watch::{Reaction, watch};
+use crate::error::Fault;
+use crate::search::{QUIET, Search, Sighting, Starting, dismiss};
+use crate::tab::Tab;
+use crate::{Options, Site};
+use floodq_vision::Hints;
+
+/// A page that departs from the rules more often than this, and gets no nearer to a win, is playing some other game.
+const MOST_SURPRISES: usize = 5;
+/// In a window, each move stays on show this long, and the end five times as long.
+const HEADED_PACE: Duration = Duration::from_millis(400);
+
+/// The page, and what it takes to find its board again.
+pub(super) struct Table<'a> {
+    pub tab: &'a mut Tab,
+    pub site: &'a Site,
+    pub options: &'a Options,
+    pub hints: &'a Hints,
+}
+
+/// What came of trying a move.
+#[derive(PartialEq)]
+enum Turn {
+    Played,
+    Missed,
+    /// The page did something else, and the record now agrees with it.
+    Surprised,
+}
+
+pub(super) struct Match<'a> {
+    player: &'a Player,
+    table: Table<'a>,
+    tracker: Tracker,
+    hand: Hand,
+    news: News,
+    pub record: Record,
+    /// The surprises since the board had its fewest regions, and that number.
+    surprises: usize,
+    fewest_regions: usize,
+}
+
+impl<'a> Match<'a> {
+    pub fn new(player: &'a Player, table: Table<'a>, sighting: &Sighting, record: Record) -> Self {
+        let tracker = Tracker::new(sighting, record.first.clone());
+        let (hand, news, fewest_regions) = (Hand::default(), News::default(), record.regions_left());
+        Self { player, table, tracker, hand, news, record, surprises: 0, fewest_regions }
+    }
+
+    /// Plays to the end, which is an error unless it is a win.
+    pub async fn play(&mut self) -> Result<(), Fault> {
+        self.table.tab.decline_questions();
+        self.news = News::begin(self.table.tab).await?;
+        let pace = if self.table.tab.is_headed() { HEADED_PACE } else { Duration::ZERO };
+        let mut plan = VecDeque::new();
+        while !self.record.is_won() {
+            let Some(step) = plan.pop_front() else {
+                plan = self.plan().await?;
+                continue;
+            };
+            sleep(pace).await;
+            if self.make(step).await? == Turn::Played {
+                let (played, color) = (self.record.moves.len(), self.record.job.board.label(step.color));
+                (self.player.report)(&format!("move {played} of {}: {color}", played + plan.len()));
+            } else {
+                plan.clear();
+            }
+        }
+        // The board can be flooded and the game still lost, by a move limit.
+        if self.news.win().is_none() {
+            sleep(QUIET).await;
+            self.news.gather(self.table.tab).await?;
+        }
+        sleep(5 * pace).await;
+        match (self.news.win(), &self.news.loss) {
+            (None, Some(loss)) => Err(Fault::Game(format!("the board is flooded, but the page said \"{loss}\""))),
+            _ => Ok(()),
+        }
+    }
+
+    async fn plan(&mut self) -> Result<VecDeque<Move>, Fault> {
+        if self.record.solution.is_none() {
+            self.record.solution = Some(self.solve(self.record.job.clone()).await?);
+        }
+        let outcome = match &self.record.solution {
+            Some(solution) if self.record.moves.is_empty() => solution.clone(),
+            _ => self.solve(self.record.rest()).await?,
+        };
+        let moves = outcome.moves.filter(|moves| !moves.is_empty());
+        let moves = moves.ok_or_else(|| Fault::Game(outcome.error.unwrap_or("the solver gave no moves".into())))?;
+        let first = &self.record.first;
+        let size = format!("{}x{} with {} colors", first.rows(), first.cols(), first.colors().len());
+        (self.player.report)(&format!("the board is {size}; {} moves to play", moves.len()));
+        Ok(moves.into())
+    }
+
+    async fn solve(&self, job: Job) -> Result<Outcome, Fault> {
+        let solve = self.player.solve.clone();
+        tokio::task::spawn_blocking(move || solve(job)).await.map_err(|error| Fault::Game(error.to_string()))
+    }
+
+    /// Tries gestures until the board answers one.
+    async fn make(&mut self, step: Move) -> Result<Turn, Fault> {
+        let after = self.record.after(step).ok_or_else(|| Fault::Game("the solver gave an illegal move".into()))?;
+        let mut tried = Vec::new();
+        self.news.next_move(Game::new(&after).is_won());
+        for gesture in self.hand.gestures(after.rules()) {
+            if !self.hand.make(self.table.tab, &self.tracker, gesture, step).await? {
+                continue;
+            }
+            let turn = match watch(self.table.tab, &mut self.tracker, &mut self.news, step, &after).await? {
+                Reaction::Expected(glance) => self.accept(step, glance),
+                Reaction::Other(glance) => self.recover(step, &after, glance).await?,
+                Reaction::None => Turn::Missed,
+            };
+            if turn != Turn::Missed {
+                self.hand.known = Some(gesture);
+                return Ok(turn);
+            }
+            if !tried.contains(&gesture.describe()) {
+                tried.push(gesture.describe());
+            }
+            if self.news.loss.is_some() && self.hand.known.is_some() && tried.len() > 1 {
+                break;
+            }
+            dismiss(self.table.tab, Starting::Nowhere).await?;
+        }
+        let (number, color) = (self.record.moves.len() + 1, self.record.job.board.label(step.color));
+        let how = match tried.join(", or ") {
+            tried if tried.is_empty() => "found no color buttons".into(),
+            tried => format!("clicking {tried} changed nothing"),
+        };
+        Err(Fault::Game(format!("could not play move {number}, {color}: {how}{}", self.news.quote())))
+    }
+
+    fn accept(&mut self, step: Move, glance: Glance) -> Turn {
+        self.record.moves.push(step);
+        self.tracker.confirm(self.record.position(), glance);
+        Turn::Played
+    }
+
+    /// Works out what the page did, when the board is not where or what it should be.
+    async fn recover(&mut self, step: Move, after: &Puzzle, glance: Glance) -> Result<Turn, Fault> {
+        let number = self.record.moves.len() + 1;
+        let seen = self.tracker.exact_colors(&glance);
+        if self.adopt(seen.as_deref(), &glance)? {
+            return Ok(Turn::Surprised);
+        }
+        let is_last = Game::new(after).is_won();
+        if self.news.is_just_lost() {
+            return Err(Fault::Game(format!("the page ended the game at move {number}{}", self.news.quote())));
+        }
+        if let Some(seen) = seen.filter(|seen| is_faulty_flood(&self.tracker.position, seen, step.color)) {
+            let mut job = self.record.job.clone();
+            job.board.rows = seen.chunks(after.cols()).map(String::from_iter).collect();
+            self.restart(job, number)?;
+            self.tracker.confirm(self.record.position(), glance);
+            return Ok(Turn::Surprised);
+        }
+        let Table { tab, site, options, hints } = &mut self.table;
+        let found = Search::new(tab, site, **hints).resume(options.timeout).await;
+        self.news.gather(self.table.tab).await?;
+        let sighting = match found {
+            _ if is_last && self.news.win().is_some() => {
+                return Ok(self.accept(step, self.tracker.glance(self.tracker.frame.clone())));
+            }
+            Err(Fault::NoBoard(_)) => {
+                return Err(Fault::Game(format!("the board went away at move {number}{}", self.news.quote())));
+            }
+            found => found?,
+        };
+
+        self.hand.forget_places();
+        let seen = self.tracker.translate(&sighting.reading);
+        if let Some(colors) = &seen {
+            let glance = self.tracker.relocate(&sighting);
+            if colors_of(after).eq(colors.iter().copied()) {
+                return Ok(self.accept(step, glance));
+            }
+            if colors_of(&self.tracker.position).eq(colors.iter().copied()) {
+                self.tracker.confirm(self.record.position(), glance);
+                return Ok(Turn::Missed);
+            }
+            if self.adopt(Some(colors), &glance)? {
+                return Ok(Turn::Surprised);
+            }
+        }
+        // After the last move or a loss, another board is another game.
+        if is_last || self.news.loss.is_some() {
+            let said = self.news.quote();
+            return Err(Fault::Game(format!("the page dealt a new board at move {number} and showed no win{said}")));
+        }
+        let mut job = self.record.job.clone();
+        job.board = sighting.reading.board.clone();
+        job.warnings.extend_from_slice(&sighting.reading.warnings);
+        if seen.is_some() {
+            job.board.start = self.record.job.board.start;
+        }
+        self.restart(job, number)?;
+        self.tracker = Tracker::new(&sighting, self.record.first.clone());
+        Ok(Turn::Surprised)
+    }
+
+    /// Takes the page's own move into the record, if `seen` is one move on.
+    fn adopt(&mut self, seen: Option<&[char]>, glance: &Glance) -> Result<bool, Fault> {
+        let (number, start) = (self.record.moves.len() + 1, self.record.first.start());
+        let step = seen.and_then(|seen| move_between(&self.tracker.position, seen));
+        let Some(step) = step.filter(|&step| self.record.add_unplanned(step)) else { return Ok(false) };
+        self.tracker.confirm(self.record.position(), glance.clone());
+        self.surprise(match self.record.first.start() {
+            Some(cell) if Some(cell) != start => format!("the page floods from {cell}: pass --start {cell} next time"),
+            _ => format!("the page took move {number} as {}", self.record.job.board.label(step.color)),
+        })?;
+        Ok(true)
+    }
+
+    /// Begins a new record, since the moves so far do not lead to this board.
+    fn restart(&mut self, job: Job, number: usize) -> Result<(), Fault> {
+        self.record = Record::new(job).map_err(Fault::Game)?;
+        self.surprise(format!("the board changed against the rules at move {number}, so moves count from there"))
+    }
+
+    fn surprise(&mut self, what: String) -> Result<(), Fault> {
+        let regions = self.record.regions_left();
+        self.surprises = if regions < self.fewest_regions { 0 } else { self.surprises + 1 };
+        self.fewest_regions = self.fewest_regions.min(regions);
+        if self.surprises > MOST_SURPRISES {
+            let said = self.news.quote();
+            return Err(Fault::Game(format!("the page keeps breaking the rules: {what}{said}")));
+        }
+        (self.player.report)(&what);
+        self.record.job.warnings.push(what);
+        Ok(())
+    }
+}

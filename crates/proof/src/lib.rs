@@ -1,0 +1,1 @@
+//! Checks a proof that a board has no shorter solution.

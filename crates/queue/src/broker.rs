@@ -1,0 +1,285 @@
+//! Opening connections, and opening them again.
+
+use std::fmt::{self, Display};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use lapin::tcp::OwnedTLSConfig;
+use lapin::uri::AMQPUri;
+use lapin::{Channel, Connection, ConnectionProperties, DefaultConnectionBuilder};
+use prometheus::IntCounter;
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+
+use super::address::{Nodes, public_address};
+use super::error::describe;
+use super::{Depths, Error, topology};
+use floodq_common::Printable;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long an open connection may take over one request.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
+/// Programs that declare one new queue at the same moment can fail each other.
+const DECLARE_TRIES: u32 = 4;
+/// A program opens several connections as it starts, and one declaration serves them all.
+const DECLARED_FOR: Duration = Duration::from_secs(2);
+
+/// The way to one RabbitMQ broker or cluster. It shows as its address, without credentials.
+#[derive(Clone)]
+pub struct Broker(Arc<Route>);
+
+struct Route {
+    nodes: Vec<AMQPUri>,
+    /// The node that answered last.
+    preferred: AtomicUsize,
+    tls: OwnedTLSConfig,
+    program: String,
+    reconnects: IntCounter,
+    last_complaint: Mutex<Option<Instant>>,
+    /// Forgotten at any failure, which a missing queue may have caused.
+    last_declared: Mutex<Option<Instant>>,
+}
+
+/// An open connection, on which the topology has been declared. It closes with the last of its channels.
+#[derive(Debug)]
+pub struct Session {
+    /// For more channels.
+    pub connection: Connection,
+    /// The first channel.
+    pub channel: Channel,
+}
+
+/// The state of a connection that is kept alive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ConnectionState {
+    /// Messages flow.
+    Up,
+    /// Not connected, for this reason.
+    Down(String),
+    /// The broker takes no messages until this alarm clears.
+    Blocked(String),
+    /// The broker turns messages away, as it does when a queue is at its length limit.
+    Refusing,
+}
+
+impl ConnectionState {
+    /// The state before the first attempt has ended.
+    pub fn connecting() -> Self {
+        Self::Down("not yet connected to RabbitMQ".into())
+    }
+
+    /// Whether messages flow.
+    pub fn is_up(&self) -> bool {
+        *self == Self::Up
+    }
+}
+
+impl Display for ConnectionState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Up => f.write_str("connected"),
+            Self::Down(reason) => Printable(reason).fmt(f),
+            Self::Blocked(alarm) => write!(f, "the broker has blocked publishing: it is {}", Printable(alarm)),
+            Self::Refusing => f.write_str("the broker is turning messages away: a queue is full or has no leader"),
+        }
+    }
+}
+
+impl Broker {
+    pub(super) fn new(nodes: Nodes, tls: OwnedTLSConfig, program: &str) -> Self {
+        let reconnects = IntCounter::new("floodq_reconnects_total", "Connections to the broker that were lost")
+            .expect("the name is valid");
+        Self(Arc::new(Route {
+            nodes: nodes.0,
+            preferred: AtomicUsize::new(0),
+            tls,
+            program: program.into(),
+            last_complaint: Mutex::default(),
+            last_declared: Mutex::default(),
+            reconnects,
+        }))
+    }
+
+    /// The broker at `urls`, written as for `--amqp-url`. `program` names its connections in RabbitMQ's listings.
+    pub fn at(urls: &str, program: &str) -> Result<Self, Error> {
+        Ok(Self::new(Nodes::parse(urls).map_err(Error::Setting)?, OwnedTLSConfig::default(), program))
+    }
+
+    /// The count of lost connections, for a service to register.
+    pub fn reconnects(&self) -> IntCounter {
+        self.0.reconnects.clone()
+    }
+
+    /// Connects to the first node that answers, and declares the topology.
+    pub async fn connect(&self) -> Result<Session, Error> {
+        let Route { nodes, preferred, .. } = &*self.0;
+        let first = preferred.load(Ordering::Relaxed);
+        let mut place = first;
+        loop {
+            let result = self.connect_to(&nodes[place]).await;
+            if result.is_ok() {
+                preferred.store(place, Ordering::Relaxed);
+            }
+            place = (place + 1) % nodes.len();
+            if result.is_ok() || place == first {
+                return result;
+            }
+        }
+    }
+
+    async fn connect_to(&self, node: &AMQPUri) -> Result<Session, Error> {
+        let failure = |reason: String| Error::Connect { address: public_address(node), reason };
+        let name = format!("{} (pid {})", self.0.program, std::process::id());
+        let builder = DefaultConnectionBuilder::new()?
+            .with_uri(node.clone())
+            .with_tls_config(self.0.tls.clone())
+            .with_properties(ConnectionProperties::default().with_connection_name(name.into()));
+        let limit = node.query.connection_timeout().unwrap_or(CONNECT_TIMEOUT);
+        let connection = timeout(limit, builder.connect())
+            .await
+            .map_err(|_| failure(format!("no answer in {limit:?}")))?
+            .map_err(|error| failure(describe(&error)))?;
+        if lock(&self.0.last_declared).is_some_and(|last| last.elapsed() < DECLARED_FOR) {
+            let channel = Session::answered(connection.create_channel()).await?;
+            return Ok(Session { connection, channel });
+        }
+        let (mut backoff, mut tries) = (Backoff::default(), 1);
+        loop {
+            match Session::answered(Session::declare(&connection)).await {
+                Ok(channel) => {
+                    *lock(&self.0.last_declared) = Some(Instant::now());
+                    return Ok(Session { connection, channel });
+                }
+                Err(Error::Amqp(_)) if tries < DECLARE_TRIES && connection.status().connected() => tries += 1,
+                Err(error) => return Err(failure(format!("cannot declare floodq's queues: {error}"))),
+            }
+            backoff.wait().await;
+        }
+    }
+
+    /// Connects, however long it takes. Failures are logged, and shown in `link`.
+    pub async fn connect_patiently(&self, link: &watch::Sender<ConnectionState>, backoff: &mut Backoff) -> Session {
+        loop {
+            match self.connect().await {
+                Ok(session) => {
+                    backoff.connected_at = Some(Instant::now());
+                    return session;
+                }
+                Err(error) => {
+                    self.complain(&error);
+                    link.send_replace(ConnectionState::Down(error.to_string()));
+                    backoff.wait().await;
+                }
+            }
+        }
+    }
+
+    /// A program's connections all fail alike, so one line speaks for them.
+    fn complain(&self, error: &Error) {
+        let mut last = lock(&self.0.last_complaint);
+        if last.is_none_or(|last| last.elapsed() > Backoff::LONGEST) {
+            *last = Some(Instant::now());
+            tracing::warn!(%error, "waiting for the broker");
+        }
+    }
+
+    /// Logs and counts the loss of a connection, shows it in `link`, and waits until it is time to try again.
+    pub async fn recover_from(&self, error: &Error, link: &watch::Sender<ConnectionState>, backoff: &mut Backoff) {
+        tracing::warn!(%error, "lost the broker, and will connect again");
+        self.0.reconnects.inc();
+        link.send_replace(ConnectionState::Down(format!("lost RabbitMQ at {self}: {error}")));
+        backoff.wait().await;
+        *lock(&self.0.last_declared) = None;
+    }
+
+    /// The jobs that wait and the workers, over a connection of its own.
+    pub async fn depths(&self) -> Result<Depths, Error> {
+        let session = self.connect().await?;
+        let depths = Session::answered(Depths::read(&session.channel)).await;
+        session.close().await;
+        depths
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Display for Broker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&public_address(&self.0.nodes[self.0.preferred.load(Ordering::Relaxed)]))
+    }
+}
+
+impl fmt::Debug for Broker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Broker({self})")
+    }
+}
+
+impl Session {
+    /// How long to keep a channel open after an ack. A quorum queue applies acks lazily and never confirms them, so a
+    /// channel that closes at once can have its acked jobs delivered again.
+    pub const ACK_TIME: Duration = Duration::from_millis(300);
+
+    /// Declares the topology on a new channel.
+    pub async fn declare(connection: &Connection) -> Result<Channel, Error> {
+        let channel = connection.create_channel().await?;
+        topology::declare(&channel).await?;
+        Ok(channel)
+    }
+
+    /// Gives up on a request that the broker leaves unanswered, as it does while a queue has no leader.
+    pub async fn answered<T, E: Into<Error>>(request: impl Future<Output = Result<T, E>>) -> Result<T, Error> {
+        timeout(ANSWER_TIMEOUT, request).await.map_err(|_| Error::Lost("the broker did not answer"))?.map_err(E::into)
+    }
+
+    /// Closes the connection once the broker has read all that was sent, unless that takes seconds.
+    pub async fn close(&self) {
+        let _ = timeout(Duration::from_secs(2), self.connection.close(200, "done".into())).await;
+    }
+}
+
+/// Pauses between attempts: doubling from 0.1 s to 5 s, with jitter so that workers do not all return at once.
+#[derive(Debug, Default)]
+pub struct Backoff {
+    failures: u32,
+    connected_at: Option<Instant>,
+}
+
+impl Backoff {
+    const FIRST: Duration = Duration::from_millis(100);
+    const LONGEST: Duration = Duration::from_secs(5);
+
+    /// Waits out the next pause.
+    pub async fn wait(&mut self) {
+        sleep(self.next_pause()).await;
+    }
+
+    fn next_pause(&mut self) -> Duration {
+        // Only a connection that lasted starts the pauses over: one that fails at once must not spin.
+        if self.connected_at.take().is_some_and(|since| since.elapsed() > Self::LONGEST) {
+            self.failures = 0;
+        }
+        let pause = (Self::FIRST * (1 << self.failures.min(8))).min(Self::LONGEST);
+        self.failures = self.failures.saturating_add(1);
+        pause.mul_f64(0.5 + fastrand::f64() / 2.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pauses_grow_to_a_ceiling_until_a_connection_lasts() {
+        let mut backoff = Backoff::default();
+        let pauses = Vec::from_iter((0..100).map(|_| backoff.next_pause()));
+        assert!(pauses[0] <= Backoff::FIRST && pauses.iter().all(|&pause| pause <= Backoff::LONGEST));
+        backoff.connected_at = Some(Instant::now());
+        assert!(backoff.next_pause() >= Backoff::LONGEST / 2);
+        backoff.connected_at = Some(Instant::now() - 2 * Backoff::LONGEST);
+        assert!(backoff.next_pause() <= Backoff::FIRST);
+    }
+}

@@ -1,0 +1,218 @@
+//! Publishing that outlasts the connection: a message is sent until the broker confirms it.
+
+use std::collections::VecDeque;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesOrdered;
+use lapin::options::{BasicPublishOptions, ConfirmSelectOptions};
+use lapin::{Channel, Confirmation, Event};
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::{MissedTickBehavior, interval};
+
+use super::{Backoff, Broker, ConnectionState, Error, Lane, Message, Session};
+use floodq_common::Job;
+
+/// Messages that may await their confirms at once.
+const WINDOW: usize = 1024;
+/// How often messages that were turned away are sent again.
+const TICK: Duration = Duration::from_millis(250);
+/// Ticks without a confirm, and with no alarm to explain it, after which the connection is given up: 30 s.
+const SILENT_TICKS: u32 = 120;
+/// Sends of a message that is not vital. The second is for one that only shared a channel with a bad one.
+const OPTIONAL_SENDS: u32 = 2;
+
+/// Publishes with pipelined confirms, and connects again whenever it must. Clones share one connection.
+#[derive(Clone, Debug)]
+pub struct Publisher {
+    requests: mpsc::UnboundedSender<Request>,
+    link: watch::Receiver<ConnectionState>,
+}
+
+#[derive(Debug)]
+struct Request {
+    message: Arc<Message>,
+    sends: u32,
+    confirmed: oneshot::Sender<Result<(), Error>>,
+}
+
+impl Publisher {
+    /// Starts connecting in the background. It must be called within a tokio runtime.
+    pub fn start(broker: &Broker) -> Self {
+        let (requests, incoming) = mpsc::unbounded_channel();
+        let (state, link) = watch::channel(ConnectionState::connecting());
+        let outbox = Outbox { incoming, unsent: VecDeque::new(), sent: VecDeque::new(), refused: Vec::new() };
+        tokio::spawn(outbox.run(broker.clone(), state));
+        Self { requests, link }
+    }
+
+    /// Queues `message` at once, and resolves when the broker has confirmed it. It may arrive more than once.
+    ///
+    /// This waits out outages and alarms, so set a timeout if someone is waiting, and say why from [`Self::link`].
+    /// Dropping the future withdraws the message unless it has been sent. The caller bounds how many are pending.
+    pub fn publish(&self, message: Message) -> impl Future<Output = Result<(), Error>> + Send + use<> {
+        let (confirmed, confirmation) = oneshot::channel();
+        let _ = self.requests.send(Request { message: Arc::new(message), sends: 0, confirmed });
+        async { confirmation.await.unwrap_or(Err(Error::Lost("the publisher has stopped"))) }
+    }
+
+    /// Publishes a job, as [`Self::publish`] does.
+    pub fn send_job(&self, job: &Job, lane: Lane) -> impl Future<Output = Result<(), Error>> + Send + use<> {
+        self.publish(Message::job(job, lane))
+    }
+
+    /// The state of the connection, now and as it changes.
+    pub fn link(&self) -> watch::Receiver<ConnectionState> {
+        self.link.clone()
+    }
+
+    /// Closes the connection in good order, if this is the last clone. Messages not yet confirmed are dropped.
+    pub async fn close(self) {
+        let Self { requests, mut link } = self;
+        if requests.strong_count() == 1 && link.borrow().is_up() {
+            drop(requests);
+            while link.changed().await.is_ok() {}
+        }
+    }
+}
+
+/// Every message that is not yet confirmed.
+struct Outbox {
+    incoming: mpsc::UnboundedReceiver<Request>,
+    unsent: VecDeque<Request>,
+    /// In the order of their confirms.
+    sent: VecDeque<Request>,
+    refused: Vec<Request>,
+}
+
+impl Outbox {
+    async fn run(mut self, broker: Broker, link: watch::Sender<ConnectionState>) {
+        let mut backoff = Backoff::default();
+        loop {
+            let session = tokio::select! {
+                session = broker.connect_patiently(&link, &mut backoff) => session,
+                () = self.collect() => return,
+            };
+            let Err(error) = self.pump(&session, &link).await else { return session.close().await };
+            drop(session);
+            self.take_back(&error);
+            broker.recover_from(&error, &link, &mut backoff).await;
+        }
+    }
+
+    /// Holds what comes during an outage, for as long as its callers wait. Ends when no publisher is left.
+    async fn collect(&mut self) {
+        while let Some(request) = self.incoming.recv().await {
+            if self.unsent.len() == self.unsent.capacity() {
+                self.unsent.retain(|request| !request.confirmed.is_closed());
+            }
+            self.unsent.push_back(request);
+        }
+    }
+
+    /// Publishes until no publisher is left or the connection fails.
+    async fn pump(&mut self, session: &Session, link: &watch::Sender<ConnectionState>) -> Result<(), Error> {
+        let Session { connection, channel } = session;
+        let mut events = pin!(connection.events_listener());
+        Session::answered(channel.confirm_select(ConfirmSelectOptions::default())).await?;
+        link.send_replace(ConnectionState::Up);
+        let mut confirms = FuturesOrdered::new();
+        let mut ticks = interval(TICK);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut silent_ticks = 0;
+        loop {
+            while self.sent.len() < WINDOW
+                && self.refused.is_empty()
+                && let Some(mut request) = self.unsent.pop_front().or_else(|| self.incoming.try_recv().ok())
+            {
+                if !request.confirmed.is_closed() {
+                    request.sends += 1;
+                    confirms.push_back(send(channel, request.message.clone()));
+                    self.sent.push_back(request);
+                }
+            }
+            tokio::select! {
+                request = self.incoming.recv() => match request {
+                    Some(request) => self.unsent.push_back(request),
+                    None => return Ok(()),
+                },
+                Some(confirmation) = confirms.next() => {
+                    silent_ticks = 0;
+                    self.settle(confirmation?, link)?;
+                }
+                Some(event) = events.next() => match event {
+                    Event::ConnectionBlocked(alarm) => announce(link, ConnectionState::Blocked(alarm)),
+                    Event::ConnectionUnblocked => announce(link, ConnectionState::Up),
+                    // A pending confirm reports the error itself, after the confirms that came before it.
+                    Event::Error(error) if confirms.is_empty() => return Err(error.into()),
+                    _ => {}
+                },
+                _ = ticks.tick() => {
+                    let is_waiting = !confirms.is_empty() && !connection.status().blocked();
+                    silent_ticks = if is_waiting { silent_ticks + 1 } else { 0 };
+                    if silent_ticks > SILENT_TICKS {
+                        return Err(Error::Lost("the broker stopped confirming messages"));
+                    }
+                    if !channel.status().connected() && (confirms.is_empty() || !connection.status().connected()) {
+                        return Err(Error::Lost("the connection was closed"));
+                    }
+                    self.refused.drain(..).rev().for_each(|request| self.unsent.push_front(request));
+                }
+            }
+        }
+    }
+
+    /// Acts on the broker's word about the oldest message sent.
+    fn settle(&mut self, confirmation: Confirmation, link: &watch::Sender<ConnectionState>) -> Result<(), Error> {
+        // lapin pins a returned message on the first confirm after it, which may be an earlier message's. So from
+        // here on no confirm is believed, and all are sent again once the topology has been declared anew.
+        if matches!(confirmation, Confirmation::Ack(Some(_)) | Confirmation::Nack(Some(_))) {
+            return Err(Error::Lost("a message reached no queue"));
+        }
+        let Some(request) = self.sent.pop_front() else { return Ok(()) };
+        if confirmation.is_ack() {
+            let _ = request.confirmed.send(Ok(()));
+            if self.refused.is_empty() && *link.borrow() == ConnectionState::Refusing {
+                announce(link, ConnectionState::Up);
+            }
+        } else if request.message.is_vital {
+            self.refused.push(request);
+            announce(link, ConnectionState::Refusing);
+        } else {
+            let _ = request.confirmed.send(Err(Error::Refused("its queue is full".into())));
+        }
+        Ok(())
+    }
+
+    /// Lines up what a failed connection left unconfirmed, but for what would fail the next one too.
+    fn take_back(&mut self, error: &Error) {
+        let largest = self.sent.iter().map(|request| request.message.body.len()).max();
+        let oversize = largest.filter(|_| error.is_oversize());
+        for request in self.refused.drain(..).chain(self.sent.drain(..)).rev() {
+            let is_spent = !request.message.is_vital && request.sends >= OPTIONAL_SENDS;
+            if is_spent || Some(request.message.body.len()) == oversize {
+                let _ = request.confirmed.send(Err(Error::Refused(error.to_string())));
+            } else {
+                self.unsent.push_front(request);
+            }
+        }
+    }
+}
+
+async fn send(channel: &Channel, message: Arc<Message>) -> lapin::Result<Confirmation> {
+    let Message { exchange, routing_key, properties, body, is_vital } = &*message;
+    let options = BasicPublishOptions { mandatory: *is_vital, ..Default::default() };
+    channel.basic_publish((*exchange).into(), routing_key.clone(), options, body, properties.clone()).await?.await
+}
+
+fn announce(link: &watch::Sender<ConnectionState>, state: ConnectionState) {
+    if *link.borrow() != state {
+        match &state {
+            ConnectionState::Up => tracing::info!("the broker takes messages again"),
+            trouble => tracing::warn!("{trouble}"),
+        }
+        link.send_replace(state);
+    }
+}

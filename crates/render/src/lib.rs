@@ -1,0 +1,1 @@
+//! Draws boards and solutions as shapes, SVG and PNG.

@@ -1,0 +1,31 @@
+//! Counts the colors in the bar under a Kami 2 board.
+
+use crate::color::{Rgb, contrast};
+use crate::plane::Plane;
+use crate::{Geometry, stats};
+
+/// The columns that the buttons take, on tall phones and on others. Swatches of equal width fill the rest.
+const BUTTONS: [f32; 2] = [3.0, 4.0];
+const MOST_SWATCHES: usize = 8;
+/// The most contrast within a swatch, and the least between two.
+const SAME: f32 = 20.0;
+
+/// How many swatches there are, if the bar is in view and plain to see.
+pub fn count(plane: &Plane, board: &Geometry) -> Option<usize> {
+    // Below the folded corner that marks the chosen swatch.
+    let lane = [1.2, 2.0].map(|rows| board.end().y + rows * board.pitch.y);
+    let color = |col: f32| plane.mean([[col - 0.05, col + 0.05].map(|col| board.at(col, 0.0).x), lane]);
+    let differ = |one: Option<Rgb>, other: Option<Rgb>| one.zip(other).map(|(one, other)| contrast(one, other) > SAME);
+    let fits = |buttons: f32, count: usize| {
+        let width = (board.size.cols as f32 - buttons) / count as f32;
+        let at = |swatch: usize, share: f32| color(buttons + (swatch as f32 + share) * width);
+        let plain = |swatch| {
+            (1..8).all(|step| differ(at(swatch, step as f32 / 9.0), at(swatch, (step + 1) as f32 / 9.0)) != Some(true))
+        };
+        (0..count).all(plain) && (1..count).all(|swatch| differ(at(swatch - 1, 0.88), at(swatch, 0.12)) == Some(true))
+    };
+    let has_buttons = stats::share(1..30, |step| color(step as f32 / 10.0).is_some_and(|rgb| rgb[1] < 70.0)) > 0.3;
+    let counts: Vec<_> =
+        (2..=MOST_SWATCHES).filter(|&count| BUTTONS.iter().any(|&buttons| fits(buttons, count))).collect();
+    counts.last().copied().filter(|_| has_buttons)
+}

@@ -1,0 +1,118 @@
+//! What cannot be read surely is warned of, and a hint settles it.
+
+use floodq_common::Cell;
+use floodq_vision::{BadHint, Crop, Hints, Reading, Size, VisionError};
+use image::imageops;
+
+use crate::paint::page::{BLACK, WHITE};
+use crate::paint::squares::Style;
+use crate::paint::{Canvas, Rect, Shot, mix};
+use crate::{is_right, picture, read};
+
+fn read_with(shot: &Shot, set: impl FnOnce(&mut Hints)) -> Result<Reading, VisionError> {
+    let mut hints = Hints::default();
+    set(&mut hints);
+    picture(&shot.canvas).read(&hints)
+}
+
+#[track_caller]
+fn assert_warns(reading: &Reading, text: &str) {
+    assert!(reading.warnings.iter().any(|warning| warning.contains(text)), "{:?}", reading.warnings);
+    assert!(reading.confidence < 0.8);
+    assert_eq!(reading.to_job().warnings, reading.warnings);
+}
+
+#[test]
+fn a_highlighted_cell_is_read_and_named() {
+    let style = Style::plain(1, 10, 10, 4);
+    let mut shot = style.draw();
+    let dimmed = mix(style.colors[shot.cells[2][3].unwrap()], BLACK, 0.2);
+    shot.canvas.fill(Rect::new(shot.board.x + 90.0, shot.board.y + 60.0, 30.0, 30.0), 0.0, dimmed);
+    let reading = read(&shot.canvas).unwrap();
+    assert!(is_right(&reading, &shot));
+    assert_eq!(reading.doubtful, [Cell::new(2, 3)]);
+    assert_warns(&reading, "the cell at 2,3");
+
+    let overlay = reading.overlay(&picture(&shot.canvas));
+    let near_corner = |cell: Cell| {
+        let center = reading.geometry.center(cell);
+        overlay.pixel(center.x as u32 + 9, center.y as u32 + 9)
+    };
+    assert_eq!(near_corner(Cell::new(2, 3)), Some([255, 0, 0]));
+    assert_ne!(near_corner(Cell::new(5, 5)), Some([255, 0, 0]));
+}
+
+#[test]
+fn a_covered_board_is_never_read_surely() {
+    for seed in 0..16 {
+        let mut shot = Style::plain(seed, 12, 12, 5).draw();
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let [x, y, width, height] = [10..150, 10..150, 50..400, 40..180].map(|range| random.u32(range) as f32);
+        shot.canvas.fill(
+            Rect::new(shot.board.x + x, shot.board.y + y, width, height),
+            6.0,
+            [WHITE, [225.0; 3]][seed as usize % 2],
+        );
+        assert!(!read(&shot.canvas).is_ok_and(|reading| reading.warnings.is_empty()), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_board_cut_off_by_the_picture_is_warned_of() {
+    let shot = Style::plain(2, 12, 12, 5).draw();
+    for visible in [0.15, 0.3, 0.5, 0.7] {
+        let height = shot.board.y + 30.0 * (9.0 + visible);
+        let cut = Canvas(imageops::crop_imm(&shot.canvas.0, 0, 0, 999, height as u32).to_image());
+        assert_warns(&read(&cut).unwrap(), "go on past its bottom edge");
+    }
+}
+
+#[test]
+fn a_second_board_is_named_by_its_crop() {
+    let mut shot = Style { margins: [20.0, 20.0, 400.0, 20.0], ..Style::plain(3, 12, 12, 5) }.draw();
+    let second = Style { margins: [0.0; 4], pitch: [27.0; 2], ..Style::plain(4, 10, 10, 4) }.draw();
+    imageops::replace(&mut shot.canvas.0, &second.canvas.0, 450, 50);
+    let reading = read(&shot.canvas).unwrap();
+    assert!(is_right(&reading, &shot));
+    assert_warns(&reading, "--crop 450,50,270,270");
+
+    let reading = read_with(&shot, |hints| hints.crop = Some(Crop::new(450, 50, 270, 270))).unwrap();
+    assert!(is_right(&reading, &second) && reading.warnings.is_empty());
+    assert_eq!(reading.geometry.bounds(), Crop::new(450, 50, 270, 270));
+}
+
+#[test]
+fn the_number_of_colors_settles_close_ones() {
+    let colors = vec![[200.0, 60.0, 60.0], [200.0, 60.0, 71.0], [40.0, 90.0, 200.0], [240.0, 220.0, 80.0]];
+    let shot = Style { colors, ..Style::plain(5, 12, 12, 4) }.draw();
+    assert_warns(&read(&shot.canvas).unwrap(), "--colors 3");
+    let as_four = read_with(&shot, |hints| hints.colors = Some(4)).unwrap();
+    assert!(is_right(&as_four, &shot) && as_four.warnings.is_empty());
+    assert_eq!(read_with(&shot, |hints| hints.colors = Some(3)).unwrap().board.palette.len(), 3);
+}
+
+#[test]
+fn a_size_and_a_crop_read_any_board() {
+    let shot = Style::plain(6, 1, 7, 3).draw();
+    assert_eq!(read(&shot.canvas), Err(VisionError::NoBoard));
+    let crop = Crop::new(shot.board.x as u32, shot.board.y as u32, 210, 30);
+    let reading = read_with(&shot, |hints| (hints.size, hints.crop) = (Some(Size::new(1, 7)), Some(crop)));
+    assert!(is_right(&reading.unwrap(), &shot));
+}
+
+#[test]
+fn a_size_that_the_picture_contradicts_is_warned_of() {
+    let shot = Style::plain(7, 12, 12, 5).draw();
+    let sized = |side| read_with(&shot, |hints| hints.size = Some(Size::new(side, side))).unwrap();
+    assert!(is_right(&sized(12), &shot) && sized(12).warnings.is_empty());
+    assert_warns(&sized(10), "looks like 12x12");
+}
+
+#[test]
+fn impossible_hints_are_errors() {
+    let shot = Style::plain(8, 6, 6, 4).draw();
+    assert_eq!(read_with(&shot, |hints| hints.colors = Some(0)), Err(BadHint::Colors.into()));
+    assert_eq!(read_with(&shot, |hints| hints.size = Some(Size::new(0, 4))), Err(BadHint::Size.into()));
+    let outside = read_with(&shot, |hints| hints.crop = Some(Crop::new(5000, 0, u32::MAX, 10)));
+    assert!(matches!(outside, Err(VisionError::CropOutside { .. })));
+}

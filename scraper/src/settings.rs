@@ -1,0 +1,155 @@
+//! The scraper's flags and environment.
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::CommandFactory;
+use clap::builder::BoolishValueParser;
+use clap::error::ErrorKind;
+use floodq_browser::{self as browser, Site};
+use floodq_common::{Job, Printable, Rules, Start};
+use floodq_queue::{Broker, BrokerArgs, Lane};
+use floodq_service::{LogArgs, MetricsArgs};
+use floodq_vision::{Crop, Hints, Reading, Size};
+
+use crate::schedule::Schedule;
+use crate::source::{Origin, Source};
+
+/// Captures boards from pages and pictures, and publishes them to RabbitMQ: once, or on a schedule.
+///
+/// The id of each job that the broker has taken goes to standard output.
+#[derive(Clone, clap::Parser)]
+#[command(name = crate::PROGRAM, version, max_term_width = 110)]
+pub struct Settings {
+    /// A URL, a picture, a folder of pictures, a .toml profile, or `ponder` [env: FLOODQ_SOURCES, apart by spaces]
+    #[arg(value_name = "SOURCE")]
+    sources: Vec<OsString>,
+    /// Keep running, and read each picture that appears or changes in this folder. May be repeated
+    #[arg(long, env = "FLOODQ_WATCH", value_name = "FOLDER")]
+    watch: Vec<OsString>,
+    #[command(flatten)]
+    pub schedule: Schedule,
+    /// How often to try a page again [default: 2, or on a schedule until the next capture is due]
+    #[arg(long, env = "FLOODQ_RETRIES", value_name = "N")]
+    pub retries: Option<usize>,
+    /// Publish a board even if it has not changed
+    #[arg(long, env = "FLOODQ_FORCE", value_parser = BoolishValueParser::new())]
+    pub force: bool,
+    /// Where to keep unsent boards, the last board of each source, and screenshots of failures [default: a folder
+    /// for each broker in ~/.local/state/floodq]
+    #[arg(long, env = "FLOODQ_STATE_DIR", value_name = "FOLDER")]
+    state_dir: Option<PathBuf>,
+    /// How many screenshots of failed captures to keep
+    #[arg(long, env = "FLOODQ_KEEP_FAILURES", value_name = "N", default_value_t = 20)]
+    pub keep_failures: usize,
+    /// How long a single run waits for the broker, before it leaves its boards to the next run
+    #[arg(long, env = "FLOODQ_PUBLISH_TIMEOUT", value_name = "TIME", default_value = "20s")]
+    #[arg(value_parser = humantime::parse_duration)]
+    pub publish_timeout: Duration,
+
+    /// The queue that the jobs wait in
+    #[arg(long, env = "FLOODQ_PRIORITY", value_enum, default_value = "interactive", help_heading = "Jobs")]
+    pub priority: Lane,
+    /// How long a worker may spend on each board [default: the worker's own limit]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = "Jobs")]
+    time_limit: Option<Duration>,
+    /// The rules: fixed or free [default: free for Kami's boards, else fixed]
+    #[arg(long, help_heading = "Jobs")]
+    rules: Option<Rules>,
+    /// The cell that fixed rules flood from: ROW,COL or center [default: 0,0]
+    #[arg(long, value_name = "CELL", help_heading = "Jobs")]
+    start: Option<Start>,
+    /// The board's rows and columns, such as 14x14, to settle a doubt
+    #[arg(long, value_name = "ROWSxCOLS", help_heading = "Jobs")]
+    size: Option<Size>,
+    /// The number of colors, to settle a doubt
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64), help_heading = "Jobs")]
+    colors: Option<u8>,
+    /// The part of the picture or window to look in, in pixels
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", help_heading = "Jobs")]
+    crop: Option<Crop>,
+
+    #[command(flatten)]
+    pub pages: browser::Options,
+    #[command(flatten)]
+    pub broker: BrokerArgs,
+    #[command(flatten)]
+    pub metrics: MetricsArgs,
+    #[command(flatten)]
+    pub log: LogArgs,
+}
+
+/// Ends the program as clap does for wrong usage.
+pub fn usage_error(error: impl Display) -> ! {
+    Settings::command().error(ErrorKind::ValueValidation, Printable(&error.to_string())).exit()
+}
+
+impl Settings {
+    pub fn sources(&self) -> anyhow::Result<Vec<Source>> {
+        let listed = std::env::var("FLOODQ_SOURCES").unwrap_or_default();
+        let listed: Vec<OsString> = listed.split_whitespace().map(Into::into).collect();
+        let named = if self.sources.is_empty() { &listed } else { &self.sources };
+        let mut origins = Vec::new();
+        for name in named {
+            origins.push(match name.to_str().filter(|text| Site::is_site(text) || text.contains("://")) {
+                Some(text) => Origin::Page(Box::new(Site::parse(text)?.with(&self.pages)?)),
+                None => Origin::Files(std::path::absolute(name)?),
+            });
+        }
+        for folder in self.watched() {
+            origins.push(Origin::Watched(std::path::absolute(folder)?));
+        }
+        anyhow::ensure!(!origins.is_empty(), "give at least one SOURCE, or a folder to --watch");
+        Ok(origins.into_iter().enumerate().map(|(place, origin)| Source::new(place, origin)).collect())
+    }
+
+    /// An empty value is how a compose file leaves a variable unset.
+    fn watched(&self) -> impl Iterator<Item = &OsString> {
+        self.watch.iter().filter(|folder| !folder.is_empty())
+    }
+
+    /// Whether the scraper runs until it is stopped.
+    pub fn is_service(&self) -> bool {
+        self.schedule.period().is_some() || self.watched().next().is_some()
+    }
+
+    /// By default each broker has its own, since what one has been sent says nothing about another.
+    pub fn state_dir(&self, broker: &Broker) -> anyhow::Result<PathBuf> {
+        let usual = || {
+            let chosen = std::env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+            let state = chosen.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?;
+            Some(state.join(format!("floodq/scraper-{:.8}", Job::id_of_body(broker.to_string().as_bytes()))))
+        };
+        self.state_dir.clone().or_else(usual).context("there is no home folder to keep state in: pass --state-dir")
+    }
+
+    pub fn hints(&self) -> Hints {
+        let mut hints = Hints::default();
+        (hints.size, hints.colors, hints.crop) = (self.size, self.colors.map(Into::into), self.crop);
+        hints
+    }
+
+    /// The job for a reading, with the options that override it.
+    pub fn job(&self, reading: &Reading) -> Job {
+        let mut job = reading.to_job();
+        job.time_limit_ms = self.time_limit.map(|limit| limit.as_millis().try_into().unwrap_or(u64::MAX));
+        job.board.rules = self.rules.or(job.board.rules);
+        if let Some(start) = self.start {
+            job.board.set_start(start);
+        }
+        job
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flags_do_not_clash() {
+        Settings::command().debug_assert();
+    }
+}
