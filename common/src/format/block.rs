@@ -2,8 +2,9 @@
 
 use super::cells::is_plain;
 use super::error::quote;
+use super::json::splitter;
 use super::lines::{Kind, Line, Lines};
-use super::{ReadError, game_id, header, labels, values};
+use super::{ReadError, game_id, header, labels};
 use crate::limits::MAX_CELLS;
 
 /// The lines up to the next empty one: at least one. If they are `literal`, no symbol has a meaning of its own.
@@ -43,14 +44,14 @@ pub(super) fn is_row_beside(filler: &Line, row: &str) -> bool {
 
 /// Whether `text` is a job or a game ID. No row has a colon.
 fn is_whole_board(text: &str) -> bool {
-    text.contains(':') && (text.starts_with("{\"") || game_id::is_id(text))
+    text.contains(':') && (text.starts_with("{\"") || game_id::is_game_id(text))
 }
 
 /// Whether `text` is plainly the first line of a board: a header, a game ID, a save file, a list or an object.
 pub(super) fn opens_board(text: &str) -> bool {
     !is_plain(text)
-        && (game_id::is_id(text)
-            || values::opening(text).is_some()
+        && (game_id::is_game_id(text)
+            || splitter::opening(text).is_some()
             || game_id::is_save_file(text)
             || header::is_known(text))
 }

@@ -4,7 +4,11 @@ use std::borrow::Cow;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::colors::{is_color_name, is_hex_color};
 use crate::limits::MAX_CELLS;
+
+/// The labels of one row.
+pub(super) type Cells<'a> = Vec<Cow<'a, str>>;
 
 /// What stands between the cells of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,52 +44,52 @@ impl Separator {
     }
 
     /// The cells of `line`, trimmed and unquoted. It stops soon after the limit on cells.
-    pub fn split(self, line: &str) -> Vec<&str> {
+    pub fn split(self, line: &str) -> Cells<'_> {
         let line = line.trim_end_matches(is_separator);
-        let mut cells: Vec<&str> = match self {
+        let mut cells = match self {
             Self::Packed => {
-                let seen = |cell: &&str| !cell.chars().all(is_invisible);
-                unquote(line.trim_start_matches(is_separator))
-                    .graphemes(true)
-                    .filter(seen)
-                    .take(2 * MAX_CELLS)
-                    .collect()
+                let cells = unquote(line.trim_start_matches(is_separator)).graphemes(true);
+                collect(cells.filter(|cell| !cell.chars().all(is_invisible)))
             }
-            Self::Symbol(':') => {
-                line.split(':').map(str::trim).filter(|cell| !cell.is_empty()).take(2 * MAX_CELLS).collect()
-            }
-            Self::Symbol(symbol) => fields(line, |found| found == symbol).take(2 * MAX_CELLS).collect(),
-            Self::Spaces => {
-                fields(line, char::is_whitespace).filter(|cell| !cell.is_empty()).take(2 * MAX_CELLS).collect()
-            }
+            Self::Symbol(':') => collect(line.split(':').map(str::trim).filter(|cell| !cell.is_empty())),
+            Self::Symbol(symbol) => fields(line, symbol as u8, |found| found == symbol),
+            Self::Spaces => fields(line, b' ', char::is_whitespace),
         };
+        if self == Self::Spaces {
+            cells.retain(|cell| !cell.is_empty());
+        }
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
         cells
     }
 }
 
+fn collect<'a>(cells: impl Iterator<Item = impl Into<Cow<'a, str>>>) -> Cells<'a> {
+    cells.take(2 * MAX_CELLS).map(Into::into).collect()
+}
+
 /// Splits at separators that are outside quotes, and outside the brackets of `rgb(1, 2, 3)`.
-fn fields(line: &str, separates: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
-    let mut rest = Some(line);
-    // One opening that is never closed ends the search for closings, which keeps the time linear.
-    let mut closings = true;
-    std::iter::from_fn(move || {
-        let text = rest?.trim_start_matches(|symbol: char| symbol == ' ' && !separates(symbol));
-        let mut symbols = text.chars();
-        let closing = match text.starts_with("rgb") {
-            true => Some(')'),
-            false => symbols.next().and_then(closing_quote),
-        };
-        let mut protected = 0;
-        if let Some(closing) = closing.filter(|_| closings) {
-            let end = symbols.as_str().find(closing);
-            closings = end.is_some();
-            protected = end.map_or(0, |end| text.len() - symbols.as_str().len() + end);
-        }
-        let end = text[protected..].char_indices().find(|&(_, symbol)| separates(symbol));
-        rest = end.map(|(at, symbol)| &text[protected + at + symbol.len_utf8()..]);
-        Some(unquote(end.map_or(text, |(at, _)| &text[..protected + at]).trim()))
-    })
+fn fields(line: &str, delimiter: u8, separates: impl Fn(char) -> bool) -> Cells<'_> {
+    let has_codes = line.contains('(') && ["rgb", "hsl", "RGB"].iter().any(|function| line.contains(function));
+    let mut in_code = false;
+    let pieces = line.split(|symbol| {
+        in_code = has_codes && (symbol == '(' || in_code && symbol != ')');
+        !in_code && separates(symbol)
+    });
+    let cells = collect(pieces.map(|cell| unquote(cell.trim())));
+    // A quote that is left over was opened by a cell with a separator in it. Few lines need a CSV parser for that.
+    let quote =
+        cells.iter().find_map(|cell| cell.bytes().next().filter(|byte| cell.len() > 1 && b"\"'".contains(byte)));
+    let Some(quote) = quote else { return cells };
+    let line = line.replace(
+        &format!("{} {}", delimiter as char, quote as char),
+        &format!("{}{}", delimiter as char, quote as char),
+    );
+    let mut parser =
+        csv::ReaderBuilder::new().has_headers(false).delimiter(delimiter).quote(quote).from_reader(line.as_bytes());
+    match parser.records().next() {
+        Some(Ok(record)) => collect(record.iter().map(|cell| cell.trim().to_owned())),
+        _ => cells,
+    }
 }
 
 fn closing_quote(opening: char) -> Option<char> {
@@ -133,12 +137,6 @@ pub(super) fn visible(text: &str) -> Cow<'_, str> {
     if !text.is_ascii() && text.contains(is_invisible) { text.replace(is_invisible, "").into() } else { text.into() }
 }
 
-/// Whether `text` is `#rgb`, `#rrggbb` or `#rrggbbaa`.
-pub(super) fn is_hex_color(text: &str) -> bool {
-    let digits = text.strip_prefix('#').unwrap_or_default();
-    matches!(digits.len(), 3 | 6 | 8) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
-}
-
 /// Whether `cell` is what a spreadsheet or data frame writes where it has no value.
 pub(super) fn is_missing_value(cell: &str) -> bool {
     let markers = ["nan", "n/a", "<na>", "#n/a", "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"];
@@ -148,7 +146,7 @@ pub(super) fn is_missing_value(cell: &str) -> bool {
 /// Whether a line that starts with `#` is a row that starts with a hex code or a spreadsheet's error, and no comment.
 pub(super) fn is_row_despite_hash(line: &str) -> bool {
     let mut cells = line.split(|symbol| is_separator(symbol) || symbol == '|').filter(|cell| !cell.is_empty());
-    let is_cell = |cell: &str| cell.starts_with('#') || cell == "." || super::labels::is_color_name(cell);
+    let is_cell = |cell: &str| cell.starts_with('#') || cell == "." || is_color_name(cell);
     let Some(first) = cells.next().filter(|cell| is_hex_color(cell) || is_missing_value(cell)) else { return false };
     !line[first.len()..].starts_with(' ') || cells.next().is_none_or(is_cell)
 }

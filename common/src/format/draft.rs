@@ -1,15 +1,17 @@
 //! A board on its way out of a parser, and the check that it passes before it leaves the reader.
 
-use super::ReadError;
 use super::cells::is_plain;
-use super::labels::is_color_name;
+use super::error::not_utf8;
+use super::{Doubt, ReadError, Setting};
+use crate::colors::is_color_name;
 use crate::limits::MAX_CELLS;
 use crate::puzzle::BLANK;
-use crate::{Board, Job, Lattice, Puzzle, PuzzleError};
+use crate::{Board, Job, Lattice, Puzzle, PuzzleError, Rules};
 
 #[derive(Debug)]
 pub(super) struct Draft {
     pub job: Job,
+    pub doubts: Vec<Doubt>,
     pub line: u64,
     /// The line of each row, where rows have lines of their own.
     pub row_lines: Vec<u64>,
@@ -17,19 +19,24 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn new(board: Board, line: u64) -> Self {
-        Self { job: Job::new(board), line, row_lines: Vec::new() }
+        Self { job: Job::new(board), doubts: Vec::new(), line, row_lines: Vec::new() }
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
-        self.job.warnings.push(warning.into());
+        self.doubts.push(Doubt::new(warning));
     }
 
     /// The job, if its board can be played.
-    pub fn check(self) -> Result<Job, ReadError> {
+    pub fn check(self) -> Result<(Job, Vec<Doubt>), ReadError> {
         if is_surely_playable(&self.job.board) {
-            return Ok(self.job);
+            return Ok((self.job, self.doubts));
         }
-        let Err(error) = Puzzle::new(&self.job.board) else { return Ok(self.job) };
+        if let Some(row) = self.job.board.rows.iter().position(|row| row.contains(char::REPLACEMENT_CHARACTER)) {
+            return Err(
+                ReadError::at(self.row_lines.get(row).copied().unwrap_or(self.line), not_utf8()).with_job(self.job)
+            );
+        }
+        let Err(error) = Puzzle::new(&self.job.board) else { return Ok((self.job, self.doubts)) };
         let row = match error {
             PuzzleError::RaggedRow { row, .. } => Some(row),
             PuzzleError::BadSymbol { cell, .. } | PuzzleError::CutOff { cell, .. } => Some(cell.row),
@@ -41,7 +48,14 @@ impl Draft {
         if matches!(error, PuzzleError::TooManyCells { .. }) {
             job.board = Board::default();
         }
-        Err(ReadError::at(line, error).with_job(job))
+        let error = match error {
+            PuzzleError::CutOff { cell, start } => {
+                ReadError::at(line, format!("blanks cut the cell at {cell} off from the start {start}"))
+                    .with_cure("since fixed rules cannot flood it", Setting::Rules(Rules::Free))
+            }
+            _ => ReadError::at(line, error),
+        };
+        Err(error.with_job(job))
     }
 
     /// A label that is used once, and is one letter from another, may be a slip.
@@ -60,7 +74,7 @@ impl Draft {
                 let (_, other) = words().find(|(_, other)| strsim::osa_distance(name, other) == 1)?;
                 Some(format!("\"{name}\" is used once, and was read as a color of its own: did you mean \"{other}\"?"))
             });
-        self.job.warnings.extend(slip);
+        self.doubts.extend(slip.map(Doubt::new));
     }
 
     /// `a` and `A` are two colors, which may be a slip on a board that has letters to spare.

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use super::setting::{Cure, Setting};
 use crate::{Job, Outcome, Printable};
 
 /// Text that gives no playable board. It displays as `FILE:LINE: cause`.
@@ -13,6 +14,7 @@ struct Details {
     file: Option<String>,
     line: Option<u64>,
     cause: String,
+    cure: Option<Cure>,
     foreign: bool,
     /// As much as could be read.
     job: Job,
@@ -38,6 +40,11 @@ impl ReadError {
         self
     }
 
+    pub(super) fn with_cure(mut self, when: &str, setting: Setting) -> Self {
+        self.0.cure = Some(Cure::new(when, setting));
+        self
+    }
+
     pub(super) fn with_job(mut self, job: Job) -> Self {
         self.0.job = job;
         self
@@ -52,8 +59,8 @@ impl ReadError {
         self.0.job.id.is_some()
     }
 
-    pub(super) fn set_id(&mut self, id: String) {
-        self.0.job.id = Some(id);
+    pub(super) fn set_id(&mut self, id: Option<String>) {
+        self.0.job.id = id;
     }
 
     /// The line at fault, from 1.
@@ -66,6 +73,28 @@ impl ReadError {
         self.0.foreign
     }
 
+    /// The setting that may make the text readable.
+    pub fn cure(&self) -> Option<Setting> {
+        self.0.cure.as_ref().map(Cure::setting)
+    }
+
+    /// The message, with the cure in the caller's own terms, as in [`Doubt::explain`](super::Doubt::explain).
+    pub fn explain(&self, spell: impl Fn(Setting) -> String) -> String {
+        let place = match (&self.0.file, self.0.line) {
+            (Some(file), Some(line)) => format!("{file}:{line}: "),
+            (Some(file), None) => format!("{file}: "),
+            (None, Some(line)) => format!("line {line}: "),
+            (None, None) => String::new(),
+        };
+        let cure = self.0.cure.as_ref().map(|cure| cure.explain(spell)).unwrap_or_default();
+        Printable(&format!("{place}{}{cure}", self.0.cause)).to_string()
+    }
+
+    /// As much of the job as could be read: its id, batch and index, and perhaps its board.
+    pub fn into_job(self) -> Job {
+        self.0.job
+    }
+
     /// The `invalid` outcome that stands in the board's place.
     pub fn into_outcome(self) -> Outcome {
         let message = self.to_string();
@@ -75,13 +104,7 @@ impl ReadError {
 
 impl Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.0.file, self.0.line) {
-            (Some(file), Some(line)) => write!(f, "{}:{line}: ", Printable(file))?,
-            (Some(file), None) => write!(f, "{}: ", Printable(file))?,
-            (None, Some(line)) => write!(f, "line {line}: ")?,
-            (None, None) => {}
-        }
-        Printable(&self.0.cause).fmt(f)
+        f.write_str(&self.explain(Setting::as_header))
     }
 }
 
@@ -98,6 +121,10 @@ pub(super) fn quote(text: &str) -> String {
         Some((end, _)) => format!("\"{}...\"", &text[..end]),
         None => format!("\"{text}\""),
     }
+}
+
+pub(super) fn not_utf8() -> String {
+    "a cell is not UTF-8 text: save the file as UTF-8".to_owned()
 }
 
 /// `1 row`, `2 rows`.

@@ -36,7 +36,8 @@ fn split(text: &str) -> Option<GameId<'_>> {
     is_settings.then_some(GameId { cols: cols.parse().ok()?, rows: rows.parse().ok()?, mark, rest })
 }
 
-pub(super) fn is_id(text: &str) -> bool {
+/// Whether `text` is written as a game ID, whole or not.
+pub fn is_game_id(text: &str) -> bool {
     split(text).is_some()
 }
 

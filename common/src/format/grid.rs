@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::cells::{Separator, is_invisible, visible};
+use super::cells::{Cells, Separator, is_invisible, visible};
 use super::draft::Draft;
 use super::lines::Line;
 use super::title::{self, FirstRow, MAX_TITLE_LINES};
-use super::{Format, ReadError, labels};
+use super::{Doubt, Format, ReadError, labels};
+use crate::colors::is_color_name;
 use crate::limits::MAX_CELLS;
 use crate::{Board, PuzzleError};
 
@@ -55,7 +56,7 @@ pub(super) fn parse(rows: Vec<Line>, format: Option<Format>) -> Result<Draft, Re
             let mut draft = table
                 .into_draft(format)
                 .map_err(|error| if error.is_foreign() { title::refuse_prose(&rows[0]) } else { error })?;
-            draft.job.warnings.splice(..0, rows[..skip].iter().map(title::skipped));
+            draft.doubts.splice(..0, rows[..skip].iter().map(title::skipped));
             return Ok(draft);
         }
     }
@@ -85,7 +86,7 @@ fn is_markdown_rule(text: &str) -> bool {
 /// A rectangle of labels.
 struct Table<'a> {
     lines: &'a [Line],
-    cells: Vec<Vec<&'a str>>,
+    cells: Vec<Cells<'a>>,
     separator: Separator,
     warning: Option<String>,
 }
@@ -100,7 +101,7 @@ impl<'a> Table<'a> {
             Some(Err(error)) => tries.find(|table| table.as_ref().is_ok_and(Self::is_clean)).unwrap_or(Err(error)),
             Some(table) => table,
             None if format == Some(Format::Table) => Self::split(lines, Separator::Symbol(',')),
-            None if lines.iter().all(|line| labels::is_color_name(&line.text)) => Self::split(lines, Separator::Spaces),
+            None if lines.iter().all(|line| is_color_name(&line.text)) => Self::split(lines, Separator::Spaces),
             None => Self::split(lines, Separator::Packed),
         }
     }
@@ -137,13 +138,13 @@ impl<'a> Table<'a> {
         let [first, rest @ ..] = &self.cells[..] else { return };
         let line = self.lines[0].number;
         let width = rest.first().map_or(0, Vec::len);
-        let headings = first.strip_prefix(&[""]).unwrap_or(first);
+        let headings = first.strip_prefix(&["".into()]).unwrap_or(first);
         let has_row_numbers = rest.len() >= 2
             && headings.len() >= 2
             && headings.len() + 1 == width
-            && title::counts_up(headings.iter().copied())
+            && title::counts_up(headings.iter().map(AsRef::as_ref))
             && rest.iter().all(|row| !row.is_empty())
-            && title::counts_up(rest.iter().map(|row| row[0]));
+            && title::counts_up(rest.iter().map(|row| &*row[0]));
         if has_row_numbers {
             self.cells[1..].iter_mut().for_each(|row| drop(row.drain(..1)));
             self.warning = Some(format!("line {line} and the first column were taken as headings and skipped"));
@@ -179,7 +180,7 @@ impl<'a> Table<'a> {
 
     fn into_draft(self, format: Option<Format>) -> Result<Draft, ReadError> {
         let first = &self.lines[0];
-        let cells = self.cells.concat();
+        let cells: Vec<&str> = self.cells.iter().flatten().map(AsRef::as_ref).collect();
         let board = if self.separator == Separator::Packed {
             packed(&self.cells)
         } else if format.is_none() && title::are_prose(&cells) {
@@ -189,13 +190,13 @@ impl<'a> Table<'a> {
         };
         let mut draft = Draft::new(board.map_err(|cause| ReadError::at(first.number, cause))?, first.number);
         draft.row_lines = self.lines.iter().map(|line| line.number).collect();
-        draft.job.warnings.extend(self.warning);
+        draft.doubts.extend(self.warning.map(Doubt::new));
         Ok(draft)
     }
 }
 
 /// Rows of characters as a person sees them. One that takes several code points becomes a label.
-pub(super) fn packed(rows: &[Vec<&str>]) -> Result<Board, String> {
+pub(super) fn packed(rows: &[Cells]) -> Result<Board, String> {
     match rows.iter().flatten().all(|cell| labels::single(cell).is_some()) {
         true => Ok(Board::new(rows.iter().map(|row| row.concat()))),
         false => labels::board(&rows.concat(), rows[0].len()),

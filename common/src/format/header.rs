@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::cells::{is_hex_color, trim_separators, unquote, visible};
+use super::cells::{trim_separators, unquote, visible};
 use super::error::quote;
 use super::labels::single;
 use super::{Format, ReadError};
+use crate::colors::is_hex_color;
 use crate::limits::MAX_COLORS;
 use crate::{Board, Lattice, Rules, Start, Swatch};
 
@@ -32,7 +33,7 @@ pub(super) fn split(line: &str) -> Option<(&str, &str)> {
     let (key, value) = (key.trim_end(), value.trim());
     let is_word = key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
     let is_title = value.starts_with("//") || (trim_separators(value).is_empty() && nearest_key(key).is_none());
-    // A colon that strayed into a line of an archive.
+    // A colon that strayed into a line that holds a whole board.
     let is_cells = line.len() >= 25 && !line.contains(' ') && nearest_key(key).is_none();
     (is_word && !is_title && !is_cells).then_some((key, value))
 }

@@ -4,32 +4,36 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::cells::{is_hex_color, is_missing_value, visible};
-use super::error::quote;
+use super::cells::{is_missing_value, visible};
+use super::error::{not_utf8, quote};
+use crate::colors::code_shade;
 use crate::limits::{MAX_CELLS, MAX_COLORS, MAX_LABEL_BYTES};
 use crate::printable::is_unprintable;
 use crate::puzzle::BLANK;
 use crate::{Board, Cell, PuzzleError, Swatch};
 
 /// A board of `cells`, in rows of `cols`. A label of one character stands for itself, and the rest go in the palette.
-pub(super) fn board(cells: &[&str], cols: usize) -> Result<Board, String> {
+pub(super) fn board(cells: &[impl AsRef<str>], cols: usize) -> Result<Board, String> {
     if cells.len() > MAX_CELLS {
         return Err(too_many_cells());
     }
-    if cells.iter().all(|cell| matches!(cell.as_bytes(), [b'!'..=b'~'])) {
-        return Ok(Board::new(cells.chunks(cols.max(1)).map(<[&str]>::concat)));
+    if cells.iter().all(|cell| matches!(cell.as_ref().as_bytes(), [b'!'..=b'~'])) {
+        return Ok(Board::new(cells.chunks(cols.max(1)).map(|row| row.iter().map(AsRef::as_ref).collect::<String>())));
     }
     let mut labels: Vec<String> = Vec::new();
     let mut by_key = HashMap::new();
     let mut by_spelling = HashMap::new();
     let mut numbers = Vec::with_capacity(cells.len());
-    for &cell in cells {
+    for cell in cells.iter().map(AsRef::as_ref) {
         if let Some(&number) = by_spelling.get(cell) {
             numbers.push(number);
             continue;
         }
         if cell.len() > MAX_LABEL_BYTES {
             return Err(format!("the cell {} is over the limit of {MAX_LABEL_BYTES} bytes for a label", quote(cell)));
+        }
+        if cell.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(not_utf8());
         }
         if is_missing_value(cell) {
             let place = Cell::new(numbers.len() / cols, numbers.len() % cols);
@@ -54,7 +58,7 @@ pub(super) fn board(cells: &[&str], cols: usize) -> Result<Board, String> {
     let mut board = Board::new(numbers.chunks(cols.max(1)).map(row));
     for (label, symbol) in labels.into_iter().zip(symbols) {
         if single(&label) != Some(symbol) {
-            let shade = shade(&label);
+            let shade = code_shade(&label);
             board.palette.insert(symbol, Swatch::new(Some(label), shade));
         }
     }
@@ -77,19 +81,11 @@ fn tidy(cell: &str) -> String {
 /// What two spellings of one color share. Single characters keep their case, as in the board format.
 pub(super) fn key(label: &str) -> String {
     let label: String = if label.is_ascii() { label.to_owned() } else { visible(label).nfkc().collect() };
-    match (single(&label), shade(&label)) {
+    match (single(&label), code_shade(&label)) {
         (Some(_), _) => label,
         (None, Some(shade)) if label.len() != "#rrggbbaa".len() => format!("#{shade:?}"),
         _ => label.strip_suffix('.').filter(|word| word.len() > 1).unwrap_or(&label).to_lowercase(),
     }
-}
-
-fn shade(label: &str) -> Option<[u8; 3]> {
-    if is_hex_color(label) {
-        return Swatch { name: None, rgb: Some(label.chars().take(7).collect()) }.shade();
-    }
-    let parts = label.strip_prefix("rgb(")?.strip_suffix(')')?.split(',');
-    parts.map(|part| part.trim().parse().ok()).collect::<Option<Vec<u8>>>()?.try_into().ok()
 }
 
 pub(super) fn single(label: &str) -> Option<char> {
@@ -105,7 +101,7 @@ fn symbols(labels: &[String]) -> Vec<char> {
             return symbol;
         }
         let digit = label.parse().ok().and_then(|number| char::from_digit(number, 36));
-        let word = if shade(label).is_some() { String::new() } else { label.to_lowercase() };
+        let word = if code_shade(label).is_some() { String::new() } else { label.to_lowercase() };
         let letters = word.chars().filter(char::is_ascii_lowercase);
         let spare = ('a'..='z').chain('0'..='9').chain('A'..='Z').chain(['+', '@']).chain('α'..='ω');
         let symbol = digit.into_iter().chain(letters).chain(spare).find(|symbol| !taken.contains(symbol));
@@ -113,17 +109,4 @@ fn symbols(labels: &[String]) -> Vec<char> {
         symbol.unwrap_or(BLANK)
     };
     labels.iter().map(&mut choose).collect()
-}
-
-/// Whether `label` is plainly a color. This only tells rows from prose: any label may name a color.
-pub(super) fn is_color_name(label: &str) -> bool {
-    const NAMES: &str = "amber aqua beige black blue brown coral cream crimson cyan fuchsia gold gray green grey indigo \
-        ivory khaki lavender lilac lime magenta maroon mint navy olive orange peach pink plum purple red rose salmon \
-        silver tan teal turquoise violet white yellow";
-    if label.len() > MAX_LABEL_BYTES {
-        return false;
-    }
-    let label = label.to_lowercase();
-    let name = label.trim_start_matches("light").trim_start_matches("dark").trim_end_matches("square");
-    shade(&label).is_some() || NAMES.split(' ').any(|known| known == name.trim_matches([' ', '_', '-']))
 }

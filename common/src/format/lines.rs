@@ -16,7 +16,7 @@ pub(super) enum Kind {
     /// A spreadsheet's empty row or a chat's code fence, unless these symbols are colors.
     Filler,
     /// The input cannot be read past here. [`Lines::check`] says why.
-    Fault,
+    Unreadable,
 }
 
 #[derive(Debug)]
@@ -39,8 +39,8 @@ pub(super) struct Lines<'a> {
     after_empty: bool,
     board_bytes: usize,
     fault: Option<ReadError>,
-    /// The first line that was not UTF-8.
-    pub first_latin1: Option<u64>,
+    /// Whether some line so far was not UTF-8.
+    has_undecoded: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -54,7 +54,7 @@ impl<'a> Lines<'a> {
             after_empty: false,
             board_bytes: 0,
             fault: None,
-            first_latin1: None,
+            has_undecoded: false,
         }
     }
 
@@ -75,7 +75,7 @@ impl<'a> Lines<'a> {
     /// Takes the next line if it is `wanted`. A fault is never taken.
     pub fn next_if(&mut self, wanted: impl FnOnce(&Line) -> bool) -> Option<Line> {
         self.peek(0)?;
-        self.ahead.pop_front_if(|line| line.kind != Kind::Fault && wanted(line))
+        self.ahead.pop_front_if(|line| line.kind != Kind::Unreadable && wanted(line))
     }
 
     pub fn next_text(&mut self) -> Option<Line> {
@@ -89,7 +89,10 @@ impl<'a> Lines<'a> {
     /// Fails, once, if the input breaks off here. A board that ends at a fault may be only part of one.
     pub fn check(&mut self) -> Result<(), ReadError> {
         self.peek(0);
-        self.ahead.pop_front_if(|line| line.kind == Kind::Fault).and_then(|_| self.fault.take()).map_or(Ok(()), Err)
+        self.ahead
+            .pop_front_if(|line| line.kind == Kind::Unreadable)
+            .and_then(|_| self.fault.take())
+            .map_or(Ok(()), Err)
     }
 
     /// Starts the count of one board's bytes again.
@@ -106,7 +109,7 @@ impl<'a> Lines<'a> {
                     return Some(Line {
                         number: self.number + 1,
                         text: String::new(),
-                        kind: Kind::Fault,
+                        kind: Kind::Unreadable,
                         is_plain: false,
                     });
                 }
@@ -127,8 +130,8 @@ impl<'a> Lines<'a> {
 
     fn clean(&mut self, bytes: Vec<u8>) -> String {
         let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-            self.first_latin1.get_or_insert(self.number);
-            error.as_bytes().iter().copied().map(char::from).collect()
+            self.has_undecoded = true;
+            String::from_utf8_lossy(error.as_bytes()).into_owned()
         });
         // DOS ends a file with Ctrl-Z.
         let padding = |symbol: char| symbol.is_whitespace() || symbol == '\x1a' || is_invisible(symbol);
@@ -173,12 +176,11 @@ impl<'a> Lines<'a> {
                 _ => {}
             }
             // After clean text, a NUL is damage to one board, and is left for its parser to refuse.
-            let binary = if number == 1 || self.first_latin1.is_some() { 0 } else { b'\n' };
+            let binary = if number == 1 || self.has_undecoded { 0 } else { b'\n' };
             let end = memchr::memchr3(b'\n', b'\r', binary, buffer);
             let (length, ending) = end.map_or((buffer.len(), None), |end| (end, Some(buffer[end])));
             if ending == Some(0) {
-                let cause =
-                    "this is binary data, with a NUL byte: save a spreadsheet as CSV, and unpack a zip or tar file";
+                let cause = "this is binary data, with a NUL byte: save text as UTF-8 and a spreadsheet as CSV, and unpack a zip or tar file";
                 return Err(ReadError::at(number, cause).foreign());
             }
             if line.len() + length > MAX_LINE_BYTES {

@@ -10,10 +10,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod above;
-mod archive;
 mod block;
 mod cells;
+mod doubt;
 mod draft;
 mod encoding;
 mod error;
@@ -21,52 +20,30 @@ mod game_id;
 mod grid;
 mod header;
 mod json;
+mod kind;
 mod labels;
 mod lines;
-mod literal;
+mod one_per_line;
+mod options;
+mod preamble;
 mod reader;
+mod setting;
 mod sized;
 #[cfg(test)]
 mod tests;
 mod title;
-mod values;
 mod writer;
 
+pub use doubt::Doubt;
 pub use error::{ReadError, WriteError};
-pub use reader::{ReadOptions, Reader};
+pub use game_id::is_game_id;
+pub use kind::Format;
+pub use options::ReadOptions;
+pub use reader::Reader;
+pub use setting::Setting;
 pub use writer::{Writer, to_native, write};
 
 use crate::Board;
-use crate::puzzle::named_enum;
-
-named_enum! {
-    /// A way to write boards as text.
-    pub enum Format as "format" {
-        /// Optional `key: value` lines, then one row a line and one character a cell.
-        Native = "native",
-        /// One square board a line.
-        Lines = "lines",
-        /// One row a line, with cells apart by spaces, commas, semicolons or tabs.
-        Table = "table",
-        /// Job messages, `board` objects, and JSON or Python lists.
-        Json = "json",
-        /// Game IDs and save files of Simon Tatham's Flood.
-        Tatham = "tatham",
-        /// Seeds of Shuunen's Flood-It: `WIDTHxHEIGHT_CELLS`.
-        Shuunen = "shuunen",
-        /// `ROWS COLUMNS COLORS`, then one row a line.
-        Ufpr = "ufpr",
-        /// `ROWS COLUMNS COLORS`, then every cell on one line, then the optimum.
-        Manteuffel = "manteuffel",
-        /// `ROWS COLUMNS`, then the start, then one row a line.
-        Puchert = "puchert",
-    }
-}
-
-impl Format {
-    /// The formats that [`write()`] can write.
-    pub const WRITABLE: &[Self] = &[Self::Native, Self::Json, Self::Lines, Self::Tatham];
-}
 
 /// Reads the one board in `text`, whatever its format. [`Reader`] reads many, and reports doubts.
 pub fn parse(text: &str) -> Result<Board, ReadError> {

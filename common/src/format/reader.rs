@@ -2,36 +2,15 @@
 
 use std::io::Read;
 
-use super::above::Above;
-use super::archive::{self, Shape};
 use super::cells::{self, is_plain};
 use super::draft::Draft;
 use super::header::Header;
+use super::json::splitter::{self, Splitter};
 use super::lines::{Kind, Line, Lines};
-use super::values::{self, Values};
-use super::{Format, ReadError, block, game_id, grid, json, sized, title};
-use crate::{Job, Rules, Start};
-
-/// How to read a text, and what to put in place of its own settings.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// What errors and ids call the text, such as its path.
-    pub name: Option<String>,
-    /// By default, each board's format is found from its content.
-    pub format: Option<Format>,
-    /// Overrides every board's rules.
-    pub rules: Option<Rules>,
-    /// Overrides every board's start.
-    pub start: Option<Start>,
-}
-
-impl ReadOptions {
-    /// Sets what errors and ids call the text.
-    pub fn named(self, name: impl Into<String>) -> Self {
-        Self { name: Some(name.into()), ..self }
-    }
-}
+use super::one_per_line::{self, Shape};
+use super::preamble::Preamble;
+use super::{Doubt, Format, ReadError, ReadOptions, block, game_id, grid, json, sized, title};
+use crate::Job;
 
 /// The boards in a text of any [`Format`], gzipped or not, read as they are asked for.
 ///
@@ -53,11 +32,11 @@ pub struct Reader<'a> {
     run: Run,
     /// What the last lines that could have been an archive were taken for.
     shape: Option<Shape>,
-    values: Values,
+    values: Splitter,
     parsed: json::Boards,
     /// What was found above the board being read.
     header: Header,
-    notes: Vec<String>,
+    notes: Vec<Doubt>,
     /// The tables with no header so far.
     tables: u64,
     /// The last id's line, and how many boards have started on it. `None` before the first board.
@@ -68,7 +47,7 @@ pub struct Reader<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Run {
     None,
-    Archive,
+    OnePerLine,
     GameIds,
     Json,
 }
@@ -78,8 +57,8 @@ impl Run {
     fn of(text: &str) -> Self {
         match text {
             _ if is_plain(text) => Self::None,
-            _ if game_id::is_id(text) => Self::GameIds,
-            _ if values::opening(text).is_some() => Self::Json,
+            _ if game_id::is_game_id(text) => Self::GameIds,
+            _ if splitter::opening(text).is_some() => Self::Json,
             _ => Self::None,
         }
     }
@@ -93,7 +72,7 @@ impl<'a> Reader<'a> {
             options,
             run: Run::None,
             shape: None,
-            values: Values::default(),
+            values: Splitter::default(),
             parsed: json::Boards::default(),
             header: Header::default(),
             notes: Vec::new(),
@@ -118,7 +97,7 @@ impl<'a> Reader<'a> {
             let mut mistake = None;
             if !self.run_goes_on() {
                 self.run = Run::None;
-                let above = Above::read(&mut self.lines, self.options.format)?;
+                let above = Preamble::read(&mut self.lines, self.options.format)?;
                 if self.lines.peek(0).is_none() {
                     return Ok(None);
                 }
@@ -153,7 +132,7 @@ impl<'a> Reader<'a> {
                     return game_id::parse_save_file(&mut self.lines).map(Some);
                 }
                 None => Run::of(text),
-                Some(Format::Lines) => Run::Archive,
+                Some(Format::Lines) => Run::OnePerLine,
                 Some(Format::Tatham | Format::Shuunen) => Run::GameIds,
                 Some(Format::Json) => Run::Json,
                 Some(_) => Run::None,
@@ -167,16 +146,16 @@ impl<'a> Reader<'a> {
                 return Err(sized::missing(&block::read(&mut self.lines, false)?[0], format));
             }
             if self.header.line.is_none()
-                && let Some((shape, note)) = archive::decide(&mut self.lines, self.shape)
+                && let Some((shape, note)) = one_per_line::decide(&mut self.lines, self.shape)
             {
                 self.shape = Some(shape);
                 self.notes.extend(note);
-                self.run = if shape.is_archive { Run::Archive } else { Run::None };
+                self.run = if shape.is_one_per_line { Run::OnePerLine } else { Run::None };
             }
         }
         let guessed = self.shape.as_mut().filter(|_| format.is_none());
         match self.run {
-            Run::Archive => self.lines.next_if(|_| true).map(|line| archive::parse(&line, guessed)).transpose(),
+            Run::OnePerLine => self.lines.next_if(|_| true).map(|line| one_per_line::parse(&line, guessed)).transpose(),
             Run::GameIds => self.lines.next_if(|_| true).map(|line| game_id::parse(&line)).transpose(),
             Run::Json => {
                 self.parsed = json::parse(&mut self.values, &mut self.lines)?;
@@ -199,17 +178,21 @@ impl<'a> Reader<'a> {
         let (first, is_later) = (&rows[0], self.last_place.is_some());
         if rows.len() == 1 {
             if self.notes.is_empty() && (is_later || self.lines.peek(1).is_some() || cells::count(&first.text) > 24) {
-                self.notes.push(format!("line {} stands alone, so it was read as a board of one row", first.number));
+                self.notes.push(Doubt::new(format!(
+                    "line {} stands alone, so it was read as a board of one row",
+                    first.number
+                )));
             }
         } else if !first.is_plain && first.text.contains([',', ';', '\t']) {
             self.tables += 1;
             if self.tables == 2 {
-                self.notes.push(format!("line {} follows an empty row, so it starts a new board", first.number));
+                self.notes
+                    .push(Doubt::new(format!("line {} follows an empty row, so it starts a new board", first.number)));
             }
         }
     }
 
-    fn finish(&mut self, mut draft: Draft) -> Result<Job, ReadError> {
+    fn finish(&mut self, mut draft: Draft) -> Result<(Job, Vec<Doubt>), ReadError> {
         if self.header.line.is_some() {
             draft.line = if self.run == Run::None { self.header.line.unwrap_or(draft.line) } else { draft.line };
             // The header of an archive holds for each of its lines.
@@ -220,43 +203,35 @@ impl<'a> Reader<'a> {
         if let Some(start) = self.options.start {
             draft.job.board.set_start(start);
         }
-        draft.job.warnings.append(&mut self.notes);
-        if let Some(line) =
-            self.lines.first_latin1.take_if(|line| *line <= draft.row_lines.last().copied().unwrap_or(draft.line))
-        {
-            draft.warn(format!("line {line} is not UTF-8, and was read as Latin-1"));
-        }
+        draft.doubts.append(&mut self.notes);
         if self.run != Run::Json {
             draft.warn_of_mixed_case();
             draft.warn_of_misspelling();
         }
         let id = self.id(draft.line);
-        draft.job.id.get_or_insert(id);
+        draft.job.id = draft.job.id.or(id);
         draft.check()
     }
 
     /// `NAME:LINE`, then `NAME:LINE.2` and so on for more boards on that line.
-    fn id(&mut self, line: u64) -> String {
+    fn id(&mut self, line: u64) -> Option<String> {
         let count = self.last_place.filter(|place| place.0 == line).map_or(1, |place| place.1 + 1);
         self.last_place = Some((line, count));
         let name = self.options.name.as_deref().unwrap_or("line");
         let mut digits = itoa::Buffer::new();
-        match (line, count) {
+        (!self.options.without_ids).then(|| match (line, count) {
             (0, _) => name.to_owned(),
             (_, 1) => [name, ":", digits.format(line)].concat(),
             _ => format!("{name}:{line}.{count}"),
-        }
+        })
     }
-}
 
-impl Iterator for Reader<'_> {
-    type Item = Result<Job, ReadError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
+    /// The next board, with the doubts about it as values. The job's `warnings` are only those that the text carried.
+    pub fn next_with_doubts(&mut self) -> Option<Result<(Job, Vec<Doubt>), ReadError>> {
         self.lines.start_board();
         let mut error = match self.next_draft() {
             Ok(Some(draft)) => match self.finish(draft) {
-                Ok(job) => return Some(Ok(job)),
+                Ok(read) => return Some(Ok(read)),
                 Err(error) => error,
             },
             Ok(None) if self.last_place.is_some() => return None,
@@ -270,5 +245,16 @@ impl Iterator for Reader<'_> {
         }
         self.last_place.get_or_insert((0, 0));
         Some(Err(error.in_file(self.options.name.as_deref())))
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<Job, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.next_with_doubts()?.map(|(mut job, doubts)| {
+            job.warnings.extend(doubts.iter().map(Doubt::to_string));
+            job
+        }))
     }
 }

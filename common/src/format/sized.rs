@@ -4,7 +4,7 @@ use super::cells::{self, Separator};
 use super::draft::Draft;
 use super::error::{counted, quote};
 use super::lines::{Kind, Line, Lines};
-use super::{Format, ReadError, labels};
+use super::{Doubt, Format, ReadError, Setting, labels};
 use crate::limits::MAX_CELLS;
 use crate::{Cell, PuzzleError};
 
@@ -28,7 +28,7 @@ pub(super) struct Size {
     is_flat: bool,
     /// How many lines come before the cells.
     skip: usize,
-    warning: Option<String>,
+    warning: Option<Doubt>,
 }
 
 /// Whether the lines ahead start with a size. With `format` given, they must.
@@ -74,8 +74,10 @@ pub(super) fn detect(lines: &mut Lines, format: Option<Format>) -> Option<Size> 
             .then_some(found),
         (_, true) if rows > 1 && fits(lines) => {
             let line = lines.peek(0)?.number;
-            found.warning =
-                Some(format!("line {line} was taken as the board's size: if it is a row, use --format table"));
+            found.warning = Some(
+                Doubt::new(format!("line {line} was taken as the board's size"))
+                    .with_cure("if it is a row", Setting::Format(Format::Table)),
+            );
             Some(found)
         }
         _ => None,
@@ -118,7 +120,7 @@ pub(super) fn parse(lines: &mut Lines, size: Size) -> Result<Draft, ReadError> {
     for (number, row) in body.iter().take(height).enumerate() {
         let separator = if width == 1 { Separator::Spaces } else { Separator::of(&row.text) };
         let found = separator.split(&row.text);
-        if found.len() != width || found.contains(&"") {
+        if found.len() != width || found.contains(&"".into()) {
             let subject = if size.is_flat { "the line".to_owned() } else { format!("row {number}") };
             let found = counted(found.iter().filter(|cell| !cell.is_empty()).count(), "cell");
             let cause = format!(
@@ -136,7 +138,7 @@ pub(super) fn parse(lines: &mut Lines, size: Size) -> Result<Draft, ReadError> {
     }
     let mut draft = Draft::new(labels::board(&cells, cols).map_err(|cause| ReadError::at(line, cause))?, line);
     draft.job.board.start = size.start.filter(|&start| start != Cell::default());
-    draft.job.warnings.extend(size.warning);
+    draft.doubts.extend(size.warning);
     Ok(draft)
 }
 

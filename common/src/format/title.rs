@@ -2,26 +2,26 @@
 
 use std::collections::HashSet;
 
-use super::ReadError;
-use super::cells::{Separator, trim_separators, unquote};
+use super::cells::{Cells, Separator, trim_separators, unquote};
 use super::error::quote;
-use super::labels::{is_color_name, key, single};
+use super::labels::{key, single};
 use super::lines::Line;
+use super::{Doubt, Format, ReadError, Setting};
+use crate::colors::is_color_name;
 
 /// The most lines above one board that are taken as its title.
 pub(super) const MAX_TITLE_LINES: usize = 3;
 
 const MAX_TITLE_BYTES: usize = 1000;
 
-pub(super) fn skipped(line: &Line) -> String {
+pub(super) fn skipped(line: &Line) -> Doubt {
     let text = quote(trim_separators(&line.text));
-    format!("line {}, {text}, was taken as a title and skipped: start it with # to say so", line.number)
+    Doubt::new(format!("line {}, {text}, was taken as a title and skipped: start it with # to say so", line.number))
 }
 
 pub(super) fn refuse_prose(line: &Line) -> ReadError {
-    let cause =
-        format!("{} is text, not a row of cells: start a comment with #, or use --format table", quote(&line.text));
-    ReadError::at(line.number, cause).foreign()
+    let cause = format!("{} is text, not a row of cells (a comment starts with #)", quote(&line.text));
+    ReadError::at(line.number, cause).with_cure("if its words are colors", Setting::Format(Format::Table)).foreign()
 }
 
 /// Whether a cell is a word that names no color.
@@ -58,12 +58,12 @@ pub(super) fn are_prose(cells: &[&str]) -> bool {
 }
 
 /// Whether `text`, which does not fit above these `rows`, is a title and not a row with a mistake in it.
-pub(super) fn is_title(text: &str, rows: &[Vec<&str>], separator: Separator) -> bool {
+pub(super) fn is_title(text: &str, rows: &[Cells], separator: Separator) -> bool {
     let text = unquote(trim_separators(text));
     if text.len() > MAX_TITLE_BYTES {
         return false;
     }
-    let known: HashSet<&str> = rows.iter().flatten().copied().collect();
+    let known: HashSet<&str> = rows.iter().flatten().map(AsRef::as_ref).collect();
     if separator != Separator::Packed {
         let known: HashSet<String> = known.into_iter().map(key).collect();
         let cells = separator.split(text);
@@ -76,7 +76,8 @@ pub(super) fn is_title(text: &str, rows: &[Vec<&str>], separator: Separator) -> 
             && foreign.iter().any(|cell| cell.split([' ', ',', ';', '\t']).any(is_new));
     }
     let (cells, width) = (separator.split(text), rows.first().map_or(0, Vec::len));
-    let distinct: HashSet<&str> = cells.iter().copied().filter(|cell| !cell.trim().is_empty()).collect();
+    let distinct: HashSet<&str> =
+        cells.iter().map(AsRef::as_ref).filter(|cell: &&str| !cell.trim().is_empty()).collect();
     let foreign = distinct.difference(&known).count();
     let spaces = cells.iter().filter(|cell| cell.trim().is_empty()).count();
     let nearly_fits = cells.len().abs_diff(width) <= 1 || cells.len() - spaces == width;
@@ -96,7 +97,7 @@ pub(super) enum FirstRow {
     Headings,
 }
 
-pub(super) fn first_row(first: &[&str], rest: &[Vec<&str>]) -> FirstRow {
+pub(super) fn first_row(first: &Cells, rest: &[Cells]) -> FirstRow {
     // Most rows repeat a label early on, which is quick to see.
     if rest.len() < 2 || (1..first.len().min(16)).any(|at| first[..at].contains(&first[at])) {
         return FirstRow::Cells;
@@ -105,13 +106,13 @@ pub(super) fn first_row(first: &[&str], rest: &[Vec<&str>]) -> FirstRow {
     if distinct.len() < first.len() {
         return FirstRow::Cells;
     }
-    let known: HashSet<&str> = rest.iter().flatten().copied().collect();
+    let known: HashSet<&str> = rest.iter().flatten().map(AsRef::as_ref).collect();
     let known: HashSet<String> = known.into_iter().map(key).collect();
     let repeats = 2 * known.len() <= rest.len() * first.len();
     let foreign = distinct.difference(&known).count();
     let is_mostly_words =
         2 * first.iter().filter(|cell| is_word(cell) && !known.contains(&key(cell))).count() >= first.len();
-    let counts = first.len() >= 4 && counts_up(first.iter().copied());
+    let counts = first.len() >= 4 && counts_up(first.iter().map(AsRef::as_ref));
     if repeats && ((is_mostly_words && foreign >= 2) || (counts && 2 * foreign >= first.len())) {
         FirstRow::Headings
     } else if counts {

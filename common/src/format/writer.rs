@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::io::{self, ErrorKind, Write};
 
 use super::cells::{is_plain, unquote};
-use super::{Format, ReadOptions, Reader, WriteError, archive};
+use super::{Format, ReadOptions, Reader, WriteError, one_per_line};
 use crate::printable::is_unprintable;
 use crate::puzzle::BLANK;
 use crate::{Board, Cell, Lattice, Printable, Puzzle, Rules};
@@ -35,7 +35,7 @@ pub fn to_native(board: &Board) -> String {
     };
     // Any header settles that these rows are one board, and neither an archive nor a title.
     let width = board.rows.first().map_or(0, |row| row.chars().count());
-    let needs_header = board.rows.len() == 1 || archive::could_be_board(width);
+    let needs_header = board.rows.len() == 1 || one_per_line::could_be_board(width);
     header("name", board.name.clone());
     header("rules", (board.rules.is_some() || needs_header).then(|| board.rules_or_default().to_string()));
     header("lattice", board.lattice.map(|lattice| lattice.to_string()));

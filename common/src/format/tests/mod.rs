@@ -1,6 +1,6 @@
-mod archives;
 mod errors;
 mod formats;
+mod one_per_line;
 mod properties;
 mod saved;
 

@@ -31,7 +31,6 @@ fn line_ends_encodings_and_padding_change_nothing() {
             format!(";;;\n{sample};;;\n").into(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(&format!("\n{sample}"), u16::to_le_bytes),
             gzip(&utf16(&marked, u16::to_le_bytes)),
             marked.into(),
         ];
@@ -92,10 +91,16 @@ fn an_empty_row_inside_a_table_is_reported() {
 }
 
 #[test]
-fn latin_1_is_read_with_a_warning() {
-    let job = one(b"gr\xfcn,rot\nrot,GR\xdcN");
-    assert_eq!((pattern(&job.board), job.board.label('g')), ("ab/ba".into(), "grün".into()));
-    assert_eq!(job.warnings, ["line 1 is not UTF-8, and was read as Latin-1"]);
+fn only_a_cell_has_to_be_utf_8() {
+    for text in [
+        &b"gr\xfcn,rot\nrot,GR\xdcN"[..],
+        b"\xe9a\na\xe8",
+        b"[['\xe9', 'a'], ['a', '\xe8']]",
+        &utf16("ab\nba", u16::to_le_bytes),
+    ] {
+        assert!(matches!(&read(text)[..], [Err(error)] if error.contains("as UTF-8")), "{:?}", read(text));
+    }
+    assert_eq!(one(b"# caf\xe9\nab\nba").board.rows, ["ab", "ba"]);
 }
 
 #[test]

@@ -1,19 +1,22 @@
 //! Job messages, `board` objects, and lists of rows or of cells.
 
+mod literal;
+pub(super) mod splitter;
+
 use std::borrow::Cow;
 
 use serde_json::{Value, json};
 
+use self::splitter::Splitter;
 use super::cells::{Separator, is_invisible};
 use super::draft::Draft;
 use super::lines::Lines;
-use super::values::{self, Values};
-use super::{ReadError, grid, labels, literal};
+use super::{ReadError, grid, labels};
 use crate::limits::{MAX_CELLS, MAX_JOB_BYTES};
 use crate::{Board, Job, Start};
 
 /// The boards of the next value: one, but for a list of boards.
-pub(super) fn parse(values: &mut Values, lines: &mut Lines) -> Result<Boards, ReadError> {
+pub(super) fn parse(values: &mut Splitter, lines: &mut Lines) -> Result<Boards, ReadError> {
     let Some((line, text)) = values.next(lines)? else { return Ok(Boards::default()) };
     let refuse = |cause: String| ReadError::at(line, cause);
     if text.starts_with('{') {
@@ -24,7 +27,7 @@ pub(super) fn parse(values: &mut Values, lines: &mut Lines) -> Result<Boards, Re
         // Printing a grid row by row gives one list a line.
         let mut cells = list.len();
         list = vec![list.into()];
-        let is_next_row = |text: &str| values::opening(text) == Some(0) && text.rfind(['[', '{']) == Some(0);
+        let is_next_row = |text: &str| splitter::opening(text) == Some(0) && text.rfind(['[', '{']) == Some(0);
         while !values.is_midway() && lines.text(0).is_some_and(is_next_row) {
             let Some((line, text)) = values.next(lines)? else { break };
             let row = literal::parse(&text).map_err(|cause| ReadError::at(line, cause))?;
@@ -62,7 +65,7 @@ impl Iterator for Boards {
 /// Whether a list's members are cells, and not rows such as `"aab"`.
 fn is_row_of_cells(list: &[Value]) -> bool {
     let is_cell = |member: &Value| match member {
-        Value::String(text) => super::cells::count(text) == 1 || labels::is_color_name(text),
+        Value::String(text) => super::cells::count(text) == 1 || crate::colors::is_color_name(text),
         other => !other.is_array() && !other.is_object(),
     };
     !list.is_empty() && list.iter().all(is_cell)
@@ -88,7 +91,7 @@ fn list(value: &Value) -> Result<Board, String> {
         return Err(error.to_string());
     }
     let cells: Vec<&str> = rows.iter().flatten().map(AsRef::as_ref).collect();
-    let is_whole_board = rows.len() == 1 && cells.len() >= 25 && super::archive::could_be_board(cells.len());
+    let is_whole_board = rows.len() == 1 && cells.len() >= 25 && super::one_per_line::could_be_board(cells.len());
     labels::board(&cells, if is_whole_board { cells.len().isqrt() } else { rows[0].len() })
 }
 
@@ -97,13 +100,13 @@ fn strings(rows: &[&str]) -> Result<Board, String> {
     if !rows.iter().any(|row| row.contains(is_invisible)) {
         return Ok(Board::new(rows.iter().copied()));
     }
-    let rows: Vec<Vec<&str>> = rows.iter().map(|row| Separator::Packed.split(row)).collect();
+    let rows: Vec<_> = rows.iter().map(|row| Separator::Packed.split(row)).collect();
     grid::ragged(&rows).map_or_else(|| grid::packed(&rows), |(_, error)| Err(error.to_string()))
 }
 
 /// A job, an outcome or a bare board. The fast, strict reading comes first.
 fn object(text: &str, line: u64) -> Result<Draft, ReadError> {
-    let draft = |job: Job| Draft { job, line, row_lines: Vec::new() };
+    let draft = |job: Job| Draft { job, ..Draft::new(Board::default(), line) };
     let is_clean = |job: &Job| !job.board.rows.iter().any(|row| !row.is_ascii() && row.contains(is_invisible));
     let mut cause = None;
     if text.len() <= MAX_JOB_BYTES {

@@ -1,14 +1,14 @@
 //! Finds where each JSON or Python value ends, so that a file of them streams and one bad value spoils no other.
 
-use super::ReadError;
-use super::lines::{Kind, Lines};
 use super::literal::{string_end, too_deep};
+use crate::format::ReadError;
+use crate::format::lines::{Kind, Lines};
 use crate::limits::MAX_NESTING;
 
 /// Where a list or object starts in `text`, if one does: at once, or after `board = ` or `np.array(`.
 ///
 /// Brackets may be colors too, so one must be followed by what no row of the board format would hold.
-pub(super) fn opening(text: &str) -> Option<usize> {
+pub(in crate::format) fn opening(text: &str) -> Option<usize> {
     let at = text.bytes().take(80).position(|byte| !byte.is_ascii_alphanumeric() && !b"_. =(".contains(&byte))?;
     let (before, value) = text.split_at_checked(at)?;
     let inside = value.trim_start_matches(['[', '{', '(', ' ']);
@@ -30,14 +30,14 @@ pub(super) fn opening(text: &str) -> Option<usize> {
 
 /// Cuts values out of lines.
 #[derive(Debug, Default)]
-pub(super) struct Values {
+pub(in crate::format) struct Splitter {
     /// The line that the last value ended in, and how much of it has been used.
     unfinished: Option<(u64, String, usize)>,
     /// The line where a list of objects opened. Its members are read one by one.
     open_list: Option<u64>,
 }
 
-impl Values {
+impl Splitter {
     /// Whether a value, or the end of a list, is still to come before the next line can be anything else.
     pub fn is_midway(&self) -> bool {
         self.unfinished.is_some() || self.open_list.is_some()
@@ -121,7 +121,7 @@ impl Values {
         if rest.is_empty() || rest.starts_with(['[', '{']) {
             return Ok(text.len() - rest.len());
         }
-        Err(ReadError::at(number, format!("{} is not a JSON object or list", super::error::quote(rest))))
+        Err(ReadError::at(number, format!("{} is not a JSON object or list", crate::format::error::quote(rest))))
     }
 }
 

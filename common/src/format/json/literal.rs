@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::error::quote;
-use super::labels::too_many_cells;
+use crate::format::error::quote;
+use crate::format::labels::too_many_cells;
 use crate::limits::{MAX_CELLS, MAX_NESTING};
 
 pub(super) fn too_deep() -> String {

@@ -3,40 +3,40 @@
 use super::cells::is_plain;
 use super::header::{self, Header};
 use super::lines::{Kind, Line, Lines};
-use super::{Format, ReadError, archive, block, game_id, sized, title};
+use super::{Format, ReadError, block, game_id, one_per_line, sized, title};
 
 #[derive(Debug, Default)]
-pub(super) struct Above {
+pub(super) struct Preamble {
     pub header: Header,
     pub titles: Vec<Line>,
     /// The first mistake in the header. The board under it is still to be read, so that it goes with it.
     pub mistake: Option<ReadError>,
 }
 
-impl Above {
+impl Preamble {
     /// Reads up to a board's first line, or to the end of the text. `format` is the one that the user gave.
     pub fn read(lines: &mut Lines, format: Option<Format>) -> Result<Self, ReadError> {
-        let mut above = Self::default();
+        let mut preamble = Self::default();
         let mut after_gap = false;
         while let Some(line) = lines.next_if(|_| true) {
-            if line.kind == Kind::Empty || (line.kind == Kind::Filler && !above.is_first_row(&line, lines, format)) {
-                after_gap = above.header.line.is_some();
+            if line.kind == Kind::Empty || (line.kind == Kind::Filler && !preamble.is_first_row(&line, lines, format)) {
+                after_gap = preamble.header.line.is_some();
             } else if let Some((key, value)) = header::split(&line.text).filter(|_| !game_id::is_save_file(&line.text))
             {
                 if after_gap {
                     lines.put_back(line);
-                    return above.without_board();
+                    return preamble.without_board();
                 }
-                above.mistake = above.mistake.or(above.header.set(line.number, key, value).err());
-            } else if above.is_title(&line.text, lines, format) {
-                above.titles.push(line);
+                preamble.mistake = preamble.mistake.or(preamble.header.set(line.number, key, value).err());
+            } else if preamble.is_title(&line.text, lines, format) {
+                preamble.titles.push(line);
             } else {
                 lines.put_back(line);
-                return Ok(above);
+                return Ok(preamble);
             }
         }
         lines.check()?;
-        above.without_board()
+        preamble.without_board()
     }
 
     /// An error, unless there was nothing above either.
@@ -70,7 +70,7 @@ impl Above {
         }
         match lines.text(0) {
             Some(next) if is_plain(next) => {
-                format.is_some() || (next.len() >= 25 && archive::could_be_board(next.len()))
+                format.is_some() || (next.len() >= 25 && one_per_line::could_be_board(next.len()))
             }
             Some(next) => {
                 block::opens_board(next) || header::split(next).is_some() || sized::detect(lines, None).is_some()

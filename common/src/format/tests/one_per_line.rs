@@ -25,9 +25,9 @@ fn the_shape_of_the_text_decides() {
 fn the_first_board_says_which_reading_was_taken() {
     let warnings = |text: String| read(text).into_iter().map(|job| job.unwrap().warnings.concat()).collect::<Vec<_>>();
     assert!(
-        matches!(&warnings(lines(2, 100))[..], [first, second] if first.contains("--format native") && second.is_empty())
+        matches!(&warnings(lines(2, 100))[..], [first, second] if first.contains("format: native") && second.is_empty())
     );
-    assert!(warnings(lines(16, 16))[0].contains("--format lines"));
+    assert!(warnings(lines(16, 16))[0].contains("format: lines"));
     assert_eq!(warnings(lines(14, 14)), [""]);
     assert!(warnings(lines(3, 100) + &lines(1, 81))[3].contains("check that its line is whole"));
     assert_eq!(warnings(format!("rules: fixed\n{}", lines(2, 100))), [""]);

@@ -4,14 +4,14 @@ use super::cells::{self, Separator, is_plain};
 use super::draft::Draft;
 use super::error::counted;
 use super::lines::{Line, Lines};
-use super::{ReadError, labels};
+use super::{Doubt, Format, ReadError, Setting, labels};
 use crate::Board;
 use crate::limits::MAX_CELLS;
 
 /// What a run of lines turned out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Shape {
-    pub is_archive: bool,
+    pub is_one_per_line: bool,
     pub width: usize,
 }
 
@@ -32,11 +32,11 @@ fn board_heights(width: usize) -> std::ops::RangeInclusive<usize> {
 /// Decides what the lines ahead are, if they could be an archive. `earlier` is what the last such run was.
 ///
 /// The note says which reading was taken, where both are possible.
-pub(super) fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape, Option<String>)> {
+pub(super) fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape, Option<Doubt>)> {
     // The first line may be the damaged one.
     let width = (0..2).map_while(|at| lines.text(at).map(cells::count)).find(|&width| could_be_board(width));
     let Some(width) = width else {
-        return earlier.filter(|shape| shape.is_archive && lines.text(1).is_none()).map(|shape| (shape, None));
+        return earlier.filter(|shape| shape.is_one_per_line && lines.text(1).is_none()).map(|shape| (shape, None));
     };
     if let Some(shape) = earlier.filter(|shape| shape.width == width) {
         return Some((shape, None));
@@ -56,7 +56,7 @@ pub(super) fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape
     if 2 * squares < widths.len() || (2 * squares == widths.len() && width < 81) {
         return None;
     }
-    let is_archive = match 2 * alike > widths.len() {
+    let is_one_per_line = match 2 * alike > widths.len() {
         // A title or a damaged row does not turn a board into an archive.
         true => {
             !heights.contains(&widths.len())
@@ -64,20 +64,25 @@ pub(super) fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape
         }
         false => width >= 25,
     };
-    let is_archive = is_archive && !(alike == widths.len() && alike < window && has_twin(lines, alike, width));
+    let is_one_per_line =
+        is_one_per_line && !(alike == widths.len() && alike < window && has_twin(lines, alike, width));
     let side = width.isqrt();
-    let note = match is_archive {
+    let note = match is_one_per_line {
         _ if alike < widths.len() || width.saturating_mul(width) > MAX_CELLS => None,
-        true => Some(format!(
-            "each line was read as a {side}x{side} board: for one board of these rows, use --format native"
-        )),
-        false => Some(format!(
-            "{} of {width} cells {} read as one board: for a {side}x{side} board a line, use --format lines",
-            counted(alike, "line"),
-            if alike == 1 { "was" } else { "were" },
-        )),
+        true => Some(
+            Doubt::new(format!("each line was read as a {side}x{side} board"))
+                .with_cure("for one board of these rows", Setting::Format(Format::Native)),
+        ),
+        false => Some(
+            Doubt::new(format!(
+                "{} of {width} cells {} read as one board",
+                counted(alike, "line"),
+                if alike == 1 { "was" } else { "were" }
+            ))
+            .with_cure(&format!("for a {side}x{side} board a line"), Setting::Format(Format::Lines)),
+        ),
     };
-    Some((Shape { is_archive, width }, note))
+    Some((Shape { is_one_per_line, width }, note))
 }
 
 /// Whether an empty line and a second run of the same shape follow, as in a file of boards that are written as rows.
@@ -123,9 +128,9 @@ fn board(text: &str) -> Result<Board, String> {
         separator => {
             let cells = separator.split(text);
             match side(cells.len()) {
-                Ok(_) if cells.contains(&"") => Err("a cell is empty: write . for a blank cell".to_owned()),
+                Ok(_) if cells.contains(&"".into()) => Err("a cell is empty: write . for a blank cell".to_owned()),
                 Ok(side) if separator == Separator::Packed && text.is_ascii() => {
-                    Ok(Board::new(cells.chunks(side.max(1)).map(<[&str]>::concat)))
+                    Ok(Board::new(cells.chunks(side.max(1)).map(<[_]>::concat)))
                 }
                 Ok(side) => labels::board(&cells, side),
                 // The separators may be colors.

@@ -1,11 +1,10 @@
 //! The shade in which to draw each color of a board.
 
+use super::names::{Rgb, label_shade, symbol_shade};
 use crate::{Puzzle, Swatch};
 
-type Shade = [u8; 3];
-
 /// Far apart in hue and in lightness, the first few also for color-blind eyes.
-const DEFAULTS: [Shade; 12] = [
+const DEFAULTS: [Rgb; 12] = [
     [222, 73, 62],
     [250, 208, 70],
     [52, 110, 205],
@@ -20,64 +19,40 @@ const DEFAULTS: [Shade; 12] = [
     [200, 235, 140],
 ];
 
-/// A name, the characters that can stand for it, and its shade.
-const NAMED: [(&str, &str, Shade); 21] = [
-    ("red", "rR🟥🔴❤", [222, 60, 55]),
-    ("orange", "oO🟧🟠🧡", [245, 150, 50]),
-    ("yellow", "yY🟨🟡💛", [250, 215, 70]),
-    ("green", "gG🟩🟢💚", [70, 170, 90]),
-    ("blue", "bB🟦🔵💙", [52, 110, 205]),
-    ("purple", "pP🟪🟣💜", [135, 70, 170]),
-    ("brown", "🟫🟤🤎", [125, 82, 50]),
-    ("black", "kK⬛⚫🖤", [40, 40, 44]),
-    ("white", "wW⬜⚪🤍", [244, 242, 236]),
-    ("cyan", "cC", [80, 210, 225]),
-    ("magenta", "mM", [215, 65, 185]),
-    ("violet", "vV", [170, 120, 225]),
-    ("teal", "", [60, 165, 160]),
-    ("pink", "", [245, 165, 200]),
-    ("gray", "", [150, 150, 150]),
-    ("grey", "", [150, 150, 150]),
-    ("lavender", "", [201, 187, 222]),
-    ("amber", "", [236, 176, 97]),
-    ("olive", "", [160, 170, 80]),
-    ("lime", "", [170, 225, 70]),
-    ("navy", "", [30, 45, 110]),
-];
-
 /// A shade for each of [`Puzzle::colors`]: the palette's, else what its name suggests, else one unlike the others.
-pub fn shades(puzzle: &Puzzle) -> Vec<Shade> {
+pub fn shades(puzzle: &Puzzle) -> Vec<Rgb> {
     let colors = puzzle.colors();
-    let of_symbol = |color: char| NAMED.iter().position(|(_, symbols, _)| symbols.contains(color));
-    // `b` is blue among `r`, `g` and `y`, but not among `a`, `c` and `d`.
-    let all_initials = colors.iter().all(|&color| of_symbol(color).is_some());
+    // `b` is blue among `r`, `g` and `x`, but not among `a`, `c` and `d`.
+    let initials = colors.iter().filter(|&&color| symbol_shade(color).is_some()).count();
+    let are_initials = 3 * initials >= 2 * colors.len() && !colors.iter().any(|color| color.eq_ignore_ascii_case(&'a'));
     let suggested = |color: char| match puzzle.swatch(color).and_then(|swatch| swatch.name.as_deref()) {
-        Some(name) => NAMED.iter().position(|(known, ..)| known.eq_ignore_ascii_case(name)),
-        None => of_symbol(color).filter(|_| all_initials || !color.is_ascii()),
+        Some(name) => label_shade(name),
+        None => symbol_shade(color).filter(|_| are_initials || !color.is_ascii()),
     };
-    let mut chosen: Vec<Option<Shade>> =
+    let mut chosen: Vec<Option<Rgb>> =
         colors.iter().map(|&color| puzzle.swatch(color).and_then(Swatch::shade)).collect();
     for (index, &color) in colors.iter().enumerate() {
-        let shade = suggested(color).map(|entry| NAMED[entry].2).filter(|&shade| !chosen.contains(&Some(shade)));
+        let shade = suggested(color).filter(|&shade| !chosen.contains(&Some(shade)));
         chosen[index] = chosen[index].or(shade);
     }
 
     // In the order of the characters, so that `a` looks the same on every board of a set.
     let mut unknown: Vec<usize> = (0..colors.len()).filter(|&index| chosen[index].is_none()).collect();
     unknown.sort_by_key(|&index| colors[index]);
-    let mut taken: Vec<Shade> = chosen.iter().flatten().copied().collect();
+    let mut taken: Vec<Rgb> = chosen.iter().flatten().copied().collect();
     for index in unknown {
-        let shade = unlike(&taken);
+        let shade = most_distinct(&taken);
         taken.push(shade);
         chosen[index] = Some(shade);
     }
     chosen.into_iter().flatten().collect()
 }
 
-fn unlike(taken: &[Shade]) -> Shade {
+/// The first default that is far from every shade in use, or else the farthest shade of all.
+fn most_distinct(taken: &[Rgb]) -> Rgb {
     const CLEARLY_APART: u32 = 60 * 60;
-    let distance = |a: &Shade, b: &Shade| a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2)).sum::<u32>();
-    let clearance = |shade: &Shade| taken.iter().map(|other| distance(shade, other)).min().unwrap_or(u32::MAX);
+    let distance = |a: &Rgb, b: &Rgb| a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2)).sum::<u32>();
+    let clearance = |shade: &Rgb| taken.iter().map(|other| distance(shade, other)).min().unwrap_or(u32::MAX);
     let grid = (0..125).map(|step: u8| [step / 25, step / 5 % 5, step % 5].map(|level| 35 + 50 * level));
     let default = DEFAULTS.into_iter().find(|shade| clearance(shade) >= CLEARLY_APART);
     default.or_else(|| grid.max_by_key(clearance)).unwrap_or_default()
@@ -90,14 +65,27 @@ mod tests {
     use super::*;
     use crate::Board;
 
-    fn of(row: &str) -> Vec<Shade> {
+    fn of(row: &str) -> Vec<Rgb> {
         shades(&Puzzle::new(&Board::new([row])).unwrap())
     }
 
     #[test]
-    fn letters_are_initials_only_if_all_are() {
+    fn letters_are_initials_only_if_most_are() {
         assert_eq!(of("rb"), of("🟥🟦"));
         assert_eq!(of("ba"), [DEFAULTS[1], DEFAULTS[0]]);
+    }
+
+    #[test]
+    fn initials_emoji_and_names_mean_what_they_say() {
+        let named =
+            |label: &str| shades(&Puzzle::new(&crate::format::parse(&format!("{label},1\n1,1")).unwrap()).unwrap())[0];
+        let (red, blue) = (named("red"), named("blue"));
+        assert_eq!([of("RGBYC")[0], of("RGBYX")[0], of("红a")[0], named("❤\u{fe0f}"), named("Color.RED")], [red; 5]);
+        assert_eq!([of("RGBYC")[2], named("large_blue_square"), named("Blau"), named("蓝色")], [blue; 4]);
+        assert_eq!(
+            [named("navy"), named("Deep Pink"), named("hsl(120 100% 50%)")],
+            [[30, 45, 110], [255, 20, 147], [0, 255, 0]]
+        );
     }
 
     #[test]

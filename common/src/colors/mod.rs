@@ -1,0 +1,7 @@
+//! What colors are called, and the shade in which each is drawn.
+
+mod names;
+mod shades;
+
+pub(crate) use names::{code_shade, is_color_name, is_hex_color};
+pub use shades::shades;
