@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::time::Instant;
+
+use web_time::Instant;
+
+use crate::progress::Observer;
 
 /// Asks searches to stop and answer with what they have. Clones share one flag.
 #[derive(Clone, Debug, Default)]
@@ -35,12 +38,23 @@ pub(crate) struct Budget<'a> {
     pub sharers: &'a AtomicUsize,
     /// Whether the search runs in a rayon pool, whose idle threads it may use.
     pub parallel: bool,
+    pub observer: Option<&'a Observer>,
 }
 
 impl Budget<'_> {
     /// Whether the search must stop. It reads the clock, so ask every few microseconds of work at most.
     pub fn is_spent(&self) -> bool {
         self.stop.is_stopped() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Tells the caller the length of the best solution so far and the lower bound, both of the whole board.
+    pub fn report(&self, length: usize, lower_bound: usize) {
+        self.observer.inspect(|observer| observer.report(length, lower_bound));
+    }
+
+    /// The same limits for a search of a part of the problem, whose bounds mean nothing to the caller.
+    pub fn unobserved(self) -> Self {
+        Self { observer: None, ..self }
     }
 
     /// The bytes that the search may hold.
@@ -64,7 +78,14 @@ pub(crate) mod tests {
 
     impl Unlimited {
         pub fn budget(&self) -> Budget<'_> {
-            Budget { deadline: None, stop: &self.0, memory: usize::MAX, sharers: &self.1, parallel: false }
+            Budget {
+                deadline: None,
+                stop: &self.0,
+                memory: usize::MAX,
+                sharers: &self.1,
+                parallel: false,
+                observer: None,
+            }
         }
     }
 }

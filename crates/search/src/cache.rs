@@ -1,11 +1,13 @@
 //! Proven solutions, kept for boards that come again.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 use floodq_common::puzzle::RegionGraph;
+use parking_lot::Mutex;
+use quick_cache::{Weighter, unsync};
 
-use crate::engine::{Plan, Step};
+use crate::engine::Plan;
 
 /// What the table and the allocator spend on an entry, besides its key and steps.
 const ENTRY_OVERHEAD: usize = 192;
@@ -14,21 +16,25 @@ const ENTRY_OVERHEAD: usize = 192;
 ///
 /// Boards that differ only in the names of their colors share an entry.
 #[derive(Clone, Debug)]
-pub struct Cache(Arc<Mutex<Generations>>);
+pub struct Cache(Arc<Mutex<unsync::Cache<Vec<u32>, Plan, EntryBytes>>>);
 
-/// When `recent` has half the bytes it becomes `older`, so what is still asked for stays and the rest ages out.
-#[derive(Debug, Default)]
-struct Generations {
-    recent: HashMap<Vec<u32>, Plan>,
-    older: HashMap<Vec<u32>, Plan>,
-    recent_bytes: usize,
-    capacity: usize,
+// An entry is whole before it is stored, so a panic leaves nothing half done.
+impl UnwindSafe for Cache {}
+impl RefUnwindSafe for Cache {}
+
+#[derive(Clone)]
+struct EntryBytes;
+
+impl Weighter<Vec<u32>, Plan> for EntryBytes {
+    fn weight(&self, key: &Vec<u32>, plan: &Plan) -> u64 {
+        (size_of_val(&key[..]) + size_of_val(&plan.steps[..]) + ENTRY_OVERHEAD) as u64
+    }
 }
 
 impl Cache {
     /// An empty cache that holds about `bytes` at most.
     pub fn new(bytes: usize) -> Self {
-        Self(Arc::new(Mutex::new(Generations { capacity: bytes, ..Generations::default() })))
+        Self(Arc::new(Mutex::new(unsync::Cache::with_weighter(bytes as u64, EntryBytes))))
     }
 
     /// The proven plan for this graph, or else that of `search`; and whether it was the former.
@@ -39,41 +45,14 @@ impl Cache {
         search: impl FnOnce() -> Plan,
     ) -> (Plan, bool) {
         let key = key(graph, start);
-        if let Some(plan) = self.lock().get(&key) {
-            return (plan, true);
+        if let Some(plan) = self.0.lock().get(&key) {
+            return (plan.clone(), true);
         }
         let plan = search();
         if plan.lower_bound == plan.steps.len() {
-            self.lock().insert(key, Plan { expanded: 0, transpositions: 0, ..plan.clone() });
+            self.0.lock().insert(key, Plan { expanded: 0, transpositions: 0, ..plan.clone() });
         }
         (plan, false)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Generations> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Generations {
-    fn get(&mut self, key: &[u32]) -> Option<Plan> {
-        self.recent.get(key).cloned().or_else(|| {
-            let (key, plan) = self.older.remove_entry(key)?;
-            self.insert(key, plan.clone());
-            Some(plan)
-        })
-    }
-
-    fn insert(&mut self, key: Vec<u32>, plan: Plan) {
-        let bytes = size_of_val(&key[..]) + plan.steps.len() * size_of::<Step>() + ENTRY_OVERHEAD;
-        if bytes > self.capacity / 2 {
-            return;
-        }
-        if self.recent_bytes + bytes > self.capacity / 2 {
-            self.older = std::mem::take(&mut self.recent);
-            self.recent_bytes = 0;
-        }
-        self.recent_bytes += bytes;
-        self.recent.insert(key, plan);
     }
 }
 

@@ -1,4 +1,4 @@
-//! What the façade asks of an engine, and what it gets back.
+//! What the solver asks of an engine, and what it gets back.
 
 use floodq_common::Algorithm;
 
@@ -8,6 +8,11 @@ pub(crate) struct Method {
     pub algorithm: Algorithm,
     pub beam_width: usize,
     pub seed: u64,
+}
+
+impl Method {
+    /// The search for a proof, with the other settings at their defaults.
+    pub const OPTIMAL: Self = Self { algorithm: Algorithm::Optimal, beam_width: 64, seed: 0 };
 }
 
 /// Recolors whatever region holds, by then, the first cell of `region`.

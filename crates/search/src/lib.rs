@@ -17,6 +17,7 @@ mod engine;
 mod fixed;
 mod free;
 mod pool;
+mod progress;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -25,5 +26,6 @@ mod vector;
 pub use budget::StopFlag;
 pub use cache::Cache;
 pub use floodq_common::{Algorithm, Board, Cell, Job, Lattice, Move, Outcome, Puzzle, Rules, Stats, Status};
+pub use progress::Progress;
 pub use solver::{Solution, SolveError, Solver};
 pub use vector::{check_vector_path, vector_path};

@@ -4,18 +4,18 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use floodq_common::{Job, Outcome};
+use parking_lot::{Condvar, Mutex};
 
-use crate::Solver;
+use crate::solver::Solver;
 
 /// The cells of the boards that may wait behind a slow one. Each counts for at least [`LEAST_WEIGHT`].
 const BACKLOG_CELLS: usize = 1 << 22;
 const LEAST_WEIGHT: usize = 1 << 10;
 
 /// Outcomes that wait for their turn.
-struct Line<F> {
+struct ReorderBuffer<F> {
     deliver: F,
     delivered: usize,
     /// Slot `i` is for job `delivered + i`.
@@ -36,21 +36,23 @@ impl Solver {
         deliver: impl FnMut(Outcome) -> ControlFlow<()> + Send,
     ) {
         let jobs = Mutex::new(jobs.fuse().enumerate());
-        let line = Mutex::new(Line { deliver, delivered: 0, waiting: VecDeque::new(), backlog: 0, closed: false });
-        let (moved, sharers) = (Condvar::new(), AtomicUsize::new(0));
+        let buffer =
+            Mutex::new(ReorderBuffer { deliver, delivered: 0, waiting: VecDeque::new(), backlog: 0, closed: false });
+        let (has_room, sharers) = (Condvar::new(), AtomicUsize::new(0));
         let work = || {
-            let _closer = CloseOnPanic { line: &line, moved: &moved };
+            let _closer = CloseOnPanic { buffer: &buffer, has_room: &has_room };
             sharers.fetch_add(1, Ordering::Relaxed);
             while !self.stop.is_stopped() {
-                let Some((place, job)) = lock(&jobs).next() else { break };
+                let Some((place, job)) = jobs.lock().next() else { break };
                 let outcome = job.map_or_else(|outcome| *outcome, |job| self.run_caught(job, &sharers));
-                let mut line = lock(&line);
-                let was_full = line.is_full();
-                line.accept(place, outcome);
+                let mut buffer = buffer.lock();
+                let was_full = buffer.is_full();
+                buffer.accept(place, outcome);
                 if was_full {
-                    moved.notify_all();
+                    has_room.notify_all();
                 }
-                if moved.wait_while(line, |line| line.is_full()).unwrap_or_else(PoisonError::into_inner).closed {
+                has_room.wait_while(&mut buffer, |buffer| buffer.is_full());
+                if buffer.closed {
                     break;
                 }
             }
@@ -71,7 +73,7 @@ impl Solver {
     }
 }
 
-impl<F: FnMut(Outcome) -> ControlFlow<()>> Line<F> {
+impl<F: FnMut(Outcome) -> ControlFlow<()>> ReorderBuffer<F> {
     fn is_full(&self) -> bool {
         self.backlog > BACKLOG_CELLS && !self.closed
     }
@@ -97,19 +99,15 @@ fn weight(outcome: &Outcome) -> usize {
 
 /// If the caller's iterator or callback panics, the other threads must not wait for an outcome that never comes.
 struct CloseOnPanic<'a, F> {
-    line: &'a Mutex<Line<F>>,
-    moved: &'a Condvar,
+    buffer: &'a Mutex<ReorderBuffer<F>>,
+    has_room: &'a Condvar,
 }
 
 impl<F> Drop for CloseOnPanic<'_, F> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            lock(self.line).closed = true;
-            self.moved.notify_all();
+            self.buffer.lock().closed = true;
+            self.has_room.notify_all();
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,16 +1,18 @@
-//! The façade: one way in to every engine, and the referee on the way out.
+//! The one way in to every engine. The referee checks each answer on its way out.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use floodq_common::puzzle::RegionGraph;
 use floodq_common::{Algorithm, Game, Job, Move, Outcome, Puzzle, Rules, Stats};
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use web_time::Instant;
 
 use crate::budget::{Budget, StopFlag};
 use crate::cache::Cache;
 use crate::engine::{Method, Plan};
+use crate::progress::{Callback, Observer, Progress};
 use crate::{fixed, free};
 
 /// Winning moves, and how far from the shortest they can be.
@@ -39,6 +41,9 @@ pub enum SolveError {
     /// The algorithm does not play by the puzzle's rules.
     #[error("the algorithm {0} plays fixed rules only: for free rules use optimal, beam or greedy")]
     NeedsFixedRules(Algorithm),
+    /// This build has no engine for the algorithm.
+    #[error("the algorithm {0} is not supported")]
+    Unsupported(Algorithm),
     /// The referee refused an engine's answer. This is a fault in floodq.
     #[error("the solver's answer was wrong ({0}): please report this board")]
     Refused(String),
@@ -51,6 +56,7 @@ pub struct Solver {
     settings: Settings,
     pub(crate) stop: StopFlag,
     cache: Option<Cache>,
+    on_progress: Option<Callback>,
     threads: usize,
     pool: Arc<OnceLock<Option<ThreadPool>>>,
 }
@@ -78,11 +84,11 @@ impl Solver {
     /// A solver that proves the optimum on the calling thread, within 60 s and 2 GiB.
     pub fn new() -> Self {
         let settings = Settings {
-            method: Method { algorithm: Algorithm::Optimal, beam_width: 64, seed: 0 },
+            method: Method::OPTIMAL,
             time_limit: Self::DEFAULT_TIME_LIMIT,
             memory_limit: Self::DEFAULT_MEMORY_LIMIT,
         };
-        Self { settings, stop: StopFlag::new(), cache: None, threads: 1, pool: Arc::default() }
+        Self { settings, stop: StopFlag::new(), cache: None, on_progress: None, threads: 1, pool: Arc::default() }
     }
 
     /// Sets the algorithm.
@@ -130,6 +136,13 @@ impl Solver {
         Self { cache: Some(cache), ..self }
     }
 
+    /// Calls `callback` whenever a search finds a shorter solution or a higher lower bound, and with its answer.
+    ///
+    /// It runs on the thread of the search, which waits for it.
+    pub fn on_progress(self, callback: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { on_progress: Some(Callback(Arc::new(callback))), ..self }
+    }
+
     /// Solves one puzzle.
     pub fn solve(&self, puzzle: &Puzzle) -> Result<Solution, SolveError> {
         self.solve_with(puzzle, self.settings, &AtomicUsize::new(1))
@@ -153,7 +166,7 @@ impl Solver {
         job.board.start = puzzle.start();
         match self.solve_with(&puzzle, settings, sharers) {
             Ok(Solution { moves, lower_bound, stats }) => Outcome::solved(job, moves, lower_bound, stats),
-            Err(error @ SolveError::NeedsFixedRules(_)) => Outcome::invalid(job, error),
+            Err(error @ (SolveError::NeedsFixedRules(_) | SolveError::Unsupported(_))) => Outcome::invalid(job, error),
             Err(error @ SolveError::Refused(_)) => Outcome::failed(job, error),
         }
     }
@@ -168,6 +181,33 @@ impl Solver {
     /// The time limit and the memory limit.
     pub(crate) fn limits(&self) -> (Duration, u64) {
         (self.settings.time_limit, self.settings.memory_limit)
+    }
+
+    /// Runs `work` on the solver's threads, with its memory and its stop flag, for `time_limit` from now.
+    pub(crate) fn with_budget<R: Send>(&self, time_limit: Duration, work: impl FnOnce(Budget<'_>) -> R + Send) -> R {
+        let sharers = AtomicUsize::new(1);
+        let budget = self.budget(Settings { time_limit, ..self.settings }, &sharers);
+        self.install(|| work(budget))
+    }
+
+    fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        match self.pool() {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    /// The limits of a search that begins now.
+    fn budget<'a>(&'a self, settings: Settings, sharers: &'a AtomicUsize) -> Budget<'a> {
+        Budget {
+            deadline: Instant::now().checked_add(settings.time_limit),
+            stop: &self.stop,
+            // Where addresses have 32 bits, sums of byte counts must not overflow.
+            memory: settings.memory_limit.min(usize::MAX as u64 / 4) as usize,
+            sharers,
+            parallel: self.pool().is_some(),
+            observer: None,
+        }
     }
 
     fn settings_for(&self, job: &Job) -> Settings {
@@ -185,30 +225,28 @@ impl Solver {
 
     fn solve_with(&self, puzzle: &Puzzle, settings: Settings, sharers: &AtomicUsize) -> Result<Solution, SolveError> {
         let began = Instant::now();
-        let Settings { method, time_limit, memory_limit } = settings;
+        let (method, observer) = (settings.method, self.on_progress.clone().map(Observer::new));
+        let budget = Budget { observer: observer.as_ref(), ..self.budget(settings, sharers) };
+        if !fixed::ALGORITHMS.contains(&method.algorithm) {
+            return Err(SolveError::Unsupported(method.algorithm));
+        }
         if puzzle.rules() == Rules::Free && !free::ALGORITHMS.contains(&method.algorithm) {
             return Err(SolveError::NeedsFixedRules(method.algorithm));
         }
         let graph = RegionGraph::new(puzzle);
         let start = puzzle.start().and_then(|cell| graph.region_at(cell));
-        let budget = Budget {
-            deadline: began.checked_add(time_limit),
-            stop: &self.stop,
-            memory: usize::try_from(memory_limit).unwrap_or(usize::MAX),
-            sharers,
-            parallel: self.pool().is_some(),
-        };
         let engine = || match start {
             Some(start) => fixed::solve(&graph, start, method, budget),
             None => free::solve(&graph, method, budget),
         };
-        let search = || self.pool().map_or_else(engine, |pool| pool.install(engine));
+        let search = || self.install(engine);
         let (plan, cached) = match &self.cache {
             Some(cache) if method.algorithm == Algorithm::Optimal => cache.recall_or(&graph, start, search),
             _ => (search(), false),
         };
 
         let moves = refereed_moves(puzzle, &graph, &plan).map_err(SolveError::Refused)?;
+        budget.report(moves.len(), plan.lower_bound);
         let mut stats = Stats::default();
         (stats.regions, stats.edges, stats.colors) = (graph.region_count(), graph.edge_count(), graph.color_count());
         (stats.first_bound, stats.expanded, stats.transpositions) =

@@ -1,4 +1,4 @@
-//! The façade, as a program that depends on this crate uses it.
+//! The solver, as a program that depends on this crate uses it.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -90,10 +90,25 @@ fn the_cache_knows_a_board_under_other_colors_but_not_from_another_start() {
 }
 
 #[test]
-fn a_full_cache_forgets_its_oldest_boards() {
+fn a_full_cache_forgets_boards_and_takes_new_ones() {
     let solver = Solver::new().cache(Cache::new(20_000));
     let puzzles: Vec<Puzzle> = boards(8, 4).take(100).map(|board| Puzzle::new(&board).unwrap()).collect();
     let is_cached = |puzzle| solver.solve(puzzle).unwrap().stats.cached;
     assert!(!puzzles.iter().any(is_cached));
-    assert_eq!([is_cached(&puzzles[99]), is_cached(&puzzles[0])], [true, false]);
+    assert!(is_cached(&puzzles[99]));
+    assert!(puzzles.iter().filter(|puzzle| is_cached(puzzle)).count() < 40);
+}
+
+#[test]
+fn progress_only_improves_and_ends_with_the_answer() {
+    for (rules, size) in [(Rules::Fixed, 20), (Rules::Free, 7)] {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let solver = Solver::new().on_progress(move |now| sender.send((now.length, now.lower_bound)).unwrap());
+        let optimum =
+            solver.solve(&Puzzle::new(&boards(size, 5).rules(rules).next().unwrap()).unwrap()).unwrap().lower_bound;
+        let seen: Vec<_> = receiver.try_iter().collect();
+        assert_eq!(seen.last(), Some(&(optimum, optimum)));
+        assert!(seen.is_sorted_by(|before, after| before != after && before.0 >= after.0 && before.1 <= after.1));
+        assert!(rules == Rules::Free || seen.len() > 2, "{seen:?}");
+    }
 }

@@ -24,9 +24,13 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
     let mut seen = HashTable::<u32>::new();
     // A move raises depth plus bound by one at most, so two lists are the whole priority queue.
     let (mut open, mut later) = (vec![0u32], Vec::new());
-    while !search.is_proven() {
+    while !search.bounds.is_proven() {
         let Some(newest) = open.len().checked_sub(1) else {
-            search.raise_lower(if later.is_empty() { usize::MAX } else { search.lower + 1 });
+            if later.is_empty() {
+                search.bounds.mark_proven()
+            } else {
+                search.bounds.raise_lower(search.bounds.lower() + 1)
+            }
             std::mem::swap(&mut open, &mut later);
             continue;
         };
@@ -37,28 +41,28 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
             return Err(Halt::OutOfMemory);
         }
         let estimate = |state: u32| (nodes[state as usize].depth as usize) + Tag(states.row(state as usize)[0]).bound();
-        let mut handful = open.split_off(newest.saturating_sub(MAX_LANES / search.terrain.hues.len() - 1));
+        let mut batch = open.split_off(newest.saturating_sub(MAX_LANES / search.graph.colors.len() - 1));
         // A state that was reached again by a shorter way has been expanded already.
-        handful.retain(|&state| estimate(state) == search.lower);
-        let parents = states.pick(&handful);
+        batch.retain(|&state| estimate(state) == search.bounds.lower());
+        let parents = states.pick(&batch);
         if parents.is_empty() {
             continue;
         }
 
-        for row in search.children(&parents, usize::MAX, Some(search.whole_board()))?.rows() {
+        for row in search.children(&parents, search.graph.len(), Some(search.whole_board()))?.rows() {
             let (tag, key) = (Tag(row[0]), &row[1..]);
-            let parent = handful[tag.link().parent()];
-            let node = Node { parent, depth: nodes[parent as usize].depth + 1, color: tag.link().color() as u8 };
+            let parent = batch[tag.parent_move().parent()];
+            let node = Node { parent, depth: nodes[parent as usize].depth + 1, color: tag.parent_move().color() as u8 };
             if tag.bound() == 0 {
-                search.offer(moves_to(&nodes, node));
+                search.bounds.offer(moves_to(&nodes, node));
                 return Ok(());
             }
             let estimate = node.depth as usize + tag.bound();
-            if estimate >= search.upper() {
+            if estimate >= search.bounds.upper() {
                 continue;
             }
             match record(&mut states, &mut nodes, &mut seen, (row, hash(key)), node) {
-                Some(state) if estimate == search.lower => open.push(state),
+                Some(state) if estimate == search.bounds.lower() => open.push(state),
                 Some(state) => later.push(state),
                 None => search.transpositions += 1,
             }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use floodq_common::limits::MAX_COLORS;
 
-use super::terrain::Terrain;
+use super::packed::PackedGraph;
 use crate::vector::Vector;
 
 pub(super) struct Batch<'a, V> {
-    pub terrain: &'a Terrain,
+    pub graph: &'a PackedGraph,
     /// The lanes that reach each region.
     pub reach: &'a mut [V],
     /// As long as `reach`, full before the window and empty past it.
@@ -31,22 +31,22 @@ impl<V: Vector> Batch<'_, V> {
     /// Plays each color in the lanes that `plays` has for it. Returns the lanes whose reach grew.
     #[inline(always)]
     pub fn play(&mut self, plays: &[V; MAX_COLORS]) -> V {
-        let terrain = self.terrain;
+        let graph = self.graph;
         let (reach, flooded) = (&mut *self.reach, &mut *self.spare);
-        let sources = terrain.behind(self.window.start)..self.window.end;
-        let colors = &terrain.colors[sources.clone()];
+        let sources = graph.behind(self.window.start)..self.window.end;
+        let colors = &graph.color_of[sources.clone()];
         for ((flooded, &reach), &color) in flooded[sources.clone()].iter_mut().zip(&reach[sources]).zip(colors) {
             *flooded = reach & plays[usize::from(color) % MAX_COLORS];
         }
-        self.window.end = terrain.ahead(self.window.end);
+        self.window.end = graph.ahead(self.window.end);
         let mut grew = V::none();
-        for (reach, &[a, b, c, d]) in reach[self.window.clone()].iter_mut().zip(&terrain.near[self.window.clone()]) {
+        for (reach, &[a, b, c, d]) in reach[self.window.clone()].iter_mut().zip(&graph.near[self.window.clone()]) {
             let gain = flooded[a as usize] | flooded[b as usize] | flooded[c as usize] | flooded[d as usize];
             grew = grew | gain.minus(*reach);
             *reach = *reach | gain;
         }
-        for spill in terrain.spills(&self.window) {
-            let ([a, b, c], reach) = (spill.near, &mut reach[spill.region as usize]);
+        for extra in graph.extras(&self.window) {
+            let ([a, b, c], reach) = (extra.near, &mut reach[extra.region as usize]);
             let gain = flooded[a as usize] | flooded[b as usize] | flooded[c as usize];
             grew = grew | gain.minus(*reach);
             *reach = *reach | gain;
@@ -57,24 +57,24 @@ impl<V: Vector> Batch<'_, V> {
     /// Plays every finishing move that is due. Returns the lanes that have won or do not matter.
     #[inline(always)]
     pub fn finish_colors(&mut self) -> V {
-        let terrain = self.terrain;
+        let graph = self.graph;
         let (reach, start) = (&mut *self.reach, self.window.start as u32);
         loop {
             let (mut played, mut won) = (false, V::all());
-            for (hue, finished) in terrain.hues.iter().zip(self.finished.iter_mut()) {
-                if hue.last >= self.window.end {
+            for (info, finished) in graph.colors.iter().zip(self.finished.iter_mut()) {
+                if info.last >= self.window.end {
                     won = V::none();
                     break;
                 }
                 let mut due = V::all().minus(*finished);
-                for &[a, b, c, d] in terrain.members(hue) {
+                for &[a, b, c, d] in graph.members(info) {
                     if a < start {
                         break;
                     }
                     due = due & reach[a as usize] & reach[b as usize] & reach[c as usize] & reach[d as usize];
                 }
                 if due.any() {
-                    for regions in terrain.around(hue) {
+                    for regions in graph.around(info) {
                         if regions[0] < start {
                             break;
                         }
@@ -82,7 +82,7 @@ impl<V: Vector> Batch<'_, V> {
                             reach[region as usize] = reach[region as usize] | due;
                         }
                     }
-                    self.window.end = self.window.end.max(terrain.ahead(hue.last + 1));
+                    self.window.end = self.window.end.max(graph.ahead(info.last + 1));
                     (*finished, played) = (*finished | due, true);
                 }
                 won = won & *finished;
@@ -97,7 +97,7 @@ impl<V: Vector> Batch<'_, V> {
     #[inline(always)]
     pub fn follow_bound(&mut self, live: V, won: V, limit: usize) -> Arrivals<V> {
         let (mut waiting, mut odd) = (live.minus(won), V::none());
-        self.spare[self.terrain.behind(self.window.start)..self.window.start].fill(V::all());
+        self.spare[self.graph.behind(self.window.start)..self.window.start].fill(V::all());
         for _ in 0..limit {
             if !waiting.any() {
                 break;
@@ -112,20 +112,20 @@ impl<V: Vector> Batch<'_, V> {
     /// One step of the bound, short of its finishing moves. Some `waiting` lane must lack a region.
     #[inline(always)]
     pub fn play_every_color(&mut self, waiting: V) {
-        let terrain = self.terrain;
+        let graph = self.graph;
         let (reach, next) = (&*self.reach, &mut *self.spare);
         while !waiting.minus(reach[self.window.start]).any() {
             next[self.window.start] = V::all();
             self.window.start += 1;
         }
-        self.window.end = terrain.ahead(self.window.end);
+        self.window.end = graph.ahead(self.window.end);
         let window = self.window.clone();
-        let regions = reach[window.clone()].iter().zip(&terrain.near[window.clone()]);
+        let regions = reach[window.clone()].iter().zip(&graph.near[window.clone()]);
         for (next, (&own, &[a, b, c, d])) in next[window].iter_mut().zip(regions) {
             *next = own | reach[a as usize] | reach[b as usize] | reach[c as usize] | reach[d as usize];
         }
-        for spill in terrain.spills(&self.window) {
-            let ([a, b, c], next) = (spill.near, &mut next[spill.region as usize]);
+        for extra in graph.extras(&self.window) {
+            let ([a, b, c], next) = (extra.near, &mut next[extra.region as usize]);
             *next = *next | reach[a as usize] | reach[b as usize] | reach[c as usize];
         }
         std::mem::swap(&mut self.reach, &mut self.spare);

@@ -1,8 +1,8 @@
 //! Beam search: a breadth-first pass that keeps only the most promising states of each layer.
 
+use super::history::History;
 use super::layer::{Layer, Tag};
 use super::search::{Halt, Search};
-use super::trail::Trail;
 use crate::vector::{Kernel, Vector};
 
 /// The children that enter the dominance test, for each that the beam keeps.
@@ -10,32 +10,49 @@ const SHORTLIST: usize = 2;
 /// The width at which a beam finishes when its time is nearly up.
 const HURRIED: usize = 64;
 
+/// How much of the search a beam has seen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Coverage {
+    /// It dropped no state for lack of width, so it has missed no shorter solution.
+    Complete,
+    Partial,
+}
+
 pub(super) fn solve(search: &mut Search<'_>, mut width: usize) -> Result<(), Halt> {
     let root = search.root();
     loop {
-        match probe(search, &mut Trail::default(), &root, width) {
+        match run(search, &mut History::new(search), &root, width) {
             Err(Halt::OutOfMemory) if width > 1 => width /= 2,
-            // A beam that cut nothing has seen every shorter solution.
-            result => return result.map(|cut| search.raise_lower(if cut { 0 } else { usize::MAX })),
+            Err(halt) => return Err(halt),
+            Ok(Coverage::Partial) => return Ok(()),
+            Ok(Coverage::Complete) => {
+                search.bounds.mark_proven();
+                return Ok(());
+            }
         }
     }
 }
 
-/// Runs a beam on from `layer`, which follows `trail`, for a solution shorter than the best.
-/// Returns whether it cut any state.
-pub(super) fn probe(search: &mut Search<'_>, trail: &mut Trail, layer: &Layer, mut width: usize) -> Result<bool, Halt> {
-    let (depth, mut cut, mut hurried) = (trail.depth(), false, false);
-    let mut layer = best(search, layer, width).inspect(|_| cut = true).unwrap_or_else(|| layer.clone());
+/// Runs a beam on from `layer`, which follows `history`, for a solution shorter than the best.
+pub(super) fn run(
+    search: &mut Search<'_>,
+    history: &mut History,
+    layer: &Layer,
+    mut width: usize,
+) -> Result<Coverage, Halt> {
+    let (depth, mut coverage, mut hurried) = (history.depth(), Coverage::Complete, false);
+    let mut layer =
+        best(search, layer, width).inspect(|_| coverage = Coverage::Partial).unwrap_or_else(|| layer.clone());
     let result = loop {
-        let Some(leader) = layer.tags().min_by_key(|tag| tag.bound()) else { break Ok(cut) };
-        if leader.bound() == 0 {
-            search.offer(trail.moves_to(leader));
-            break Ok(cut);
+        let Some(nearest) = layer.tags().min_by_key(|tag| tag.bound()) else { break Ok(coverage) };
+        if nearest.bound() == 0 {
+            search.bounds.offer(history.moves_to(nearest));
+            break Ok(coverage);
         }
-        match trail.advance(search, &layer, search.upper() - 1) {
+        match history.advance(search, &layer, search.bounds.upper() - 1) {
             Ok(children) => layer = children,
             Err(halt) => {
-                search.offer(trail.moves_to(leader));
+                search.bounds.offer(history.moves_to(nearest));
                 break Err(halt);
             }
         }
@@ -43,21 +60,21 @@ pub(super) fn probe(search: &mut Search<'_>, trail: &mut Trail, layer: &Layer, m
             (width, hurried) = (HURRIED, true);
         }
         if let Some(shortlist) = best(search, &layer, width.saturating_mul(SHORTLIST)) {
-            (layer, cut) = (shortlist, true);
+            (layer, coverage) = (shortlist, Coverage::Partial);
         }
-        search.sift(&mut layer);
+        search.prune_dominated(&mut layer);
         if let Some(best) = best(search, &layer, width) {
-            (layer, cut) = (best, true);
+            (layer, coverage) = (best, Coverage::Partial);
         }
     };
-    trail.retreat(search, depth);
+    history.truncate(depth);
     // What a hurried beam found depends on the clock, so no proof may go on from it.
     if hurried { Err(Halt::Stopped) } else { result }
 }
 
 /// The `width` most promising states of `layer`, in their order, if it has more.
 fn best(search: &Search<'_>, layer: &Layer, width: usize) -> Option<Layer> {
-    (layer.len() > width).then(|| layer.pick(&search.team.path.run(Best { layer, width })))
+    (layer.len() > width).then(|| layer.pick(&search.executor.run(Best { layer, width })))
 }
 
 /// A kernel for the sake of the instruction that counts bits.

@@ -45,6 +45,20 @@ impl<'a> Flood<'a> {
         flood
     }
 
+    /// The position after the colors `played`, which do not count among its moves.
+    pub fn after(graph: &'a RegionGraph, start: usize, played: &[u8]) -> Self {
+        let mut flood = Self::new(graph, start);
+        played.iter().for_each(|&color| flood.play(color));
+        flood.moves.clear();
+        flood
+    }
+
+    /// The moves so far, and one finishing move for each color that is not flooded yet.
+    pub fn unpaid_moves(&self) -> usize {
+        let is_left = |&color: &usize| self.unreached[color] > 0 || self.playable >> color & 1 == 1;
+        self.moves.len() + (0..self.graph.color_count()).filter(is_left).count()
+    }
+
     pub fn is_won(&self) -> bool {
         self.playable == 0
     }
@@ -118,7 +132,7 @@ impl<'a> Flood<'a> {
         let (graph, mut found) = (self.graph, 0);
         while list != END {
             for &neighbor in graph.neighbors(list as usize) {
-                // Written whether or not the neighbor is new, because a branch here is a coin toss.
+                // Written whether or not the neighbor is new, because a branch here would often be mispredicted.
                 let next = &mut self.next[neighbor as usize];
                 self.fresh[found] = neighbor;
                 found += usize::from(*next == UNREACHED);

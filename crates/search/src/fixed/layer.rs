@@ -5,7 +5,7 @@ use std::ops::Range;
 use floodq_common::limits::MAX_COLORS;
 
 /// The most states in a layer that a [`Tag`] can point into.
-pub(super) const MAX_PARENTS: usize = (u32::MAX as usize + 1) / MAX_COLORS;
+pub(super) const MAX_PARENTS: usize = u32::MAX as usize / MAX_COLORS;
 
 /// The first word of a row: the state's color-blind bound, and the move that made it.
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ pub(super) struct Tag(pub u64);
 
 /// A paid move from a state of the layer before.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Link(u32);
+pub(super) struct ParentMove(u32);
 
 impl Tag {
     #[inline(always)]
@@ -28,15 +28,15 @@ impl Tag {
     }
 
     pub fn with_bound(self, bound: usize) -> Self {
-        Self(Self::new(bound, 0, 0).0 | u64::from(self.link().0))
+        Self(Self::new(bound, 0, 0).0 | u64::from(self.parent_move().0))
     }
 
-    pub fn link(self) -> Link {
-        Link(self.0 as u32)
+    pub fn parent_move(self) -> ParentMove {
+        ParentMove(self.0 as u32)
     }
 }
 
-impl Link {
+impl ParentMove {
     pub fn parent(self) -> usize {
         self.0 as usize / MAX_COLORS
     }

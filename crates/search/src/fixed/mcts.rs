@@ -19,14 +19,14 @@ struct Node {
 }
 
 pub(super) fn solve(search: &mut Search<'_>, seed: u64) -> Result<(), Halt> {
-    let (mut random, mut position) = (Rng::with_seed(seed), search.opening.clone());
-    while !position.is_won() && !search.is_proven() {
+    let (mut random, mut position) = (Rng::with_seed(seed), search.bounds.opening().clone());
+    while !position.is_won() && !search.bounds.is_proven() {
         let mut tree = vec![Node::default()];
         for _ in 0..PLAYOUTS_PER_MOVE {
-            if search.team.budget.is_spent() {
+            if search.executor.budget.is_spent() {
                 return Err(Halt::Stopped);
             }
-            search.consider(explore(&mut tree, position.clone(), &mut random));
+            search.bounds.consider(explore(&mut tree, position.clone(), &mut random));
             search.expanded += 1;
         }
         let most_tried = tree[0].children.iter().map(|&child| &tree[child]).max_by_key(|child| child.playouts);

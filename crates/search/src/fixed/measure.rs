@@ -5,13 +5,13 @@ use floodq_common::limits::MAX_COLORS;
 use super::batch::Batch;
 use super::expand::padded;
 use super::layer::{Layer, Tag};
+use super::packed::PackedGraph;
 use super::slices::{slot, transpose_all};
-use super::terrain::Terrain;
 use crate::vector::{Bits, Kernel, Scratch, Vector, words_mut};
 
 /// Writes the bound of each state into its tag.
 pub(super) struct Measure<'a> {
-    pub terrain: &'a Terrain,
+    pub graph: &'a PackedGraph,
     pub layer: &'a mut Layer,
 }
 
@@ -20,13 +20,13 @@ impl Kernel for Measure<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Self { terrain, layer } = self;
+        let Self { graph, layer } = self;
         let (window, start, stride) = (layer.extent(), layer.start, layer.stride());
         let mut scratch = Scratch::take();
-        let memory = scratch.vectors::<V>(MAX_COLORS + 2 * padded(terrain));
+        let memory = scratch.vectors::<V>(MAX_COLORS + 2 * padded(graph));
         let (finished, columns) = memory.split_first_chunk_mut::<MAX_COLORS>().expect("it was counted");
         for rows in layer.data.chunks_mut(V::LANES * stride) {
-            let (reach, spare) = columns.split_at_mut(padded(terrain));
+            let (reach, spare) = columns.split_at_mut(padded(graph));
             reach[..start].fill(V::all());
             reach[start..].fill(V::none());
             let slots = words_mut(&mut reach[start..]);
@@ -39,8 +39,8 @@ impl Kernel for Measure<'_> {
             spare.copy_from_slice(reach);
 
             let (mut waiting, mut bound) = (V::first(rows.len() / stride), 0);
-            finished[..terrain.hues.len()].fill(V::all().minus(waiting));
-            let mut batch = Batch { terrain, reach, spare, finished, window: window.clone() };
+            finished[..graph.colors.len()].fill(V::all().minus(waiting));
+            let mut batch = Batch { graph, reach, spare, finished, window: window.clone() };
             loop {
                 let arrived = waiting & batch.finish_colors();
                 for (index, &lanes) in arrived.words().iter().enumerate() {

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use floodq_common::puzzle::RandomBoards;
-use floodq_common::{Board, Cell, Game, Lattice, Move, Puzzle, Rules};
+use floodq_common::{Algorithm, Board, Cell, Game, Lattice, Move, Puzzle, Rules};
 
 use super::*;
 use crate::budget::tests::Unlimited;
+use crate::vector::SimdLevel;
 
 const EXACT: [Algorithm; 3] = [Algorithm::Optimal, Algorithm::Ida, Algorithm::Astar];
 
@@ -53,10 +54,15 @@ fn squares(size: usize, colors: usize) -> impl Iterator<Item = Puzzle> {
 }
 
 /// The plan, which the referee has seen win.
-fn plan(puzzle: &Puzzle, algorithm: Algorithm, path: Path, budget: Budget<'_>) -> Plan {
+fn plan(puzzle: &Puzzle, algorithm: Algorithm, path: SimdLevel, budget: Budget<'_>) -> Plan {
     let (graph, start) = (RegionGraph::new(puzzle), puzzle.start().unwrap());
     let method = Method { algorithm, beam_width: 3, seed: 1 };
-    let plan = solve_with(&graph, graph.region_at(start).unwrap(), method, Team { path, budget });
+    let plan = Analysis::new(&graph, graph.region_at(start).unwrap()).search(
+        &[],
+        0..usize::MAX,
+        method,
+        Executor { level: path, budget },
+    );
     let moves: Vec<Move> =
         plan.steps.iter().map(|step| Move::new(start, puzzle.colors()[usize::from(step.color)])).collect();
     assert!(Game::after(puzzle, &moves).unwrap().is_won(), "{algorithm} loses {:?}", puzzle.to_board());
@@ -64,7 +70,7 @@ fn plan(puzzle: &Puzzle, algorithm: Algorithm, path: Path, budget: Budget<'_>) -
 }
 
 fn unlimited(puzzle: &Puzzle, algorithm: Algorithm) -> Plan {
-    plan(puzzle, algorithm, Path::chosen(), Unlimited::default().budget())
+    plan(puzzle, algorithm, SimdLevel::chosen(), Unlimited::default().budget())
 }
 
 #[test]
@@ -90,7 +96,9 @@ fn every_algorithm_and_path_agrees_with_brute_force() {
         }
         for puzzle in puzzles(rows, cols, colors, blanks, lattice).take(15) {
             let optimum = brute_force(&puzzle);
-            for (&algorithm, path) in Algorithm::ALL.iter().flat_map(|a| Path::available().map(move |path| (a, path))) {
+            for (&algorithm, path) in
+                Algorithm::ALL.iter().flat_map(|a| SimdLevel::available().map(move |path| (a, path)))
+            {
                 let plan = plan(&puzzle, algorithm, path, Unlimited::default().budget());
                 let context = format!("{algorithm} on {}: {:?}", path.name(), puzzle.to_board());
                 assert!(plan.first_bound <= plan.lower_bound && plan.lower_bound <= optimum, "{context}");
@@ -116,7 +124,7 @@ fn a_proof_is_the_same_on_every_path_and_any_threads() {
     let limits = Unlimited::default();
     for puzzle in squares(22, 6).take(3).chain(squares(14, 10).take(3)) {
         let expected = unlimited(&puzzle, Algorithm::Optimal);
-        for (path, parallel) in Path::available().flat_map(|path| [(path, false), (path, true)]) {
+        for (path, parallel) in SimdLevel::available().flat_map(|path| [(path, false), (path, true)]) {
             let plan = pool.install(|| plan(&puzzle, Algorithm::Optimal, path, Budget { parallel, ..limits.budget() }));
             assert_eq!((plan.steps, plan.expanded), (expected.steps.clone(), expected.expanded));
         }
@@ -126,11 +134,14 @@ fn a_proof_is_the_same_on_every_path_and_any_threads() {
 #[test]
 fn a_search_short_of_memory_still_proves_the_optimum() {
     let limits = Unlimited::default();
-    for (puzzle, memory) in squares(14, 7).zip([150_000, 200_000, 300_000].into_iter().cycle()).take(9) {
-        let optimum = unlimited(&puzzle, Algorithm::Optimal).steps.len();
+    let hard = squares(14, 7).filter(|puzzle| unlimited(puzzle, Algorithm::Optimal).expanded > 3000);
+    for (puzzle, memory) in hard.zip([80_000, 100_000].into_iter().cycle()).take(6) {
         for algorithm in [Algorithm::Optimal, Algorithm::Ida] {
-            let plan = plan(&puzzle, algorithm, Path::chosen(), Budget { memory, ..limits.budget() });
-            assert_eq!((plan.steps.len(), plan.lower_bound), (optimum, optimum));
+            let roomy = unlimited(&puzzle, algorithm);
+            let plan = plan(&puzzle, algorithm, SimdLevel::chosen(), Budget { memory, ..limits.budget() });
+            assert_eq!((plan.steps.len(), plan.lower_bound), (roomy.lower_bound, roomy.lower_bound));
+            // Only the fallback can change the count of `optimal`.
+            assert!(algorithm == Algorithm::Ida || plan.expanded != roomy.expanded, "{memory} bytes were enough");
         }
     }
 }
@@ -143,7 +154,8 @@ fn a_search_cut_short_anywhere_wins_and_has_a_true_bound() {
         for (&algorithm, step) in Algorithm::ALL.iter().flat_map(|a| (0..8).map(move |step| (a, step))) {
             let deadline = Some(Instant::now() + Duration::from_micros(3u64.pow(step)));
             for memory in [usize::MAX, 1 << (12 + step)] {
-                let plan = plan(&puzzle, algorithm, Path::chosen(), Budget { deadline, memory, ..limits.budget() });
+                let plan =
+                    plan(&puzzle, algorithm, SimdLevel::chosen(), Budget { deadline, memory, ..limits.budget() });
                 assert!((plan.lower_bound..=plan.steps.len()).contains(&optimum), "{algorithm}");
             }
         }
@@ -158,8 +170,28 @@ fn the_largest_boards_get_an_answer() {
     for puzzle in squares(256, 64).take(1).chain(squares(512, 4).take(1)) {
         for &algorithm in Algorithm::ALL {
             let deadline = Some(Instant::now() + Duration::from_millis(100));
-            let plan = plan(&puzzle, algorithm, Path::chosen(), Budget { deadline, ..limits.budget() });
+            let plan = plan(&puzzle, algorithm, SimdLevel::chosen(), Budget { deadline, ..limits.budget() });
             assert!((100..plan.steps.len()).contains(&plan.lower_bound), "{algorithm}");
+        }
+    }
+}
+
+#[test]
+fn an_analysis_judges_each_position_as_a_search_of_its_own_does() {
+    let limits = Unlimited::default();
+    for puzzle in squares(6, 4).take(20).chain(squares(19, 6).take(3)) {
+        let graph = RegionGraph::new(&puzzle);
+        let (mut analysis, mut game, mut played) = (Analysis::new(&graph, 0), Game::new(&puzzle), Vec::new());
+        for step in unlimited(&puzzle, Algorithm::Greedy).steps {
+            played.push(step.color);
+            game.play(Move::new(Cell::new(0, 0), puzzle.colors()[usize::from(step.color)])).unwrap();
+            let optimum = unlimited(&game.position(), Algorithm::Optimal).lower_bound;
+            let none_shorter = analysis.solve_after(&played, 0..optimum, limits.budget());
+            assert!(none_shorter.lower_bound == optimum && none_shorter.steps.len() >= optimum);
+            for wanted in [optimum..optimum + 1, 0..usize::MAX] {
+                let plan = analysis.solve_after(&played, wanted, limits.budget());
+                assert_eq!((plan.steps.len(), plan.lower_bound), (optimum, optimum));
+            }
         }
     }
 }

@@ -34,7 +34,8 @@ impl Centered {
             MOST_STARTS => return None,
             settled => *center::nearest_first(graph, self.center).get(settled)?,
         };
-        let plan = fixed::solve(graph, start, Method { algorithm: Algorithm::Beam, beam_width, seed: 0 }, budget);
+        let plan =
+            fixed::solve(graph, start, Method { algorithm: Algorithm::Beam, beam_width, seed: 0 }, budget.unobserved());
         self.settled += usize::from(plan.lower_bound == plan.steps.len());
         Some(plan)
     }

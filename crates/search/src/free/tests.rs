@@ -35,7 +35,8 @@ fn is_connected(puzzle: &Puzzle) -> bool {
 /// Whether one full pass finds a plan, which must then win. No beam runs first to hide what the pass would miss.
 fn pass_finds(puzzle: &Puzzle, limit: usize, colors: Colors) -> bool {
     let (graph, stop, sharers) = (RegionGraph::new(puzzle), StopFlag::new(), AtomicUsize::new(1));
-    let budget = Budget { deadline: None, stop: &stop, memory: usize::MAX, sharers: &sharers, parallel: false };
+    let budget =
+        Budget { deadline: None, stop: &stop, memory: usize::MAX, sharers: &sharers, parallel: false, observer: None };
     let goal = Goal { limit, colors, width: None };
     match searcher::new(&graph, budget).unwrap().run(goal, budget, &mut Work::default()) {
         Verdict::Found(steps) => {

@@ -1,12 +1,12 @@
 //! Wide bit vectors, with the instruction set chosen at run time. This is the only module with `unsafe` code.
 //!
-//! A [`Kernel`] is written once against [`Vector`], and [`Path::run`] compiles it for each instruction set. All that a
+//! A [`Kernel`] is written once against [`Vector`], and [`SimdLevel::run`] compiles it for each instruction set. All that a
 //! kernel calls must be `#[inline(always)]`, or it is compiled without those instructions. That rules out closures
 //! over vectors too.
 
 #![allow(unsafe_code)]
 
-mod path;
+mod level;
 mod portable;
 mod scratch;
 mod transpose;
@@ -15,8 +15,8 @@ mod x86;
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-pub(crate) use path::Path;
-pub use path::{check_vector_path, vector_path};
+pub(crate) use level::SimdLevel;
+pub use level::{check_vector_path, vector_path};
 pub(crate) use scratch::Scratch;
 
 /// The lanes of the widest vector.
@@ -158,6 +158,6 @@ mod tests {
 
     #[test]
     fn every_path_agrees_with_plain_words() {
-        Path::available().for_each(|path| path.run(AgreesWithWords));
+        SimdLevel::available().for_each(|path| path.run(AgreesWithWords));
     }
 }

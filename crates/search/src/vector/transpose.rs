@@ -20,16 +20,16 @@ fn transpose_eight<V: Vector>(block: &mut [V; 64], first: usize, stride: usize, 
     for i in 0..8 {
         eight[i] = block[first + i * stride];
     }
-    trade(&mut eight, [0, 1, 2, 3], 4, stride, masks[0]);
-    trade(&mut eight, [0, 1, 4, 5], 2, stride, masks[1]);
-    trade(&mut eight, [0, 2, 4, 6], 1, stride, masks[2]);
+    swap_bits(&mut eight, [0, 1, 2, 3], 4, stride, masks[0]);
+    swap_bits(&mut eight, [0, 1, 4, 5], 2, stride, masks[1]);
+    swap_bits(&mut eight, [0, 2, 4, 6], 1, stride, masks[2]);
     for i in 0..8 {
         block[first + i * stride] = eight[i];
     }
 }
 
 #[inline(always)]
-fn trade<V: Vector>(eight: &mut [V; 8], lows: [usize; 4], apart: usize, stride: usize, mask: u64) {
+fn swap_bits<V: Vector>(eight: &mut [V; 8], lows: [usize; 4], apart: usize, stride: usize, mask: u64) {
     let (bits, mask) = ((apart * stride) as u32, V::splat(mask));
     for i in lows {
         let (low, high) = (eight[i], eight[i + apart]);

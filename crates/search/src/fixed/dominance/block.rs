@@ -12,12 +12,12 @@ use crate::vector::{Bits, Kernel, Scratch, Vector, words, words_mut};
 const TABLE: usize = 256;
 
 /// Moves the undominated states to the front, in their order, and counts them.
-pub(super) struct SiftBlock<'a> {
+pub(super) struct PruneBlock<'a> {
     pub layer: &'a Layer,
     pub states: &'a mut [u32],
 }
 
-impl Kernel for SiftBlock<'_> {
+impl Kernel for PruneBlock<'_> {
     type Output = usize;
 
     #[inline(always)]
@@ -27,7 +27,7 @@ impl Kernel for SiftBlock<'_> {
         let mut scratch = Scratch::take();
         let memory = scratch.vectors::<V>(TABLE + BLOCK + 2 * parts * regions);
         let (table, memory) = memory.split_first_chunk_mut::<TABLE>().expect("it was counted");
-        let (rivals, memory) = memory.split_first_chunk_mut::<BLOCK>().expect("it was counted");
+        let (containers, memory) = memory.split_first_chunk_mut::<BLOCK>().expect("it was counted");
         let (columns, keys) = memory.split_at_mut(parts * regions);
 
         let varying = slice_varying(layer, states, columns);
@@ -37,13 +37,13 @@ impl Kernel for SiftBlock<'_> {
             transpose_all(&mut keys[..used]);
         }
 
-        let mut standing = [V::none(); 2];
-        for (standing, states) in standing.iter_mut().zip(states.chunks(V::LANES)) {
-            *standing = V::first(states.len());
+        let mut surviving = [V::none(); 2];
+        for (surviving, states) in surviving.iter_mut().zip(states.chunks(V::LANES)) {
+            *surviving = V::first(states.len());
         }
-        let mut open = Open { states: [0; BLOCK], rivals, count: 0 };
+        let mut open = Open { states: [0; BLOCK], containers, count: 0 };
         for (part, columns) in columns.chunks(regions).enumerate() {
-            open.begin(states.len(), part * V::LANES, standing[part]);
+            open.begin(states.len(), part * V::LANES, surviving[part]);
             for first in (0..varying).step_by(64) {
                 let (columns, keys) = (&columns[first..], Keys { slots: words(&keys[first..]), regions });
                 if varying - first > 32 {
@@ -52,23 +52,23 @@ impl Kernel for SiftBlock<'_> {
                     open.narrow::<8>(columns, keys, table);
                 }
             }
-            // Of equal states only the first stands after this, so any rival that stands then is a larger one.
-            for (&state, &rivals) in open.states[..open.count].iter().zip(&open.rivals[..open.count]) {
+            // Of equal states only the first stands after this, so any container that stands then is a larger one.
+            for (&state, &containers) in open.states[..open.count].iter().zip(&open.containers[..open.count]) {
                 let earlier = V::first(usize::from(state).saturating_sub(part * V::LANES).min(V::LANES));
-                fell_if(&mut standing, state, (rivals & earlier).any());
+                drop_if(&mut surviving, state, (containers & earlier).any());
             }
-            let holders = standing[part];
-            for (&state, &rivals) in open.states[..open.count].iter().zip(&open.rivals[..open.count]) {
-                fell_if(&mut standing, state, (rivals & holders).any());
+            let holders = surviving[part];
+            for (&state, &containers) in open.states[..open.count].iter().zip(&open.containers[..open.count]) {
+                drop_if(&mut surviving, state, (containers & holders).any());
             }
         }
-        super::keep_standing(states, words(&standing))
+        super::keep_survivors(states, words(&surviving))
     }
 }
 
 #[inline(always)]
-fn fell_if<V: Vector>(standing: &mut [V; 2], state: u16, is_beaten: bool) {
-    words_mut(standing)[usize::from(state) % BLOCK / 64] &= !(u64::from(is_beaten) << (state % 64));
+fn drop_if<V: Vector>(surviving: &mut [V; 2], state: u16, is_dominated: bool) {
+    words_mut(surviving)[usize::from(state) % BLOCK / 64] &= !(u64::from(is_dominated) << (state % 64));
 }
 
 /// Fills a run of columns for each vector of states, with the regions in which they differ first. Counts those.
@@ -114,7 +114,7 @@ struct Keys<'a> {
 /// The states that may yet be contained in others, and for each the lanes that still can.
 struct Open<'a, V> {
     states: [u16; BLOCK],
-    rivals: &'a mut [V; BLOCK],
+    containers: &'a mut [V; BLOCK],
     count: usize,
 }
 
@@ -122,13 +122,14 @@ impl<V: Vector> Open<'_, V> {
     /// Opens `count` states against the `holders`, whose first lane is the state `first`.
     #[inline(always)]
     fn begin(&mut self, count: usize, first: usize, holders: V) {
-        for (index, (state, rivals)) in self.states[..count].iter_mut().zip(self.rivals.iter_mut()).enumerate() {
-            (*state, *rivals) = (index as u16, holders.minus(V::lane(index.wrapping_sub(first))));
+        for (index, (state, containers)) in self.states[..count].iter_mut().zip(self.containers.iter_mut()).enumerate()
+        {
+            (*state, *containers) = (index as u16, holders.minus(V::lane(index.wrapping_sub(first))));
         }
         self.count = count;
     }
 
-    /// Keeps the rivals that hold all that a state does of `NIBBLES` times four columns, and the states that have any.
+    /// Keeps the containers that hold all that a state does of `NIBBLES` times four columns, and the states that have any.
     #[inline(always)]
     fn narrow<const NIBBLES: usize>(&mut self, columns: &[V], keys: Keys<'_>, table: &mut [V; TABLE]) {
         let entries = table.as_chunks_mut::<16>().0;
@@ -142,13 +143,13 @@ impl<V: Vector> Open<'_, V> {
         for at in 0..self.count.min(BLOCK) {
             let state = usize::from(self.states[at]) % BLOCK;
             let key = keys.slots[state / V::LANES * keys.regions * V::WORDS + slot::<V>(state % V::LANES)];
-            let mut halves = [self.rivals[at], V::all()];
+            let mut halves = [self.containers[at], V::all()];
             for nibble in 0..NIBBLES {
                 halves[nibble % 2] = halves[nibble % 2] & table[nibble * 16 + (key >> (nibble * 4)) as usize % 16];
             }
-            let rivals = halves[0] & halves[1];
-            (self.states[kept % BLOCK], self.rivals[kept % BLOCK]) = (state as u16, rivals);
-            kept += usize::from(rivals.any());
+            let containers = halves[0] & halves[1];
+            (self.states[kept % BLOCK], self.containers[kept % BLOCK]) = (state as u16, containers);
+            kept += usize::from(containers.any());
         }
         self.count = kept;
     }

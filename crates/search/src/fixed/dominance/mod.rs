@@ -10,11 +10,11 @@ mod block;
 mod few;
 mod split;
 
-use self::block::SiftBlock;
-use self::few::{FEW, SiftFew};
+use self::block::PruneBlock;
+use self::few::{FEW, PruneFew};
 use self::split::Split;
+use super::executor::Executor;
 use super::layer::Layer;
-use super::team::Team;
 use crate::vector::MAX_LANES;
 
 /// The states that are compared all against all. It is the same on every vector path, and so is the result.
@@ -24,11 +24,11 @@ const BLOCK: usize = MAX_LANES;
 const WORTH_ANOTHER_ROUND: usize = 6;
 
 /// The indices of the states that stay. If the search is stopped meanwhile, more of them do.
-pub(super) fn survivors(layer: &Layer, team: Team<'_>) -> Vec<u32> {
+pub(super) fn survivors(layer: &Layer, executor: Executor<'_>) -> Vec<u32> {
     let mut states: Vec<u32> = (0..layer.len() as u32).collect();
     for round in 0.. {
         let count = states.len();
-        let kept = Round { layer, team, round }.sift(&mut states);
+        let kept = Round { layer, executor, round }.prune(&mut states);
         states.truncate(kept);
         if count <= BLOCK || count - kept < count / WORTH_ANOTHER_ROUND {
             break;
@@ -37,13 +37,13 @@ pub(super) fn survivors(layer: &Layer, team: Team<'_>) -> Vec<u32> {
     states
 }
 
-/// Moves the states that have their bit in `standing` to the front, and counts them.
+/// Moves the states that have their bit in `surviving` to the front, and counts them.
 #[inline(always)]
-fn keep_standing(states: &mut [u32], standing: &[u64]) -> usize {
+fn keep_survivors(states: &mut [u32], surviving: &[u64]) -> usize {
     let mut kept = 0;
     for index in 0..states.len() {
         states[kept] = states[index];
-        kept += (standing[index / 64] >> (index % 64)) as usize & 1;
+        kept += (surviving[index / 64] >> (index % 64)) as usize & 1;
     }
     kept
 }
@@ -51,28 +51,28 @@ fn keep_standing(states: &mut [u32], standing: &[u64]) -> usize {
 #[derive(Clone, Copy)]
 struct Round<'a> {
     layer: &'a Layer,
-    team: Team<'a>,
+    executor: Executor<'a>,
     round: u32,
 }
 
 impl Round<'_> {
     /// Moves the states that stay to the front, and counts them.
-    fn sift(self, states: &mut [u32]) -> usize {
-        let (Self { layer, team, round }, count) = (self, states.len());
-        if count < 2 || (count > BLOCK && team.budget.is_spent()) {
+    fn prune(self, states: &mut [u32]) -> usize {
+        let (Self { layer, executor, round }, count) = (self, states.len());
+        if count < 2 || (count > BLOCK && executor.budget.is_spent()) {
             return count;
         }
         if count <= FEW {
-            return team.path.run(SiftFew { layer, states });
+            return executor.run(PruneFew { layer, states });
         }
         if count <= BLOCK {
-            return team.path.run(SiftBlock { layer, states });
+            return executor.run(PruneBlock { layer, states });
         }
-        let middle = team.path.run(Split { layer, states, round });
+        let middle = executor.run(Split { layer, states, round });
         // The sample may have held one state over and over.
         let middle = if middle % count == 0 { count / 2 } else { middle };
         let (with, without) = states.split_at_mut(middle);
-        let (with, without) = team.join(count > 2 * BLOCK, || self.sift(with), || self.sift(without));
+        let (with, without) = executor.join(count > 2 * BLOCK, || self.prune(with), || self.prune(without));
         states.copy_within(middle..middle + without, with);
         with + without
     }

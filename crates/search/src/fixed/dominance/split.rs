@@ -36,8 +36,8 @@ impl Kernel for Split<'_> {
                 for (bit, holders) in sample.iter().enumerate() {
                     let region = ((first + word) * 64 + bit) as u32;
                     let imbalance = holders.words()[word].count_ones().abs_diff(SAMPLE as u32 / 2).max(TOLERANCE);
-                    let whim = (region + 1).wrapping_mul(0x9E37_79B1u32.wrapping_mul(2 * round + 1)) >> 20;
-                    best = best.min(u64::from(imbalance * 256 + whim) << 32 | u64::from(region));
+                    let tie_break = (region + 1).wrapping_mul(0x9E37_79B1u32.wrapping_mul(2 * round + 1)) >> 20;
+                    best = best.min(u64::from(imbalance * 256 + tie_break) << 32 | u64::from(region));
                 }
             }
         }
@@ -46,7 +46,7 @@ impl Kernel for Split<'_> {
         let column = &layer.data[1 + region / 64..];
         for at in 0..states.len() {
             let holds = (column[states[at] as usize * stride] >> (region % 64)) as usize & 1;
-            // Swapping every state avoids a branch that is a coin toss.
+            // Swapping every state avoids a branch that would often be mispredicted.
             states.swap(front, at);
             front += holds;
         }

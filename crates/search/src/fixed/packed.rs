@@ -8,25 +8,25 @@ use std::ops::Range;
 use floodq_common::limits::MAX_COLORS;
 use floodq_common::puzzle::RegionGraph;
 
-pub(super) struct Terrain {
+pub(super) struct PackedGraph {
     /// The graph's number for each region.
     pub regions: Vec<u32>,
     /// The color of each region. The start's does not matter, since its neighbors are always in reach.
-    pub colors: Vec<u8>,
+    pub color_of: Vec<u8>,
     /// The colors that occur outside the start.
-    pub hues: Vec<Hue>,
+    pub colors: Vec<ColorInfo>,
     /// Four neighbors of each region, padded with the region itself. A fixed count spares the kernels a branch.
     pub near: Vec<[u32; 4]>,
     /// The neighbors past those four, in the order of their regions.
-    spills: Vec<Spill>,
+    extras: Vec<ExtraNeighbors>,
     borders: Vec<Border>,
-    /// The lists that `hues` point into, each from its farthest region back, and padded with the start to fours.
+    /// The lists that `colors` point into, each from its farthest region back, and padded with the start to fours.
     lists: Vec<u32>,
 }
 
 /// What the search knows of one color.
 #[derive(Clone, Default)]
-pub(super) struct Hue {
+pub(super) struct ColorInfo {
     /// The graph's number for it.
     pub name: u8,
     /// Its region farthest from the start.
@@ -37,7 +37,7 @@ pub(super) struct Hue {
 
 /// Three more neighbors of a region, padded with the region itself.
 #[derive(Clone, Default)]
-pub(super) struct Spill {
+pub(super) struct ExtraNeighbors {
     pub region: u32,
     pub near: [u32; 3],
 }
@@ -49,25 +49,25 @@ struct Border {
     behind: u32,
     /// The end of the regions that touch one before the border.
     ahead: u32,
-    first_spill: u32,
+    first_extra: u32,
 }
 
-impl Terrain {
+impl PackedGraph {
     /// Every region of `graph` must be connected to `start`.
     pub fn new(graph: &RegionGraph, start: usize) -> Self {
         let count = graph.region_count();
-        let mut terrain = Self {
+        let mut packed = Self {
             regions: Vec::new(),
-            colors: Vec::new(),
-            hues: Vec::with_capacity(graph.color_count()),
+            color_of: Vec::new(),
+            colors: Vec::with_capacity(graph.color_count()),
             near: Vec::with_capacity(count),
-            spills: Vec::new(),
+            extras: Vec::new(),
             borders: vec![Border::default(); count + 1],
             lists: Vec::new(),
         };
-        let colors_around = terrain.walk(graph, start);
-        terrain.list_colors(graph, &colors_around);
-        terrain
+        let colors_around = packed.walk(graph, start);
+        packed.list_colors(graph, &colors_around);
+        packed
     }
 
     /// Numbers the regions and lists their neighbors. Returns the graph's colors beside each, a bit a color.
@@ -75,14 +75,14 @@ impl Terrain {
         let count = graph.region_count();
         let (mut places, mut found) = (vec![u32::MAX; count], 1);
         let (mut regions, mut colors_around) = (vec![start as u32; count + 1], Vec::with_capacity(count));
-        let (mut near, mut spilled) = (vec![0; count + 7], 0);
-        self.spills.resize(1 + 2 * graph.edge_count() / 3, Spill::default());
+        let (mut near, mut extra_count) = (vec![0; count + 7], 0);
+        self.extras.resize(1 + 2 * graph.edge_count() / 3, ExtraNeighbors::default());
         places[start] = 0;
         for place in 0..count {
             let (neighbors, region, mut colors) = (graph.neighbors(regions[place] as usize), place as u32, 0);
             near[..7].fill(region);
             for (near, &neighbor) in near.iter_mut().zip(neighbors) {
-                // Written whether or not the neighbor is new, because a branch here is a coin toss.
+                // Written whether or not the neighbor is new, because a branch here would often be mispredicted.
                 let known = &mut places[neighbor as usize];
                 (regions[found], self.borders[found].behind) = (neighbor, region);
                 *known = (*known).min(found as u32);
@@ -94,11 +94,11 @@ impl Terrain {
             self.near.push([near[0], near[1], near[2], near[3]]);
             near[neighbors.len()..][..2].fill(region);
             for at in (4..neighbors.len().max(5)).step_by(3) {
-                self.spills[spilled] = Spill { region, near: [near[at], near[at + 1], near[at + 2]] };
-                spilled += usize::from(at < neighbors.len());
+                self.extras[extra_count] = ExtraNeighbors { region, near: [near[at], near[at + 1], near[at + 2]] };
+                extra_count += usize::from(at < neighbors.len());
             }
             let border = &mut self.borders[place + 1];
-            (border.ahead, border.first_spill) = (found as u32, spilled as u32);
+            (border.ahead, border.first_extra) = (found as u32, extra_count as u32);
         }
         regions.truncate(count);
         self.regions = regions;
@@ -110,21 +110,25 @@ impl Terrain {
         let mut last = [0; MAX_COLORS];
         self.regions.iter().enumerate().for_each(|(place, region)| last[name(region)] = place);
         let occurring = (0..graph.color_count()).filter(|&name| last[name] > 0);
-        self.hues.extend(occurring.map(|name| Hue { name: name as u8, last: last[name], ..Hue::default() }));
-        self.hues.sort_unstable_by_key(|hue| hue.last);
+        self.colors.extend(occurring.map(|name| ColorInfo {
+            name: name as u8,
+            last: last[name],
+            ..ColorInfo::default()
+        }));
+        self.colors.sort_unstable_by_key(|info| info.last);
         let mut color_of = [0; MAX_COLORS];
-        self.hues.iter().enumerate().for_each(|(color, hue)| color_of[usize::from(hue.name)] = color as u8);
-        self.colors = self.regions.iter().map(|region| color_of[name(region)]).collect();
+        self.colors.iter().enumerate().for_each(|(color, info)| color_of[usize::from(info.name)] = color as u8);
+        self.color_of = self.regions.iter().map(|region| color_of[name(region)]).collect();
 
         // The start's neighbors are always in reach, so no list needs them.
         let beyond_start = self.borders[1].ahead as usize..self.regions.len();
-        let mut lists = vec![0; self.regions.len() + 2 * graph.edge_count() + 8 * self.hues.len()];
+        let mut lists = vec![0; self.regions.len() + 2 * graph.edge_count() + 8 * self.colors.len()];
         let mut end = 0;
-        for (color, hue) in self.hues.iter_mut().enumerate() {
-            let is_member = |place: usize| usize::from(self.colors[place]) == color;
-            hue.members = append(&mut lists, &mut end, beyond_start.clone(), is_member);
-            hue.around =
-                append(&mut lists, &mut end, beyond_start.clone(), |place| colors_around[place] >> hue.name & 1 == 1);
+        for (color, info) in self.colors.iter_mut().enumerate() {
+            let is_member = |place: usize| usize::from(self.color_of[place]) == color;
+            info.members = append(&mut lists, &mut end, beyond_start.clone(), is_member);
+            info.around =
+                append(&mut lists, &mut end, beyond_start.clone(), |place| colors_around[place] >> info.name & 1 == 1);
         }
         self.lists = lists;
     }
@@ -137,14 +141,14 @@ impl Terrain {
 
     /// The regions of a color, from the farthest back.
     #[inline(always)]
-    pub fn members(&self, hue: &Hue) -> &[[u32; 4]] {
-        self.fours(&hue.members)
+    pub fn members(&self, info: &ColorInfo) -> &[[u32; 4]] {
+        self.fours(&info.members)
     }
 
     /// The regions that touch a color, from the farthest back.
     #[inline(always)]
-    pub fn around(&self, hue: &Hue) -> &[[u32; 4]] {
-        self.fours(&hue.around)
+    pub fn around(&self, info: &ColorInfo) -> &[[u32; 4]] {
+        self.fours(&info.around)
     }
 
     #[inline(always)]
@@ -153,8 +157,8 @@ impl Terrain {
     }
 
     #[inline(always)]
-    pub fn spills(&self, regions: &Range<usize>) -> &[Spill] {
-        &self.spills[self.borders[regions.start].first_spill as usize..self.borders[regions.end].first_spill as usize]
+    pub fn extras(&self, regions: &Range<usize>) -> &[ExtraNeighbors] {
+        &self.extras[self.borders[regions.start].first_extra as usize..self.borders[regions.end].first_extra as usize]
     }
 
     /// No region from `start` on has a neighbor before this one.
@@ -171,8 +175,9 @@ impl Terrain {
 
     /// A reach set that ends by `end` ends by this region after a paid move and the finishing moves that follow.
     pub fn after_move(&self, end: usize) -> usize {
-        let finish = |end: usize, hue: &Hue| if hue.last < end { end.max(self.ahead(hue.last + 1)) } else { end };
-        self.hues.iter().fold(self.ahead(end), finish)
+        let finish =
+            |end: usize, info: &ColorInfo| if info.last < end { end.max(self.ahead(info.last + 1)) } else { end };
+        self.colors.iter().fold(self.ahead(end), finish)
     }
 }
 

@@ -1,22 +1,30 @@
-//! The vector path and the threads that a search works with.
+//! Runs the kernels of a search, with its vector instructions and on its threads.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::layer::Layer;
 use crate::budget::Budget;
-use crate::vector::Path;
+use crate::vector::{Kernel, SimdLevel};
 
 #[derive(Clone, Copy)]
-pub(super) struct Team<'a> {
-    pub path: Path,
+pub(super) struct Executor<'a> {
+    pub level: SimdLevel,
     pub budget: Budget<'a>,
 }
 
-impl Team<'_> {
+impl<'a> Executor<'a> {
+    pub fn new(budget: Budget<'a>) -> Self {
+        Self { level: SimdLevel::chosen(), budget }
+    }
+
+    pub fn run<K: Kernel>(&self, kernel: K) -> K::Output {
+        self.level.run(kernel)
+    }
+
     pub fn threads(&self) -> usize {
         if self.budget.parallel { rayon::current_num_threads() } else { 1 }
     }
@@ -44,12 +52,12 @@ impl Team<'_> {
             return (0..count).try_for_each(|index| task(index, &mut layer)).map(|()| layer);
         }
         let (empty, next) = (layer.like(), AtomicUsize::new(0));
-        let line = Mutex::new((&mut layer, 0, BTreeMap::new()));
+        let in_order = Mutex::new((&mut layer, 0, BTreeMap::new()));
         (0..self.threads().min(count)).into_par_iter().with_max_len(1).try_for_each(|_| {
             while let Some(index) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < count) {
                 let mut part = empty.like();
                 task(index, &mut part).inspect_err(|_| next.store(count, Ordering::Relaxed))?;
-                let (layer, appended, early) = &mut *line.lock().unwrap_or_else(PoisonError::into_inner);
+                let (layer, appended, early) = &mut *in_order.lock();
                 early.insert(index, part);
                 while let Some(part) = early.remove(appended) {
                     layer.data.extend(part.data);

@@ -9,16 +9,16 @@ use super::portable::Portable;
 
 const VARIABLE: &str = "FLOODQ_VECTOR";
 
-static CHOSEN: LazyLock<Result<Path, String>> = LazyLock::new(|| {
+static CHOSEN: LazyLock<Result<SimdLevel, String>> = LazyLock::new(|| {
     let wanted = std::env::var_os(VARIABLE).unwrap_or_default();
-    Path::named(&wanted.to_string_lossy())
+    SimdLevel::named(&wanted.to_string_lossy())
 });
 
 /// The instruction set that searches use: `avx512`, `avx2` or `portable`.
 ///
 /// It is the widest that the processor has, unless `FLOODQ_VECTOR` names another that it has.
 pub fn vector_path() -> &'static str {
-    Path::chosen().name()
+    SimdLevel::chosen().name()
 }
 
 /// Says what is wrong if `FLOODQ_VECTOR` asks for a path that this machine cannot run.
@@ -29,7 +29,7 @@ pub fn check_vector_path() -> Result<(), String> {
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Path(Kind);
+pub(crate) struct SimdLevel(Kind);
 
 #[derive(Clone, Copy, Debug)]
 enum Kind {
@@ -40,7 +40,7 @@ enum Kind {
     Portable,
 }
 
-impl Path {
+impl SimdLevel {
     /// The paths that this processor has, the widest first.
     pub fn available() -> impl Iterator<Item = Self> {
         let kinds = [
@@ -94,12 +94,12 @@ fn run_portable<K: Kernel>(kernel: K) -> K::Output {
 
 #[cfg(test)]
 mod tests {
-    use super::Path;
+    use super::SimdLevel;
 
     #[test]
     fn a_path_is_found_by_name_or_refused_with_the_choices() {
-        assert_eq!(Path::named("Portable").unwrap().name(), "portable");
-        assert_eq!(Path::named("").unwrap().name(), Path::available().next().unwrap().name());
-        assert!(Path::named("mmx").unwrap_err().ends_with("portable"));
+        assert_eq!(SimdLevel::named("Portable").unwrap().name(), "portable");
+        assert_eq!(SimdLevel::named("").unwrap().name(), SimdLevel::available().next().unwrap().name());
+        assert!(SimdLevel::named("mmx").unwrap_err().ends_with("portable"));
     }
 }

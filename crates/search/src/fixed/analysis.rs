@@ -1,0 +1,82 @@
+//! The searches of one board from one start: of the whole game, or of what is left after some moves.
+
+use std::ops::Range;
+
+use floodq_common::Algorithm;
+use floodq_common::puzzle::RegionGraph;
+
+use super::bounds::Bounds;
+use super::executor::Executor;
+use super::flood::Flood;
+use super::memory::Memory;
+use super::packed::PackedGraph;
+use super::search::Search;
+use super::{astar, beam, greedy, ida, mcts, optimal};
+use crate::budget::Budget;
+use crate::engine::{Method, Plan, Step};
+
+/// The algorithms that play fixed rules.
+pub(crate) const ALGORITHMS: &[Algorithm] =
+    &[Algorithm::Optimal, Algorithm::Ida, Algorithm::Astar, Algorithm::Beam, Algorithm::Mcts, Algorithm::Greedy];
+
+/// The regions of a board that is solved in microseconds, where even a greedy game would show in the time.
+const SMALL: usize = 512;
+
+pub(crate) struct Analysis<'a> {
+    regions: &'a RegionGraph,
+    start: usize,
+    graph: PackedGraph,
+    memory: Memory,
+}
+
+impl<'a> Analysis<'a> {
+    /// Every region must be connected to `start`.
+    pub fn new(regions: &'a RegionGraph, start: usize) -> Self {
+        Self { regions, start, graph: PackedGraph::new(regions, start), memory: Memory::default() }
+    }
+
+    /// The shortest finish after the colors `played`, which may stop short of a proof as `wanted` allows.
+    ///
+    /// The caller knows that no finish is shorter than `wanted.start`, and is content to learn that none is shorter
+    /// than `wanted.end`.
+    pub fn solve_after(&mut self, played: &[u8], wanted: Range<usize>, budget: Budget<'_>) -> Plan {
+        self.search(played, wanted, Method::OPTIMAL, Executor::new(budget))
+    }
+
+    pub(super) fn search(
+        &mut self,
+        played: &[u8],
+        wanted: Range<usize>,
+        method: Method,
+        executor: Executor<'_>,
+    ) -> Plan {
+        let position = Flood::after(self.regions, self.start, played);
+        let greedy_moves = (method.algorithm == Algorithm::Greedy).then(|| greedy::solve(position.clone()));
+        let bounds = Bounds::new(&self.graph, position, wanted, executor.budget);
+        let mut search = Search::new(&self.graph, bounds, &self.memory, executor);
+        match greedy_moves {
+            Some(moves) => search.bounds.consider(moves),
+            // The sweep of a small board soon finds a better solution by itself.
+            None if method.algorithm == Algorithm::Optimal && self.graph.len() <= SMALL => {}
+            None => search.bounds.offer([]),
+        }
+        // A search that halts has left its best solution and its lower bound in `search`, as one that ends does.
+        let result = match method.algorithm {
+            _ if search.bounds.is_proven() => Ok(()),
+            Algorithm::Optimal => optimal::solve(&mut search),
+            Algorithm::Ida => ida::solve(&mut search),
+            Algorithm::Astar => astar::solve(&mut search),
+            Algorithm::Beam => beam::solve(&mut search, method.beam_width),
+            Algorithm::Mcts => mcts::solve(&mut search, method.seed),
+            Algorithm::Greedy => Ok(()),
+            other => unreachable!("the solver refuses {other}, which is not in ALGORITHMS"),
+        };
+        let Search { mut bounds, expanded, transpositions, .. } = search;
+        if result.is_err() {
+            bounds.offer([]);
+        }
+        let (lower_bound, first_bound) = (bounds.length(bounds.lower()), bounds.length(bounds.first_bound()));
+        let steps = bounds.into_moves().into_iter().map(|color| Step { region: self.start as u32, color }).collect();
+        Plan { steps, lower_bound, first_bound, expanded, transpositions }
+    }
+}
