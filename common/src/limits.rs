@@ -1,9 +1,15 @@
 //! The most that floodq accepts. Past a limit, input is refused with a message that names it.
 
-/// Cells in one board, blanks included: 512x512.
+/// Cells in one board, blanks included: 512x512. The nodes of a graph are its cells.
 pub const MAX_CELLS: usize = 512 * 512;
 
-/// Colors in one board.
+/// Edges in one graph, as they are listed.
+pub const MAX_EDGES: usize = 1 << 20;
+
+/// Corners in all the outlines of one graph's nodes.
+pub const MAX_CORNERS: usize = 1 << 20;
+
+/// Colors in one board, with its target.
 pub const MAX_COLORS: usize = 64;
 
 /// Bytes in one job message.
@@ -18,5 +24,5 @@ pub const MAX_BOARD_BYTES: usize = 8 << 20;
 /// Lists and objects inside one another, in a JSON or Python file.
 pub const MAX_NESTING: usize = 32;
 
-/// Bytes in the label of one cell, in a table or a list.
+/// Bytes in the label of one cell, in a table or a list, or in the name of a node.
 pub const MAX_LABEL_BYTES: usize = 100;

@@ -1,5 +1,6 @@
 //! Users' text, made safe for a terminal or a log.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
 /// Displays text with control characters, and those that reorder a line, written as escapes.
@@ -19,6 +20,22 @@ impl Display for Printable<'_> {
             false => f.write_char(character),
         })
     }
+}
+
+/// Escapes the unprintable characters that JSON allows in its strings: DEL and those after it.
+pub fn escape_json(json: &[u8]) -> Cow<'_, [u8]> {
+    // Unlike `any`, this loop becomes vector instructions.
+    if json.iter().fold(0, |highest, &byte| byte.max(highest)) <= b'~' {
+        return json.into();
+    }
+    let mut escaped = String::with_capacity(json.len());
+    for character in String::from_utf8_lossy(json).chars() {
+        match character > '~' && is_unprintable(character) {
+            true => escaped += &format!("\\u{:04x}", u32::from(character)),
+            false => escaped.push(character),
+        }
+    }
+    escaped.into_bytes().into()
 }
 
 #[cfg(test)]

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{Board, Outcome};
+use super::Outcome;
+use crate::board::Board;
 use crate::limits::MAX_JOB_BYTES;
-use crate::puzzle::named_enum;
+use crate::names::named_enum;
 
 named_enum! {
     /// How to search.
@@ -59,6 +60,12 @@ pub struct Job {
     /// The job's place in its batch, from 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub index: Option<u64>,
+    /// The number of jobs in its batch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch_size: Option<u64>,
+    /// Any JSON. The outcome repeats it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meta: Option<Value>,
     /// Doubts about how the board was read. The outcome repeats them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Algorithm, Board, Job};
-use crate::Move;
-use crate::puzzle::named_enum;
+use super::{Algorithm, Job};
+use crate::board::{Board, Move};
+use crate::names::named_enum;
 
 named_enum! {
     /// What became of a job.
@@ -76,6 +76,9 @@ pub struct Outcome {
     /// Moves that win, if the board was solved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<Move>>,
+    /// The name of each move's node, on a graph whose nodes have names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub move_nodes: Vec<String>,
     /// Whether the board's quota can be met. Absent if there is no quota, or the bounds lie on both sides of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quota_met: Option<bool>,
@@ -94,6 +97,12 @@ pub struct Outcome {
     /// The job's place in its batch.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub index: Option<u64>,
+    /// The number of jobs in that batch, if the job gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch_size: Option<u64>,
+    /// The job's `meta`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meta: Option<serde_json::Value>,
     /// The size of the graph and the work done, if the board was solved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,
@@ -114,12 +123,15 @@ impl Outcome {
             length: None,
             lower_bound: None,
             moves: None,
+            move_nodes: Vec::new(),
             quota_met: None,
             error,
             board: (!job.board.rows.is_empty()).then_some(job.board),
             algorithm: job.algorithm,
             batch: job.batch,
             index: job.index,
+            batch_size: job.batch_size,
+            meta: job.meta,
             stats: None,
             warnings: job.warnings,
             won: None,
@@ -130,8 +142,9 @@ impl Outcome {
     pub fn solved(job: Job, moves: Vec<Move>, lower_bound: usize, stats: Stats) -> Self {
         let status = if moves.len() == lower_bound { Status::Optimal } else { Status::Bounded };
         let (length, lower_bound) = (Some(moves.len()), Some(lower_bound));
-        let outcome =
-            Self { length, lower_bound, moves: Some(moves), stats: Some(stats), ..Self::answering(job, status, None) };
+        let move_nodes = moves.iter().filter_map(|step| job.board.nodes.get(step.col).cloned()).collect();
+        let (moves, stats) = (Some(moves), Some(stats));
+        let outcome = Self { length, lower_bound, moves, move_nodes, stats, ..Self::answering(job, status, None) };
         Self { quota_met: outcome.meets_quota(), ..outcome }
     }
 

@@ -1,7 +1,9 @@
 //! The referee's shortcut for small square boards under fixed rules, where a full replay would rival the search.
 
+use super::Puzzle;
 use super::checked::NO_COLOR;
-use super::{Lattice, Move, Puzzle};
+use crate::board::Move;
+use crate::topology::Lattice;
 
 /// The most rows and columns. A row of cells is a word, with a bit a cell.
 const SIDE: usize = u32::BITS as usize;
@@ -12,6 +14,10 @@ pub(super) fn sees_win(puzzle: &Puzzle, moves: &[Move]) -> bool {
     let Some(start) = puzzle.start().filter(|_| puzzle.lattice() == Lattice::Squares && rows.max(cols) <= SIDE) else {
         return false;
     };
+    let last_color = moves.last().map(|step| step.color).or(puzzle.color_at(start));
+    if puzzle.target().is_some_and(|target| Some(target) != last_color) {
+        return false;
+    }
     let (mut of_color, mut colored) = (vec![[0u32; SIDE]; puzzle.colors().len()], [0; SIDE]);
     for (row, cells) in puzzle.cells.chunks(cols).enumerate() {
         for (col, &color) in cells.iter().enumerate().filter(|&(_, &color)| color != NO_COLOR) {

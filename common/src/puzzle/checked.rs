@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Cell, Lattice, PuzzleError, Rules};
+use super::PuzzleError;
+use crate::board::{Board, Rules, Swatch};
 use crate::limits::{MAX_CELLS, MAX_COLORS};
 use crate::printable::is_unprintable;
-use crate::{Board, Swatch};
+use crate::topology::{Cell, Lattice, Topology};
 
 /// The character of a cell that belongs to no region.
 pub const BLANK: char = '.';
@@ -16,14 +17,14 @@ pub(super) const NO_COLOR: u8 = u8::MAX;
 /// A board that can be played under its rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Puzzle {
-    rows: usize,
-    cols: usize,
+    topology: Topology,
     /// Row by row. Colors are numbered as they first appear, so nothing downstream depends on their characters.
     pub(super) cells: Vec<u8>,
     colors: Vec<char>,
     rules: Rules,
-    lattice: Lattice,
     start: Cell,
+    best_start: bool,
+    pub(super) target: Option<u8>,
     quota: Option<u32>,
     name: Option<String>,
     palette: BTreeMap<char, Swatch>,
@@ -33,33 +34,32 @@ impl Puzzle {
     /// Checks `board`, and fills in the defaults for what it leaves out.
     pub fn new(board: &Board) -> Result<Self, PuzzleError> {
         let (rows, cols) = measure(&board.rows)?;
-        let (cells, colors) = number_colors(&board.rows, cols)?;
-        let puzzle = Self {
-            rows,
-            cols,
-            cells,
-            colors,
-            rules: board.rules_or_default(),
-            lattice: board.lattice.unwrap_or_default(),
-            start: board.start.unwrap_or_default(),
-            quota: board.quota,
-            name: board.name.clone(),
-            palette: board.palette.clone(),
+        let (cells, mut colors) = number_colors(&board.rows, cols)?;
+        let target = board.target.map(|symbol| number_target(symbol, &mut colors)).transpose()?;
+        let topology =
+            Topology::new(board.lattice_or_default(), [rows, cols], &board.edges, &board.nodes, &board.outlines)?;
+        let rules = board.rules_or_default();
+        let best_start = board.best_start && rules == Rules::Fixed;
+        let start = match best_start {
+            true => topology.cell(cells.iter().position(|&color| color != NO_COLOR).unwrap_or(0)),
+            false => board.start.unwrap_or_default(),
         };
+        let (quota, name, palette) = (board.quota, board.name.clone(), board.palette.clone());
+        let puzzle = Self { topology, cells, colors, rules, start, best_start, target, quota, name, palette };
         puzzle.check_start()?;
         Ok(puzzle)
     }
 
     fn check_start(&self) -> Result<(), PuzzleError> {
-        let (start, rows, cols) = (self.start, self.rows, self.cols);
-        let index = self.index(start).ok_or(PuzzleError::StartOutside { start, rows, cols })?;
+        let (start, rows, cols) = (self.start, self.rows(), self.cols());
+        let index = self.topology.index(start).ok_or(PuzzleError::StartOutside { start, rows, cols })?;
         if self.rules == Rules::Free {
             return Ok(());
         }
         if self.cells[index] == NO_COLOR {
             return Err(PuzzleError::StartOnBlank { start });
         }
-        if self.lattice == Lattice::Squares && !self.cells.contains(&NO_COLOR) {
+        if self.topology.is_always_connected() && !self.cells.contains(&NO_COLOR) {
             return Ok(());
         }
         let mut unreached: Vec<bool> = self.cells.iter().map(|&color| color != NO_COLOR).collect();
@@ -69,35 +69,48 @@ impl Puzzle {
             open.extend(self.neighbors(cell).filter(|next| std::mem::take(&mut unreached[next.row * cols + next.col])));
         }
         match unreached.iter().position(|&unreached| unreached) {
-            Some(index) => Err(PuzzleError::CutOff { cell: self.cell(index), start }),
+            Some(index) => Err(PuzzleError::CutOff { cell: self.topology.cell(index), start }),
             None => Ok(()),
         }
     }
 
     /// The board, with its rules, lattice and start spelled out.
     pub fn to_board(&self) -> Board {
-        let mut board = Board::new(self.cells.chunks(self.cols).map(|row| -> String {
+        let mut board = Board::new(self.cells.chunks(self.cols()).map(|row| -> String {
             row.iter().map(|&color| self.colors.get(usize::from(color)).copied().unwrap_or(BLANK)).collect()
         }));
         board.rules = Some(self.rules);
-        board.lattice = Some(self.lattice);
-        board.start = self.start();
+        board.lattice = Some(self.lattice());
+        (board.edges, board.nodes, board.outlines) = self.topology.graph_fields();
+        (board.start, board.best_start) = (self.start().filter(|_| !self.best_start), self.best_start);
+        board.target = self.target();
         board.quota = self.quota;
         board.name.clone_from(&self.name);
         board.palette.clone_from(&self.palette);
         board
     }
 
+    /// The same puzzle, flooded from `start`.
+    ///
+    /// # Panics
+    ///
+    /// If `start` is blank or outside the board.
+    #[doc(hidden)]
+    pub fn with_start(&self, start: Cell) -> Self {
+        assert!(self.color_at(start).is_some(), "the start {start} has no color");
+        Self { start, best_start: false, ..self.clone() }
+    }
+
     /// The number of rows.
     #[inline]
     pub fn rows(&self) -> usize {
-        self.rows
+        self.topology.rows()
     }
 
     /// The number of columns.
     #[inline]
     pub fn cols(&self) -> usize {
-        self.cols
+        self.topology.cols()
     }
 
     /// The rules in force.
@@ -107,13 +120,32 @@ impl Puzzle {
 
     /// The shape of the cells.
     pub fn lattice(&self) -> Lattice {
-        self.lattice
+        self.topology.lattice()
+    }
+
+    /// Which cells touch, and what outline each has.
+    #[doc(hidden)]
+    #[inline]
+    pub fn topology(&self) -> &Topology {
+        &self.topology
     }
 
     /// The cell whose region every move recolors. Free rules have none.
+    ///
+    /// While the [best start](Self::has_best_start) is still to be chosen, it is the first colored cell.
     #[inline]
     pub fn start(&self) -> Option<Cell> {
         (self.rules == Rules::Fixed).then_some(self.start)
+    }
+
+    /// Whether the start is still to be chosen, so as to take the fewest moves.
+    pub fn has_best_start(&self) -> bool {
+        self.best_start
+    }
+
+    /// The color that the board must end in, if one is asked for.
+    pub fn target(&self) -> Option<char> {
+        self.target.map(|color| self.colors[usize::from(color)])
     }
 
     /// The moves that the game allows.
@@ -126,7 +158,7 @@ impl Puzzle {
         self.name.as_deref()
     }
 
-    /// The colors that a move may use: those that the board had at first, in order of appearance.
+    /// The colors that a move may use: those that the board had at first, in order of appearance, and its target.
     #[inline]
     pub fn colors(&self) -> &[char] {
         &self.colors
@@ -139,20 +171,39 @@ impl Puzzle {
 
     /// The color of `cell`, unless it is blank or outside the board.
     pub fn color_at(&self, cell: Cell) -> Option<char> {
-        self.colors.get(usize::from(self.cells[self.index(cell)?])).copied()
+        self.colors.get(usize::from(self.cells[self.topology.index(cell)?])).copied()
     }
 
     /// The cells that touch `cell`, blank ones too.
     pub fn neighbors(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
-        self.lattice.neighbors(cell, self.rows, self.cols)
+        self.topology.neighbors(cell)
     }
 
-    pub(super) fn index(&self, cell: Cell) -> Option<usize> {
-        (cell.row < self.rows && cell.col < self.cols).then(|| cell.row * self.cols + cell.col)
+    /// The name of the node at `cell`, on a graph whose nodes have names.
+    pub fn node_name(&self, cell: Cell) -> Option<&str> {
+        self.topology.names().get(self.topology.index(cell)?).map(String::as_str)
     }
 
-    pub(super) fn cell(&self, index: usize) -> Cell {
-        Cell::new(index / self.cols, index % self.cols)
+    /// The cell of the node with this name.
+    pub fn node_named(&self, name: &str) -> Option<Cell> {
+        self.topology.node_named(name)
+    }
+}
+
+fn can_be_color(symbol: char) -> bool {
+    !matches!(symbol, '#' | ':' | BLANK) && !symbol.is_whitespace() && !is_unprintable(symbol)
+}
+
+/// The target's color number. A target that no cell has becomes the last color.
+fn number_target(symbol: char, colors: &mut Vec<char>) -> Result<u8, PuzzleError> {
+    match colors.iter().position(|&color| color == symbol) {
+        Some(number) => Ok(number as u8),
+        None if !can_be_color(symbol) => Err(PuzzleError::BadTarget { symbol }),
+        None if colors.len() == MAX_COLORS => Err(PuzzleError::TooManyColors),
+        None => {
+            colors.push(symbol);
+            Ok(colors.len() as u8 - 1)
+        }
     }
 }
 
@@ -193,7 +244,7 @@ fn number_colors(rows: &[String], cols: usize) -> Result<(Vec<u8>, Vec<char>), P
                 continue;
             }
             let cell = Cell::new(row, col);
-            if matches!(symbol, '#' | ':') || symbol.is_whitespace() || is_unprintable(symbol) {
+            if !can_be_color(symbol) {
                 return Err(PuzzleError::BadSymbol { cell, symbol });
             }
             if colors.len() == MAX_COLORS {
@@ -253,6 +304,22 @@ mod tests {
         assert!(refusal(&board).contains("0,2") && refusal(&board).contains("free rules"));
         board.rules = Some(Rules::Free);
         assert!(Puzzle::new(&board).is_ok());
+    }
+
+    #[test]
+    fn a_target_is_a_color_even_if_no_cell_has_it() {
+        let with_target = |target| Puzzle::new(&Board { target: Some(target), ..Board::new(["ab"]) });
+        assert_eq!(with_target('a').unwrap().colors(), ['a', 'b']);
+        assert_eq!(with_target('z').unwrap().colors(), ['a', 'b', 'z']);
+        assert_eq!(with_target('.'), Err(PuzzleError::BadTarget { symbol: '.' }));
+    }
+
+    #[test]
+    fn the_best_start_needs_no_color_in_the_corner() {
+        let board = Board { best_start: true, ..Board::new([".ab"]) };
+        let puzzle = Puzzle::new(&board).unwrap();
+        assert_eq!((puzzle.start(), puzzle.to_board().best_start), (Some(Cell::new(0, 1)), true));
+        assert_eq!(puzzle.with_start(Cell::new(0, 2)).to_board().start, Some(Cell::new(0, 2)));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Why a board cannot be played.
 
-use super::Cell;
 use crate::limits::{MAX_CELLS, MAX_COLORS};
+use crate::topology::{Cell, GraphError};
 
 /// Why a [`Board`](crate::Board) is not a [`Puzzle`](super::Puzzle).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,9 +30,13 @@ pub enum PuzzleError {
     #[non_exhaustive]
     StartOnBlank { start: Cell },
     #[error(
-        "blanks cut the cell at {cell} off from the start {start}, so fixed rules cannot flood it: \
-         use free rules (\"rules: free\", or --rules free)"
+        "no path leads from the start {start} to the cell at {cell}, so fixed rules cannot flood it: use free rules"
     )]
     #[non_exhaustive]
     CutOff { cell: Cell, start: Cell },
+    #[error("the target is {symbol:?}: a color is any letter, digit or symbol but '.', '#' and ':'")]
+    #[non_exhaustive]
+    BadTarget { symbol: char },
+    #[error(transparent)]
+    Graph(#[from] GraphError),
 }

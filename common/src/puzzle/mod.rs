@@ -3,18 +3,19 @@
 mod bitboard;
 mod checked;
 mod error;
-mod lattice;
+mod patches;
 mod random;
 mod referee;
 mod regions;
-mod rules;
 
 pub use checked::{BLANK, Puzzle};
 pub use error::PuzzleError;
-pub use lattice::{Cell, Lattice};
 pub use random::RandomBoards;
 pub use referee::{Game, IllegalMove};
 #[doc(hidden)]
 pub use regions::RegionGraph;
-pub(crate) use rules::named_enum;
-pub use rules::{Move, Rules, Start, UnknownName};
+
+pub use crate::board::{Move, Rules, Start};
+pub use crate::names::UnknownName;
+pub(crate) use crate::names::named_enum;
+pub use crate::topology::{Cell, GraphError, Lattice};

@@ -1,8 +1,9 @@
 //! Seeded random boards.
 
-use super::{BLANK, Lattice, PuzzleError, Rules};
-use crate::Board;
+use super::{BLANK, PuzzleError};
+use crate::board::{Board, Rules};
 use crate::limits::{MAX_CELLS, MAX_COLORS};
+use crate::topology::Lattice;
 
 const SYMBOLS: &[u8; MAX_COLORS] = b"abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ+@";
 
@@ -38,7 +39,7 @@ impl RandomBoards {
         Self { rules: Some(rules), ..self }
     }
 
-    /// Sets the lattice.
+    /// Sets the lattice. A graph gets all the cells in one row, and edges that join them into one piece.
     pub fn lattice(self, lattice: Lattice) -> Self {
         Self { lattice: Some(lattice), ..self }
     }
@@ -54,6 +55,15 @@ impl RandomBoards {
         }
         char::from(SYMBOLS[self.random.u32(..self.colors) as usize])
     }
+
+    /// A random tree, and as many further edges as give a node about four neighbors, as a square has.
+    fn edges(&mut self, nodes: usize) -> Vec<[usize; 2]> {
+        // `usize` would draw other numbers on a 32-bit machine.
+        let mut earlier = |node: usize| self.random.u32(..node as u32) as usize;
+        let mut edges: Vec<_> = (1..nodes).flat_map(|node| [[earlier(node), node], [earlier(node), node]]).collect();
+        edges.dedup();
+        edges
+    }
 }
 
 impl Iterator for RandomBoards {
@@ -63,6 +73,9 @@ impl Iterator for RandomBoards {
         let mut board = Board::new((0..self.rows).map(|_| (0..self.cols).map(|_| self.cell()).collect::<String>()));
         board.rules = self.rules;
         board.lattice = self.lattice;
+        if self.lattice == Some(Lattice::Graph) {
+            (board.rows, board.edges) = (vec![board.rows.concat()], self.edges(self.rows * self.cols));
+        }
         Some(board)
     }
 }

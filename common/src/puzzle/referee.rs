@@ -1,7 +1,9 @@
 //! Plays moves on cells. It shares nothing with the region graph or the engines, so it can judge them.
 
-use super::checked::NO_COLOR;
-use super::{Cell, Move, Puzzle};
+use super::Puzzle;
+use super::patches::Patches;
+use crate::board::Move;
+use crate::topology::Cell;
 
 /// A move that the rules do not allow.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,20 +20,6 @@ pub enum IllegalMove {
     AwayFromStart(Cell),
 }
 
-const UNTOUCHED: u32 = u32::MAX;
-
-/// Cells that moves have joined. A move looks only at the rim, so a long game on a large board stays cheap.
-#[derive(Clone, Debug)]
-struct Patch {
-    /// The patch itself, or one that swallowed it.
-    owner: u32,
-    /// How many patches it has swallowed, itself included.
-    weight: u32,
-    color: u8,
-    /// Every cell that touches the patch. It may hold repeats, and cells that have since joined.
-    rim: Vec<Cell>,
-}
-
 /// A game in progress.
 ///
 /// ```
@@ -46,14 +34,15 @@ struct Patch {
 #[derive(Clone, Debug)]
 pub struct Game<'a> {
     puzzle: &'a Puzzle,
-    patch_of_cell: Vec<u32>,
-    patches: Vec<Patch>,
+    /// `None` under free rules, and until the first move has chosen the best start.
+    start: Option<Cell>,
+    patches: Patches<'a>,
 }
 
 impl<'a> Game<'a> {
     /// A game of `puzzle` with no moves played.
     pub fn new(puzzle: &'a Puzzle) -> Self {
-        Self { puzzle, patch_of_cell: vec![UNTOUCHED; puzzle.cells.len()], patches: Vec::new() }
+        Self { puzzle, start: puzzle.start().filter(|_| !puzzle.has_best_start()), patches: Patches::new(puzzle) }
     }
 
     /// A game of `puzzle` with `moves` played.
@@ -69,31 +58,37 @@ impl<'a> Game<'a> {
     }
 
     /// Plays one move. Giving a region the color that it has is allowed, and changes nothing.
+    ///
+    /// If the puzzle leaves the start open, the cell of the first move becomes the start.
     pub fn play(&mut self, step: Move) -> Result<(), IllegalMove> {
         let cell = step.cell();
         self.puzzle.color_at(cell).ok_or(IllegalMove::NoCell(cell))?;
         let color = self.puzzle.colors().iter().position(|&color| color == step.color);
         let color = color.ok_or(IllegalMove::UnknownColor(step.color))? as u8;
-        let patch = self.patch_at(cell);
-        if self.puzzle.start().is_some_and(|start| self.patch_at(start) != patch) {
+        let patch = self.patches.at(cell);
+        if self.start.is_some_and(|start| self.patches.at(start) != patch) {
             return Err(IllegalMove::AwayFromStart(cell));
         }
-        self.spread(patch, color);
+        self.start = self.start.or(self.puzzle.has_best_start().then_some(cell));
+        self.patches.recolor(patch, color);
         Ok(())
     }
 
-    /// Whether all cells that are not blank have one color.
+    /// Whether all cells that are not blank have one color, which is the target if there is one.
     pub fn is_won(&self) -> bool {
-        let mut colors =
-            (0..self.patch_of_cell.len()).map(|index| self.color(index)).filter(|&color| color != NO_COLOR);
-        let first = colors.next();
-        colors.all(|color| Some(color) == first)
+        self.patches.only_color().is_some_and(|color| self.puzzle.target.is_none_or(|target| target == color))
+    }
+
+    /// The color that `cell` now has, unless it is blank or outside the board.
+    pub fn color_at(&self, cell: Cell) -> Option<char> {
+        let color = self.patches.color(self.puzzle.topology().index(cell)?);
+        self.puzzle.colors().get(usize::from(color)).copied()
     }
 
     /// The board as it now stands. Moves on it may still use every color that the game began with.
     pub fn position(&self) -> Puzzle {
-        let mut position = self.puzzle.clone();
-        position.cells = (0..self.patch_of_cell.len()).map(|index| self.color(index)).collect();
+        let mut position = self.start.map_or_else(|| self.puzzle.clone(), |start| self.puzzle.with_start(start));
+        position.cells = (0..self.puzzle.cells.len()).map(|index| self.patches.color(index)).collect();
         position
     }
 
@@ -102,71 +97,9 @@ impl<'a> Game<'a> {
         if self.puzzle.color_at(cell).is_none() {
             return Vec::new();
         }
-        let patch = Some(self.patch_at(cell));
-        let inside = (0..self.patch_of_cell.len()).filter(|&index| self.owner(index) == patch);
-        inside.map(|index| self.puzzle.cell(index)).collect()
-    }
-
-    fn owner(&self, index: usize) -> Option<u32> {
-        let mut patch = self.patch_of_cell[index];
-        loop {
-            match self.patches.get(patch as usize)?.owner {
-                owner if owner == patch => return Some(patch),
-                owner => patch = owner,
-            }
-        }
-    }
-
-    fn color(&self, index: usize) -> u8 {
-        self.owner(index).map_or(self.puzzle.cells[index], |patch| self.patches[patch as usize].color)
-    }
-
-    fn patch_at(&mut self, cell: Cell) -> u32 {
-        let index = cell.row * self.puzzle.cols() + cell.col;
-        self.owner(index).unwrap_or_else(|| {
-            let (patch, color) = (self.patches.len() as u32, self.puzzle.cells[index]);
-            let mut rim = Vec::with_capacity(if patch == 0 { 128 } else { 4 });
-            rim.push(cell);
-            self.patches.push(Patch { owner: patch, weight: 1, color, rim });
-            self.spread(patch, color)
-        })
-    }
-
-    /// Gives `patch` a color and joins to it whatever has that color and touches it. Returns the joined patch.
-    fn spread(&mut self, patch: u32, color: u8) -> u32 {
-        let mut rim = std::mem::take(&mut self.patches[patch as usize].rim);
-        let (mut joined, mut kept, mut next) = (patch, 0, 0);
-        while let Some(&cell) = rim.get(next) {
-            next += 1;
-            let index = cell.row * self.puzzle.cols() + cell.col;
-            let owner = self.owner(index);
-            if owner == Some(joined) {
-                continue;
-            }
-            if self.color(index) != color {
-                rim[kept] = cell;
-                kept += 1;
-            } else if let Some(other) = owner {
-                rim.append(&mut self.patches[other as usize].rim);
-                joined = self.join(joined, other);
-            } else {
-                self.patch_of_cell[index] = joined;
-                self.puzzle.neighbors(cell).for_each(|neighbor| rim.push(neighbor));
-            }
-        }
-        rim.truncate(kept);
-        let patch = &mut self.patches[joined as usize];
-        (patch.color, patch.rim) = (color, rim);
-        joined
-    }
-
-    /// The heavier patch swallows the lighter, which keeps chains of owners short.
-    fn join(&mut self, a: u32, b: u32) -> u32 {
-        let weight = |patch: u32| self.patches[patch as usize].weight;
-        let (total, (heavy, light)) = (weight(a) + weight(b), if weight(a) >= weight(b) { (a, b) } else { (b, a) });
-        self.patches[light as usize].owner = heavy;
-        self.patches[heavy as usize].weight = total;
-        heavy
+        let patch = Some(self.patches.at(cell));
+        let inside = (0..self.puzzle.cells.len()).filter(|&index| self.patches.owner(index) == patch);
+        inside.map(|index| self.puzzle.topology().cell(index)).collect()
     }
 }
 
@@ -193,7 +126,7 @@ mod tests {
                 let mut rows: Vec<Vec<char>> = board.rows.iter().map(|row| row.chars().collect()).collect();
                 let mut game = Game::new(&puzzle);
                 for _ in 0..40 {
-                    let cell = Cell::new(random.usize(..7), random.usize(..6));
+                    let cell = Cell::new(random.usize(..puzzle.rows()), random.usize(..puzzle.cols()));
                     let (from, to) = (rows[cell.row][cell.col], *random.choice(puzzle.colors()).unwrap());
                     assert_eq!(game.play(Move::new(cell, to)).is_ok(), from != '.');
                     if from != '.' {
@@ -216,6 +149,21 @@ mod tests {
         assert!(!game.is_won());
         game.play(Move::new(Cell::new(0, 2), 'c')).unwrap();
         assert!(game.is_won());
+    }
+
+    #[test]
+    fn one_color_wins_only_if_it_is_the_target() {
+        let puzzle = Puzzle::new(&Board { target: Some('z'), ..Board::new(["ab"]) }).unwrap();
+        let moves = ['b', 'z', 'a'].map(|color| Move::new(Cell::new(0, 0), color));
+        assert_eq!([1, 2, 3].map(|count| Game::is_won_by(&puzzle, &moves[..count])), [Ok(false), Ok(true), Ok(false)]);
+    }
+
+    #[test]
+    fn the_first_move_chooses_an_open_start() {
+        let puzzle = Puzzle::new(&Board { best_start: true, ..Board::new(["abcd"]) }).unwrap();
+        let mut game = Game::after(&puzzle, &[Move::new(Cell::new(0, 2), 'b')]).unwrap();
+        assert_eq!(game.position().to_board().start, Some(Cell::new(0, 2)));
+        assert_eq!(game.play(Move::new(Cell::new(0, 0), 'b')), Err(IllegalMove::AwayFromStart(Cell::new(0, 0))));
     }
 
     #[test]

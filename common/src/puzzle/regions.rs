@@ -1,7 +1,8 @@
 //! The region graph: all that an engine sees of a board.
 
+use super::Puzzle;
 use super::checked::NO_COLOR;
-use super::{Cell, Puzzle};
+use crate::topology::Cell;
 
 const NO_REGION: u32 = u32::MAX;
 
@@ -11,6 +12,7 @@ const NO_REGION: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 pub struct RegionGraph {
     color_count: usize,
+    target: Option<u8>,
     colors: Vec<u8>,
     sizes: Vec<u32>,
     anchors: Vec<u32>,
@@ -27,9 +29,10 @@ impl RegionGraph {
         let (cells, cols) = (&puzzle.cells, puzzle.cols());
         let mut region_of_cell: Vec<u32> = (0..cells.len() as u32).collect();
         // Each contact is written to both lists and counted in one, because a branch on colors is a coin toss.
-        let (mut bonds, mut borders) = (vec![[0; 2]; 2 * cells.len()], vec![[0; 2]; 2 * cells.len()]);
+        let room = puzzle.topology().most_contacts();
+        let (mut bonds, mut borders) = (vec![[0; 2]; room], vec![[0; 2]; room]);
         let (mut bond_count, mut border_count) = (0, 0);
-        for_each_contact(puzzle, |a, b| {
+        puzzle.topology().for_each_contact(|a, b| {
             let (contact, is_bond) = ([a as u32, b as u32], cells[a] == cells[b]);
             (bonds[bond_count], borders[border_count]) = (contact, contact);
             bond_count += usize::from(is_bond);
@@ -57,7 +60,8 @@ impl RegionGraph {
 
         borders.iter_mut().flatten().for_each(|end| *end = region_of_cell[*end as usize]);
         let (offsets, neighbors) = adjacency(colors.len(), &borders);
-        Self { color_count: puzzle.colors().len(), colors, sizes, anchors, offsets, neighbors, region_of_cell, cols }
+        let (color_count, target) = (puzzle.colors().len(), puzzle.target);
+        Self { color_count, target, colors, sizes, anchors, offsets, neighbors, region_of_cell, cols }
     }
 
     /// The number of regions, which is at least 1.
@@ -76,6 +80,12 @@ impl RegionGraph {
     #[inline]
     pub fn color_count(&self) -> usize {
         self.color_count
+    }
+
+    /// The color that the board must end in, if one is asked for. No region need have it.
+    #[inline]
+    pub fn target(&self) -> Option<u8> {
+        self.target
     }
 
     /// The color of each region.
@@ -122,22 +132,6 @@ impl RegionGraph {
         let colors = regions.iter().map(|&region| self.colors[region as usize]).collect();
         let (sizes, anchors) = (pick(&self.sizes), pick(&self.anchors));
         Self { colors, sizes, anchors, offsets, neighbors, region_of_cell: Vec::new(), ..*self }
-    }
-}
-
-/// Visits each pair of touching cells once, the earlier cell first.
-fn for_each_contact(puzzle: &Puzzle, mut visit: impl FnMut(usize, usize)) {
-    let (cols, lattice) = (puzzle.cols(), puzzle.lattice());
-    for row in 0..puzzle.rows() {
-        for col in 0..cols {
-            let index = row * cols + col;
-            if row > 0 {
-                visit(index - cols, index);
-            }
-            if col > 0 && lattice.touches_left(Cell::new(row, col)) {
-                visit(index - 1, index);
-            }
-        }
     }
 }
 

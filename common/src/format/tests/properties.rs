@@ -31,7 +31,7 @@ fn board() -> impl Strategy<Value = Board> {
             let start = start.map(|(row, col)| Cell::new(row.index(rows.len()), col.index(rows[0].chars().count())));
             let swatch = Some(Swatch::new(label, shade)).filter(|swatch| *swatch != Swatch::default());
             let palette = rows[0].chars().zip(swatch).collect();
-            Board { rows, rules, lattice, start, quota, name, palette }
+            Board { rows, rules, lattice, start, quota, name, palette, ..Board::default() }
         })
         .prop_filter("playable", |board| Puzzle::new(board).is_ok())
 }

@@ -1,0 +1,41 @@
+//! The two games, and a move in them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::names::named_enum;
+use crate::topology::Cell;
+
+named_enum! {
+    /// Which regions a move may recolor.
+    pub enum Rules as "set of rules" {
+        /// Every move recolors the region of the start cell: Color Flood, Flood-It.
+        Fixed = "fixed",
+        /// A move recolors any region: Kami.
+        Free = "free",
+    }
+}
+
+/// Recolors the region that holds a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Move {
+    /// The row of a cell in the region, from 0.
+    pub row: usize,
+    /// The column of that cell, from 0.
+    pub col: usize,
+    /// The new color, as its character in the board's rows.
+    pub color: char,
+}
+
+impl Move {
+    /// Gives the region of `cell` the color written `color`.
+    pub const fn new(cell: Cell, color: char) -> Self {
+        Self { row: cell.row, col: cell.col, color }
+    }
+
+    /// The cell to touch.
+    pub const fn cell(self) -> Cell {
+        Cell::new(self.row, self.col)
+    }
+}
