@@ -3,7 +3,6 @@
 mod courier;
 mod failures;
 mod metrics;
-mod schedule;
 mod scraper;
 mod settings;
 mod source;

@@ -5,9 +5,9 @@ use std::time::Duration;
 use floodq_service::Monitor;
 use prometheus::{GaugeVec, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts};
 
-use crate::schedule::Schedule;
 use crate::source::{Origin, Source};
 use crate::store::Store;
+use floodq_service::Schedule;
 
 const DURATIONS: &[f64] = &[0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0];
 

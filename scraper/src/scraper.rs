@@ -16,10 +16,10 @@ use tokio::task::block_in_place;
 use tokio::time::sleep;
 
 use crate::metrics::{Captured, Metrics};
-use crate::schedule::sleep_until;
 use crate::settings::Settings;
 use crate::source::{Listing, Origin, Source, load_picture};
 use crate::store::{Store, fingerprint, stamp};
+use floodq_service::sleep_until;
 
 /// Each capture of a page has a browser of its own, so that a crash or a hang costs one attempt of one source.
 const MOST_BROWSERS: usize = 4;

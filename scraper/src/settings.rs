@@ -15,8 +15,8 @@ use floodq_queue::{Broker, BrokerArgs, Lane};
 use floodq_service::{LogArgs, MetricsArgs};
 use floodq_vision::{Crop, Hints, Reading, Size};
 
-use crate::schedule::Schedule;
 use crate::source::{Origin, Source};
+use floodq_service::Schedule;
 
 /// Captures boards from pages and pictures, and publishes them to RabbitMQ: once, or on a schedule.
 ///
@@ -47,14 +47,14 @@ pub struct Settings {
     pub keep_failures: usize,
     /// How long a single run waits for the broker, before it leaves its boards to the next run
     #[arg(long, env = "FLOODQ_PUBLISH_TIMEOUT", value_name = "TIME", default_value = "20s")]
-    #[arg(value_parser = humantime::parse_duration)]
+    #[arg(value_parser = floodq_service::parse_duration)]
     pub publish_timeout: Duration,
 
     /// The queue that the jobs wait in
     #[arg(long, env = "FLOODQ_PRIORITY", value_enum, default_value = "interactive", help_heading = "Jobs")]
     pub priority: Lane,
     /// How long a worker may spend on each board [default: the worker's own limit]
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = "Jobs")]
+    #[arg(long, value_name = "TIME", value_parser = floodq_service::parse_duration, help_heading = "Jobs")]
     time_limit: Option<Duration>,
     /// The rules: fixed or free [default: free for Kami's boards, else fixed]
     #[arg(long, help_heading = "Jobs")]

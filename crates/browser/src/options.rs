@@ -49,6 +49,6 @@ impl Options {
 }
 
 fn parse_timeout(text: &str) -> Result<Duration, String> {
-    let timeout = humantime::parse_duration(text).map_err(|error| error.to_string())?;
+    let timeout = floodq_common::parse_duration(text).map_err(|error| error.to_string())?;
     (1..=86_400).contains(&timeout.as_secs()).then_some(timeout).ok_or_else(|| "use a time from 1s to 24h".into())
 }

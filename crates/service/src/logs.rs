@@ -1,7 +1,7 @@
 //! Logs on standard error, plain or JSON.
 
 use std::fmt::{self, Debug};
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal, Write};
 
 use tracing::field::Field;
 use tracing::level_filters::LevelFilter;
@@ -13,7 +13,7 @@ use tracing_subscriber::fmt::MakeWriter;
 use tracing_subscriber::fmt::format::{Writer, debug_fn};
 use tracing_subscriber::layer::SubscriberExt;
 
-use floodq_common::Printable;
+use floodq_common::{Printable, escape_json};
 
 /// The log options of a service.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -70,7 +70,7 @@ impl LogArgs {
         // Reporting a closed standard error on standard error would panic.
         let layer = tracing_subscriber::fmt::layer().with_writer(writer).log_internal_errors(false);
         let layer = match self.log_format {
-            Format::Json => layer.json().flatten_event(true).with_span_list(false).boxed(),
+            Format::Json => layer.json().flatten_event(true).with_span_list(false).map_writer(EscapedJson).boxed(),
             Format::Plain => {
                 layer.with_ansi(color).with_target(false).fmt_fields(debug_fn(write_field).delimited(" ")).boxed()
             }
@@ -86,6 +86,27 @@ fn write_field(writer: &mut Writer<'_>, field: &Field, value: &dyn Debug) -> fmt
     match field.name() {
         "message" => write!(writer, "{}", Printable(&text)),
         name => write!(writer, "{name}={}", Printable(&text)),
+    }
+}
+
+/// Escapes the control characters that JSON lets through. Each event comes in one write, so no character is split.
+struct EscapedJson<W>(W);
+
+impl<'a, W: MakeWriter<'a>> MakeWriter<'a> for EscapedJson<W> {
+    type Writer = EscapedJson<W::Writer>;
+
+    fn make_writer(&'a self) -> Self::Writer {
+        EscapedJson(self.0.make_writer())
+    }
+}
+
+impl<W: Write> Write for EscapedJson<W> {
+    fn write(&mut self, event: &[u8]) -> io::Result<usize> {
+        self.0.write_all(&escape_json(event)).map(|()| event.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 
@@ -109,7 +130,7 @@ mod tests {
 
     use super::*;
 
-    const HOSTILE: &str = "x\n\u{1b}[2Jforged";
+    const HOSTILE: &str = "x\n\u{1b}[2J\u{7f}\u{85}\u{9b}\u{2028}\u{202e}forged";
 
     fn logged(log_format: Format) -> String {
         let (mut reader, writer) = std::io::pipe().unwrap();
@@ -128,7 +149,14 @@ mod tests {
     fn a_plain_event_is_one_printable_line() {
         let text = logged(Format::Plain);
         assert_eq!(text.lines().count(), 1, "{text}");
-        assert!(text.trim_end().ends_with(r"INFO solved x\n\u{1b}[2Jforged id=x\n\u{1b}[2Jforged"), "{text}");
+        let escaped = r"x\n\u{1b}[2J\u{7f}\u{85}\u{9b}\u{2028}\u{202e}forged";
+        assert!(text.trim_end().ends_with(&format!("INFO solved {escaped} id={escaped}")), "{text}");
+    }
+
+    #[test]
+    fn a_json_event_is_one_printable_line() {
+        let text = logged(Format::Json);
+        assert!(text.contains(r#""id":"x\n\u001b[2J\u007f\u0085\u009b\u2028\u202eforged""#), "{text}");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What a service tells those who watch it: metrics, and whether it is alive and ready.
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
@@ -8,6 +8,7 @@ use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use parking_lot::RwLock;
 use prometheus::core::Collector;
 use prometheus::{IntGauge, Opts, Registry, TextEncoder};
 
@@ -32,11 +33,11 @@ struct Checks(Arc<RwLock<Vec<Check>>>);
 
 impl Checks {
     fn add(&self, check: Check) {
-        self.0.write().unwrap_or_else(PoisonError::into_inner).push(check);
+        self.0.write().push(check);
     }
 
     fn faults(&self) -> Vec<String> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).iter().filter_map(|check| check().err()).collect()
+        self.0.read().iter().filter_map(|check| check().err()).collect()
     }
 }
 

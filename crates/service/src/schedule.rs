@@ -8,6 +8,7 @@ use jiff::tz::TimeZone;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
+/// When a source is captured again, if at all.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Schedule {
@@ -41,7 +42,7 @@ impl Schedule {
     }
 }
 
-/// Sleeps in short spells, since the timer stands still while a laptop sleeps and the clock does not.
+/// Sleeps a little at a time, since the timer stands still while a laptop sleeps and the clock does not.
 pub async fn sleep_until(due: Timestamp) {
     while let Ok(left) = Duration::try_from(Timestamp::now().duration_until(due))
         && !left.is_zero()
@@ -51,7 +52,7 @@ pub async fn sleep_until(due: Timestamp) {
 }
 
 fn parse_interval(text: &str) -> Result<Duration, &'static str> {
-    let interval = humantime::parse_duration(text).ok();
+    let interval = floodq_common::parse_duration(text).ok();
     let sensible = Duration::from_millis(100)..=366 * DAY;
     interval
         .filter(|interval| sensible.contains(interval))
