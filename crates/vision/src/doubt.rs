@@ -1,100 +1,75 @@
-//! What may be wrong with a reading as a whole, and what the user can do about it.
+//! What the user is told of a doubtful reading, and what could settle it.
 
-use floodq_common::Cell;
+use std::fmt;
 
-use super::{Crop, Size};
+use floodq_common::Rules;
 
-/// A warning names at most this many cells.
-const MOST_NAMED: usize = 12;
+use crate::hints::{Crop, Size};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Doubt {
-    /// There seem to be more cells past this side.
-    GoesOn(&'static str),
-    NoOutline,
-    FewRegions,
-    /// The cells form a pattern, and may be parts of larger ones.
-    Repeats,
-    /// A larger size fits nearly as well.
-    MayBe(Size),
-    /// The user gave another size than this one, which fits well.
-    OtherSize(Size),
-    /// There is a second board here.
-    Rival(Crop),
-    Covered,
-    /// These two colors may be one.
-    CloseColors(usize, usize),
-    /// One color may be two.
-    MixedColor,
-    /// The cells are small, and their colors run into each other.
-    Blurred,
-    /// The game's palette has this many colors, and the board has fewer.
-    Palette(usize),
+/// Something that may be wrong with a reading. It displays as a sentence, without its cure.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Doubt {
+    pub(crate) kind: &'static str,
+    pub(crate) message: String,
+    pub(crate) cure: Option<Cure>,
 }
 
 impl Doubt {
-    /// Whether knowing the board's size settles it.
-    pub fn is_about_size(&self) -> bool {
-        matches!(self, Self::GoesOn(_) | Self::NoOutline | Self::FewRegions | Self::Repeats | Self::MayBe(_))
+    /// A name in snake case for programs to go by, such as `close_colors`. The manual lists them.
+    pub fn kind(&self) -> &'static str {
+        self.kind
     }
 
-    pub fn warning(self, size: Size, names: &[String]) -> String {
-        let colors = names.len();
-        match self {
-            Self::GoesOn(side) => format!(
-                "the board was read as {size}, but it seems to go on past its {side} edge: \
-                 use a picture of the whole board, or give --size"
-            ),
-            Self::NoOutline => {
-                format!(
-                    "the board was read as {size}, but part of it looks like the page: if that is wrong, give --size"
-                )
-            }
-            Self::FewRegions => {
-                format!(
-                    "the board was read as {size}, but it has too few regions to be sure: if that is wrong, give --size"
-                )
-            }
-            Self::Repeats => format!(
-                "the board was read as {size}, but its cells form a pattern and may be larger: if so, give --size"
-            ),
-            Self::MayBe(other) => {
-                format!("the board was read as {size}, but it may be {other}: if so, give --size {other}")
-            }
-            Self::OtherSize(seen) => format!("the board was read as {size}, as asked, but it looks like {seen}"),
-            Self::Rival(place) => {
-                format!("the picture seems to hold a second board: to read that one, give --crop {place}")
-            }
-            Self::Covered => "one color is a single solid rectangle: something may be covering the board".into(),
-            Self::CloseColors(one, other) => format!(
-                "{} and {} are much alike: if they are one color, give --colors {}",
-                names[one],
-                names[other],
-                colors - 1
-            ),
-            Self::Blurred => format!(
-                "{colors} colors were seen, but the cells are small and blurred: if that is wrong, give --colors or use a larger picture"
-            ),
-            Self::MixedColor => {
-                format!("{colors} colors were seen, but one of them may be two: if so, give --colors {}", colors + 1)
-            }
-            Self::Palette(swatches) => format!(
-                "the game's palette has {swatches} colors, and {colors} were seen on the board: \
-                 if it has them all, give --colors {swatches}"
-            ),
-        }
+    /// What the user can do, if the reading is wrong in this way.
+    pub fn cure(&self) -> Option<Cure> {
+        self.cure.clone()
     }
 }
 
-/// The warning that names doubtful cells, each with what it was read as.
-pub fn about_cells(cells: &[Cell], read_as: impl Fn(Cell) -> String) -> Option<String> {
-    let named: Vec<_> =
-        cells.iter().take(MOST_NAMED).map(|&cell| format!("{cell} (read as {})", read_as(cell))).collect();
-    let named = named.join(", ");
-    match cells.len() {
-        0 => None,
-        1 => Some(format!("the cell at {named} is doubtful")),
-        2..=MOST_NAMED => Some(format!("the cells at {named} are doubtful")),
-        count => Some(format!("{count} cells are doubtful, the first at {named}")),
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// What a user can do about a doubt or an error. A program shows it in its own terms: a flag, a parameter or a button.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cure {
+    /// Give the board's size, which may be this one.
+    Size(Option<Size>),
+    /// Give the number of colors, which may be this one.
+    Colors(Option<usize>),
+    /// Look in this part of the picture.
+    Crop(Crop),
+    /// Give both the board's place and its size.
+    CropAndSize,
+    /// Give the board's four corners and its size.
+    Corners,
+    /// Make the color of this name blank.
+    Blank(String),
+    /// Give these rules.
+    Rules(Rules),
+    /// Compare the reading with the picture, and correct the board.
+    CheckCells,
+    /// Take another picture, with the whole board in clear view.
+    NewPicture,
+}
+
+impl fmt::Display for Cure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Size(None) => f.write_str("give the board's size"),
+            Self::Size(Some(size)) => write!(f, "give the size {size}"),
+            Self::Colors(None) => f.write_str("give the number of colors"),
+            Self::Colors(Some(count)) => write!(f, "give {count} as the number of colors"),
+            Self::Crop(crop) => write!(f, "give the crop {crop}"),
+            Self::CropAndSize => f.write_str("give the board's place and size"),
+            Self::Corners => f.write_str("give the board's four corners and its size"),
+            Self::Blank(name) => write!(f, "make {name} blank"),
+            Self::Rules(rules) => write!(f, "give {rules} rules"),
+            Self::CheckCells => f.write_str("compare the reading with the picture"),
+            Self::NewPicture => f.write_str("take a picture with the whole board in clear view"),
+        }
     }
 }

@@ -1,13 +1,15 @@
 //! Why a picture gives no board.
 
-use super::{Crop, MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS};
+use crate::doubt::Cure;
+use crate::hints::{BadHint, Crop, Hints};
+use crate::limits::{MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS};
 
 /// Why a picture gives no board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum VisionError {
-    #[error("this is not a PNG, JPEG or WebP picture")]
+    #[error("this is not a PNG, JPEG, WebP, GIF or BMP picture")]
     NotAPicture,
     #[error("{0} pictures cannot be read: save it as PNG, JPEG or WebP")]
     Unsupported(&'static str),
@@ -22,7 +24,26 @@ pub enum VisionError {
     #[non_exhaustive]
     CropOutside { crop: Crop, width: u32, height: u32 },
     #[error("{0}")]
-    BadHint(#[from] super::BadHint),
-    #[error("no board was found in the picture: if it has one, give its place and size with --crop and --size")]
+    BadHint(#[from] BadHint),
+    #[error("no board was found in the picture")]
     NoBoard,
+}
+
+impl VisionError {
+    /// What the user can do about it, beyond what the message says.
+    pub fn cure(&self) -> Option<Cure> {
+        Hints::default().cure_for(self)
+    }
+}
+
+impl Hints {
+    /// What the user can do about `error`, who has already given these hints.
+    pub fn cure_for(&self, error: &VisionError) -> Option<Cure> {
+        let has_place = self.crop.is_some() || self.corners.is_some();
+        match error {
+            VisionError::NoBoard if !has_place => Some(Cure::CropAndSize),
+            VisionError::NoBoard if self.size.is_none() => Some(Cure::Size(None)),
+            _ => None,
+        }
+    }
 }

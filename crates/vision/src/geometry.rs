@@ -1,116 +1,81 @@
 //! Where a board's cells lie in its picture.
 
-use floodq_common::{Cell, Lattice};
+use floodq_common::Cell;
+use imageproc::geometric_transformations::Projection;
 
-use super::{Crop, Size};
+use crate::grid::Grid;
+use crate::hints::{Corners, Crop, Size};
+use crate::point::Point;
+use crate::view::Transform;
 
-/// A place in a picture, in pixels from its top left corner.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Point {
-    /// Pixels from the left.
-    pub x: f32,
-    /// Pixels from the top.
-    pub y: f32,
-}
-
-impl Point {
-    /// The point at `x` and `y`.
-    pub const fn new(x: f32, y: f32) -> Self {
-        Self { x, y }
-    }
-
-    /// The point that is `share` of the way to `other`.
-    pub(super) fn toward(self, other: Self, share: f32) -> Self {
-        Self::new(self.x + (other.x - self.x) * share, self.y + (other.y - self.y) * share)
-    }
-}
-
-/// Where a board's cells lie in its picture.
+/// Where a board's cells lie in its picture, whether it is upright or tilted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Geometry {
-    pub(super) lattice: Lattice,
-    pub(super) size: Size,
-    /// The board's top left corner.
-    pub(super) origin: Point,
-    /// From one column and one row to the next. A triangle is two rows high.
-    pub(super) pitch: Point,
-    /// The share of the pitch that a cell covers. The rest is a gap.
-    pub(super) fill: Point,
+    grid: Grid,
+    /// From the view in which the grid is upright, to the picture.
+    to_picture: Transform,
 }
 
 impl Geometry {
+    pub(crate) fn new(grid: Grid, to_picture: Transform) -> Self {
+        Self { grid, to_picture }
+    }
+
     #[doc(hidden)]
     pub fn moved(self, right: f32, down: f32) -> Self {
-        Self { origin: Point { x: self.origin.x + right, y: self.origin.y + down }, ..self }
+        Self { to_picture: self.to_picture.then(Projection::translate(right, down)), ..self }
     }
 
     /// The board's rows and columns.
     pub fn size(&self) -> Size {
-        self.size
+        self.grid.size
     }
 
     /// The pixels that the board covers.
     pub fn bounds(&self) -> Crop {
-        let (start, end) = (self.origin, self.end());
-        let [left, top, right, bottom] = [start.x, start.y, end.x, end.y].map(|value| value.round() as u32);
-        Crop::new(left, top, right.saturating_sub(left), bottom.saturating_sub(top))
+        Crop::around(self.frame(self.grid.visible_span()))
+    }
+
+    /// The board's four corners. Given as a hint, along with the size, they read the same cells again.
+    pub fn corners(&self) -> Corners {
+        let frame = self.frame([self.grid.origin.x, self.grid.end().x]);
+        Corners(frame.map(|corner| [corner.x.round() as i32, corner.y.round() as i32]))
     }
 
     /// A point well inside `cell`: the place to click.
     pub fn center(&self, cell: Cell) -> Point {
-        let corners = self.outline(cell);
-        let mean = |part: fn(&Point) -> f32| corners.iter().map(part).sum::<f32>() / corners.len() as f32;
-        Point::new(mean(|corner| corner.x), mean(|corner| corner.y))
+        self.to_picture.apply(self.grid.center(cell))
     }
 
     /// The corners of `cell`, in order around it.
     pub fn outline(&self, cell: Cell) -> Vec<Point> {
-        let (col, row) = (cell.col as f32, cell.row as f32);
-        if self.lattice == Lattice::Squares {
-            return [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(x, y)| self.at(col + x, row + y)).into();
-        }
-        let (base, tip) = if self.lattice.touches_left(cell) { (col, col + 1.0) } else { (col + 1.0, col) };
-        // The first and last rows are halves.
-        let (top, bottom) = ((row - 1.0).max(0.0), (row + 1.0).min(self.height_in_rows()));
-        vec![self.at(base, top), self.at(tip, row), self.at(base, bottom)]
+        self.in_picture(self.grid.outline(cell))
     }
 
     /// Every cell, row by row.
-    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        let Size { rows, cols } = self.size;
-        (0..rows * cols).map(move |index| Cell::new(index / cols, index % cols))
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        self.grid.cells()
     }
 
-    /// The board's bottom right corner.
-    pub(super) fn end(&self) -> Point {
-        self.at(self.size.cols as f32, self.height_in_rows())
+    /// Points spread evenly over the inside of `cell`.
+    pub(crate) fn sample_points(&self, cell: Cell) -> Vec<Point> {
+        self.in_picture(self.grid.sample_points(cell))
     }
 
-    /// The point that is `cols` and `rows` from the board's top left corner.
-    pub(super) fn at(&self, cols: f32, rows: f32) -> Point {
-        Point::new(self.origin.x + cols * self.pitch.x, self.origin.y + rows * self.pitch.y)
+    /// About how many pixels a cell is across, at its narrowest.
+    pub(crate) fn cell_width(&self) -> f32 {
+        let [origin, right, below] =
+            [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)].map(|(x, y)| self.to_picture.apply(self.grid.at(x, y)));
+        origin.distance(right).min(origin.distance(below))
     }
 
-    pub(super) fn holds(&self, point: Point) -> bool {
-        let (start, end) = (self.origin, self.end());
-        (start.x..end.x).contains(&point.x) && (start.y..end.y).contains(&point.y)
+    fn in_picture(&self, points: Vec<Point>) -> Vec<Point> {
+        points.into_iter().map(|point| self.to_picture.apply(point)).collect()
     }
 
-    /// The share of this board that lies within `other`.
-    pub(super) fn share_within(&self, other: &Self) -> f32 {
-        let along = |part: fn(Point) -> f32| {
-            let shared = part(self.end()).min(part(other.end())) - part(self.origin).max(part(other.origin));
-            shared.max(0.0) / (part(self.end()) - part(self.origin))
-        };
-        along(|point| point.x) * along(|point| point.y)
-    }
-
-    /// The pixels that each cell has to itself.
-    pub(super) fn cell_area(&self) -> f32 {
-        self.pitch.x * self.pitch.y
-    }
-
-    fn height_in_rows(&self) -> f32 {
-        (self.size.rows - usize::from(self.lattice == Lattice::Triangles)) as f32
+    fn frame(&self, [left, right]: [f32; 2]) -> [Point; 4] {
+        let (top, bottom) = (self.grid.origin.y, self.grid.end().y);
+        [(left, top), (right, top), (right, bottom), (left, bottom)]
+            .map(|(x, y)| self.to_picture.apply(Point::new(x, y)))
     }
 }

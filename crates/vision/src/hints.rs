@@ -4,6 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use floodq_common::limits::{MAX_CELLS, MAX_COLORS};
+use floodq_common::{Lattice, Rules};
+
+use crate::point::{self, Point};
 
 /// What is known about the board beforehand. The default is nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,15 +18,24 @@ pub struct Hints {
     pub colors: Option<usize>,
     /// The part of the picture to look in.
     pub crop: Option<Crop>,
+    /// The board's corners, to which the picture is straightened. They take the place of a crop.
+    pub corners: Option<Corners>,
+    /// The shape of the cells.
+    pub lattice: Option<Lattice>,
+    /// The rules of the game.
+    pub rules: Option<Rules>,
 }
 
 impl Hints {
-    pub(super) fn check(&self) -> Result<(), BadHint> {
+    pub(crate) fn check(&self) -> Result<(), BadHint> {
         if self.colors.is_some_and(|colors| !(1..=MAX_COLORS).contains(&colors)) {
             return Err(BadHint::Colors);
         }
         if self.size.is_some_and(|size| !size.is_possible()) {
             return Err(BadHint::Size);
+        }
+        if self.corners.is_some_and(|corners| !corners.are_clockwise()) {
+            return Err(BadHint::Corners);
         }
         if self.crop.is_some_and(Crop::is_empty) { Err(BadHint::Crop) } else { Ok(()) }
     }
@@ -40,6 +52,8 @@ pub enum BadHint {
     Colors,
     #[error("a crop is X,Y,WIDTH,HEIGHT in pixels from the top left, such as 40,300,1000,1000")]
     Crop,
+    #[error("corners are X,Y,X,Y,X,Y,X,Y in pixels, clockwise from the board's top left")]
+    Corners,
 }
 
 /// Rows and columns, written `ROWSxCOLS`, or as one number for a square board.
@@ -97,6 +111,23 @@ impl Crop {
         Self { x, y, width, height }
     }
 
+    /// The rectangle around `points`, less what lies above or to the left of the picture.
+    pub(crate) fn around(points: impl IntoIterator<Item = Point>) -> Self {
+        let [start, end] = point::extremes(points);
+        let [left, top, right, bottom] = [start.x, start.y, end.x, end.y].map(|value| value.round() as u32);
+        Self::new(left, top, right.saturating_sub(left), bottom.saturating_sub(top))
+    }
+
+    /// Clockwise from the top left.
+    pub(crate) fn corners(self) -> [Point; 4] {
+        let (start, width, height) = (Point::new(self.x as f32, self.y as f32), self.width as f32, self.height as f32);
+        [start, start.plus(width, 0.0), start.plus(width, height), start.plus(0.0, height)]
+    }
+
+    pub(crate) fn pixels(self) -> f32 {
+        self.width as f32 * self.height as f32
+    }
+
     fn is_empty(self) -> bool {
         self.width == 0 || self.height == 0
     }
@@ -119,6 +150,40 @@ impl fmt::Display for Crop {
     }
 }
 
+/// A board's four corners in pixels, clockwise from its top left, written `X,Y,X,Y,X,Y,X,Y`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Corners(pub [[i32; 2]; 4]);
+
+impl Corners {
+    pub(crate) fn points(self) -> [Point; 4] {
+        self.0.map(|[x, y]| Point::new(x as f32, y as f32))
+    }
+
+    /// Whether they turn right at every corner, as those of a rectangle do from any viewpoint.
+    fn are_clockwise(self) -> bool {
+        let points = self.points();
+        (0..4).all(|at| point::side_of((points[at], points[(at + 1) % 4]), points[(at + 2) % 4]) > 0.0)
+    }
+}
+
+impl FromStr for Corners {
+    type Err = BadHint;
+
+    fn from_str(text: &str) -> Result<Self, BadHint> {
+        let numbers = text.split([',', ' ']).filter(|number| !number.is_empty()).map(str::parse);
+        match numbers.collect::<Result<Vec<i32>, _>>().as_deref().map(<[i32]>::as_chunks) {
+            Ok((&[a, b, c, d], [])) if Self([a, b, c, d]).are_clockwise() => Ok(Self([a, b, c, d])),
+            _ => Err(BadHint::Corners),
+        }
+    }
+}
+
+impl fmt::Display for Corners {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.map(|[x, y]| format!("{x},{y}")).join(","))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -129,6 +194,15 @@ mod tests {
         assert_eq!("14".parse(), Ok(Size::new(14, 14)));
         for text in ["", "0x3", "3x", "-1x2", "3x4x5", "9999x9999", "99999999999x99999999999"] {
             assert_eq!(text.parse::<Size>(), Err(BadHint::Size), "{text}");
+        }
+    }
+
+    #[test]
+    fn corners_go_clockwise() {
+        let corners = Corners([[-2, 5], [90, 0], [99, 80], [0, 88]]);
+        assert_eq!(["-2,5 90,0 99,80 0,88".parse(), corners.to_string().parse()], [Ok(corners); 2]);
+        for text in ["", "0,0,9,0,9,9", "0,0,0,9,9,9,9,0", "0,0,9,0,0,9,9,9", "0,0,0,0,0,0,0,0", "0,0,9,0,9,9,0,9,1"] {
+            assert_eq!(text.parse::<Corners>(), Err(BadHint::Corners), "{text}");
         }
     }
 

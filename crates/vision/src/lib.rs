@@ -11,47 +11,36 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod cluster;
-mod color;
+mod candidate;
+mod colors;
 mod doubt;
 mod error;
+mod flaw;
 mod geometry;
+mod grid;
 mod hints;
-mod light;
-mod names;
+mod limits;
 mod overlay;
 mod picture;
-mod plane;
+mod point;
+mod readers;
 mod reading;
-mod sample;
-mod sight;
 mod squares;
 mod stats;
-mod strays;
 mod triangles;
+mod view;
+mod work_image;
 
+pub use doubt::{Cure, Doubt};
 pub use error::VisionError;
-pub use geometry::{Geometry, Point};
-pub use hints::{BadHint, Crop, Hints, Size};
-pub use picture::{MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS, Picture, SNIFF_BYTES, is_picture};
-pub use reading::Reading;
+pub use geometry::Geometry;
+pub use hints::{BadHint, Corners, Crop, Hints, Size};
+pub use limits::{MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS};
+pub use picture::{Picture, SNIFF_BYTES, is_picture};
+pub use point::Point;
+pub use reading::{Reading, UnknownColor};
 
-/// Reads the board in a PNG, JPEG or WebP file.
+/// Reads the board in a PNG, JPEG, WebP, GIF or BMP file.
 pub fn read(bytes: &[u8], hints: &Hints) -> Result<Reading, VisionError> {
     Picture::decode(bytes)?.read(hints)
-}
-
-impl Picture {
-    /// Finds the board in the picture and reads it.
-    pub fn read(&self, hints: &Hints) -> Result<Reading, VisionError> {
-        hints.check()?;
-        let area = self.clip(hints.crop)?;
-        let sight = match triangles::find(self, area, hints) {
-            Some(triangles) if triangles.trouble() == 0 => Some(triangles),
-            triangles => {
-                triangles.into_iter().chain(squares::find(self, area, hints)).min_by_key(|sight| sight.trouble())
-            }
-        };
-        sight.map(Reading::new).ok_or(VisionError::NoBoard)
-    }
 }

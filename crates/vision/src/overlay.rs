@@ -4,45 +4,49 @@ use std::collections::HashSet;
 
 use image::{Rgb, RgbImage};
 
-use super::{Picture, Point, Reading};
+use crate::picture::Picture;
+use crate::point::{self, Point};
+use crate::reading::Reading;
 
 const BLACK: [u8; 3] = [0; 3];
 const WHITE: [u8; 3] = [255; 3];
-const ALARM: [u8; 3] = [255, 0, 0];
+const RED: [u8; 3] = [255, 0, 0];
 
-pub fn draw(reading: &Reading, picture: &Picture) -> Picture {
-    let geometry = &reading.geometry;
-    let mut image = picture.0.clone();
-    for (x, y, pixel) in image.enumerate_pixels_mut() {
-        if !geometry.holds(Point::new(x as f32 + 0.5, y as f32 + 0.5)) {
-            pixel.0 = pixel.0.map(|value| value / 3);
-        }
-    }
-    let unit = geometry.pitch.x.min(geometry.pitch.y);
-    let pen = (unit / 50.0).max(0.5);
-    for cell in geometry.cells() {
-        let corners = geometry.outline(cell);
-        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            line(&mut image, from, to, pen, BLACK);
-        }
-    }
-    let doubtful: HashSet<_> = reading.doubtful.iter().collect();
-    for (cell, symbol) in geometry.cells().zip(reading.board.rows.iter().flat_map(|row| row.chars())) {
-        let center = geometry.center(cell);
-        if doubtful.contains(&cell) {
-            for (radius, color) in [(pen * 4.0, WHITE), (pen * 2.0, ALARM)] {
-                for corner in geometry.outline(cell) {
-                    line(&mut image, center, center.toward(corner, 0.85), radius, color);
-                }
+impl Reading {
+    /// The picture that was read, with each cell outlined and dotted in the color seen. Doubtful cells are crossed.
+    pub fn overlay(&self, picture: &Picture) -> Picture {
+        let geometry = &self.geometry;
+        let mut image = picture.0.clone();
+        let frame = geometry.corners().points();
+        for (x, y, pixel) in image.enumerate_pixels_mut() {
+            let at = Point::new(x as f32 + 0.5, y as f32 + 0.5);
+            if point::sides(&frame).any(|side| point::side_of(side, at) < 0.0) {
+                pixel.0 = pixel.0.map(|value| value / 3);
             }
         }
-        if let Some(shade) = reading.board.palette.get(&symbol).and_then(|swatch| swatch.shade()) {
-            let rim = if shade.iter().map(|&value| u32::from(value)).sum::<u32>() > 300 { BLACK } else { WHITE };
-            disk(&mut image, center, unit * 0.2 + pen * 2.0, rim);
-            disk(&mut image, center, unit * 0.2, shade);
+        let unit = geometry.cell_width();
+        let pen = (unit / 50.0).max(0.5);
+        for cell in geometry.cells() {
+            point::sides(&geometry.outline(cell)).for_each(|(from, to)| line(&mut image, from, to, pen, BLACK));
         }
+        let doubtful: HashSet<_> = self.doubtful.iter().collect();
+        for (cell, symbol) in geometry.cells().zip(self.board.rows.iter().flat_map(|row| row.chars())) {
+            let center = geometry.center(cell);
+            if doubtful.contains(&cell) {
+                for (radius, color) in [(pen * 4.0, WHITE), (pen * 2.0, RED)] {
+                    for corner in geometry.outline(cell) {
+                        line(&mut image, center, center.toward(corner, 0.85), radius, color);
+                    }
+                }
+            }
+            if let Some(shade) = self.board.palette.get(&symbol).and_then(|swatch| swatch.shade()) {
+                let rim = if shade.iter().map(|&value| u32::from(value)).sum::<u32>() > 300 { BLACK } else { WHITE };
+                disk(&mut image, center, unit * 0.2 + pen * 2.0, rim);
+                disk(&mut image, center, unit * 0.2, shade);
+            }
+        }
+        Picture(image)
     }
-    Picture(image)
 }
 
 fn line(image: &mut RgbImage, from: Point, to: Point, radius: f32, color: [u8; 3]) {

@@ -6,20 +6,17 @@ use image::codecs::png::PngEncoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbImage};
 
-use super::{Crop, VisionError};
-
-/// The most bytes in a picture file.
-pub const MAX_PICTURE_BYTES: usize = 32 << 20;
-
-/// The most pixels in a picture: a little more than an 8K screen has.
-pub const MAX_PICTURE_PIXELS: u64 = 36_000_000;
+use crate::error::VisionError;
+use crate::hints::Crop;
+use crate::limits::{MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS};
+use crate::point::Point;
 
 /// How much of a file [`is_picture`] needs to see.
 pub const SNIFF_BYTES: usize = 16;
 
 /// Whether a file that starts with `head` is a picture.
 ///
-/// Common kinds that cannot be decoded, such as GIF and HEIC, count too, so that reading them says what to do.
+/// Common kinds that cannot be decoded, such as TIFF and HEIC, count too, so that reading them says what to do.
 pub fn is_picture(head: &[u8]) -> bool {
     sniff(head) != Err(VisionError::NotAPicture)
 }
@@ -34,8 +31,8 @@ fn sniff(head: &[u8]) -> Result<ImageFormat, VisionError> {
         () if has(0, b"\x89PNG") => Ok(ImageFormat::Png),
         () if has(0, b"\xff\xd8\xff") => Ok(ImageFormat::Jpeg),
         () if has(0, b"RIFF") && has(8, b"WEBP") => Ok(ImageFormat::WebP),
-        () if has(0, b"GIF87a") || has(0, b"GIF89a") => unsupported("GIF"),
-        () if has(0, b"BM") && has(6, b"\0\0\0\0") => unsupported("BMP"),
+        () if has(0, b"GIF87a") || has(0, b"GIF89a") => Ok(ImageFormat::Gif),
+        () if has(0, b"BM") && has(6, b"\0\0\0\0") => Ok(ImageFormat::Bmp),
         () if has(0, b"II*\0") || has(0, b"MM\0*") => unsupported("TIFF"),
         () if has(4, b"ftyphei") || has(4, b"ftypmif1") => unsupported("HEIC"),
         () if has(4, b"ftypavi") => unsupported("AVIF"),
@@ -45,10 +42,12 @@ fn sniff(head: &[u8]) -> Result<ImageFormat, VisionError> {
 
 /// Decoded pixels, upright and opaque.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Picture(pub(super) RgbImage);
+pub struct Picture(pub(crate) RgbImage);
 
 impl Picture {
-    /// Decodes a PNG, JPEG or WebP file, after checking the limits. What is transparent becomes white.
+    /// Decodes a PNG, JPEG, WebP, GIF or BMP file, after checking the limits.
+    ///
+    /// An animation gives its first frame. What is transparent becomes white.
     pub fn decode(bytes: &[u8]) -> Result<Self, VisionError> {
         let format = sniff(bytes)?;
         if bytes.len() > MAX_PICTURE_BYTES {
@@ -112,8 +111,17 @@ impl Picture {
         bytes
     }
 
+    /// The pixels at those of `points` that are inside the picture.
+    pub(crate) fn pixels_at(&self, points: impl IntoIterator<Item = Point>) -> Vec<[u8; 3]> {
+        points.into_iter().filter_map(|point| self.pixel_at(point)).collect()
+    }
+
+    pub(crate) fn pixel_at(&self, point: Point) -> Option<[u8; 3]> {
+        (point.x >= 0.0 && point.y >= 0.0).then(|| self.pixel(point.x as u32, point.y as u32))?
+    }
+
     /// The part of `crop` that lies in the picture, or the whole picture.
-    pub(super) fn clip(&self, crop: Option<Crop>) -> Result<Crop, VisionError> {
+    pub(crate) fn clip(&self, crop: Option<Crop>) -> Result<Crop, VisionError> {
         let (width, height) = self.0.dimensions();
         match crop {
             None => Ok(Crop::new(0, 0, width, height)),

@@ -1,17 +1,18 @@
 //! What was seen in a picture.
 
 use floodq_common::puzzle::BLANK;
-use floodq_common::{Board, Cell, Job, Lattice, Rules, Swatch};
+use floodq_common::{Board, Cell, Job, Printable, Rules, Swatch};
 
-use super::cluster::DISTINCT;
-use super::color::Lab;
-use super::sample::{self, Shade};
-use super::sight::{Color, Sight};
-use super::squares::KAMI_1;
-use super::{Geometry, Picture, doubt, names, overlay, stats};
-
-/// A shade this close to a color is that color, however exact its cells were.
-const SAME_COLOR: f32 = 6.0;
+use crate::candidate::Candidate;
+use crate::colors::cell_color::{BoardColor, CellColor};
+use crate::colors::thresholds::{DISTINCT, HIGHLIGHT, SAME_COLOR};
+use crate::colors::{lab, names};
+use crate::doubt::{Cure, Doubt};
+use crate::geometry::Geometry;
+use crate::hints::Hints;
+use crate::picture::Picture;
+use crate::view::Transform;
+use crate::{flaw, stats};
 
 /// A board as it was seen in a picture.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,31 +26,50 @@ pub struct Reading {
     pub doubtful: Vec<Cell>,
     /// Every doubt, as a sentence for the user.
     pub warnings: Vec<String>,
+    /// The same doubts in the same order, each with its cure.
+    pub doubts: Vec<Doubt>,
+    /// Whether the rules are a guess: the game was not recognized, and no hint gave them. Show that with the answer.
+    pub rules_are_guessed: bool,
     /// Where the cells lie in the picture.
     pub geometry: Geometry,
-    colors: Vec<(char, Color)>,
+    colors: Vec<(char, BoardColor)>,
+    separation: f32,
+}
+
+/// A color was named that the board does not have.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the board has no color \"{}\": its colors are {known}", Printable(.name))]
+pub struct UnknownColor {
+    name: String,
+    known: String,
 }
 
 impl Reading {
-    pub(super) fn new(sight: Sight) -> Self {
-        let Sight { geometry, cells, colors, .. } = &sight;
+    pub(crate) fn new(candidate: Candidate, to_picture: Transform, hints: &Hints) -> Self {
+        let Candidate { grid, cells, colors, doubtful, flaws, separation, known_rules } = candidate;
         let names = names::names(&colors.iter().map(|color| color.shade.median).collect::<Vec<_>>());
         let symbols = names::symbols(&names);
         let text = |row: &[Option<usize>]| row.iter().map(|cell| cell.map_or(BLANK, |color| symbols[color])).collect();
-        let mut board = Board::new(cells.chunks(geometry.size.cols).map(text).collect::<Vec<String>>());
-        let free = geometry.lattice == Lattice::Triangles || geometry.size == KAMI_1;
-        board.lattice = Some(geometry.lattice);
-        board.rules = Some(if free { Rules::Free } else { Rules::Fixed });
-        for ((&symbol, name), color) in symbols.iter().zip(&names).zip(colors) {
-            board.palette.insert(symbol, Swatch::new(Some(name.clone()), Some(color.shade.median.to_bytes())));
+        let mut board = Board::new(cells.chunks(grid.size.cols).map(text).collect::<Vec<String>>());
+        let rules = hints.rules.or(known_rules);
+        board.lattice = Some(grid.lattice);
+        board.rules = Some(rules.unwrap_or(Rules::Fixed));
+        for ((&symbol, name), color) in symbols.iter().zip(&names).zip(&colors) {
+            board.palette.insert(symbol, Swatch::new(Some(name.clone()), Some(lab::to_bytes(color.shade.median))));
         }
-
-        let doubtful: Vec<_> = sight.doubtful.iter().copied().collect();
-        let name = |cell: Cell| cells[cell.row * geometry.size.cols + cell.col].map_or("blank", |color| &names[color]);
-        let mut warnings: Vec<_> = sight.doubts.iter().map(|doubt| doubt.warning(geometry.size, &names)).collect();
-        warnings.extend(doubt::about_cells(&doubtful, |cell| name(cell).to_owned()));
-        let colors = symbols.into_iter().zip(colors.iter().copied()).collect();
-        Self { board, confidence: confidence(&sight), doubtful, warnings, geometry: *geometry, colors }
+        let mut reading = Self {
+            board,
+            confidence: 0.0,
+            doubtful: doubtful.into_iter().collect(),
+            warnings: Vec::new(),
+            doubts: flaws.into_iter().map(|flaw| flaw.to_doubt(grid.size, &names)).collect(),
+            rules_are_guessed: rules.is_none(),
+            geometry: Geometry::new(grid, to_picture),
+            colors: symbols.into_iter().zip(colors).collect(),
+            separation,
+        };
+        reading.state_doubts(Vec::new());
+        reading
     }
 
     /// A job for the board that carries the warnings along.
@@ -59,15 +79,26 @@ impl Reading {
         job
     }
 
-    /// The picture that was read, with each cell outlined and dotted in the color seen. Doubtful cells are crossed.
-    pub fn overlay(&self, picture: &Picture) -> Picture {
-        overlay::draw(self, picture)
+    /// Makes every cell of one color blank. `color` is its row character, its name, or a shade such as `#333333`.
+    pub fn make_blank(&mut self, color: &str) -> Result<(), UnknownColor> {
+        let symbol = self.symbol_of(color).ok_or_else(|| UnknownColor {
+            name: color.to_owned(),
+            known: self.colors.iter().map(|&(symbol, _)| self.name_of(symbol)).collect::<Vec<_>>().join(", "),
+        })?;
+        let added_by_caller = self.warnings.iter().skip(self.doubts.len()).cloned().collect();
+        let settled = Some(Cure::Blank(self.name_of(symbol)));
+        self.doubts.retain(|doubt| doubt.cure != settled && doubt.kind != flaw::CELLS);
+        self.board.rows.iter_mut().for_each(|row| *row = row.replace(symbol, &BLANK.to_string()));
+        self.board.palette.remove(&symbol);
+        self.colors.retain(|&(own, _)| own != symbol);
+        self.state_doubts(added_by_caller);
+        Ok(())
     }
 
     /// The board's color that is nearest to `rgb`, and its distance in CIELAB: under 10 is a match, over 25 is none.
     pub fn nearest_color(&self, rgb: [u8; 3]) -> Option<(char, f32)> {
-        let lab = Lab::from_bytes(rgb);
-        self.nearest(Shade { mean: lab, median: lab }).map(|(symbol, _, distance)| (symbol, distance))
+        let lab = lab::from_bytes(rgb);
+        self.nearest(CellColor { mean: lab, median: lab }).map(|(symbol, _, distance)| (symbol, distance))
     }
 
     /// The same cells in a later picture of the same game, row by row, in this reading's characters.
@@ -76,7 +107,7 @@ impl Reading {
     /// because it is blank, covered or still fading, is `None`.
     pub fn look_again(&self, picture: &Picture) -> Vec<Option<char>> {
         let color = |cell: Cell| {
-            let shade = Shade::of(&sample::cell_pixels(picture, &self.geometry, cell))?;
+            let shade = CellColor::of(&picture.pixels_at(self.geometry.sample_points(cell)))?;
             let (symbol, color, distance) = self.nearest(shade)?;
             (distance <= SAME_COLOR + 3.0 * color.spread).then_some(symbol)
         };
@@ -84,16 +115,38 @@ impl Reading {
         self.geometry.cells().zip(first).map(|(cell, first)| color(cell).filter(|_| first != BLANK)).collect()
     }
 
-    fn nearest(&self, shade: Shade) -> Option<(char, Color, f32)> {
+    fn nearest(&self, shade: CellColor) -> Option<(char, BoardColor, f32)> {
         let distances = self.colors.iter().map(|&(symbol, color)| (symbol, color, color.shade.distance(shade)));
         stats::best(distances, |&(.., distance)| -distance)
     }
-}
 
-/// From 0.8 to 1 by how distinct the colors are, and less for each doubt. It ranks readings, and is no probability.
-fn confidence(sight: &Sight) -> f32 {
-    let clarity = 1.0 - 0.19 * (DISTINCT / sight.separation).min(1.0).powi(2);
-    let cells = sight.doubtful.len() as f32;
-    let exact = clarity * 0.6f32.powi(sight.doubts.len() as i32) / (1.0 + 0.3 * cells.sqrt());
-    (exact * 100.0).round() / 100.0
+    fn name_of(&self, symbol: char) -> String {
+        let name = self.board.palette.get(&symbol).and_then(|swatch| swatch.name.clone());
+        name.unwrap_or_else(|| if symbol == BLANK { "blank".into() } else { symbol.into() })
+    }
+
+    fn symbol_of(&self, color: &str) -> Option<char> {
+        let color = color.trim();
+        let is_named = |&symbol: &char| color.chars().eq([symbol]) || self.name_of(symbol).eq_ignore_ascii_case(color);
+        self.colors.iter().map(|&(symbol, _)| symbol).find(is_named).or_else(|| {
+            let mut swatch = Swatch::new(None, None);
+            swatch.rgb = Some(color.to_owned());
+            let (symbol, distance) = self.nearest_color(swatch.shade()?)?;
+            (distance < HIGHLIGHT).then_some(symbol)
+        })
+    }
+
+    /// Adds the doubt about single cells, and derives the warnings and the confidence.
+    ///
+    /// Confidence runs from 0.8 to 1 by how distinct the colors are, and is less for each doubt.
+    fn state_doubts(&mut self, other_warnings: Vec<String>) {
+        let clarity = 1.0 - 0.19 * (DISTINCT / self.separation).min(1.0).powi(2);
+        let (doubts, cells) = (self.doubts.len() + other_warnings.len(), self.doubtful.len() as f32);
+        let exact = clarity * 0.6f32.powi(doubts as i32) / (1.0 + 0.3 * cells.sqrt());
+        self.confidence = (exact * 100.0).round() / 100.0;
+        let symbol = |cell: Cell| self.board.rows.get(cell.row).and_then(|row| row.chars().nth(cell.col));
+        let about_cells = flaw::about_cells(&self.doubtful, |cell| self.name_of(symbol(cell).unwrap_or(BLANK)));
+        self.doubts.extend(about_cells);
+        self.warnings = self.doubts.iter().map(Doubt::to_string).chain(other_warnings).collect();
+    }
 }

@@ -1,10 +1,10 @@
 //! Rectangles of cells.
 
-use crate::Size;
-use crate::plane::Axis;
+use crate::hints::Size;
+use crate::work_image::Axis;
 
-/// A cell of a survey, as column and row. It may lie outside the survey.
-pub type Spot = [isize; 2];
+/// A cell of a scan, as column and row. It may lie outside the scan.
+pub type Position = [isize; 2];
 
 /// One of four directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,18 +29,18 @@ impl Side {
         Self { sign: -self.sign, ..self }
     }
 
-    /// The cell on this side of `spot`.
-    pub fn of(self, mut spot: Spot) -> Spot {
-        spot[self.axis as usize] += self.sign;
-        spot
+    /// The cell on this side of `position`.
+    pub fn of(self, mut position: Position) -> Position {
+        position[self.axis as usize] += self.sign;
+        position
     }
 }
 
 /// The cells from `start` up to, but without, `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Block {
-    pub start: Spot,
-    pub end: Spot,
+    pub start: Position,
+    pub end: Position,
 }
 
 impl Block {
@@ -56,19 +56,19 @@ impl Block {
         self.length(Axis::X) * self.length(Axis::Y)
     }
 
-    pub fn contains(self, spot: Spot) -> bool {
-        (0..2).all(|axis| (self.start[axis]..self.end[axis]).contains(&spot[axis]))
+    pub fn contains(self, position: Position) -> bool {
+        (0..2).all(|axis| (self.start[axis]..self.end[axis]).contains(&position[axis]))
     }
 
     /// Every cell, row by row.
-    pub fn spots(self) -> impl Iterator<Item = Spot> + Clone {
+    pub fn positions(self) -> impl Iterator<Item = Position> + Clone {
         (self.start[1]..self.end[1]).flat_map(move |row| (self.start[0]..self.end[0]).map(move |col| [col, row]))
     }
 
-    /// The place of `spot` among [`Self::spots`].
-    pub fn index(self, spot: Spot) -> Option<usize> {
-        let [col, row] = [spot[0] - self.start[0], spot[1] - self.start[1]];
-        self.contains(spot).then(|| row as usize * self.length(Axis::X) + col as usize)
+    /// The place of `position` among [`Self::positions`].
+    pub fn index(self, position: Position) -> Option<usize> {
+        let [col, row] = [position[0] - self.start[0], position[1] - self.start[1]];
+        self.contains(position).then(|| row as usize * self.length(Axis::X) + col as usize)
     }
 
     /// The part from `start` to `end` along `axis`.
@@ -95,8 +95,8 @@ impl Block {
     }
 
     /// The cells of all four borders.
-    pub fn rim(self) -> impl Iterator<Item = Spot> + Clone {
-        Side::ALL.into_iter().flat_map(move |side| self.border(side).spots())
+    pub fn rim(self) -> impl Iterator<Item = Position> + Clone {
+        Side::ALL.into_iter().flat_map(move |side| self.border(side).positions())
     }
 
     /// The part whose `weights`, which run row by row, have the highest sum, if any sum is positive.

@@ -4,72 +4,69 @@
 //! The reading that explains the most wins.
 
 mod block;
-mod combs;
+mod choose;
 mod extent;
-mod judge;
+mod lines;
 mod misfits;
 mod pairs;
 mod plausible;
-mod ruler;
+mod scan;
 mod sized;
-mod survey;
+mod spacing;
+mod thresholds;
 
-use self::judge::Guess;
+use self::choose::Proposal;
 
-use self::combs::Comb;
-use self::survey::Survey;
-use super::plane::Plane;
-use super::sight::Sight;
-use super::{Crop, Hints, Picture, Size};
+use self::lines::LineSeries;
+use self::scan::Scan;
+use self::thresholds::{FINE_PITCH, SEARCH_PIXELS};
+use crate::candidate::Candidate;
+use crate::hints::{Crop, Hints};
+use crate::picture::Picture;
+use crate::work_image::WorkImage;
 
-/// The board of Kami 1, the only one of squares whose game has free rules.
-pub const KAMI_1: Size = Size::new(10, 16);
-
-/// The pixels that are searched at first, and again if the cells may have been too small to see.
-const PLANE_PIXELS: [f32; 2] = [2.1e6, 9e6];
-/// Finer lattices are slow to survey, so they wait until no coarser one has made a clear board.
-const FINE_PITCH: f32 = 13.0;
-
-pub fn find(picture: &Picture, area: Crop, hints: &Hints) -> Option<Sight> {
-    let [coarse, fine] = PLANE_PIXELS.map(|pixels| Plane::reduction_to(area, pixels));
-    let search = |reduction| search(picture, &Plane::new(picture, area, reduction), hints);
+pub fn find(picture: &Picture, area: Crop, hints: &Hints) -> Option<Candidate> {
+    let [coarse, fine] = SEARCH_PIXELS.map(|pixels| WorkImage::reduction_to(area, pixels));
+    let search = |reduction| search(picture, &WorkImage::new(picture, area, reduction), hints);
     let first = search(coarse);
-    let is_clear = |sight: &Sight| sight.trouble() == 0 || sight.geometry.pitch.x > 8.0 * coarse as f32;
+    let is_clear = |candidate: &Candidate| candidate.doubt_count() == 0 || candidate.grid.pitch.x > 8.0 * coarse as f32;
     if fine == coarse || first.as_ref().is_some_and(is_clear) { first } else { search(fine).or(first) }
 }
 
-fn search(picture: &Picture, plane: &Plane, hints: &Hints) -> Option<Sight> {
-    let survey = |combs: [Comb; 2]| Survey::new(plane, ruler::align(plane, combs));
-    let is_fine = |combs: &[Comb; 2]| combs.iter().any(|comb| comb.pitch < FINE_PITCH);
-    let (fine, coarse): (Vec<_>, Vec<_>) = pairs::of(&combs::find(plane)).into_iter().partition(is_fine);
-    let mut surveys: Vec<_> = coarse.into_iter().map(survey).collect();
-    let first = search_surveys(picture, plane, &surveys, hints);
-    if fine.is_empty() || first.as_ref().is_some_and(|sight| sight.doubts.is_empty() && sight.corners() >= 30) {
+fn search(picture: &Picture, image: &WorkImage, hints: &Hints) -> Option<Candidate> {
+    let scan = |series: [LineSeries; 2]| Scan::new(image, spacing::align(image, series));
+    let is_fine = |series: &[LineSeries; 2]| series.iter().any(|series| series.pitch < FINE_PITCH);
+    let (fine, coarse): (Vec<_>, Vec<_>) = pairs::of(&lines::find(image)).into_iter().partition(is_fine);
+    let mut scans: Vec<_> = coarse.into_iter().map(scan).collect();
+    let first = search_scans(picture, image, &scans, hints);
+    if fine.is_empty()
+        || first.as_ref().is_some_and(|candidate| candidate.flaws.is_empty() && candidate.corners() >= 30)
+    {
         return first;
     }
-    surveys.extend(fine.into_iter().map(survey));
-    search_surveys(picture, plane, &surveys, hints)
+    scans.extend(fine.into_iter().map(scan));
+    search_scans(picture, image, &scans, hints)
 }
 
-fn search_surveys(picture: &Picture, plane: &Plane, surveys: &[Survey], hints: &Hints) -> Option<Sight> {
-    let mut guesses = Vec::new();
-    for survey in surveys {
-        for block in extent::boards(survey) {
-            let geometry = survey.geometry(block);
-            guesses.push(Guess {
-                survey,
+fn search_scans(picture: &Picture, image: &WorkImage, scans: &[Scan], hints: &Hints) -> Option<Candidate> {
+    let mut proposals = Vec::new();
+    for scan in scans {
+        for block in extent::boards(scan) {
+            let grid = scan.grid(block);
+            proposals.push(Proposal {
+                scan,
                 block,
-                geometry,
-                promise: judge::explained(extent::borders(survey, block) as f32, &geometry),
+                grid,
+                estimate: choose::explained(extent::borders(scan, block) as f32, &grid),
             });
         }
     }
-    guesses.retain(|guess| guess.promise > 0.0 && plausible::shape(&guess.geometry));
-    guesses.sort_by(|one, other| other.promise.total_cmp(&one.promise));
+    proposals.retain(|proposal| proposal.estimate > 0.0 && plausible::shape(&proposal.grid));
+    proposals.sort_by(|one, other| other.estimate.total_cmp(&one.estimate));
 
-    let unaided = judge::choose(picture, plane, &guesses, hints);
+    let unaided = choose::choose(picture, image, &proposals, hints);
     match hints.size {
-        Some(size) => sized::find(picture, plane, &guesses, unaided, size, hints),
+        Some(size) => sized::find(picture, image, &proposals, unaided, size, hints),
         None => unaided,
     }
 }

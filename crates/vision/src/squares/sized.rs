@@ -2,49 +2,51 @@
 
 use floodq_common::Lattice;
 
-use super::judge::{FINALISTS, Guess, look, worth};
+use super::choose::{Proposal, look, score};
+use super::thresholds::FINALISTS;
 use super::{extent, plausible};
-use crate::doubt::Doubt;
-use crate::plane::Plane;
-use crate::sight::Sight;
-use crate::{Crop, Geometry, Hints, Picture, Point, Size, stats};
+use crate::candidate::Candidate;
+use crate::flaw::Flaw;
+use crate::grid::Grid;
+use crate::hints::{Crop, Hints, Size};
+use crate::picture::Picture;
+use crate::point::Point;
+use crate::stats;
+use crate::work_image::WorkImage;
 
 /// The board, given that it has `size`. `unaided` is what was found without knowing that.
 pub fn find(
     picture: &Picture,
-    plane: &Plane,
-    guesses: &[Guess],
-    unaided: Option<Sight>,
+    image: &WorkImage,
+    proposals: &[Proposal],
+    unaided: Option<Candidate>,
     size: Size,
     hints: &Hints,
-) -> Option<Sight> {
+) -> Option<Candidate> {
     let unaided = match unaided {
-        Some(mut sight) if sight.geometry.size == size => {
-            sight.doubts.retain(|doubt| !doubt.is_about_size());
-            return Some(sight);
+        Some(mut candidate) if candidate.grid.size == size => {
+            candidate.flaws.retain(|doubt| !doubt.is_about_size());
+            return Some(candidate);
         }
         other => other,
     };
-    let divided = divide(plane.area, size);
-    let window = |guess: &Guess| Some(guess.survey.geometry(extent::window(guess.survey, guess.block, size)?));
-    let places =
-        guesses.iter().take(FINALISTS).flat_map(|guess| [window(guess), Some(divide(guess.geometry.bounds(), size))]);
-    let sights = places.flatten().chain([divided]).filter_map(|place| look(picture, plane, place, hints));
+    let divided = divide(image.area, size);
+    let window = |proposal: &Proposal| Some(proposal.scan.grid(extent::window(proposal.scan, proposal.block, size)?));
+    let places = proposals
+        .iter()
+        .take(FINALISTS)
+        .flat_map(|proposal| [window(proposal), Some(divide(proposal.grid.bounds(), size))]);
+    let candidates = places.flatten().chain([divided]).filter_map(|place| look(picture, image, place, hints));
     // With a crop too, the user has said where every cell is.
-    let is_told = |sight: &Sight| hints.crop.is_some() && sight.geometry == divided;
-    let fitting = sights.filter(|sight| is_told(sight) || (plausible::cells(sight) && sight.borders() > 0));
-    let mut sight = stats::best(fitting, worth)?;
-    let clear = unaided.filter(|unaided| unaided.trouble() == 0 && !is_told(&sight));
-    sight.doubts.extend(clear.map(|unaided| Doubt::OtherSize(unaided.geometry.size)));
-    Some(sight)
+    let is_given = |candidate: &Candidate| hints.crop.is_some() && candidate.grid == divided;
+    let fitting =
+        candidates.filter(|candidate| is_given(candidate) || (plausible::cells(candidate) && candidate.borders() > 0));
+    let mut candidate = stats::best(fitting, score)?;
+    let clear = unaided.filter(|unaided| unaided.doubt_count() == 0 && !is_given(&candidate));
+    candidate.flaws.extend(clear.map(|unaided| Flaw::OtherSize(unaided.grid.size)));
+    Some(candidate)
 }
 
-fn divide(area: Crop, size: Size) -> Geometry {
-    Geometry {
-        lattice: Lattice::Squares,
-        size,
-        origin: Point::new(area.x as f32, area.y as f32),
-        pitch: Point::new(area.width as f32 / size.cols as f32, area.height as f32 / size.rows as f32),
-        fill: Point::new(0.8, 0.8),
-    }
+fn divide(area: Crop, size: Size) -> Grid {
+    Grid { fill: Point::new(0.8, 0.8), ..Grid::filling(area, Lattice::Squares, size) }
 }

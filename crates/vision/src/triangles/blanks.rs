@@ -4,9 +4,14 @@
 
 use floodq_common::Cell;
 
-use crate::color::Lab;
-use crate::sample::{self, Shade};
-use crate::{Crop, Geometry, Picture, Point, stats};
+use super::thresholds::{LEAST_GRAIN, NEAR};
+use crate::colors::cell_color::CellColor;
+use crate::colors::lab::{EuclideanDistance, Lab};
+use crate::grid::Grid;
+use crate::hints::Crop;
+use crate::picture::Picture;
+use crate::point::Point;
+use crate::stats;
 
 /// The backdrop in CIELAB, at even steps from the top left of a 16:9 screen's board to its bottom right.
 const BACKDROP: [[[i8; 3]; 5]; 8] = [
@@ -21,10 +26,6 @@ const BACKDROP: [[[i8; 3]; 5]; 8] = [
 ];
 /// The share of the backdrop's height that the table covers.
 const TABLE_HEIGHT: f32 = 0.91;
-/// A cell with no grain is still blank at twice this distance from the backdrop.
-const NEAR: f32 = 6.0;
-/// With less grain than this in its paper, a picture is too blurred to show any.
-const LEAST_GRAIN: f32 = 0.004;
 
 pub struct Papers {
     /// The cells that are not blank.
@@ -33,20 +34,20 @@ pub struct Papers {
     pub doubtful: Vec<Cell>,
 }
 
-pub fn find(picture: &Picture, area: Crop, geometry: &Geometry) -> Papers {
-    let (start, end) = (geometry.origin, geometry.end());
-    let is_half = |cell: Cell| [0, geometry.size.rows - 1].contains(&cell.row);
+pub fn find(picture: &Picture, area: Crop, grid: &Grid) -> Papers {
+    let (start, end) = (grid.origin, grid.end());
+    let is_half = |cell: Cell| [0, grid.size.rows - 1].contains(&cell.row);
     let look = |cell: Cell| {
-        let center = geometry.center(cell);
-        let shade = Shade::of(&sample::cell_pixels(picture, geometry, cell)).unwrap_or_default().median;
+        let center = grid.center(cell);
+        let shade = CellColor::of(&picture.pixels_at(grid.sample_points(cell))).unwrap_or_default().median;
         let on_board = Point::new((center.x - start.x) / (end.x - start.x), (center.y - start.y) / (end.y - start.y));
         // On other screens the backdrop fills the screen, and the board does not.
         let (x, y) = ((center.x - area.x as f32) / area.width as f32, (center.y - area.y as f32) / area.height as f32);
         let distance =
             backdrop(on_board.x, on_board.y).distance(shade).min(backdrop(x, y / TABLE_HEIGHT).distance(shade));
-        (cell, distance, grain(picture, center, geometry.pitch.x, is_half(cell)))
+        (cell, distance, grain(picture, center, grid.pitch.x, is_half(cell)))
     };
-    let looks: Vec<_> = geometry.cells().map(look).collect();
+    let looks: Vec<_> = grid.cells().map(look).collect();
     let usual = stats::median(looks.iter().filter(|look| look.1 > 3.0 * NEAR).map(|look| look.2));
     // In a half cell, the ringing of its edges passes for grain. That is ignored unless some paper is pale.
     let has_pale =
@@ -71,7 +72,7 @@ fn backdrop(x: f32, y: f32) -> Lab {
     for (row, down) in between(y, BACKDROP.len()) {
         for (col, across) in between(x, BACKDROP[0].len()) {
             let [l, a, b] = BACKDROP[row][col].map(f32::from);
-            color = color + Lab { l, a, b } * (down * across);
+            color += Lab::new(l, a, b) * (down * across);
         }
     }
     color

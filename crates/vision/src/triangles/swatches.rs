@@ -1,20 +1,16 @@
 //! Counts the colors in the bar under a Kami 2 board.
 
-use crate::color::{Rgb, contrast};
-use crate::plane::Plane;
-use crate::{Geometry, stats};
-
-/// The columns that the buttons take, on tall phones and on others. Swatches of equal width fill the rest.
-const BUTTONS: [f32; 2] = [3.0, 4.0];
-const MOST_SWATCHES: usize = 8;
-/// The most contrast within a swatch, and the least between two.
-const SAME: f32 = 20.0;
+use super::thresholds::{BUTTONS, MOST_SWATCHES, SAME};
+use crate::colors::lab::{Rgb, contrast};
+use crate::grid::Grid;
+use crate::stats;
+use crate::work_image::WorkImage;
 
 /// How many swatches there are, if the bar is in view and plain to see.
-pub fn count(plane: &Plane, board: &Geometry) -> Option<usize> {
+pub fn count(image: &WorkImage, board: &Grid) -> Option<usize> {
     // Below the folded corner that marks the chosen swatch.
-    let lane = [1.2, 2.0].map(|rows| board.end().y + rows * board.pitch.y);
-    let color = |col: f32| plane.mean([[col - 0.05, col + 0.05].map(|col| board.at(col, 0.0).x), lane]);
+    let strip = [1.2, 2.0].map(|rows| board.end().y + rows * board.pitch.y);
+    let color = |col: f32| image.mean([[col - 0.05, col + 0.05].map(|col| board.at(col, 0.0).x), strip]);
     let differ = |one: Option<Rgb>, other: Option<Rgb>| one.zip(other).map(|(one, other)| contrast(one, other) > SAME);
     let fits = |buttons: f32, count: usize| {
         let width = (board.size.cols as f32 - buttons) / count as f32;

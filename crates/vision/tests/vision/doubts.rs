@@ -1,7 +1,7 @@
 //! What cannot be read surely is warned of, and a hint settles it.
 
 use floodq_common::Cell;
-use floodq_vision::{BadHint, Crop, Hints, Reading, Size, VisionError};
+use floodq_vision::{BadHint, Crop, Cure, Hints, Reading, Size, VisionError};
 use image::imageops;
 
 use crate::paint::page::{BLACK, WHITE};
@@ -74,7 +74,8 @@ fn a_second_board_is_named_by_its_crop() {
     imageops::replace(&mut shot.canvas.0, &second.canvas.0, 450, 50);
     let reading = read(&shot.canvas).unwrap();
     assert!(is_right(&reading, &shot));
-    assert_warns(&reading, "--crop 450,50,270,270");
+    assert_warns(&reading, "a second board");
+    assert_eq!(reading.doubts[0].cure(), Some(Cure::Crop(Crop::new(450, 50, 270, 270))));
 
     let reading = read_with(&shot, |hints| hints.crop = Some(Crop::new(450, 50, 270, 270))).unwrap();
     assert!(is_right(&reading, &second) && reading.warnings.is_empty());
@@ -85,7 +86,9 @@ fn a_second_board_is_named_by_its_crop() {
 fn the_number_of_colors_settles_close_ones() {
     let colors = vec![[200.0, 60.0, 60.0], [200.0, 60.0, 71.0], [40.0, 90.0, 200.0], [240.0, 220.0, 80.0]];
     let shot = Style { colors, ..Style::plain(5, 12, 12, 4) }.draw();
-    assert_warns(&read(&shot.canvas).unwrap(), "--colors 3");
+    let reading = read(&shot.canvas).unwrap();
+    assert_warns(&reading, "much alike");
+    assert_eq!((reading.doubts[0].kind(), reading.doubts[0].cure()), ("close_colors", Some(Cure::Colors(Some(3)))));
     let as_four = read_with(&shot, |hints| hints.colors = Some(4)).unwrap();
     assert!(is_right(&as_four, &shot) && as_four.warnings.is_empty());
     assert_eq!(read_with(&shot, |hints| hints.colors = Some(3)).unwrap().board.palette.len(), 3);
@@ -115,4 +118,29 @@ fn impossible_hints_are_errors() {
     assert_eq!(read_with(&shot, |hints| hints.size = Some(Size::new(0, 4))), Err(BadHint::Size.into()));
     let outside = read_with(&shot, |hints| hints.crop = Some(Crop::new(5000, 0, u32::MAX, 10)));
     assert!(matches!(outside, Err(VisionError::CropOutside { .. })));
+}
+
+#[test]
+fn a_named_color_becomes_blank() {
+    let colors = vec![[220.0, 40.0, 40.0], [40.0, 90.0, 230.0], [250.0, 225.0, 40.0], [30.0, 160.0, 60.0]];
+    let mut shot = Style { colors, ..Style::plain(9, 8, 8, 4) }.draw();
+    let first = read(&shot.canvas).unwrap();
+    shot.cells.iter_mut().flatten().for_each(|cell| *cell = cell.filter(|&color| color != 1));
+    for name in ["b", "Blue", "#2a5ae0"] {
+        let mut reading = first.clone();
+        reading.make_blank(name).unwrap();
+        assert!(is_right(&reading, &shot) && reading.board.palette.len() == 3, "{name}");
+    }
+    let unknown = first.clone().make_blank("#000").unwrap_err().to_string();
+    assert!(unknown.contains("no color \"#000\"") && unknown.contains("yellow"), "{unknown}");
+}
+
+#[test]
+fn a_cure_asks_only_for_what_is_not_given() {
+    let mut hints = Hints::default();
+    assert_eq!(hints.cure_for(&VisionError::NoBoard), Some(Cure::CropAndSize));
+    hints.crop = Some(Crop::new(0, 0, 9, 9));
+    assert_eq!(hints.cure_for(&VisionError::NoBoard), Some(Cure::Size(None)));
+    hints.size = Some(Size::new(3, 3));
+    assert_eq!(hints.cure_for(&VisionError::NoBoard), None);
 }

@@ -12,9 +12,9 @@ fn read_file(bytes: &[u8]) -> Result<vision::Reading, VisionError> {
 }
 
 #[test]
-fn png_jpeg_and_webp_are_read() {
+fn common_formats_are_read() {
     let shot = Style::plain(1, 6, 8, 4).draw();
-    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP] {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Bmp] {
         let file = shot.canvas.encoded(format);
         assert!(is_picture(&file[..vision::SNIFF_BYTES]) && is_right(&read_file(&file).unwrap(), &shot), "{format:?}");
     }
@@ -41,7 +41,7 @@ fn text_is_no_picture_and_other_formats_are_named() {
     for text in ["", "aab\ncab\n", "GIF89a\nGIF89a\n", "RIFFabcdWEBPabcd", "BMBM\nMBMB\n"] {
         assert!(!is_picture(text.as_bytes()), "{text}");
     }
-    assert_eq!(read_file(b"GIF89a\x01\0\x01\0\0\0\0"), Err(VisionError::Unsupported("GIF")));
+    assert_eq!(read_file(b"II*\0\x08\0\0\0"), Err(VisionError::Unsupported("TIFF")));
     assert_eq!(read_file(b"\0\0\0\x18ftypheic\0\0\0\0"), Err(VisionError::Unsupported("HEIC")));
 }
 

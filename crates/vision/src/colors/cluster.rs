@@ -2,22 +2,18 @@
 
 use floodq_common::limits::MAX_COLORS;
 
-use super::sample::Shade;
-use super::stats;
+use super::cell_color::{BoardColor, CellColor};
+use super::lab::Lab;
+use super::thresholds::{DISTINCT, LEAST_SPREAD, MAY_SPLIT};
+use crate::stats;
 
 /// Near-equal shades are pooled until there are this few, which bounds the work on any board.
 const MOST_POOLS: usize = 2 * MAX_COLORS;
-/// No cells are taken to be more exact than this.
-const LEAST_SPREAD: f32 = 1.0;
-/// Colors are distinct when the closest two are this many spreads apart. Halves of one smear reach about 3.5.
-pub const DISTINCT: f32 = 5.0;
-/// Halves that are this many spreads apart may be two colors.
-const SUSPECT: f32 = 3.9;
 
 /// Some cells of like shade.
 #[derive(Clone, Copy, Debug)]
 pub struct Cluster {
-    pub shade: Shade,
+    pub shade: CellColor,
     pub cells: usize,
     /// The sum of their squared distances from `shade`.
     scatter: f32,
@@ -25,7 +21,7 @@ pub struct Cluster {
 
 impl Cluster {
     fn merged(self, other: Self) -> Self {
-        let shade = Shade::blend([self, other].map(|cluster| (cluster.shade, cluster.cells as f32)));
+        let shade = CellColor::blend([self, other].map(|cluster| (cluster.shade, cluster.cells as f32)));
         Self {
             shade,
             cells: self.cells + other.cells,
@@ -51,7 +47,7 @@ pub struct Clustering {
 
 impl Clustering {
     /// The finest sorting whose colors are distinct, or failing that, the most distinct.
-    pub fn natural(shades: &[Shade]) -> Self {
+    pub fn natural(shades: &[CellColor]) -> Self {
         let pools = Self::pooled(shades);
         let (mut steps, mut clusters) = (Vec::new(), pools.clusters.clone());
         while let Some((one, other)) = closest(&clusters, distance) {
@@ -65,19 +61,39 @@ impl Clustering {
         let blurred = || stats::best(&steps, |step| step.1).filter(|_| spread(&clusters) > DISTINCT);
         let count = distinct.or_else(blurred).map_or(1, |step| step.0);
         let may_split = steps.iter().any(|&(finer, separation, large)| {
-            (count + 1..=count + 3).contains(&finer) && large && separation > SUSPECT
+            (count + 1..=count + 3).contains(&finer) && large && separation > MAY_SPLIT
         });
         Self { may_split, ..pools.reduced(count, distance) }
     }
 
     /// The sorting into `count` colors that leaves the least scatter.
-    pub fn with_count(shades: &[Shade], count: usize) -> Self {
+    pub fn with_count(shades: &[CellColor], count: usize) -> Self {
         Self::pooled(shades).reduced(count, Cluster::added_scatter)
     }
 
     /// The usual distance of a shade from its color.
     pub fn spread(&self) -> f32 {
         spread(&self.clusters)
+    }
+
+    /// The distance between the closest two colors, in spreads.
+    pub fn separation(&self) -> f32 {
+        self.closest().map_or(f32::MAX, |(.., distance)| distance / self.spread())
+    }
+
+    /// The clusters as they look in the picture, where the cells have the shades `seen`.
+    pub fn board_colors(&self, seen: &[CellColor]) -> Vec<BoardColor> {
+        let mut members = vec![Vec::new(); self.clusters.len()];
+        seen.iter().zip(&self.labels).for_each(|(&shade, &label)| members[label].push(shade));
+        let color = |members: Vec<CellColor>| {
+            let middle = |part: fn(&CellColor) -> Lab| {
+                let channel = |channel: fn(Lab) -> f32| stats::median(members.iter().map(part).map(channel));
+                Lab::new(channel(|lab| lab.l), channel(|lab| lab.a), channel(|lab| lab.b))
+            };
+            let shade = CellColor { mean: middle(|shade| shade.mean), median: middle(|shade| shade.median) };
+            BoardColor { shade, spread: 1.5 * stats::median(members.iter().map(|member| member.distance(shade))) }
+        };
+        members.into_iter().map(color).collect()
     }
 
     /// The two colors that are most alike, and their distance.
@@ -92,10 +108,10 @@ impl Clustering {
         self.remove(from, to);
     }
 
-    fn remove(&mut self, cluster: usize, heir: usize) {
+    fn remove(&mut self, cluster: usize, target: usize) {
         self.clusters.remove(cluster);
         for label in &mut self.labels {
-            let kept = if *label == cluster { heir } else { *label };
+            let kept = if *label == cluster { target } else { *label };
             *label = kept - usize::from(kept > cluster);
         }
     }
@@ -108,7 +124,7 @@ impl Clustering {
         self
     }
 
-    fn pooled(shades: &[Shade]) -> Self {
+    fn pooled(shades: &[CellColor]) -> Self {
         let mut radius = 1.0;
         loop {
             if let Some(pools) = Self::pooled_within(shades, radius) {
@@ -118,7 +134,7 @@ impl Clustering {
         }
     }
 
-    fn pooled_within(shades: &[Shade], radius: f32) -> Option<Self> {
+    fn pooled_within(shades: &[CellColor], radius: f32) -> Option<Self> {
         let mut pools = Self { clusters: Vec::new(), labels: Vec::with_capacity(shades.len()), may_split: false };
         for &shade in shades {
             let single = Cluster { shade, cells: 1, scatter: 0.0 };

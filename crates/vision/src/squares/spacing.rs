@@ -1,21 +1,17 @@
-//! Turns combs into cells. A comb's teeth may be cell boundaries, one side of each gap, or the edges of symbols.
+//! Turns series of lines into cells. The lines may be cell boundaries, one side of each gap, or the edges of symbols.
 
 use std::f32::consts::TAU;
 use std::ops::Range;
 
-use super::combs::Comb;
-use crate::color::contrast;
-use crate::plane::{Axis, Plane, Span};
+use super::lines::LineSeries;
+use super::thresholds::{MARGIN, OVERHANG};
+use crate::colors::lab::contrast;
 use crate::stats;
-
-/// How many cells past a comb's ends are examined. A flooded region may lie there.
-const MARGIN: f32 = 30.0;
-/// How much of a cell may be outside the picture.
-const OVERHANG: f32 = 0.45;
+use crate::work_image::{Axis, Span, WorkImage};
 
 /// A row of equal cells along one axis.
 #[derive(Clone, Copy, Debug)]
-pub struct Ruler {
+pub struct Spacing {
     pub start: f32,
     pub pitch: f32,
     pub count: usize,
@@ -23,7 +19,7 @@ pub struct Ruler {
     pub fill: f32,
 }
 
-impl Ruler {
+impl Spacing {
     /// The boundary before cell `index`.
     pub fn line(&self, index: f32) -> f32 {
         self.start + index * self.pitch
@@ -39,33 +35,35 @@ impl Ruler {
     }
 }
 
-/// The cells along x and y that two combs imply, over all of the plane that their board could cover.
-pub fn align(plane: &Plane, combs: [Comb; 2]) -> [Ruler; 2] {
-    let [x, y] = combs.map(|comb| Ruler { start: comb.span[0], pitch: comb.pitch, count: comb.steps(), fill: 1.0 });
-    let rulers = [(Axis::X, x, y), (Axis::Y, y, x)].map(|(axis, along, across)| {
-        let lanes = Lanes { plane, axis, along, across };
-        lanes.between_gaps().unwrap_or_else(|| lanes.centered())
+/// The cells along x and y that two series imply, over all of the image that their board could cover.
+pub fn align(image: &WorkImage, series: [LineSeries; 2]) -> [Spacing; 2] {
+    let [x, y] =
+        series.map(|series| Spacing { start: series.span[0], pitch: series.pitch, count: series.steps(), fill: 1.0 });
+    let spacings = [(Axis::X, x, y), (Axis::Y, y, x)].map(|(axis, along, across)| {
+        let strips = Strips { image, axis, along, across };
+        strips.between_gaps().unwrap_or_else(|| strips.centered())
     });
     Axis::BOTH.map(|axis| {
-        let ruler = rulers[axis as usize];
-        let first = (-ruler.start / ruler.pitch - OVERHANG).ceil().max(-MARGIN);
-        let end =
-            ((plane.length(axis) - ruler.start) / ruler.pitch + OVERHANG).floor().min(ruler.count as f32 + MARGIN);
-        Ruler { count: (end - first) as usize, ..ruler.shifted(first) }
+        let spacing = spacings[axis as usize];
+        let first = (-spacing.start / spacing.pitch - OVERHANG).ceil().max(-MARGIN);
+        let end = ((image.length(axis) - spacing.start) / spacing.pitch + OVERHANG)
+            .floor()
+            .min(spacing.count as f32 + MARGIN);
+        Spacing { count: (end - first) as usize, ..spacing.shifted(first) }
     })
 }
 
 /// The rows of a guessed board, or its columns.
-struct Lanes<'a> {
-    plane: &'a Plane,
+struct Strips<'a> {
+    image: &'a WorkImage,
     axis: Axis,
-    along: Ruler,
-    across: Ruler,
+    along: Spacing,
+    across: Spacing,
 }
 
-impl Lanes<'_> {
+impl Strips<'_> {
     /// The cells between the gaps, if there are any. A gap looks the same beside every cell.
-    fn between_gaps(&self) -> Option<Ruler> {
+    fn between_gaps(&self) -> Option<Spacing> {
         let slices = (self.along.pitch as usize).clamp(3, 24);
         let edge = |slice: usize| slice as f32 / slices as f32;
         let variety = |slice: usize| {
@@ -80,11 +78,11 @@ impl Lanes<'_> {
         let gap = width(&first) / slices as f32;
         // Blur can half fill a thin gap. A wide one that varies is cells, which a lattice too coarse would skip.
         let is_real = self.along.count >= 3 && gap < 0.55 && low < (0.45 - gap).max(0.06) * high;
-        is_real.then(|| Ruler { fill: 1.0 - gap, ..self.along.shifted(edge(first) + gap / 2.0) })
+        is_real.then(|| Spacing { fill: 1.0 - gap, ..self.along.shifted(edge(first) + gap / 2.0) })
     }
 
     /// Cells differ most from their neighbors when none of them straddles a boundary.
-    fn centered(&self) -> Ruler {
+    fn centered(&self) -> Spacing {
         const PHASES: usize = 8;
         let (mut sine, mut cosine) = (0.0, 0.0);
         for shift in (0..PHASES).map(|phase| phase as f32 / PHASES as f32 - 0.5) {
@@ -94,16 +92,16 @@ impl Lanes<'_> {
             cosine += variety * (shift * TAU).cos();
         }
         let shift = sine.atan2(cosine) / TAU;
-        // The comb is the more exact of the two, where they agree.
+        // The series is the more exact of the two, where they agree.
         if shift.abs() < 0.1 { self.along } else { self.along.shifted(shift) }
     }
 
-    /// How much one part of each of `cells` differs from the same part of the next, in a sample of the lanes.
+    /// How much one part of each of `cells` differs from the same part of the next, in a sample of the rows or columns.
     fn contrasts(&self, part: Span, cells: Range<isize>) -> impl Iterator<Item = f32> {
-        let lanes = (0..self.across.count as isize).step_by(self.across.count.div_ceil(16).max(1));
-        lanes.flat_map(move |lane| {
-            let lane = self.across.part(lane, [-0.5, 0.5]);
-            let mean = move |cell| self.plane.mean(self.axis.arrange(self.along.part(cell, part), lane));
+        let strips = (0..self.across.count as isize).step_by(self.across.count.div_ceil(16).max(1));
+        strips.flat_map(move |strip| {
+            let strip = self.across.part(strip, [-0.5, 0.5]);
+            let mean = move |cell| self.image.mean(self.axis.arrange(self.along.part(cell, part), strip));
             let means = cells.clone().take(64).filter_map(mean);
             means.scan(None, |last, next| Some(last.replace(next).map_or(0.0, |last| contrast(last, next))))
         })

@@ -1,7 +1,10 @@
 //! The part of a picture that is searched, reduced to a workable size.
 
-use super::color::Rgb;
-use super::{Crop, Geometry, Picture, Point};
+use crate::colors::lab::Rgb;
+use crate::grid::Grid;
+use crate::hints::Crop;
+use crate::picture::Picture;
+use crate::point::Point;
 
 /// A direction in a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +30,7 @@ impl Axis {
 pub type Span = [f32; 2];
 
 /// Pixels, with running sums that give the mean of any box at once.
-pub struct Plane {
+pub struct WorkImage {
     pub width: usize,
     pub height: usize,
     pub pixels: Vec<[u8; 3]>,
@@ -36,7 +39,7 @@ pub struct Plane {
     reduction: usize,
 }
 
-impl Plane {
+impl WorkImage {
     /// The least reduction that leaves `area` with about `pixels` pixels or fewer.
     pub fn reduction_to(area: Crop, pixels: f32) -> usize {
         (area.width as f32 * area.height as f32 / pixels).sqrt().ceil().max(1.0) as usize
@@ -79,7 +82,7 @@ impl Plane {
         [self.width, self.height][axis as usize] as f32
     }
 
-    /// The mean of the part of a box that is in the plane. A box is at least one pixel wide and high.
+    /// The mean of the part of a box that is in the image. A box is at least one pixel wide and high.
     pub fn mean(&self, [x, y]: [Span; 2]) -> Option<Rgb> {
         let pixels = |[from, to]: Span, size: usize| {
             let [first, end] = [from, to].map(|at| ((at + 0.5) as i32).max(0) as usize);
@@ -93,19 +96,19 @@ impl Plane {
         Some([mean(0), mean(1), mean(2)])
     }
 
-    /// A geometry in this plane's pixels, in those of the picture.
-    pub fn to_picture(&self, geometry: Geometry) -> Geometry {
+    /// A grid in this image's pixels, in those of the picture.
+    pub fn to_picture(&self, grid: Grid) -> Grid {
         let scale = |point: Point| Point::new(point.x * self.reduction as f32, point.y * self.reduction as f32);
-        let offset = scale(geometry.origin);
+        let offset = scale(grid.origin);
         let origin = Point::new(self.area.x as f32 + offset.x, self.area.y as f32 + offset.y);
-        Geometry { origin, pitch: scale(geometry.pitch), ..geometry }
+        Grid { origin, pitch: scale(grid.pitch), ..grid }
     }
 
-    /// A geometry in the picture's pixels, in those of this plane.
-    pub fn to_plane(&self, geometry: Geometry) -> Geometry {
+    /// A grid in the picture's pixels, in those of this image.
+    pub fn to_work_image(&self, grid: Grid) -> Grid {
         let scale = |point: Point| Point::new(point.x / self.reduction as f32, point.y / self.reduction as f32);
-        let offset = Point::new(geometry.origin.x - self.area.x as f32, geometry.origin.y - self.area.y as f32);
-        Geometry { origin: scale(offset), pitch: scale(geometry.pitch), ..geometry }
+        let offset = Point::new(grid.origin.x - self.area.x as f32, grid.origin.y - self.area.y as f32);
+        Grid { origin: scale(offset), pitch: scale(grid.pitch), ..grid }
     }
 }
 

@@ -2,17 +2,16 @@
 
 use std::ops::Range;
 
-use crate::plane::Plane;
-use crate::{Point, stats};
+use super::thresholds::{SMALLEST_SIDE, STRONG};
+use crate::point::Point;
+use crate::stats;
+use crate::work_image::WorkImage;
 
 /// The slope of a slanted side: the tangent of 30 degrees.
 pub const SLOPE: f32 = 0.577_35;
-/// A fold within one color counts as much as a border between two, if it is this strong.
-const STRONG: f32 = 40.0;
-const SMALLEST_SIDE: f32 = 14.0;
 
 /// For each pixel, how much it looks like a line that rises to the right, and like one that falls.
-pub struct Creases {
+pub struct SlantedEdges {
     width: usize,
     height: usize,
     strengths: Vec<[u8; 2]>,
@@ -20,17 +19,17 @@ pub struct Creases {
 
 /// The lines `y + SLOPE * x = offsets[0] + n * side` and `y - SLOPE * x = offsets[1] + n * side`, for every whole `n`.
 #[derive(Clone, Copy, Debug)]
-pub struct Weave {
+pub struct SlantedLines {
     pub side: f32,
     pub offsets: [f32; 2],
 }
 
-impl Creases {
-    pub fn new(plane: &Plane) -> Self {
-        let (width, height) = (plane.width, plane.height);
+impl SlantedEdges {
+    pub fn new(image: &WorkImage) -> Self {
+        let (width, height) = (image.width, image.height);
         let mut strengths = vec![[0; 2]; width * height];
         for y in 1..height.saturating_sub(1) {
-            let [above, row, below] = [y - 1, y, y + 1].map(|y| plane.pixels[y * width..][..width].windows(3));
+            let [above, row, below] = [y - 1, y, y + 1].map(|y| image.pixels[y * width..][..width].windows(3));
             for (((above, row), below), strength) in above.zip(row).zip(below).zip(&mut strengths[y * width + 1..]) {
                 let mut total = [0.0; 2];
                 for channel in 0..3 {
@@ -50,7 +49,7 @@ impl Creases {
     }
 
     /// The evenly spaced lines that fit best, for a board that is `sides` high.
-    pub fn weave(&self, sides: f32) -> Option<Weave> {
+    pub fn lines(&self, sides: f32) -> Option<SlantedLines> {
         let lead = SLOPE * self.width as f32;
         let profiles = [0, 1].map(|family| self.profile(family, lead));
         let largest = 1.05 * self.height as f32 / sides;
@@ -59,9 +58,9 @@ impl Creases {
         let sizes = std::iter::successors(Some(SMALLEST_SIDE.max(largest / 4.0)), |side| Some(side * step));
         let fits = sizes
             .take_while(|&side| side <= largest)
-            .map(|side| (side, profiles.each_ref().map(|sums| comb(sums, side))));
+            .map(|side| (side, profiles.each_ref().map(|sums| best_offset(sums, side))));
         let (side, [rising, falling]) = stats::best(fits, |(side, fits)| (fits[0].1 + fits[1].1) * side.sqrt())?;
-        Some(Weave { side, offsets: [rising.0, falling.0 - lead] })
+        Some(SlantedLines { side, offsets: [rising.0, falling.0 - lead] })
     }
 
     /// How strong a slanted line is between two points, less what lies `aside` pixels above and below it.
@@ -104,7 +103,7 @@ impl Creases {
 }
 
 /// The offset at which lines `side` apart gather the most of `profile`, and how much that is.
-fn comb(profile: &[f32], side: f32) -> (f32, f32) {
+fn best_offset(profile: &[f32], side: f32) -> (f32, f32) {
     let mut totals = vec![0.0; side.ceil() as usize];
     let starts = (0..).map(|line| (line as f32 * side + 0.5) as usize);
     for start in starts.take_while(|&start| start < profile.len()) {

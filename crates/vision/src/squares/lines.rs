@@ -1,36 +1,24 @@
-//! Finds runs of evenly spaced straight edges. Each is a guess at a board's rows or columns.
+//! Finds runs of evenly spaced straight edges. Each may be a board's rows or columns.
 
-use crate::plane::{Axis, Plane, Span};
+use super::thresholds::{
+    EDGE, FULL_EDGE, MOST_LINES, MOST_MISSING, SECOND_LINES, SHORTEST_EDGE, SMALLEST_PITCH, STRONG_EDGE,
+};
 use crate::stats;
-
-/// The least step between neighboring pixels that is an edge.
-const EDGE: u8 = 9;
-/// Greater steps count no more than this one.
-const STRONG_EDGE: u8 = 48;
-/// Shorter edges are noise or curves.
-const SHORTEST_EDGE: u32 = 4;
-/// Edges shorter than this count for less, since letters are full of them.
-const FULL_EDGE: u32 = 24;
-const SMALLEST_PITCH: f32 = 3.5;
-const MOST_LINES: usize = 600;
-/// How many of the following lines may be a comb's second tooth. Gaps, outlines and symbols lie between.
-const SECOND_TEETH: usize = 12;
-/// A flooded region hides lines, so a comb may lack this many teeth in a row.
-const MOST_MISSING: usize = 24;
+use crate::work_image::{Axis, Span, WorkImage};
 
 /// The parts into which one pitch is cut, to see where lines gather in it.
 const FOLD: usize = 40;
 
 /// Evenly spaced lines.
 #[derive(Clone, Copy, Debug)]
-pub struct Comb {
+pub struct LineSeries {
     /// The first line and the last.
     pub span: Span,
     pub pitch: f32,
     score: f32,
 }
 
-impl Comb {
+impl LineSeries {
     /// Whether the pitches differ by less than `share`.
     pub fn has_pitch(&self, pitch: f32, share: f32) -> bool {
         (self.pitch - pitch).abs() < share * self.pitch
@@ -43,8 +31,8 @@ impl Comb {
 
     /// With the pitch at which all the lines in its span repeat best.
     ///
-    /// Where lines come in pairs, a comb can slip from the left of each pair to the right, and stretch as it does.
-    fn straightened(self, lines: &[Line]) -> Self {
+    /// Where lines come in pairs, a series can slip from the left of each pair to the right, and stretch as it does.
+    fn refitted(self, lines: &[EdgeLine]) -> Self {
         let inside = lines.iter().filter(|line| (self.span[0] - 2.0..self.span[1] + 2.0).contains(&line.at));
         let power = |pitch: &f32| {
             let mut folded = [0.0; FOLD];
@@ -61,7 +49,7 @@ impl Comb {
         pitch.map_or(self, |pitch| Self { span: [self.span[0], self.span[0] + steps * pitch], pitch, ..self })
     }
 
-    /// A comb over about the same span, with another pitch.
+    /// A series over about the same span, with another pitch.
     pub fn with_pitch(self, pitch: f32) -> Self {
         let steps = ((self.span[1] - self.span[0]) / pitch).round().max(1.0);
         Self { span: [self.span[0], self.span[0] + steps * pitch], pitch, ..self }
@@ -75,24 +63,24 @@ impl Comb {
 
 /// A place where many straight edges line up.
 #[derive(Clone, Copy)]
-struct Line {
+struct EdgeLine {
     at: f32,
     weight: f32,
 }
 
-/// The combs along x and along y, best first.
-pub fn find(plane: &Plane) -> [Vec<Comb>; 2] {
-    let profiles = profiles(plane);
-    Axis::BOTH.map(|axis| combs(&lines(&profiles[axis as usize]), plane.length(axis)))
+/// The series along x and along y, best first.
+pub fn find(image: &WorkImage) -> [Vec<LineSeries>; 2] {
+    let profiles = profiles(image);
+    Axis::BOTH.map(|axis| all_series(&lines(&profiles[axis as usize]), image.length(axis)))
 }
 
 /// For each boundary between columns of pixels, and between rows, how much straight edge lies on it.
-fn profiles(plane: &Plane) -> [Vec<f32>; 2] {
+fn profiles(image: &WorkImage) -> [Vec<f32>; 2] {
     let step = |a: &[u8; 3], b: &[u8; 3]| a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]));
-    let (mut by_x, mut by_y) = (vec![0.0; plane.width + 1], vec![0.0; plane.height + 1]);
-    let mut runs = vec![Run::default(); plane.width];
-    let mut above = &plane.pixels[..0];
-    for (row, total) in plane.pixels.chunks_exact(plane.width.max(1)).zip(&mut by_y) {
+    let (mut by_x, mut by_y) = (vec![0.0; image.width + 1], vec![0.0; image.height + 1]);
+    let mut runs = vec![Run::default(); image.width];
+    let mut above = &image.pixels[..0];
+    for (row, total) in image.pixels.chunks_exact(image.width.max(1)).zip(&mut by_y) {
         for ((pair, run), total) in row.windows(2).zip(&mut runs).zip(&mut by_x[1..]) {
             run.extend(step(&pair[0], &pair[1]), total);
         }
@@ -127,7 +115,7 @@ impl Run {
 }
 
 /// The peaks of a profile, in order. The picture's own edges count, since a board may end there.
-fn lines(profile: &[f32]) -> Vec<Line> {
+fn lines(profile: &[f32]) -> Vec<EdgeLine> {
     let smooth = |at: usize| profile[at.saturating_sub(1)] + 2.0 * profile[at] + profile.get(at + 1).unwrap_or(&0.0);
     let mut lines = Vec::new();
     for at in 1..profile.len() - 1 {
@@ -136,7 +124,7 @@ fn lines(profile: &[f32]) -> Vec<Line> {
             // Only what stands out from the busy ground beside it counts.
             let ground = (at.saturating_sub(4)..profile.len().min(at + 5)).map(smooth).fold(here, f32::min);
             let offset = 0.5 * (after - before) / (2.0 * here - before - after);
-            lines.push(Line { at: at as f32 + offset, weight: (here - ground).sqrt() });
+            lines.push(EdgeLine { at: at as f32 + offset, weight: (here - ground).sqrt() });
         }
     }
     lines.sort_by(|one, other| other.weight.total_cmp(&one.weight));
@@ -144,17 +132,17 @@ fn lines(profile: &[f32]) -> Vec<Line> {
     lines.truncate(MOST_LINES);
     lines.retain(|line| line.weight > 0.15 * strong);
     lines.iter_mut().for_each(|line| line.weight = (line.weight / strong).min(1.0));
-    lines.extend([0, profile.len() - 1].map(|at| Line { at: at as f32, weight: 0.5 }));
+    lines.extend([0, profile.len() - 1].map(|at| EdgeLine { at: at as f32, weight: 0.5 }));
     lines.sort_by(|one, other| one.at.total_cmp(&other.at));
     lines
 }
 
-fn combs(lines: &[Line], length: f32) -> Vec<Comb> {
+fn all_series(lines: &[EdgeLine], length: f32) -> Vec<LineSeries> {
     let density = lines.iter().map(|line| line.weight).sum::<f32>() / length;
     let mut all = Vec::new();
     for (index, &first) in lines.iter().enumerate() {
         // Faint lines are many, so they use up only a part of the allowance.
-        let mut allowance = SECOND_TEETH as f32;
+        let mut allowance = SECOND_LINES as f32;
         for &second in lines[index..].iter().filter(|second| second.at - first.at >= SMALLEST_PITCH) {
             all.push(grow(lines, first, second, density));
             allowance -= (second.weight / first.weight).min(1.0).powi(2);
@@ -164,75 +152,75 @@ fn combs(lines: &[Line], length: f32) -> Vec<Comb> {
         }
     }
     all.sort_by(|one, other| other.score.total_cmp(&one.score));
-    let mut distinct: Vec<Comb> = Vec::new();
-    for comb in all {
-        if distinct.len() < 200 && !distinct.iter().any(|better| comb.repeats(better)) {
-            distinct.push(comb);
+    let mut distinct: Vec<LineSeries> = Vec::new();
+    for series in all {
+        if distinct.len() < 200 && !distinct.iter().any(|better| series.repeats(better)) {
+            distinct.push(series);
         }
     }
-    distinct.into_iter().map(|comb| comb.straightened(lines)).collect()
+    distinct.into_iter().map(|series| series.refitted(lines)).collect()
 }
 
-/// The best comb that begins with these two teeth.
-fn grow(lines: &[Line], first: Line, second: Line, density: f32) -> Comb {
+/// The best series that begins with these two lines.
+fn grow(lines: &[EdgeLine], first: EdgeLine, second: EdgeLine, density: f32) -> LineSeries {
     let pitch = second.at - first.at;
     let tolerance = (1.2 + 0.03 * pitch).min(0.22 * pitch);
-    // A tooth must beat what it would meet by chance.
+    // A line counts only for what it has over a chance match.
     let cost = (2.0 * tolerance * density).clamp(0.08, 0.6);
     let mut fit = Fit::default();
     fit.add(0, first);
     fit.add(1, second);
     let mut score = first.weight + second.weight - 2.0 * cost;
-    let mut best = Comb { span: [first.at, second.at], pitch, score };
+    let mut best = LineSeries { span: [first.at, second.at], pitch, score };
     let (mut start, mut pitch, mut last) = (first.at, pitch, 1);
-    for tooth in 2.. {
-        let (expected, missing) = (start + tooth as f32 * pitch, tooth - last - 1);
+    for step in 2.. {
+        let (expected, missing) = (start + step as f32 * pitch, step - last - 1);
         let reach = (tolerance + missing as f32 / last as f32).min(0.25 * pitch);
         let rest = &lines[lines.partition_point(|line| line.at < expected - reach)..];
         if rest.is_empty() || missing > MOST_MISSING {
             break;
         }
-        let worth = |line: &&Line| line.weight * (1.0 - 0.5 * ((line.at - expected) / reach).powi(2));
-        match stats::best(rest.iter().take_while(|line| line.at <= expected + reach), worth) {
+        let value = |line: &&EdgeLine| line.weight * (1.0 - 0.5 * ((line.at - expected) / reach).powi(2));
+        match stats::best(rest.iter().take_while(|line| line.at <= expected + reach), value) {
             Some(line) => {
-                score += worth(&line) - cost;
-                fit.add(tooth, *line);
+                score += value(&line) - cost;
+                fit.add(step, *line);
                 (start, pitch) = fit.solve();
-                last = tooth;
+                last = step;
             }
             None => score -= cost,
         }
         if score > best.score {
-            best = Comb { span: [start, start + tooth as f32 * pitch], pitch, score };
+            best = LineSeries { span: [start, start + step as f32 * pitch], pitch, score };
         }
     }
     best
 }
 
-/// A weighted least-squares line through the teeth found so far.
+/// A weighted least-squares line through the places of the lines found so far.
 #[derive(Default)]
 struct Fit {
     weight: f64,
-    tooth: f64,
+    step: f64,
     at: f64,
-    tooth_squared: f64,
-    tooth_times_at: f64,
+    step_squared: f64,
+    step_times_at: f64,
 }
 
 impl Fit {
-    fn add(&mut self, tooth: usize, line: Line) {
-        let (tooth, at, weight) = (tooth as f64, f64::from(line.at), f64::from(line.weight).powi(2));
+    fn add(&mut self, step: usize, line: EdgeLine) {
+        let (step, at, weight) = (step as f64, f64::from(line.at), f64::from(line.weight).powi(2));
         self.weight += weight;
-        self.tooth += weight * tooth;
+        self.step += weight * step;
         self.at += weight * at;
-        self.tooth_squared += weight * tooth * tooth;
-        self.tooth_times_at += weight * tooth * at;
+        self.step_squared += weight * step * step;
+        self.step_times_at += weight * step * at;
     }
 
-    /// The place of tooth 0, and the pitch.
+    /// The place of the first line, and the pitch.
     fn solve(&self) -> (f32, f32) {
-        let pitch = (self.weight * self.tooth_times_at - self.tooth * self.at)
-            / (self.weight * self.tooth_squared - self.tooth * self.tooth);
-        (((self.at - pitch * self.tooth) / self.weight) as f32, pitch as f32)
+        let pitch = (self.weight * self.step_times_at - self.step * self.at)
+            / (self.weight * self.step_squared - self.step * self.step);
+        (((self.at - pitch * self.step) / self.weight) as f32, pitch as f32)
     }
 }

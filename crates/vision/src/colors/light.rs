@@ -3,10 +3,10 @@
 //! Light scales a color's three channels alike. That scales `L + 16`, `a` and `b` alike too, so the ratios of `a` and
 //! `b` to `L + 16` do not depend on it, and the logarithm of `L + 16` is only shifted.
 
-use super::Point;
+use super::cell_color::CellColor;
 use super::cluster::Clustering;
-use super::color::Lab;
-use super::sample::Shade;
+use super::lab::Lab;
+use crate::point::Point;
 
 /// Scales the ratios to about the size of CIELAB's units.
 const HUE_SCALE: f32 = 80.0;
@@ -18,16 +18,12 @@ const LIGHTNESS_SCALES: [f32; 2] = [25.0, 45.0];
 const TERMS: usize = 5;
 
 /// Shades in which cells of one paper are alike wherever they lie. `places` run from -1 to 1 across the board.
-pub fn level(shades: &[Shade], places: &[Point]) -> Vec<Shade> {
-    let leveled = |light: [f32; TERMS], scale: f32| -> Vec<Shade> {
-        let level = |(shade, &place): (&Shade, &Point)| {
-            shade.map(|Lab { l, a, b }| {
+pub fn level(shades: &[CellColor], places: &[Point]) -> Vec<CellColor> {
+    let leveled = |light: [f32; TERMS], scale: f32| -> Vec<CellColor> {
+        let level = |(shade, &place): (&CellColor, &Point)| {
+            shade.map(|Lab { l, a, b, .. }| {
                 let gain = l + DARK;
-                Lab {
-                    l: scale * (gain.ln() - dot(light, terms(place))),
-                    a: HUE_SCALE * a / gain,
-                    b: HUE_SCALE * b / gain,
-                }
+                Lab::new(scale * (gain.ln() - dot(light, terms(place))), HUE_SCALE * a / gain, HUE_SCALE * b / gain)
             })
         };
         shades.iter().zip(places).map(level).collect()
@@ -45,7 +41,7 @@ fn dot(one: [f32; TERMS], other: [f32; TERMS]) -> f32 {
 }
 
 /// The light that best explains how lightness varies within each cluster, by coordinate descent.
-fn fit(shades: &[Shade], places: &[Point], clustering: &Clustering) -> [f32; TERMS] {
+fn fit(shades: &[CellColor], places: &[Point], clustering: &Clustering) -> [f32; TERMS] {
     let centered = |values: Vec<f32>| -> Vec<f32> {
         let mut means = vec![0.0; clustering.clusters.len()];
         for (value, &label) in values.iter().zip(&clustering.labels) {

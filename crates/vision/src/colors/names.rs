@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use palette::color_difference::Ciede2000;
 
-use super::color::Lab;
+use super::lab::{self, Lab};
 
 /// Each name with the shades that it usually means.
 const NAMES: &[(&str, &[u32])] = &[
@@ -56,28 +56,28 @@ const FAIR_NAME: f32 = 14.0;
 
 /// A different name for each color. Where two colors want one name, the closer gets it.
 pub fn names(colors: &[Lab]) -> Vec<String> {
-    let mut offers = Vec::new();
+    let mut matches = Vec::new();
     for (index, &color) in colors.iter().enumerate() {
-        offers.extend(NAMES.iter().map(|&(name, shades)| (misfit(color, shades), index, name)));
+        matches.extend(NAMES.iter().map(|&(name, shades)| (name_distance(color, shades), index, name)));
     }
-    offers.sort_by(|one, other| one.0.total_cmp(&other.0));
+    matches.sort_by(|one, other| one.0.total_cmp(&other.0));
 
     let mut names: Vec<Option<String>> = vec![None; colors.len()];
-    let mut favorites = vec![None; colors.len()];
+    let mut nearest_names = vec![None; colors.len()];
     let mut taken = HashSet::new();
-    for (misfit, index, name) in offers {
-        let favorite = *favorites[index].get_or_insert(name);
-        if names[index].is_none() && (name == favorite || misfit < FAIR_NAME) && taken.insert(name.to_owned()) {
+    for (name_distance, index, name) in matches {
+        let nearest = *nearest_names[index].get_or_insert(name);
+        if names[index].is_none() && (name == nearest || name_distance < FAIR_NAME) && taken.insert(name.to_owned()) {
             names[index] = Some(name.to_owned());
         }
     }
-    for (index, favorite) in favorites.into_iter().flatten().enumerate() {
+    for (index, nearest) in nearest_names.into_iter().flatten().enumerate() {
         if names[index].is_none() {
-            let holder = names.iter().position(|name| name.as_deref() == Some(favorite)).unwrap_or(index);
+            let holder = names.iter().position(|name| name.as_deref() == Some(nearest)).unwrap_or(index);
             let tone = if colors[index].l > colors[holder].l { "light" } else { "dark" };
-            let numbered = (2..).map(|number| format!("{favorite} {number}"));
+            let numbered = (2..).map(|number| format!("{nearest} {number}"));
             names[index] =
-                [format!("{tone} {favorite}")].into_iter().chain(numbered).find(|name| taken.insert(name.clone()));
+                [format!("{tone} {nearest}")].into_iter().chain(numbered).find(|name| taken.insert(name.clone()));
         }
     }
     names.into_iter().flatten().collect()
@@ -93,11 +93,10 @@ pub fn symbols(names: &[String]) -> Vec<char> {
         .collect()
 }
 
-fn misfit(color: Lab, shades: &[u32]) -> f32 {
-    let exact = |color: Lab| -> palette::Lab { palette::Lab::new(color.l, color.a, color.b) };
+fn name_distance(color: Lab, shades: &[u32]) -> f32 {
     let difference = |shade: &u32| {
         let [_, rgb @ ..] = shade.to_be_bytes();
-        exact(color).difference(exact(Lab::from_bytes(rgb)))
+        color.difference(lab::from_bytes(rgb))
     };
     shades.iter().map(difference).fold(f32::MAX, f32::min)
 }
@@ -111,14 +110,14 @@ mod tests {
     #[test]
     fn plain_colors_get_plain_names() {
         let shades = [[220, 40, 40], [30, 160, 60], [40, 90, 230], [250, 225, 40], [96, 186, 180], [240, 180, 90]];
-        let names = names(&shades.map(Lab::from_bytes));
+        let names = names(&shades.map(lab::from_bytes));
         assert_eq!(names, ["red", "green", "blue", "yellow", "teal", "amber"]);
         assert_eq!(symbols(&names), ['r', 'g', 'b', 'y', 't', 'a']);
     }
 
     #[test]
     fn names_and_symbols_differ_however_close_the_colors() {
-        let reds: Vec<_> = (0..MAX_COLORS as u8).map(|step| Lab::from_bytes([255 - step, 0, 0])).collect();
+        let reds: Vec<_> = (0..MAX_COLORS as u8).map(|step| lab::from_bytes([255 - step, 0, 0])).collect();
         let names = names(&reds);
         assert_eq!(names.iter().collect::<HashSet<_>>().len(), MAX_COLORS);
         assert_eq!(symbols(&names).iter().collect::<HashSet<_>>().len(), MAX_COLORS);

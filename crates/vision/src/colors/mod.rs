@@ -1,0 +1,10 @@
+//! From the pixels of each cell to the board's colors and their names.
+
+pub mod cell_color;
+mod cluster;
+pub mod lab;
+mod light;
+pub mod names;
+mod rare;
+pub mod sorting;
+pub mod thresholds;

@@ -1,0 +1,21 @@
+//! The thresholds by which cells are sorted into colors. Distances are in CIELAB.
+//!
+//! A sorting's *spread* is the usual distance of a cell from its color. Its *separation* is the distance between its
+//! closest two colors, in spreads.
+
+/// Colors are distinct at this separation. One smooth range of shades, cut in half, reaches about 3.5.
+pub const DISTINCT: f32 = 5.0;
+/// A color whose halves have this separation may be two.
+pub const MAY_SPLIT: f32 = 3.9;
+/// The least spread that is assumed, so that a rounding error in a flawless picture makes no new color.
+pub const LEAST_SPREAD: f32 = 1.0;
+/// With more spread than this, the light may be uneven.
+pub const EVEN_LIGHT: f32 = 1.5;
+/// Colors closer than this are hard to tell apart, so a game is unlikely to use both.
+pub const CLOSE_COLORS: f32 = 8.0;
+/// The farthest that a highlight under the pointer moves a color.
+pub const HIGHLIGHT: f32 = 30.0;
+/// A cell this close to a color has that color, however exact the other cells are.
+pub const SAME_COLOR: f32 = 6.0;
+/// With less chroma than this, a color has no hue that can be trusted.
+pub const GRAY: f32 = 8.0;

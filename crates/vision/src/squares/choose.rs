@@ -1,0 +1,92 @@
+//! Reads the blocks that may be the board, and picks one.
+
+use super::block::Block;
+use super::scan::Scan;
+use super::thresholds::{FINALISTS, RIVAL};
+use super::{extent, misfits, plausible};
+use crate::candidate::Candidate;
+use crate::flaw::Flaw;
+use crate::grid::Grid;
+use crate::hints::Hints;
+use crate::picture::Picture;
+use crate::point::Point;
+use crate::stats;
+use crate::work_image::WorkImage;
+
+/// A block that may be the board.
+pub struct Proposal<'a> {
+    pub scan: &'a Scan<'a>,
+    pub block: Block,
+    pub grid: Grid,
+    /// What [`score`] is likely to be.
+    pub estimate: f32,
+}
+
+/// How much of the picture so many borders between cells account for.
+///
+/// Halving the pitch doubles the borders, so cells must weigh more than their width for the true pitch to win.
+/// Of two pitches that fit alike, the one with squarer cells wins.
+pub fn explained(borders: f32, grid: &Grid) -> f32 {
+    let Point { x, y } = grid.pitch;
+    borders * x.min(y).powf(2.2) / x.max(y).sqrt()
+}
+
+/// What a candidate explains, less what it leaves in doubt.
+pub fn score(candidate: &Candidate) -> f32 {
+    let penalty = |doubt: &Flaw| if *doubt == Flaw::Repeats { 0.1 } else { 0.7 };
+    let clear = candidate.borders() as f32 - 4.0 * candidate.doubtful.len() as f32;
+    explained(clear, &candidate.grid) * candidate.flaws.iter().map(penalty).product::<f32>()
+}
+
+pub fn look(picture: &Picture, image: &WorkImage, grid: Grid, hints: &Hints) -> Option<Candidate> {
+    let mut candidate = Candidate::of(picture, grid, hints.colors)?;
+    candidate.doubtful.extend(misfits::find(image, &candidate));
+    Some(candidate)
+}
+
+/// Reads the proposals, which come best first, and picks the board.
+pub fn choose(picture: &Picture, image: &WorkImage, proposals: &[Proposal], hints: &Hints) -> Option<Candidate> {
+    let read = |proposal: &Proposal| {
+        let mut candidate = look(picture, image, proposal.grid, hints)?;
+        let unfinished = extent::unfinished_sides(proposal.scan, proposal.block);
+        candidate.flaws.extend(unfinished.into_iter().map(|side| Flaw::GoesOn(side.name())));
+        if extent::missing_outline(proposal.scan, proposal.block) > 0.5 {
+            candidate.flaws.push(Flaw::NoOutline);
+        }
+        // Among so few cells, a mixed one has no others of its color to give it away.
+        if proposal.block.area() <= 20 && !proposal.scan.is_flat(proposal.block) {
+            candidate.flaws.push(Flaw::FewRegions);
+        }
+        plausible::board(candidate, image.area, hints)
+    };
+    let mut candidates: Vec<Candidate> = Vec::new();
+    let mut allowance = FINALISTS;
+    for proposal in proposals {
+        let leader = stats::best(&candidates, |candidate| score(candidate));
+        let could_matter = leader.is_none_or(|leader| {
+            let is_apart = proposal.grid.share_within(&leader.grid) < 0.2;
+            proposal.estimate > if is_apart { RIVAL } else { 0.7 } * score(leader)
+        });
+        if could_matter && allowance > 0 {
+            allowance -= 1;
+            candidates.extend(read(proposal));
+        }
+    }
+    let mut candidate = stats::best(&candidates, |candidate| score(candidate))?.clone();
+    let apart = candidates.iter().filter(|other| other.grid.share_within(&candidate.grid) < 0.2);
+    let rival = stats::best(apart, |other| score(other)).filter(|rival| score(rival) > RIVAL * score(&candidate));
+    candidate.flaws.extend(rival.map(|rival| Flaw::SecondBoard(rival.grid.bounds())));
+    let fuller = candidates.iter().find(|other| shows_more(other, &candidate)).map(|other| other.grid.size);
+    candidate.flaws.extend(fuller.map(Flaw::MayBe));
+    Some(candidate)
+}
+
+/// Whether `other` is as clear a reading of the same place as `chosen`, with more in it.
+fn shows_more(other: &Candidate, chosen: &Candidate) -> bool {
+    let (inner, outer) = (&chosen.grid, &other.grid);
+    let is_larger =
+        (0.9..1.1).contains(&(outer.cell_area() / inner.cell_area())) && other.doubtful.len() <= chosen.doubtful.len();
+    let is_finer =
+        other.doubt_count() == 0 && other.colors.len() >= chosen.colors.len() && other.regions() > chosen.regions();
+    inner.share_within(outer) > 0.9 && other.cells.len() > chosen.cells.len() && (is_larger || is_finer)
+}

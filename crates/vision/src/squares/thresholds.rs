@@ -1,0 +1,90 @@
+//! The thresholds of the reader of squares. Contrasts are in levels of one channel, from 0 to 255.
+
+use crate::hints::Size;
+
+// The search as a whole
+
+/// The board of Kami 1, the only one of squares whose game has free rules.
+pub const KAMI_1: Size = Size::new(10, 16);
+/// The pixels that are searched at first, and again if the cells may have been too small to see.
+pub const SEARCH_PIXELS: [f32; 2] = [2.1e6, 9e6];
+/// Finer lattices are slow to scan, so they wait until no coarser one has made a clear board.
+pub const FINE_PITCH: f32 = 13.0;
+
+// Finding evenly spaced lines
+
+/// The least step between neighboring pixels that is an edge.
+pub const EDGE: u8 = 9;
+/// Greater steps count no more than this one.
+pub const STRONG_EDGE: u8 = 48;
+/// Shorter edges are noise or curves.
+pub const SHORTEST_EDGE: u32 = 4;
+/// Edges shorter than this count for less, since letters are full of them.
+pub const FULL_EDGE: u32 = 24;
+/// Finer lines are the noise of scaling and compression.
+pub const SMALLEST_PITCH: f32 = 3.5;
+/// Only the strongest lines are kept, which bounds the work on a busy picture.
+pub const MOST_LINES: usize = 600;
+/// How many of the following lines may be the second of a series. Gaps, outlines and symbols lie between.
+pub const SECOND_LINES: usize = 12;
+/// A flooded region hides lines, so a series may lack this many in a row.
+pub const MOST_MISSING: usize = 24;
+
+// Pairing rows with columns
+
+/// How many of the best series on each axis are paired with one of the same pitch.
+pub const SQUARE_GUESSES: usize = 8;
+/// How many are paired whatever their pitch.
+pub const OBLONG_GUESSES: usize = 4;
+/// How many lend their pitch to the other axis.
+pub const PITCH_DONORS: usize = 2;
+/// Stripes and symbols make series that are up to this many times finer than the cells.
+pub const FINEST_PATTERN: usize = 8;
+
+// From lines to cells
+
+/// How many cells past the ends of a series are examined. A flooded region may lie there.
+pub const MARGIN: f32 = 30.0;
+/// How much of a cell may be outside the picture.
+pub const OVERHANG: f32 = 0.45;
+
+// Scanning cells
+
+/// The least contrast between two colors.
+pub const CHANGE: f32 = 10.0;
+/// Cells with more unevenness than this may be drawn as beads or buttons.
+pub const GLOSSY: f32 = 60.0;
+/// From a cell's center to the edge of what is looked at.
+pub const REACH: f32 = 0.42;
+/// Where the strip along a cell's side begins.
+pub const STRIP: f32 = 0.22;
+
+// Telling the board from the page
+
+/// The most contrast between two cells of one color.
+pub const SAME: f32 = 14.0;
+/// How many rows or columns a dialog might hide.
+pub const HIDDEN_LINES: isize = 8;
+
+// Choosing among blocks
+
+/// How many blocks are read in full.
+pub const FINALISTS: usize = 14;
+/// A second board is worth a warning if it explains this share of what the first does.
+pub const RIVAL: f32 = 0.2;
+
+// Cells that do not fit
+
+/// The share of a cell's width that a patch takes.
+pub const PATCH: f32 = 0.21;
+/// A patch this far off is wrong if it looks more like another color's.
+pub const OFF: f32 = 14.0;
+/// This far off, no blur or shading explains a patch.
+pub const COVERED: f32 = 70.0;
+/// A pointer spoils fewer patches than this.
+pub const WRONG_PATCHES: usize = 4;
+
+// Telling boards from other grids
+
+/// The longest pattern that is looked for, in cells. It shows that the cells are parts of larger ones.
+pub const LONGEST_PERIOD: usize = 20;

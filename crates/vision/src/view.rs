@@ -1,0 +1,69 @@
+//! Pictures that have been turned or straightened, and the way back to the original.
+
+use image::{Rgb, RgbImage};
+use imageproc::geometric_transformations::{Border, Interpolation, Projection, warp_into_with};
+
+use crate::hints::{Corners, Crop};
+use crate::picture::Picture;
+use crate::point::Point;
+
+/// A straightened picture has about this many pixels at most, which bounds the time that it takes.
+pub const MOST_PIXELS: f32 = 1.5e6;
+
+/// A perspective map from one picture's pixels to another's.
+#[derive(Clone, Copy, Debug)]
+pub struct Transform(pub Projection);
+
+impl Transform {
+    pub fn identity() -> Self {
+        Self(Projection::translate(0.0, 0.0))
+    }
+
+    pub fn apply(self, point: Point) -> Point {
+        let (x, y) = self.0 * (point.x, point.y);
+        Point::new(x, y)
+    }
+
+    pub fn then(self, next: Projection) -> Self {
+        Self(self.0.and_then(next))
+    }
+}
+
+impl PartialEq for Transform {
+    /// Four points fix a perspective map.
+    fn eq(&self, other: &Self) -> bool {
+        Crop::new(0, 0, 1000, 1000).corners().into_iter().all(|corner| self.apply(corner) == other.apply(corner))
+    }
+}
+
+/// A picture that was made from the original.
+pub struct View {
+    pub picture: Picture,
+    pub to_original: Transform,
+}
+
+impl View {
+    /// Resamples `original`. Where it has no pixels, those of its edge are repeated.
+    pub fn new(original: &Picture, to_original: Transform, width: u32, height: u32) -> Self {
+        let mut image = RgbImage::new(width.max(1), height.max(1));
+        // imageproc puts whole coordinates at the centers of pixels, and a `Point` at their corners.
+        let source = |x: f32, y: f32| {
+            let Point { x, y } = to_original.apply(Point::new(x + 0.5, y + 0.5));
+            (x - 0.5, y - 0.5)
+        };
+        warp_into_with(&original.0, source, Interpolation::Bilinear, Border::<Rgb<u8>>::Replicate, &mut image);
+        Self { picture: Picture(image), to_original }
+    }
+
+    /// What lies between `corners`, as a rectangle. `None` if they enclose nothing.
+    pub fn between(original: &Picture, corners: Corners) -> Option<Self> {
+        let [a, b, c, d] = corners.points();
+        let (width, height) = (a.distance(b).midpoint(d.distance(c)), a.distance(d).midpoint(b.distance(c)));
+        let scale = (MOST_PIXELS / (width * height)).sqrt().min(1.0);
+        let [width, height] = [width, height].map(|length| (length * scale).round().clamp(1.0, MOST_PIXELS) as u32);
+        let pair = |point: Point| (point.x, point.y);
+        let rectangle = Crop::new(0, 0, width, height).corners().map(pair);
+        let projection = Projection::from_control_points(rectangle, [a, b, c, d].map(pair))?;
+        Some(Self::new(original, Transform(projection), width, height))
+    }
+}
