@@ -42,7 +42,7 @@ pub struct WorkImage {
 impl WorkImage {
     /// The least reduction that leaves `area` with about `pixels` pixels or fewer.
     pub fn reduction_to(area: Crop, pixels: f32) -> usize {
-        (area.width as f32 * area.height as f32 / pixels).sqrt().ceil().max(1.0) as usize
+        (area.pixels() / pixels).sqrt().ceil().max(1.0) as usize
     }
 
     /// `area` of the picture, with each square of `reduction` pixels a side averaged into one.
