@@ -1,23 +1,33 @@
 //! The region graph, for Graphviz.
 
 use floodq_common::puzzle::RegionGraph;
-use floodq_common::{Printable, Puzzle, shades};
+use floodq_common::{Printable, Puzzle, Rules, shades};
+use floodq_render::rgb::{hex, ink};
 
-use super::drawing::{hex, ink};
 use super::words;
 
 /// The region graph of `puzzle` in the DOT language. A node shows its color and first cell, and the start's has two rims.
 pub fn dot(puzzle: &Puzzle) -> String {
     let (graph, board, shades) = (RegionGraph::new(puzzle), puzzle.to_board(), shades(puzzle));
-    let start = puzzle.start().and_then(|cell| graph.region_at(cell));
+    let start = puzzle.start().filter(|_| !puzzle.has_best_start()).and_then(|cell| graph.region_at(cell));
     let name = escaped(&Printable(puzzle.name().unwrap_or("regions")).to_string());
     let mut out = format!("graph \"{name}\" {{\n  overlap=false;\n  node [style=filled, fontname=\"sans-serif\"];\n");
+    // Graphviz ignores these, and floodq reads them back.
+    let settings = [
+        ("rules", (puzzle.rules() == Rules::Free).then(|| Rules::Free.to_string())),
+        ("quota", puzzle.quota().map(|quota| quota.to_string())),
+        ("target", puzzle.target().map(|target| words::label(&board, target))),
+        ("start", puzzle.has_best_start().then(|| "best".into())),
+    ];
+    for (key, value) in settings {
+        out.extend(value.map(|value| format!("  {key}=\"{}\";\n", escaped(&value))));
+    }
     for (region, &color) in graph.colors().iter().enumerate() {
         let (label, shade) = (words::label(&board, puzzle.colors()[usize::from(color)]), shades[usize::from(color)]);
         out += &format!(
             "  r{region} [label=\"{}\\n{}\", tooltip=\"{}\", fillcolor=\"{}\", fontcolor=\"{}\"{}];\n",
             escaped(&label),
-            graph.anchor(region),
+            escaped(&words::cell(&board, graph.anchor(region))),
             words::count(graph.sizes()[region], "cell"),
             hex(shade),
             hex(ink(shade)),

@@ -6,24 +6,14 @@ use std::fmt::Write;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{Ansi256Color, Color, RgbColor, Style};
 use floodq_common::puzzle::BLANK;
-use floodq_common::{Board, Cell, Lattice, Puzzle, shades};
+use floodq_common::{Board, Cell, Outlines, Puzzle, shades};
+use floodq_render::rgb::{Rgb, ink};
 use unicode_width::UnicodeWidthChar;
 
 use super::words;
 
-pub type Shade = [u8; 3];
-
+/// A drawing of more rows, or a list of more nodes, is left out.
 const TALLEST: usize = 120;
-
-/// Black or white, whichever reads better on `shade`.
-pub fn ink([red, green, blue]: Shade) -> Shade {
-    let lightness = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue);
-    if lightness > 130_000 { [0; 3] } else { [255; 3] }
-}
-
-pub fn hex([red, green, blue]: Shade) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
 
 /// What standard output can show.
 #[derive(Clone, Copy)]
@@ -48,12 +38,12 @@ impl Terminal {
         format!("{style}{text}{style:#}")
     }
 
-    fn style(self, foreground: Option<Shade>, background: Option<Shade>) -> Style {
-        let color = |shade: Option<Shade>| shade.filter(|_| self.colored).map(|shade| self.color(shade));
+    fn style(self, foreground: Option<Rgb>, background: Option<Rgb>) -> Style {
+        let color = |shade: Option<Rgb>| shade.filter(|_| self.colored).map(|shade| self.color(shade));
         Style::new().fg_color(color(foreground)).bg_color(color(background))
     }
 
-    fn color(self, shade: Shade) -> Color {
+    fn color(self, shade: Rgb) -> Color {
         if self.true_color {
             return RgbColor(shade[0], shade[1], shade[2]).into();
         }
@@ -67,7 +57,7 @@ impl Terminal {
 pub struct Artist<'a> {
     pub terminal: Terminal,
     pub board: &'a Board,
-    colors: Vec<(char, Shade)>,
+    colors: Vec<(char, Rgb)>,
     /// The columns of the widest character: 2 with emoji.
     symbol_width: usize,
 }
@@ -78,7 +68,7 @@ impl<'a> Artist<'a> {
         Self { terminal, board, colors: puzzle.colors().iter().copied().zip(shades(puzzle)).collect(), symbol_width }
     }
 
-    fn shade(&self, color: Option<char>) -> Option<Shade> {
+    fn shade(&self, color: Option<char>) -> Option<Rgb> {
         self.colors.iter().find(|&&(known, _)| Some(known) == color).map(|&(_, shade)| shade)
     }
 
@@ -97,32 +87,70 @@ impl<'a> Artist<'a> {
         colors.into_iter().map(|color| format!("{color}={}", self.chip(color))).collect()
     }
 
-    /// The position with rulers, and with brackets on the `marked` cells. `None` if it does not fit.
+    /// The position, with brackets on the `marked` cells. `None` if it does not fit.
     pub fn draw(&self, position: &Puzzle, marked: &[Cell]) -> Option<String> {
-        let marked: HashSet<Cell> = marked.iter().copied().collect();
-        let triangles = position.lattice() == Lattice::Triangles;
-        let (rows, cols, margin) = (position.rows(), position.cols(), (position.rows() - 1).to_string().len());
-        let pitch = self.symbol_width + if triangles { 3 } else { 2 };
-        if rows > TALLEST || margin + 1 + cols * pitch > self.terminal.columns {
+        if position.rows() > TALLEST || position.cols() > self.terminal.columns.max(TALLEST) {
             return None;
         }
-        let mut out = " ".repeat(margin + 1);
-        for col in 0..cols {
-            let indent = usize::from(triangles);
-            let _ = write!(out, "{:<pitch$}", format!("{:>1$}", col % 100, 2 + indent));
+        let (marked, outlines) = (marked.iter().copied().collect(), position.topology().outlines());
+        if outlines.is_tiling() {
+            self.draw_lattice(position, &outlines, &marked)
+        } else {
+            self.list_nodes(position, &marked)
         }
+    }
+
+    /// The cells in their places, with rulers.
+    fn draw_lattice(&self, position: &Puzzle, outlines: &Outlines, marked: &HashSet<Cell>) -> Option<String> {
+        let first = Cell::new(0, 0);
+        let triangles = outlines.corners(first).len() == 3;
+        let is_shifted =
+            |cell, axis: usize| !triangles && outlines.center(cell)[axis] > outlines.center(first)[axis] + 0.25;
+        let (rows_shift, columns_shift) = (is_shifted(Cell::new(1, 0), 0), is_shifted(Cell::new(0, 1), 1));
+
+        let (rows, cols, margin) = (position.rows(), position.cols(), (position.rows() - 1).to_string().len());
+        let face = self.symbol_width + 2;
+        let pitch = if rows_shift { face.next_multiple_of(2) } else { face + usize::from(triangles) };
+        let shift = if rows_shift { pitch / 2 } else { 0 };
+        if margin + 1 + cols * pitch + shift > self.terminal.columns {
+            return None;
+        }
+        let ruler =
+            (0..cols).map(|col| format!("{:<pitch$}", format!("{:>1$}", col % 100, 2 + usize::from(triangles))));
+        let mut lines = vec![" ".repeat(margin + 1) + &ruler.collect::<String>()];
         for row in 0..rows {
-            out.truncate(out.trim_end().len());
-            let _ = write!(out, "\n{row:>margin$} ");
+            // Columns that lie half a cell lower get a line of their own.
+            let mut line = format!("{row:>margin$} {}", " ".repeat(row % 2 * shift));
+            let mut lower = " ".repeat(margin + 1);
             for cell in (0..cols).map(|col| Cell::new(row, col)) {
-                match triangles {
-                    true => self.triangle(&mut out, position, cell, marked.contains(&cell)),
-                    false => self.face(&mut out, position.color_at(cell), brackets(marked.contains(&cell), [' '; 2])),
+                let (own, other) =
+                    if columns_shift && cell.col % 2 == 1 { (&mut lower, &mut line) } else { (&mut line, &mut lower) };
+                other.push_str(&" ".repeat(pitch));
+                if triangles {
+                    self.triangle(own, position, cell, marked.contains(&cell));
+                } else {
+                    self.face(own, position.color_at(cell), brackets(marked.contains(&cell), [' '; 2]));
+                    own.push_str(&" ".repeat(pitch - face));
                 }
             }
+            lines.push(line);
+            lines.extend(columns_shift.then_some(lower));
         }
-        out.truncate(out.trim_end().len());
-        Some(out + "\n")
+        Some(lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect())
+    }
+
+    /// A line for each node of a graph: its name, its color and its neighbors.
+    fn list_nodes(&self, position: &Puzzle, marked: &HashSet<Cell>) -> Option<String> {
+        let names: Vec<String> = position.topology().cells().map(|cell| words::cell(self.board, cell)).collect();
+        let widest = names.iter().map(|name| words::width(name)).max().filter(|_| names.len() <= TALLEST)?;
+        let mut out = String::new();
+        for (cell, name) in position.topology().cells().zip(&names) {
+            let _ = write!(out, "{:1$}{name} ", "", widest - words::width(name));
+            self.face(&mut out, position.color_at(cell), brackets(marked.contains(&cell), [' '; 2]));
+            let around: Vec<&str> = position.neighbors(cell).map(|next| &*names[next.col]).collect();
+            let _ = writeln!(out, " touches {}", if around.is_empty() { "nothing".into() } else { around.join(" ") });
+        }
+        Some(out)
     }
 
     fn face(&self, out: &mut String, color: Option<char>, [before, after]: [char; 2]) {
@@ -134,7 +162,7 @@ impl<'a> Artist<'a> {
 
     /// A triangle is two lines high. Its corners reach into the lines above and below, beside their triangles' tips.
     fn triangle(&self, out: &mut String, position: &Puzzle, cell: Cell, marked: bool) {
-        let (color, points_right) = (position.color_at(cell), Lattice::Triangles.touches_left(cell));
+        let (color, points_right) = (position.color_at(cell), position.lattice().touches_left(cell));
         let (outline, tip) = if self.terminal.colored {
             let shade = |row: Option<usize>| self.shade(position.color_at(Cell::new(row?, cell.col)));
             let (style, block) = match (shade(cell.row.checked_sub(1)), shade(Some(cell.row + 1))) {

@@ -2,20 +2,19 @@
 
 mod dot;
 pub mod drawing;
-pub mod lines;
 mod options;
 pub mod picture;
 mod printer;
 pub mod progress;
-pub mod quota;
 pub mod report;
 mod summary;
 mod table;
-pub mod words;
 
 pub use dot::dot;
-pub use lines::json_line;
-pub use options::{Limits, OutputArgs, SearchArgs, Threads, parse_duration, parse_size, parse_threads};
+pub use floodq_render::lines::json_line;
+pub use floodq_render::{lines, quota, words};
+pub use floodq_service::{parse_duration, parse_size};
+pub use options::{Limits, OutputArgs, SearchArgs, Threads, parse_threads};
 pub use printer::Printer;
 
 /// Writes to standard output at once. Unlike `print!`, it does not panic on a closed pipe.

@@ -4,10 +4,10 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bytesize::ByteSize;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use floodq_common::{Algorithm, Job};
 use floodq_search::Solver;
+use floodq_service::{parse_duration, parse_size};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Search", about = None, long_about = None)]
@@ -117,23 +117,6 @@ fn algorithm_parser() -> impl TypedValueParser<Value = Algorithm> {
     };
     let names = Algorithm::ALL.iter().map(|&algorithm| PossibleValue::new(algorithm.name()).help(help(algorithm)));
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Algorithm>())
-}
-
-/// A time such as `500ms` or `1m 30s`. A bare number is seconds.
-pub fn parse_duration(text: &str) -> Result<Duration, String> {
-    let duration = match text.trim().parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => humantime::parse_duration(text).ok(),
-    };
-    duration.ok_or_else(|| "write a time such as 500ms, 10s or 5m".into())
-}
-
-pub fn parse_size(text: &str) -> Result<u64, String> {
-    const LEAST: u64 = 1_000_000;
-    match text.parse::<ByteSize>() {
-        Ok(ByteSize(bytes)) if bytes >= LEAST => Ok(bytes),
-        _ => Err("write a size of at least 1MB with its unit, such as 500MB or 2GiB".into()),
-    }
 }
 
 pub fn parse_threads(text: &str) -> Result<NonZeroU16, String> {

@@ -7,13 +7,15 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use floodq_common::{Job, Outcome, Printable};
+use parking_lot::Mutex;
 
 use super::drawing::Terminal;
+use super::picture::Save;
 use super::progress::{Progress, TICK};
 use super::summary::Summary;
 use super::table::Table;
@@ -29,7 +31,7 @@ const BETWEEN_REDRAWS: Duration = Duration::from_millis(50);
 pub struct Printer {
     state: Arc<Mutex<State>>,
     flusher: Option<Thread>,
-    _closer: Arc<Closer>,
+    _flush_on_drop: Arc<FlushOnDrop>,
 }
 
 enum Layout {
@@ -93,7 +95,7 @@ impl Printer {
         let shared = Arc::downgrade(&state);
         let flusher = thread::Builder::new().name("printer".into()).spawn(move || keep_flushing(&shared));
         let flusher = flusher.ok().map(|handle| handle.thread().clone());
-        Self { _closer: Arc::new(Closer(Arc::clone(&state))), state, flusher }
+        Self { _flush_on_drop: Arc::new(FlushOnDrop(Arc::clone(&state))), state, flusher }
     }
 
     /// Says how many outcomes will come in all.
@@ -106,22 +108,22 @@ impl Printer {
 
     /// Says that more than one outcome may come, so the first need not wait.
     pub fn expect_many(&self) {
-        lock(&self.state).begin_table();
+        self.state.lock().begin_table();
     }
 
     /// Gives the progress bar a way to ask about how many outcomes will come in all.
     pub fn estimate(&self, total: impl Fn() -> Option<u64> + Send + 'static) {
-        lock(&self.state).progress.total = Box::new(total);
+        self.state.lock().progress.total = Box::new(total);
     }
 
     /// Moves the progress bar by `done`, for boards that are finished long before their turn to be printed.
     pub fn count_by(&self, done: Arc<AtomicU64>) {
-        lock(&self.state).done = done;
+        self.state.lock().done = done;
     }
 
     /// Takes the progress bar away for good.
     pub fn finish_progress(&self) {
-        lock(&self.state).progress.finish();
+        self.state.lock().progress.finish();
     }
 
     /// Tells what is known of `job` before its search, unless its outcome, the one at `place`, comes at once.
@@ -129,22 +131,22 @@ impl Printer {
         let verdict = quota::foregone(&job.board);
         if verdict.is_some() || !job.warnings.is_empty() {
             let title = job.board.name.as_ref().or(job.id.as_ref()).cloned().unwrap_or_default();
-            lock(&self.state).previews.push_back(Preview { place, title, warnings: job.warnings.clone(), verdict });
+            self.state.lock().previews.push_back(Preview { place, title, warnings: job.warnings.clone(), verdict });
         }
     }
 
     /// Says `text` on standard error, after all that has been printed.
     pub fn note(&self, text: &str) {
-        lock(&self.state).note(text);
+        self.state.lock().note(text);
     }
 
     /// The number of outcomes so far.
     pub fn printed(&self) -> u64 {
-        lock(&self.state).summary.boards
+        self.state.lock().summary.boards
     }
 
     pub fn print(&self, outcome: &Outcome) -> io::Result<()> {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         let (was_empty, place) = (state.buffer.is_empty(), state.summary.boards);
         state.summary.add(outcome);
         state.previews.pop_front_if(|preview| preview.place == place);
@@ -166,7 +168,7 @@ impl Printer {
 
     /// Prints what is left and the summary, and gives the exit status.
     pub fn finish(&self) -> anyhow::Result<ExitCode> {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         state.progress.finish();
         state.decide(Layout::Drawings);
         state.flush();
@@ -250,11 +252,11 @@ impl State {
 }
 
 /// Goes with the last clone of a printer, so that a command that fails midway still shows the outcomes that it had.
-struct Closer(Arc<Mutex<State>>);
+struct FlushOnDrop(Arc<Mutex<State>>);
 
-impl Drop for Closer {
+impl Drop for FlushOnDrop {
     fn drop(&mut self) {
-        let mut state = lock(&self.0);
+        let mut state = self.0.lock();
         state.progress.finish();
         state.decide(Layout::Drawings);
         state.flush();
@@ -267,7 +269,7 @@ fn keep_flushing(shared: &Weak<Mutex<State>>) {
     loop {
         thread::park_timeout(TICK);
         let Some(shared) = shared.upgrade() else { return };
-        let mut state = lock(&shared);
+        let mut state = shared.lock();
         state.flush();
         if last_tick.elapsed() >= TICK {
             last_tick = Instant::now();
@@ -280,8 +282,4 @@ fn keep_flushing(shared: &Weak<Mutex<State>>) {
         drop(shared);
         thread::sleep(pause);
     }
-}
-
-fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
-    state.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,15 +2,15 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use parking_lot::{Mutex, MutexGuard};
 
 use super::words::count;
 
 /// A run that ends sooner shows no bar.
-const PATIENCE: Duration = Duration::from_millis(300);
+const DELAY: Duration = Duration::from_millis(300);
 pub const TICK: Duration = Duration::from_millis(100);
 const STEPS: u64 = 10_000;
 
@@ -46,7 +46,7 @@ impl Meter {
     }
 
     pub fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        self.progress.lock()
     }
 }
 
@@ -71,7 +71,7 @@ impl Progress {
     }
 
     pub fn update(&mut self, done: u64) {
-        if !self.wanted || self.began.elapsed() < PATIENCE {
+        if !self.wanted || self.began.elapsed() < DELAY {
             return;
         }
         let share = (self.total)().filter(|_| done > 0).map(|total| done as f64 / total.max(done) as f64);

@@ -1,9 +1,10 @@
 //! One board in full, for people.
 
-use floodq_common::{Algorithm, Cell, Game, Move, Outcome, Printable, Puzzle, Rules, Status};
+use floodq_common::{Algorithm, Cell, Game, Lattice, Move, Outcome, Printable, Puzzle, Rules, Status};
 
 use super::drawing::{Artist, Terminal};
 use super::quota;
+pub use super::words::length;
 use super::words::{self, count};
 
 const KEY_WIDTH: usize = 13;
@@ -23,28 +24,27 @@ pub fn heading(artist: &Artist, title: &str, position: &Puzzle, marked: &[Cell])
         fact(&mut out, if line == 0 { "Colors" } else { "" }, &entries.join("  "));
     }
     let rules = match position.start() {
-        Some(start) => format!("fixed, from the start {start}"),
+        Some(_) if position.has_best_start() => "fixed, from whichever start takes the fewest moves".into(),
+        Some(start) => format!("fixed, from the start {}", words::cell(artist.board, start)),
         None => "free: a move recolors any region".into(),
     };
     fact(&mut out, "Rules", &rules);
+    if let Some(target) = position.target() {
+        fact(&mut out, "Target", &format!("the board must end in {}", artist.chip(target)));
+    }
     out
 }
 
-/// Such as `5 moves, proven shortest`.
-pub fn length(length: usize, lower_bound: usize) -> String {
-    match length - lower_bound.min(length) {
-        0 if length == 0 => "0 moves: the board is already won".into(),
-        0 => format!("{}, proven shortest", count(length, "move")),
-        _ => format!("{}, not proven shortest: the optimum is {lower_bound} to {length}", count(length, "move")),
+/// A move in `position`: its color, and the cell to touch if there is a choice.
+pub fn step(artist: &Artist, position: &Puzzle, step: Move) -> String {
+    match position.color_at(step.cell()).filter(|_| position.rules() == Rules::Free || position.has_best_start()) {
+        Some(old) => recoloring(artist, old, step),
+        None => artist.chip(step.color),
     }
 }
 
-/// A move in `position`: its color, and under free rules the cell to touch.
-pub fn step(artist: &Artist, position: &Puzzle, step: Move) -> String {
-    match position.color_at(step.cell()).filter(|_| position.rules() == Rules::Free) {
-        Some(old) => format!("at {}: {} to {}", step.cell(), artist.chip(old), artist.chip(step.color)),
-        None => artist.chip(step.color),
-    }
+fn recoloring(artist: &Artist, old: char, step: Move) -> String {
+    format!("at {}: {} to {}", words::cell(artist.board, step.cell()), artist.chip(old), artist.chip(step.color))
 }
 
 /// Why an outcome has no moves.
@@ -66,7 +66,11 @@ pub fn outcome(outcome: &Outcome, terminal: Terminal, steps: bool) -> String {
     let touched: Vec<Cell> = moves.iter().map(|step| step.cell()).chain(puzzle.start()).collect();
     let mut out = heading(&artist, words::title(outcome), &puzzle, &touched);
     let sizes = [count(stats.colors, "color"), count(stats.regions, "region"), count(stats.edges, "edge")].join(", ");
-    fact(&mut out, "Board", &format!("{}x{} {}, {sizes}", puzzle.rows(), puzzle.cols(), puzzle.lattice()));
+    let shape = match puzzle.lattice() {
+        Lattice::Graph => format!("a graph of {}", count(puzzle.cols(), "node")),
+        lattice => format!("{}x{} {lattice}", puzzle.rows(), puzzle.cols()),
+    };
+    fact(&mut out, "Board", &format!("{shape}, {sizes}"));
     fact(&mut out, "First bound", &format!("at least {}", count(stats.first_bound, "move")));
     fact(&mut out, if outcome.status == Status::Optimal { "Optimum" } else { "Best found" }, &length);
     list_moves(&mut out, &artist, &puzzle, moves);
@@ -96,13 +100,8 @@ pub fn list_moves(out: &mut String, artist: &Artist, puzzle: &Puzzle, moves: &[M
         moves.chunks(MOVES_A_LINE).map(line).collect()
     } else {
         let (mut game, digits) = (Game::new(puzzle), moves.len().to_string().len());
-        // Looking up the old color costs a pass over the board for each move.
-        let brief = moves.len() * puzzle.rows() * puzzle.cols() > 1 << 24;
         let line = |(&played, number): (&Move, usize)| {
-            let text = match brief {
-                true => format!("at {}: to {}", played.cell(), artist.chip(played.color)),
-                false => step(artist, &game.position(), played),
-            };
+            let text = recoloring(artist, game.color_at(played.cell())?, played);
             game.play(played).ok().map(|()| format!("{number:>digits$}. {text}"))
         };
         moves.iter().zip(1..).map_while(line).collect()

@@ -69,9 +69,7 @@ fn push_solution(out: &mut String, outcome: &Outcome, length: usize) {
     });
     let stats = outcome.stats.unwrap_or_default();
     right(out, TIME_WIDTH, |out| words::push_time(out, stats.seconds));
-    if let Some((board, moves)) = outcome.board.as_ref().zip(outcome.moves.as_ref()) {
-        words::push_moves(out, board, moves);
-    }
+    words::push_solution(out, outcome);
     if let Some(reason) = quota.and_then(|quota| quota::too_many_colors(stats.colors, quota as usize)) {
         out.extend(["  (", &reason, ")"]);
     }

@@ -2,7 +2,7 @@
 
 use floodq_common::{Board, Outcome, Puzzle};
 
-use super::words::count;
+use crate::words::count;
 
 /// The verdict on a solved board's quota, with its reason.
 pub fn verdict(outcome: &Outcome) -> Option<String> {
@@ -31,6 +31,7 @@ pub fn foregone(board: &Board) -> Option<String> {
     Some(format!("the quota of {quota} cannot be met: {reason}"))
 }
 
+/// Why a board of this many `colors` cannot meet its quota, if that alone shows it.
 pub fn too_many_colors(colors: usize, quota: usize) -> Option<String> {
     (colors > quota + 1).then(|| {
         format!("{colors} colors need at least {}, since a move removes at most one", count(colors - 1, "move"))

@@ -1,12 +1,14 @@
 //! JSON lines and CSV rows, for programs.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
-use floodq_common::{Outcome, Printable};
+use floodq_common::{Outcome, escape_json};
 use serde::Serialize;
 
-use super::words;
+use crate::words;
 
+/// The first line of a CSV file of outcomes.
 pub const CSV_HEADER: &str =
     "index,id,name,status,length,lower_bound,quota,quota_met,regions,edges,colors,expanded,seconds,moves,error\n";
 
@@ -14,18 +16,8 @@ pub const CSV_HEADER: &str =
 pub fn json_line(out: &mut Vec<u8>, value: &impl Serialize) {
     let start = out.len();
     serde_json::to_writer(&mut *out, value).expect("floodq's messages have only text keys");
-    // JSON escapes the ASCII controls, but terminals act on some later characters too.
-    if out[start..].iter().fold(0, |highest, &byte| byte.max(highest)) > b'~' {
-        let line = out.split_off(start);
-        for character in String::from_utf8_lossy(&line).chars() {
-            let mut buffer = [0; 4];
-            let text = &*character.encode_utf8(&mut buffer);
-            if character > '~' && Printable(text).to_string() != text {
-                out.extend(format!("\\u{:04x}", u32::from(character)).bytes());
-            } else {
-                out.extend(text.bytes());
-            }
-        }
+    if let Cow::Owned(escaped) = escape_json(&out[start..]) {
+        out.splice(start.., escaped);
     }
     out.push(b'\n');
 }
@@ -57,9 +49,7 @@ pub fn csv_row(out: &mut String, outcome: &Outcome) {
         let _ = write!(out, "{}", stats.seconds);
     }
     out.push(',');
-    if let Some((board, moves)) = board.zip(outcome.moves.as_ref()) {
-        csv_field(out, |out| words::push_moves(out, board, moves));
-    }
+    csv_field(out, |out| words::push_solution(out, outcome));
     out.push(',');
     text(out, outcome.error.as_deref());
     out.pop();
@@ -73,7 +63,7 @@ fn csv_field(out: &mut String, write: impl FnOnce(&mut String)) {
     if out[start..].trim_start().starts_with(['=', '+', '-', '@']) {
         out.insert(start, '\'');
     }
-    // Spreadsheets in many countries split at semicolons.
+    // Spreadsheets in many countries split at semicolons. The csv crate cannot be told to quote those as well.
     if out[start..].bytes().any(|byte| matches!(byte, b',' | b';' | b'"')) {
         let field = out.split_off(start).replace('"', "\"\"");
         out.extend(["\"", &field, "\""]);

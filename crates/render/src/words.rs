@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use floodq_common::{Board, Move, Outcome, Printable, Rules};
+use floodq_common::{Board, Cell, Lattice, Move, Outcome, Printable, Rules};
 use unicode_width::UnicodeWidthStr;
 
+/// Appends a number.
 pub fn push_number(out: &mut String, number: u64) {
     out.push_str(itoa::Buffer::new().format(number));
 }
@@ -44,6 +45,7 @@ pub fn push_time(out: &mut String, seconds: f64) {
     out.push_str(unit);
 }
 
+/// A time to about three digits.
 pub fn time(seconds: f64) -> String {
     let mut text = String::new();
     push_time(&mut text, seconds);
@@ -64,6 +66,15 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// Such as `5 moves, proven shortest`.
+pub fn length(length: usize, lower_bound: usize) -> String {
+    match length - lower_bound.min(length) {
+        0 if length == 0 => "0 moves: the board is already won".into(),
+        0 => format!("{}, proven shortest", count(length, "move")),
+        _ => format!("{}, not proven shortest: the optimum is {lower_bound} to {length}", count(length, "move")),
+    }
+}
+
 fn push_label(out: &mut String, board: &Board, color: char) {
     match board.palette.get(&color).and_then(|swatch| swatch.name.as_deref()).filter(|name| !name.is_empty()) {
         Some(name) => push_printable(out, name),
@@ -79,27 +90,53 @@ pub fn label(board: &Board, color: char) -> String {
     text
 }
 
-/// Appends moves as `--moves` takes them: `COLOR` under fixed rules and `ROW,COL:COLOR` under free rules.
-pub fn push_moves(out: &mut String, board: &Board, moves: &[Move]) {
+fn push_cell(out: &mut String, board: &Board, cell: Cell) {
+    if let Some(name) = board.nodes.get(cell.col) {
+        return push_printable(out, name);
+    }
+    if board.lattice_or_default() != Lattice::Graph {
+        push_number(out, cell.row as u64);
+        out.push(',');
+    }
+    push_number(out, cell.col as u64);
+}
+
+/// What the user calls `cell`, safe to print: `ROW,COL`, or on a graph the node's name or number.
+pub fn cell(board: &Board, cell: Cell) -> String {
+    let mut text = String::new();
+    push_cell(&mut text, board, cell);
+    text
+}
+
+/// Appends moves as a player types them: `COLOR` under fixed rules and `CELL:COLOR` under free rules.
+///
+/// With `name_start`, the first move has its cell under fixed rules too.
+fn push_moves(out: &mut String, board: &Board, moves: &[Move], name_start: bool) {
     let free = board.rules_or_default() == Rules::Free;
     for (index, step) in moves.iter().enumerate() {
         if index > 0 {
             out.push(' ');
         }
-        if free {
-            push_number(out, step.row as u64);
-            out.push(',');
-            push_number(out, step.col as u64);
+        if free || (index == 0 && name_start) {
+            push_cell(out, board, step.cell());
             out.push(':');
         }
         push_label(out, board, step.color);
     }
 }
 
+/// Moves as a player types them.
 pub fn moves(board: &Board, moves: &[Move]) -> String {
     let mut text = String::new();
-    push_moves(&mut text, board, moves);
+    push_moves(&mut text, board, moves, board.best_start);
     text
+}
+
+/// Appends the moves of `outcome`, if it has any. The first names its cell if the search chose the start.
+pub fn push_solution(out: &mut String, outcome: &Outcome) {
+    if let Some((board, moves)) = outcome.board.as_ref().zip(outcome.moves.as_ref()) {
+        push_moves(out, board, moves, board.best_start);
+    }
 }
 
 /// The board's name, or else the job's id. It is still a user's text.

@@ -1,8 +1,8 @@
 //! Time against accuracy, one dot for each algorithm.
 
-use super::{Align, BLACK, GRAY, Picture, Point, shortened, text_width};
-use crate::output::drawing::Shade;
-use crate::output::words;
+use crate::picture::{Align, BLACK, GRAY, Picture, Point, shortened, text_width};
+use crate::rgb::Rgb;
+use crate::words;
 
 const SIZE: Point = [820.0, 500.0];
 const LEFT: f32 = 80.0;
@@ -10,11 +10,14 @@ const RIGHT: f32 = 780.0;
 const TOP: f32 = 124.0;
 const BOTTOM: f32 = 430.0;
 const LABEL_SIZE: f32 = 14.0;
-const PROOF: Shade = [52, 110, 205];
-const HEURISTIC: Shade = [230, 130, 30];
+const PROOF: Rgb = [52, 110, 205];
+const HEURISTIC: Rgb = [230, 130, 30];
 
+/// The results of one algorithm.
 pub struct Dot {
+    /// Its name.
     pub label: String,
+    /// The mean time for a board.
     pub seconds: f64,
     /// The share of boards solved in the fewest moves.
     pub accuracy: f64,
@@ -22,6 +25,7 @@ pub struct Dot {
     pub proves: bool,
 }
 
+/// The chart of `dots`.
 pub fn chart(subtitle: &str, dots: &[Dot]) -> Picture {
     let mut picture = Picture::new(SIZE);
     picture.text([24.0, 28.0], Align::Left, 20.0, BLACK, "Time against accuracy");
