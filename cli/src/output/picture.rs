@@ -1,29 +1,8 @@
-//! Picture files: their names, and writing them.
+//! The names of picture files.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use floodq_render::Picture;
 pub use floodq_render::{chart, steps};
-
-/// A picture that can go to a file.
-pub trait Save {
-    /// Writes a PNG if `path` ends in `.png`, and otherwise an SVG.
-    fn save(&self, path: &Path) -> anyhow::Result<()>;
-}
-
-impl Save for Picture {
-    fn save(&self, path: &Path) -> anyhow::Result<()> {
-        let write = || {
-            let mut file = BufWriter::new(File::create(path)?);
-            if has_extension(path, "png") { self.write_png(&mut file) } else { self.write_svg(&mut file) }?;
-            file.flush()
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))
-    }
-}
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))

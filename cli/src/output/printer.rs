@@ -15,7 +15,6 @@ use floodq_common::{Job, Outcome, Printable};
 use parking_lot::Mutex;
 
 use super::drawing::Terminal;
-use super::picture::Save;
 use super::progress::{Progress, TICK};
 use super::summary::Summary;
 use super::table::Table;
@@ -59,7 +58,7 @@ struct State {
     /// A failed write, until a caller hears of it.
     error: Option<io::Error>,
     /// Why a picture could not be saved. It waits for the end, since the answers are still wanted.
-    picture_error: Option<anyhow::Error>,
+    picture_error: Option<io::Error>,
     summary: Summary,
     progress: Progress,
     /// The boards that are finished, where that is more than have been printed.

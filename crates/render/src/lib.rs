@@ -4,6 +4,8 @@
 #![doc(hidden)]
 
 pub mod chart;
+#[cfg(feature = "png")]
+mod file;
 mod frame;
 pub mod lines;
 mod panel;
