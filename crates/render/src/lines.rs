@@ -57,7 +57,7 @@ pub fn csv_row(out: &mut String, outcome: &Outcome) {
 }
 
 /// Quotes what `write` appends if it needs that, and keeps a spreadsheet from taking it for a formula.
-fn csv_field(out: &mut String, write: impl FnOnce(&mut String)) {
+pub fn csv_field(out: &mut String, write: impl FnOnce(&mut String)) {
     let start = out.len();
     write(out);
     if out[start..].trim_start().starts_with(['=', '+', '-', '@']) {
