@@ -1,5 +1,7 @@
 //! The one table of what color names, initials, emoji and codes mean.
 
+use std::collections::BTreeSet;
+
 use crate::limits::MAX_LABEL_BYTES;
 
 /// Red, green and blue.
@@ -80,4 +82,12 @@ fn name_shade(name: &str) -> Option<Rgb> {
 /// Whether `label` is plainly a color. This only tells rows from prose: any label may name a color.
 pub(crate) fn is_color_name(label: &str) -> bool {
     label_shade(label).is_some()
+}
+
+/// The one character among `cells` that stands for the color called `name`.
+pub(crate) fn symbol_named(name: &str, cells: impl Iterator<Item = char>) -> Option<char> {
+    let shade = label_shade(name)?;
+    let symbols: BTreeSet<char> = cells.collect();
+    let mut matching = symbols.into_iter().filter(|&symbol| symbol_shade(symbol) == Some(shade));
+    matching.next().filter(|_| matching.next().is_none())
 }

@@ -102,6 +102,7 @@ fn is_surely_playable(board: &Board) -> bool {
     start.row < rows
         && start.col < cols
         && rows.saturating_mul(cols) <= MAX_CELLS
-        && board.lattice != Some(Lattice::Triangles)
+        && board.lattice_or_default() == Lattice::Squares
+        && (board.target.is_none() && board.edges.is_empty() && board.nodes.is_empty() && board.outlines.is_empty())
         && board.rows.iter().all(|row| row.len() == cols && is_plain(row) && !row.contains(BLANK))
 }

@@ -1,7 +1,9 @@
 //! What a caller can say about how to read a text.
 
 use super::Format;
-use crate::{Rules, Start};
+use crate::colors::symbol_named;
+use crate::puzzle::UnknownName;
+use crate::{Board, Lattice, Rules, Start};
 
 /// How to read a text, and what to put in place of its own settings.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,6 +17,12 @@ pub struct ReadOptions {
     pub rules: Option<Rules>,
     /// Overrides every board's start.
     pub start: Option<Start>,
+    /// Overrides every board's lattice.
+    pub lattice: Option<Lattice>,
+    /// Makes every board a graph with these edges.
+    pub edges: Option<Vec<[usize; 2]>>,
+    /// Overrides every board's target: a color's character, name or shade.
+    pub target: Option<String>,
     /// Makes up no id for a board that has none.
     pub without_ids: bool,
 }
@@ -24,4 +32,26 @@ impl ReadOptions {
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
+
+    /// Puts the overrides in place of the settings of `board`. It fails if the target is no color of this board.
+    pub fn apply(&self, board: &mut Board) -> Result<(), UnknownName> {
+        board.rules = self.rules.or(board.rules);
+        if let Some(edges) = &self.edges {
+            board.edges.clone_from(edges);
+            board.lattice = Some(Lattice::Graph);
+        }
+        board.lattice = self.lattice.or(board.lattice);
+        if let Some(start) = self.start {
+            board.set_start(start);
+        }
+        self.target.as_ref().map_or(Ok(()), |label| set_target(board, label))
+    }
+}
+
+/// As [`Board::set_target`], and `red` also finds `R` or a red emoji.
+pub(super) fn set_target(board: &mut Board, label: &str) -> Result<(), UnknownName> {
+    board.set_target(label).or_else(|error| {
+        board.target = Some(symbol_named(label, board.rows.iter().flat_map(|row| row.chars())).ok_or(error)?);
+        Ok(())
+    })
 }

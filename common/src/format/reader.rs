@@ -199,10 +199,9 @@ impl<'a> Reader<'a> {
             let header = if self.run == Run::None { std::mem::take(&mut self.header) } else { self.header.clone() };
             header.apply(&mut draft.job.board);
         }
-        draft.job.board.rules = self.options.rules.or(draft.job.board.rules);
-        if let Some(start) = self.options.start {
-            draft.job.board.set_start(start);
-        }
+        self.options
+            .apply(&mut draft.job.board)
+            .map_err(|error| ReadError::at(draft.line, format!("the target {error}")))?;
         draft.doubts.append(&mut self.notes);
         if self.run != Run::Json {
             draft.warn_of_mixed_case();

@@ -1,0 +1,3 @@
+//! Boards that are graphs.
+
+pub(super) mod fields;
