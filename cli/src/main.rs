@@ -1,12 +1,16 @@
-//! The front door: parses arguments, calls the libraries, prints and draws.
+//! `floodq`: parses arguments, calls the libraries, prints and draws.
 
 mod bench;
+mod features;
 mod input;
 mod local;
 mod output;
+#[cfg(feature = "browser")]
 mod play;
 mod read;
+#[cfg(feature = "queue")]
 mod remote;
+#[cfg(feature = "serve")]
 mod serve;
 mod tools;
 
@@ -18,7 +22,7 @@ use floodq_common::Printable;
 
 /// Proves the shortest solution of Color Flood, Flood-It and Kami boards.
 #[derive(Parser)]
-#[command(name = "floodq", version, max_term_width = 110)]
+#[command(name = "floodq", version, max_term_width = 110, after_help = features::help().unwrap_or_default())]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -32,10 +36,13 @@ enum Command {
     Tools(tools::Command),
     #[command(flatten)]
     Read(read::Command),
+    #[cfg(feature = "browser")]
     #[command(flatten)]
     Play(play::Command),
+    #[cfg(feature = "queue")]
     #[command(flatten)]
     Remote(remote::Command),
+    #[cfg(feature = "serve")]
     #[command(flatten)]
     Serve(serve::Command),
     /// Measure the time and the states that sets of boards take
@@ -45,7 +52,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| features::explain(error).exit());
     if let Err(cause) = floodq_search::check_vector_path() {
         clap::Error::raw(clap::error::ErrorKind::InvalidValue, cause + "\n").exit();
     }
@@ -53,8 +60,11 @@ fn main() -> ExitCode {
         Command::Solve(command) => command.run(),
         Command::Tools(command) => command.run(),
         Command::Read(command) => command.run(),
+        #[cfg(feature = "browser")]
         Command::Play(command) => command.run(),
+        #[cfg(feature = "queue")]
         Command::Remote(command) => command.run(),
+        #[cfg(feature = "serve")]
         Command::Serve(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Completions { shell } => print_completions(shell),

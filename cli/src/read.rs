@@ -8,7 +8,7 @@ use anyhow::Context;
 use floodq_common::format::{self, Format};
 use floodq_common::{Board, Cell, Job, Outcome, Printable, Puzzle};
 
-use crate::input::{InputArgs, Sight, one_of};
+use crate::input::{InputArgs, Jobs, one_of};
 use crate::output;
 
 #[derive(clap::Subcommand)]
@@ -43,13 +43,12 @@ impl Command {
         let mut printer = BoardPrinter::new(&args);
         if let Some(path) = &args.overlay {
             let job = jobs.only()?;
-            let overlay =
-                jobs.sight().context("--overlay needs a picture or a page, and this input is text")?.overlay();
+            let overlay = jobs.seen().context("--overlay needs a picture or a page, and this input is text")?.overlay();
             args.save(path, &overlay).with_context(|| format!("cannot write the overlay to {}", path.display()))?;
-            printer.print(Ok(job), jobs.sight())?;
+            printer.print(Ok(job), &jobs)?;
         }
         while let Some(job) = jobs.next() {
-            printer.print(job, jobs.sight())?;
+            printer.print(job, &jobs)?;
         }
         printer.output.flush()?;
         Ok(printer.status)
@@ -77,6 +76,8 @@ struct DoubtedBoard<'a> {
     doubtful: &'a [Cell],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     warnings: &'a [String],
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    rules_guessed: bool,
 }
 
 /// Prints boards to standard output, and warnings and errors to standard error.
@@ -96,13 +97,13 @@ impl<'a> BoardPrinter<'a> {
         Self { args, output, is_live, has_printed: false, status: ExitCode::SUCCESS }
     }
 
-    fn print(&mut self, job: Result<Job, Box<Outcome>>, sight: Option<&Sight>) -> io::Result<()> {
+    fn print(&mut self, job: Result<Job, Box<Outcome>>, jobs: &Jobs) -> io::Result<()> {
         let job = match job {
             Ok(job) => job,
             Err(outcome) => return self.fail(&outcome.error.unwrap_or_default()),
         };
         let id = job.id.as_deref().unwrap_or_default();
-        match self.text(&job, sight) {
+        match self.text(&job, jobs) {
             Ok(text) => self.output.write_all(&text)?,
             Err(error) => self.fail(&format!("{id}: {error}"))?,
         }
@@ -111,15 +112,16 @@ impl<'a> BoardPrinter<'a> {
         if self.is_live { self.output.flush() } else { Ok(()) }
     }
 
-    fn text(&self, job: &Job, sight: Option<&Sight>) -> anyhow::Result<Vec<u8>> {
-        let (board, reading) = (&job.board, sight.map(|sight| &sight.reading));
+    fn text(&self, job: &Job, jobs: &Jobs) -> anyhow::Result<Vec<u8>> {
+        let (board, reading) = (&job.board, jobs.seen().map(|seen| &seen.reading));
         let mut text = Vec::new();
         if self.args.graph {
             text.extend(output::dot(&Puzzle::new(board)?).bytes());
         } else if self.args.json || self.args.to == Format::Json {
             let confidence = reading.map(|reading| reading.confidence);
             let doubtful = reading.map_or(&[][..], |reading| &reading.doubtful);
-            output::json_line(&mut text, &DoubtedBoard { board, confidence, doubtful, warnings: &job.warnings });
+            let (warnings, rules_guessed) = (&job.warnings, jobs.rules_guessed());
+            output::json_line(&mut text, &DoubtedBoard { board, confidence, doubtful, warnings, rules_guessed });
         } else {
             text.extend((self.has_printed && self.args.to == Format::Native).then_some(b'\n'));
             text.extend(format::write(board, self.args.to)?.bytes());

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::Context;
 use bytesize::ByteSize;
 use clap::error::ErrorKind;
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use floodq_queue::BrokerArgs;
 use floodq_service::{LogArgs, Shutdown};
 use floodq_web::{Access, Limits, Server, Settings, Solvers};
@@ -142,11 +143,10 @@ fn usage(cause: &str) -> anyhow::Error {
     clap::Error::raw(ErrorKind::ValueValidation, format!("{cause}\n")).into()
 }
 
+/// `XDG_DATA_HOME` counts on every system, where etcetera would heed it only on Linux and its like.
 fn default_data_dir() -> Option<PathBuf> {
-    let folder = |variable| std::env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute());
-    let in_home = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
-    let base = folder("XDG_DATA_HOME").or_else(|| folder("LOCALAPPDATA"));
-    Some(base.or_else(|| Some(std::env::home_dir()?.join(in_home)))?.join("floodq"))
+    let chosen = std::env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    Some(chosen.or_else(|| Some(choose_native_strategy().ok()?.data_dir()))?.join("floodq"))
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, String> {
@@ -157,6 +157,7 @@ fn parse_address(text: &str) -> Result<SocketAddr, String> {
 
 /// Unlike other times it needs its unit: a 30 that was meant as days must not delete the archive.
 fn parse_retention(text: &str) -> Result<Duration, String> {
-    let time = humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
+    let has_unit = text.trim().parse::<f64>().is_err();
+    let time = parse_duration(text).ok().filter(|time| has_unit && !time.is_zero());
     time.ok_or_else(|| "write a time with its unit, such as 12h or 30d".into())
 }

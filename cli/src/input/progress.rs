@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-/// A view of a [`Jobs`](super::Jobs) that is being read.
+/// A view of the inputs as they are being read.
 #[derive(Clone, Debug, Default)]
 pub struct Progress(Arc<Counts>);
 
@@ -53,18 +53,18 @@ impl Progress {
         self.0.finished.store(true, Release);
     }
 
-    pub(super) fn meter<R>(&self, source: R) -> Metered<R> {
-        Metered { source, progress: self.clone() }
+    pub(super) fn count_bytes<R>(&self, source: R) -> CountingReader<R> {
+        CountingReader { source, progress: self.clone() }
     }
 }
 
 /// Counts the bytes read from a file.
-pub(super) struct Metered<R> {
+pub(super) struct CountingReader<R> {
     source: R,
     progress: Progress,
 }
 
-impl<R: Read> Read for Metered<R> {
+impl<R: Read> Read for CountingReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let counts = &self.progress.0;
         // More is asked for when the bytes so far have become boards, so this is when the two counts agree.

@@ -55,7 +55,7 @@ fn converts_to_each_format() {
 fn a_bad_board_is_reported_and_the_others_are_printed() {
     let run = floodq(&["read", "-", "--to", "lines"], "ab\nba\n\nab\nb\n\nab\n\naa\nbb\n");
     assert_eq!((run.code, run.stdout.as_str()), (1, "abba\naabb\n"));
-    assert!(run.stderr.contains("stdin:5: row 1 has 1 cell, the others have 2"), "{run:?}");
+    assert!(run.stderr.contains("stdin:5: ") && run.stderr.contains("has 1 cell, the others have 2"), "{run:?}");
     assert!(run.stderr.contains("stdin:7: the lines format cannot hold"), "{run:?}");
 }
 

@@ -10,8 +10,8 @@ use axum::middleware::Next;
 use axum::response::Response;
 use subtle::ConstantTimeEq;
 
-use super::Problem;
-use crate::Access;
+use super::error::Problem;
+use crate::settings::Access;
 
 pub(super) async fn require_token(
     State(access): State<Arc<Access>>,

@@ -1,9 +1,12 @@
 //! Refusals, which are always JSON.
 
+use std::fmt::Display;
+
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use floodq_common::Outcome;
+use floodq_toolkit::{Doubt, ErrorKind};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -17,25 +20,54 @@ pub(super) struct Problem {
     status: StatusCode,
     /// The cause, for people.
     error: String,
-    #[serde(skip)]
+    /// The cause again in words that name no parameter, and the parameters that may cure it.
+    #[serde(flatten)]
+    doubt: Option<Box<Doubt>>,
+    #[serde(flatten)]
+    #[schemars(skip)]
     outcome: Option<Box<Outcome>>,
 }
 
 impl Problem {
     pub fn new(status: StatusCode, cause: impl ToString) -> Self {
-        Self { status, error: cause.to_string(), outcome: None }
+        Self { status, error: cause.to_string(), doubt: None, outcome: None }
     }
 
     pub fn malformed(cause: impl ToString) -> Self {
         Self::new(StatusCode::BAD_REQUEST, cause)
     }
 
+    pub fn wrong_parameter(cause: impl Display) -> Self {
+        Self::malformed(format!("a parameter is wrong: {cause}"))
+    }
+
+    pub fn too_large(cause: impl ToString) -> Self {
+        Self::new(StatusCode::PAYLOAD_TOO_LARGE, cause)
+    }
+
     pub fn unplayable(cause: impl ToString) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, cause)
     }
 
-    pub fn invalid(status: StatusCode, outcome: Outcome) -> Self {
-        Self { status, error: String::new(), outcome: Some(Box::new(outcome)) }
+    pub fn invalid(status: StatusCode, mut outcome: Outcome) -> Self {
+        let error = outcome.error.take().unwrap_or_default();
+        Self { status, error, doubt: None, outcome: Some(Box::new(outcome)) }
+    }
+
+    pub fn with_status(self, status: StatusCode) -> Self {
+        Self { status, ..self }
+    }
+}
+
+impl From<floodq_toolkit::Error> for Problem {
+    fn from(error: floodq_toolkit::Error) -> Self {
+        let status = match error.kind() {
+            ErrorKind::Malformed => StatusCode::BAD_REQUEST,
+            ErrorKind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            ErrorKind::Unsupported => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            _ => StatusCode::UNPROCESSABLE_ENTITY,
+        };
+        Self { doubt: Some(Box::new(error.doubt().clone())), ..Self::invalid(status, error.into_outcome()) }
     }
 }
 
@@ -52,10 +84,7 @@ impl From<ArchiveError> for Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let mut response = match &self.outcome {
-            Some(outcome) => (self.status, Json(outcome)).into_response(),
-            None => (self.status, Json(&self)).into_response(),
-        };
+        let mut response = (self.status, Json(&self)).into_response();
         let advice = match self.status {
             StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, "1")),

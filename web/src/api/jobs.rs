@@ -12,10 +12,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::app::App;
+use super::error::Problem;
 use super::openapi::Api;
 use super::query::{Parsed, Query, Time};
-use super::upload::{Content, Upload, playable, too_large};
-use super::{App, Problem};
+use super::upload::Upload;
 use crate::archive::{Entry, Waiting};
 use crate::jobs::Ticket;
 
@@ -57,15 +58,18 @@ pub(super) fn describe(api: &mut Api) {
         .query::<WaitQuery>()
         .query::<SubmitQuery>()
         .upload::<Job>()
+        .allows_unknown_parameters()
         .answers_either::<Outcome, Batch>(200, "The outcome, or a batch in which every job has one")
         .answers_either::<Waiting, Batch>(202, "Archived, and not yet finished")
         .refuses(409, "The id belongs to a job with a different board");
     api.get("/api/jobs/{*id}", "getJob", "Get a job's outcome", get)
+        .allows_unknown_parameters()
         .query::<WaitQuery>()
         .answers::<Outcome>(200, "The outcome")
         .answers::<Waiting>(202, "The job has no outcome yet")
         .refuses(404, "There is no such job");
     api.delete("/api/jobs/{*id}", "cancelJob", "Cancel a job", cancel)
+        .allows_unknown_parameters()
         .answers::<Outcome>(200, "The `cancelled` outcome")
         .refuses(404, "There is no such job")
         .refuses(409, "The job has already finished");
@@ -78,13 +82,13 @@ async fn submit(
     upload: Upload,
 ) -> Result<Response, Problem> {
     let most = app.limits.pending;
-    let mut boards = match upload.read(&app, most.saturating_add(1)).await? {
-        Content::Job(job) => vec![Ok(job)],
-        Content::Picture(job, _) => vec![Ok(playable(job)?.0)],
-        Content::File(boards) => boards,
-    };
+    let boards = upload.boards(&app, most.saturating_add(1)).await?.into_iter();
+    let mut boards: Vec<_> =
+        boards.map(|board| board.map(|input| input.job).map_err(|error| Box::new(error.into_outcome()))).collect();
     if boards.len() > most {
-        return Err(too_large(format!("the file holds more than {most} boards, which is the limit: send it in parts")));
+        return Err(Problem::too_large(format!(
+            "the file holds more than {most} boards, which is the limit: send it in parts"
+        )));
     }
     let name = query.id.clone().unwrap_or_else(|| uuid::Uuid::new_v4().simple().to_string());
     let batch = (boards.len() > 1).then(|| query.batch.clone().unwrap_or_else(|| name.clone()));

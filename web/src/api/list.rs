@@ -11,9 +11,10 @@ use jiff::tz::Offset;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::app::App;
+use super::error::Problem;
 use super::openapi::Api;
 use super::query::{Parsed, Query};
-use super::{App, Problem};
 use crate::archive::{Filter, Listed, PENDING};
 
 const DEFAULT_PAGE: usize = 50;
@@ -80,9 +81,11 @@ fn statuses() -> impl Iterator<Item = &'static str> {
 pub(super) fn describe(api: &mut Api) {
     api.get("/api/jobs", "listJobs", "List jobs, newest first", list)
         .query::<ListQuery>()
+        .allows_unknown_parameters()
         .answers::<Page>(200, "One page");
     api.delete("/api/jobs", "cancelBatch", "Cancel the pending jobs of a batch", cancel)
         .query::<BatchQuery>()
+        .allows_unknown_parameters()
         .answers::<Cancelled>(200, "How many were cancelled");
 }
 

@@ -1,6 +1,7 @@
 //! The HTTP side: routes, and what every request passes through on its way to them.
 
 mod access;
+mod app;
 mod error;
 mod hint;
 mod jobs;
@@ -9,6 +10,8 @@ mod openapi;
 mod page;
 mod query;
 mod read;
+mod read_options;
+mod unknown;
 mod upload;
 
 use std::sync::Arc;
@@ -20,63 +23,13 @@ use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
 use floodq_service::Monitor;
-use tokio::sync::Semaphore;
-use tokio_util::sync::CancellationToken;
 
-use crate::jobs::Jobs;
 use crate::metrics::Metrics;
-use crate::{Access, Limits};
+use crate::settings::Access;
+pub(crate) use app::App;
 use error::Problem;
 
 const CONTENT_POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-
-/// Requests that may wait for a turn at heavy work. Each holds its body.
-const LONGEST_LINE: usize = 128;
-
-/// What the routes share.
-#[derive(Clone)]
-pub(crate) struct App {
-    jobs: Arc<Jobs>,
-    limits: Limits,
-    readers: Turns,
-    advisers: Turns,
-    draining: CancellationToken,
-}
-
-impl App {
-    pub fn new(jobs: Arc<Jobs>, limits: Limits, draining: CancellationToken) -> Self {
-        Self { jobs, limits, readers: Turns::new(limits.threads), advisers: Turns::new(limits.threads), draining }
-    }
-}
-
-/// Bounds heavy work that is done during a request.
-#[derive(Clone)]
-struct Turns {
-    admitted: Arc<Semaphore>,
-    working: Arc<Semaphore>,
-}
-
-impl Turns {
-    fn new(at_once: usize) -> Self {
-        Self { admitted: Arc::new(Semaphore::new(at_once + LONGEST_LINE)), working: Arc::new(Semaphore::new(at_once)) }
-    }
-
-    /// Does `work` on a thread of its own, once it is its turn.
-    async fn take<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
-    ) -> Result<T, Problem> {
-        let busy = || Problem::new(StatusCode::TOO_MANY_REQUESTS, "the server is busy: try again shortly");
-        let _admitted = self.admitted.try_acquire().map_err(|_| busy())?;
-        let turn = Arc::clone(&self.working).acquire_owned().await.map_err(|_| busy())?;
-        let work = move || {
-            let _turn = turn;
-            work()
-        };
-        let done = tokio::task::spawn_blocking(work).await;
-        done.map_err(|_| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "floodq panicked: please report this input"))?
-    }
-}
 
 pub(crate) fn router(app: App, access: Access, monitor: &Monitor, metrics: Metrics) -> Router {
     let access = Arc::new(access);
@@ -99,11 +52,11 @@ pub(crate) fn router(app: App, access: Access, monitor: &Monitor, metrics: Metri
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, format!("{} does not take {method}", uri.path()))
         })
         .layer(from_fn_with_state(access, access::refuse_other_sites))
-        .layer(from_fn_with_state(metrics, finish))
+        .layer(from_fn_with_state(metrics, count_and_add_headers))
 }
 
 /// Counts a request, and adds the headers that every answer has.
-async fn finish(State(metrics): State<Metrics>, request: Request, next: Next) -> Response {
+async fn count_and_add_headers(State(metrics): State<Metrics>, request: Request, next: Next) -> Response {
     let (began, route) = (Instant::now(), request.extensions().get::<MatchedPath>().cloned());
     let mut response = next.run(request).await;
     let route = route.as_ref().map_or("other", MatchedPath::as_str);

@@ -1,43 +1,58 @@
 //! The API's routes and its OpenAPI document, built together so that neither can have what the other lacks.
+//!
+//! The aide crate is not used for this, because the same lists of parameters decide which ones a request may have, and
+//! because a body here is told apart by its content, which aide's typed extractors cannot describe.
+
+use std::sync::Arc;
 
 use axum::Router;
 use axum::body::Bytes;
 use axum::handler::Handler;
-use axum::http::header;
+use axum::http::{Method, header};
+use axum::middleware::from_fn_with_state;
 use axum::routing::{self, MethodRouter};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 
-use super::upload::ReadQuery;
-use super::{App, Problem};
+use super::app::App;
+use super::error::Problem;
+use super::read_options::ReadQuery;
+use super::unknown::{self, Parameters};
 
 pub(super) struct Api {
     routes: Router<App>,
     paths: Value,
+    parameters: unknown::Routes,
     schemas: SchemaGenerator,
 }
 
 /// The description of one route.
 pub(super) struct Operation<'a> {
     object: &'a mut Value,
+    parameters: &'a mut Parameters,
     schemas: &'a mut SchemaGenerator,
 }
 
 impl Default for Api {
     fn default() -> Self {
         let settings = SchemaSettings::draft2020_12().with(|it| it.definitions_path = "/components/schemas".into());
-        Self { routes: Router::new(), paths: json!({}), schemas: settings.into_generator() }
+        Self {
+            routes: Router::new(),
+            paths: json!({}),
+            parameters: unknown::Routes::new(),
+            schemas: settings.into_generator(),
+        }
     }
 }
 
 impl Api {
     pub fn get<T: 'static>(&mut self, path: &str, id: &str, summary: &str, to: impl Handler<T, App>) -> Operation<'_> {
-        self.add("get", path, id, summary, routing::get(to))
+        self.add(Method::GET, path, id, summary, routing::get(to))
     }
 
     pub fn post<T: 'static>(&mut self, path: &str, id: &str, summary: &str, to: impl Handler<T, App>) -> Operation<'_> {
-        self.add("post", path, id, summary, routing::post(to))
+        self.add(Method::POST, path, id, summary, routing::post(to))
     }
 
     pub fn delete<T: 'static>(
@@ -47,16 +62,17 @@ impl Api {
         summary: &str,
         to: impl Handler<T, App>,
     ) -> Operation<'_> {
-        self.add("delete", path, id, summary, routing::delete(to))
+        self.add(Method::DELETE, path, id, summary, routing::delete(to))
     }
 
-    fn add(&mut self, method: &str, path: &str, id: &str, summary: &str, route: MethodRouter<App>) -> Operation<'_> {
+    fn add(&mut self, method: Method, path: &str, id: &str, summary: &str, route: MethodRouter<App>) -> Operation<'_> {
         self.routes = std::mem::take(&mut self.routes).route(path, route);
         let in_path = path.split('/').filter_map(|part| part.strip_prefix("{*")?.strip_suffix('}'));
         let parameter = |name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}});
-        let object = &mut self.paths[path.replace('*', "")][method];
+        let object = &mut self.paths[path.replace('*', "")][method.as_str().to_lowercase()];
         *object = json!({"operationId": id, "summary": summary, "parameters": Vec::from_iter(in_path.map(parameter))});
-        Operation { object, schemas: &mut self.schemas }
+        let parameters = self.parameters.entry((method, path.into())).or_default();
+        Operation { object, parameters, schemas: &mut self.schemas }
             .refuses(400, "The request is malformed")
             .refuses(401, "The server needs a token, and it is missing or wrong")
             .refuses(403, "The request comes from another site's page, or names another host")
@@ -81,7 +97,8 @@ impl Api {
         });
         let document = Bytes::from(format!("{document:#}\n"));
         let serve = routing::get(async move || ([(header::CONTENT_TYPE, "application/json")], document.clone()));
-        (self.routes, Router::new().route("/api/openapi.json", serve.clone()).route("/openapi.json", serve))
+        let routes = self.routes.route_layer(from_fn_with_state(Arc::new(self.parameters), unknown::check));
+        (routes, Router::new().route("/api/openapi.json", serve.clone()).route("/openapi.json", serve))
     }
 }
 
@@ -99,7 +116,17 @@ impl Operation<'_> {
             }
             let parameter = json!({"name": name, "in": "query", "required": required, "description": description, "schema": schema});
             self.object["parameters"].as_array_mut().into_iter().for_each(|all| all.push(parameter.clone()));
+            self.parameters.names.push(name.clone());
         }
+        self
+    }
+
+    /// For the routes of the first release, whose callers may send parameters that mean nothing.
+    pub fn allows_unknown_parameters(self) -> Self {
+        self.parameters.allows_unknown = true;
+        self.object["description"] =
+            "Unknown parameters are named in the answer's `ignored_parameters` and in the header `Floodq-Warning`."
+                .into();
         self
     }
 
@@ -107,7 +134,7 @@ impl Operation<'_> {
     pub fn upload<T: JsonSchema>(self) -> Self {
         self.object["requestBody"] = json!({
             "required": true,
-            "description": "JSON, a board file in any format, or a PNG, JPEG or WebP picture. The content decides.",
+            "description": "JSON, a board file in any format, or a picture. The content decides.",
             "content": {
                 "application/json": {
                     "schema": self.schemas.subschema_for::<T>(),

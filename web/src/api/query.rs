@@ -11,7 +11,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
-use super::Problem;
+use super::error::Problem;
 
 /// The query string, as a `T`.
 pub(super) struct Query<T>(pub T);
@@ -23,7 +23,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
         axum::extract::Query::try_from_uri(&parts.uri).map(|query| Self(query.0)).map_err(|rejection| {
             let cause =
                 std::error::Error::source(&rejection).map_or_else(|| rejection.body_text(), ToString::to_string);
-            Problem::malformed(format!("a parameter is wrong: {cause}"))
+            Problem::wrong_parameter(cause)
         })
     }
 }
@@ -57,13 +57,9 @@ impl<T> JsonSchema for Parsed<T> {
 pub(super) struct Time(pub Duration);
 
 impl FromStr for Time {
-    type Err = &'static str;
+    type Err = String;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let duration = match text.parse() {
-            Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-            Err(_) => humantime::parse_duration(text).ok(),
-        };
-        duration.map(Self).ok_or("write a time such as 500ms, 10s or 5m")
+        floodq_common::parse_duration(text).map(Self).map_err(|error| error.to_string())
     }
 }

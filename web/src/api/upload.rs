@@ -5,63 +5,35 @@ use std::time::{Duration, Instant};
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::{HeaderMap, StatusCode, header};
-use floodq_common::format::{Format, ReadError, ReadOptions, Reader};
+use floodq_common::Job;
 use floodq_common::limits::MAX_JOB_BYTES;
-use floodq_common::{Job, Outcome, Puzzle, Rules, Start};
-use floodq_vision::{self as vision, Crop, Hints, Reading, Size, VisionError};
+use floodq_toolkit::{self as toolkit, Input, Options, Reading};
 use futures_util::StreamExt;
-use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::query::{Parsed, Query};
-use super::{App, Problem};
-use crate::Limits;
+use super::app::App;
+use super::error::Problem;
+use super::query::Query;
+use super::read_options;
 
 const LONGEST_UPLOAD: Duration = Duration::from_secs(120);
 const LONGEST_UNPACKING: Duration = Duration::from_secs(20);
 /// How much of a body that is too large is still taken in: a sender that is cut off never sees the refusal.
 const DISCARDED_BYTES: usize = 256 << 20;
-/// What errors call a board file. The ids that its reader makes up begin with it.
-const FILE_NAME: &str = "request body";
-
-/// How to read the body.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-pub(super) struct ReadQuery {
-    /// Overrides the rules of every board.
-    rules: Option<Rules>,
-    /// Overrides the start of every board: `ROW,COL` or `center`.
-    #[schemars(example = &"center")]
-    start: Option<Parsed<Start>>,
-    /// The format of a board file. By default it is found from the content.
-    format: Option<Format>,
-    /// The size of the board in a picture: `ROWSxCOLS`.
-    #[schemars(example = &"14x14")]
-    size: Option<Parsed<Size>>,
-    /// How many colors the board in a picture has.
-    #[schemars(range(min = 1, max = 64))]
-    colors: Option<usize>,
-    /// The part of a picture to look in: `X,Y,WIDTH,HEIGHT` in pixels.
-    #[schemars(example = &"0,0,1000,1000")]
-    crop: Option<Parsed<Crop>>,
-}
+/// A smaller job is decoded in less time than it takes to hand it to a thread.
+const QUICK_BYTES: usize = 16 << 10;
 
 /// A body within the limit, and how to read it.
 pub(super) struct Upload {
     pub body: Bytes,
-    query: ReadQuery,
+    options: Options,
     /// The parameters that make the same body a different job.
     overrides: String,
 }
 
-/// What a body holds.
-pub(super) enum Content {
-    /// One job message, which has an id.
-    Job(Job),
-    /// The boards of a file, at least one of them playable. They have ids only if the file gives them.
-    File(Vec<Result<Job, Box<Outcome>>>),
-    Picture(Job, Box<Reading>),
-}
+/// A board of a body, or why it cannot be played. It has an id if it is a job message, or if its file gives one.
+pub(super) type Board = Result<Input, toolkit::Error>;
 
 impl FromRequest<App> for Upload {
     type Rejection = Problem;
@@ -69,7 +41,10 @@ impl FromRequest<App> for Upload {
     async fn from_request(request: Request, app: &App) -> Result<Self, Problem> {
         let (mut head, body) = request.into_parts();
         let limit = app.limits.body;
-        let too_large = || too_large(format!("the body is larger than {limit} bytes, which is the limit"));
+        let too_large = || {
+            let megabytes = (limit as f64 / 1e4).round() / 100.0;
+            Problem::too_large(format!("the body is larger than {megabytes} MB ({limit} bytes), which is the limit"))
+        };
         // A sender that asks before it sends can be spared the sending.
         if head.headers.contains_key(header::EXPECT) && declared_length(&head.headers) > Some(limit) {
             return Err(too_large());
@@ -93,32 +68,36 @@ impl FromRequest<App> for Upload {
         }
         let body = body.slice_ref(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body));
         let parameters = head.uri.query().unwrap_or_default().split('&');
-        let overrides = parameters.filter(|parameter| !parameter.starts_with("wait=")).collect();
-        Ok(Self { body, overrides, query: Query::from_request_parts(&mut head, app).await?.0 })
+        let is_about_waiting =
+            |parameter: &&str| parameter.starts_with("wait=") || parameter.starts_with("abandon_after=");
+        let overrides = parameters.filter(|parameter| !is_about_waiting(parameter)).collect();
+        let Query::<Vec<_>>(parameters) = Query::from_request_parts(&mut head, app).await?;
+        Ok(Self { body, overrides, options: read_options::parse(&parameters)? })
     }
 }
 
 impl Upload {
-    /// Reads the body. With `most` boards found in a file, it stops looking.
-    pub async fn read(self, app: &App, most: usize) -> Result<Content, Problem> {
-        /// A smaller job is decoded in less time than it takes to hand it to a thread.
-        const QUICK_BYTES: usize = 16 << 10;
-        let limits = app.limits;
-        if self.body.len() <= QUICK_BYTES && self.is_job() {
-            return self.job();
-        }
-        let read = move || {
-            if vision::is_picture(&self.body) {
-                self.picture()
-            } else if self.is_job() {
-                self.job()
-            } else {
-                self.file(limits, most)
-            }
-        };
-        app.readers.take(read).await
+    /// Every board, up to `most`. At least one of them can be played.
+    pub async fn boards(self, app: &App, most: usize) -> Result<Vec<Board>, Problem> {
+        let most_bytes = app.limits.body.saturating_mul(4);
+        self.read(app, |input| vec![Ok(input)], move |upload| upload.all(most, most_bytes)).await
     }
 
+    /// The first board that can be played.
+    pub async fn first(self, app: &App) -> Result<Input, Problem> {
+        let first =
+            |upload: &Self| toolkit::read_first(&upload.body, &upload.options).map_err(|why| upload.refusal(why));
+        self.read(app, |input| input, first).await
+    }
+
+    /// The first board, for showing and editing.
+    pub async fn reading(self, app: &App) -> Result<Reading, Problem> {
+        let reading =
+            |upload: &Self| toolkit::reading(&upload.body, &upload.options).map_err(|why| upload.refusal(why));
+        self.read(app, |input| input.to_reading(), reading).await
+    }
+
+    /// Whether the body is one job message.
     pub fn is_job(&self) -> bool {
         #[derive(Deserialize)]
         struct HasBoard {
@@ -128,118 +107,64 @@ impl Upload {
         self.starts_as_object() && serde_json::from_slice::<HasBoard>(&self.body).is_ok()
     }
 
+    async fn read<T: Send + 'static>(
+        self,
+        app: &App,
+        of_job: fn(Input) -> T,
+        of_file: impl FnOnce(&Self) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        if self.body.len() <= QUICK_BYTES && self.is_job() {
+            return self.job().map(of_job);
+        }
+        app.readers.take(move || if self.is_job() { self.job().map(of_job) } else { of_file(&self) }).await
+    }
+
     fn starts_as_object(&self) -> bool {
         self.body.trim_ascii_start().starts_with(b"{")
     }
 
-    fn job(&self) -> Result<Content, Problem> {
+    fn job(&self) -> Result<Input, Problem> {
         let status =
             if self.body.len() > MAX_JOB_BYTES { StatusCode::PAYLOAD_TOO_LARGE } else { StatusCode::BAD_REQUEST };
         let mut job = Job::from_json(&self.body).map_err(|outcome| Problem::invalid(status, *outcome))?;
         if !self.overrides.is_empty() && job.id == Some(Job::id_of_body(&self.body)) {
             job.id = Some(Job::id_of_body(&[&self.body, self.overrides.as_bytes()].concat()));
         }
-        self.apply_overrides(&mut job);
-        Ok(Content::Job(playable(job)?.0))
+        Ok(Input::from_job(job, &self.options)?)
     }
 
-    fn picture(&self) -> Result<Content, Problem> {
-        let ReadQuery { size, colors, crop, .. } = self.query;
-        let mut hints = Hints::default();
-        (hints.size, hints.colors, hints.crop) = (size.map(|size| size.0), colors, crop.map(|crop| crop.0));
-        let reading = vision::read(&self.body, &hints).map_err(|error| match error {
-            VisionError::TooManyBytes | VisionError::TooManyPixels { .. } => too_large(error),
-            VisionError::Unsupported(_) => Problem::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, error),
-            VisionError::BadHint(_) | VisionError::Damaged(_) => Problem::malformed(error),
-            // The reader's own words name flags of the command line.
-            VisionError::NoBoard => Problem::unplayable("no board was found in the picture: giving its size may help"),
-            _ => Problem::unplayable(error),
-        })?;
-        let mut job = reading.to_job();
-        self.apply_overrides(&mut job);
-        Ok(Content::Picture(job, Box::new(reading)))
-    }
-
-    fn file(&self, limits: Limits, most: usize) -> Result<Content, Problem> {
-        let mut options = ReadOptions::default().named(FILE_NAME);
-        (options.format, options.rules) = (self.query.format, self.query.rules);
-        options.start = self.query.start.map(|start| start.0);
+    fn all(&self, most: usize, most_bytes: usize) -> Result<Vec<Board>, Problem> {
         let (began, mut bytes, mut boards) = (Instant::now(), 0, Vec::new());
-        for board in Reader::new(&self.body[..], options).take(most) {
-            let mut board = board.map_err(|error| Box::new(refusal(error)));
-            bytes += match &mut board {
-                Ok(job) => {
-                    job.id.take_if(|id| id.starts_with(FILE_NAME));
-                    serde_json::to_vec(job).map_or(0, |json| json.len())
-                }
-                Err(outcome) => serde_json::to_vec(outcome).map_or(0, |json| json.len()),
+        for board in toolkit::read(&self.body[..], &self.options).take(most) {
+            let json = match &board {
+                Ok(input) => serde_json::to_vec(&input.job),
+                Err(error) => serde_json::to_vec(&error.clone().into_outcome()),
             };
-            if bytes > limits.body.saturating_mul(4) || began.elapsed() > LONGEST_UNPACKING {
-                return Err(too_large("the file unpacks to more than this server takes at once: send it in parts"));
+            bytes += json.map_or(0, |json| json.len());
+            // One board has limits of its own, and a picture may take long on a busy machine.
+            if !boards.is_empty() && (bytes > most_bytes || began.elapsed() > LONGEST_UNPACKING) {
+                let cause = "the file unpacks to more than this server takes at once: send it in parts";
+                return Err(Problem::too_large(cause));
             }
             boards.push(board);
         }
         if boards.iter().any(Result::is_ok) {
-            return Ok(Content::File(boards));
+            return Ok(boards);
         }
-        let is_malformed = self.body.is_empty() || self.starts_as_object();
-        let status = if is_malformed { StatusCode::BAD_REQUEST } else { StatusCode::UNPROCESSABLE_ENTITY };
-        Err(match boards.into_iter().find_map(Result::err) {
-            Some(outcome) => Problem::invalid(status, *outcome),
-            None => Problem::new(status, "the body holds no board"),
-        })
+        let first_error = boards.into_iter().find_map(Result::err);
+        Err(first_error.map_or_else(|| Problem::unplayable("the body holds no board"), |error| self.refusal(error)))
     }
 
-    fn apply_overrides(&self, job: &mut Job) {
-        job.board.rules = self.query.rules.or(job.board.rules);
-        if let Some(Parsed(start)) = self.query.start {
-            job.board.set_start(start);
+    fn refusal(&self, error: toolkit::Error) -> Problem {
+        let problem = Problem::from(error);
+        if self.body.is_empty() || self.starts_as_object() {
+            problem.with_status(StatusCode::BAD_REQUEST)
+        } else {
+            problem
         }
     }
-}
-
-/// The job and its checked board, or its `invalid` outcome.
-pub(super) fn playable(job: Job) -> Result<(Job, Puzzle), Problem> {
-    match Puzzle::new(&job.board) {
-        Ok(puzzle) => Ok((job, puzzle)),
-        Err(error) => Err(Problem::invalid(StatusCode::UNPROCESSABLE_ENTITY, Outcome::invalid(job, error))),
-    }
-}
-
-/// The outcome of a board that cannot be read, with no trace of the made-up file name.
-fn refusal(error: ReadError) -> Outcome {
-    let place = if error.line().is_some() { "line " } else { "" };
-    let mut outcome = error.into_outcome();
-    if outcome.id.starts_with(FILE_NAME) {
-        outcome.id.clear();
-    }
-    let cause = outcome.error.as_deref().and_then(|error| error.strip_prefix(FILE_NAME)?.strip_prefix(':'));
-    outcome.error = cause.map(|cause| format!("{place}{}", cause.trim_start())).or(outcome.error);
-    outcome
 }
 
 fn declared_length(headers: &HeaderMap) -> Option<usize> {
     headers.get(header::CONTENT_LENGTH)?.to_str().ok()?.parse().ok()
-}
-
-pub(super) fn too_large(cause: impl ToString) -> Problem {
-    Problem::new(StatusCode::PAYLOAD_TOO_LARGE, cause)
-}
-
-impl Content {
-    /// The first playable board, and a warning in it if there are others.
-    pub fn into_first(self) -> (Job, Option<Box<Reading>>) {
-        match self {
-            Self::Job(job) => (job, None),
-            Self::Picture(job, reading) => (job, Some(reading)),
-            Self::File(boards) => {
-                let is_alone = boards.len() == 1;
-                let mut job = boards.into_iter().find_map(Result::ok).unwrap_or_default();
-                if !is_alone {
-                    job.warnings.push("the text holds several boards, and this is the first that can be played".into());
-                }
-                (job, None)
-            }
-        }
-    }
 }

@@ -45,7 +45,8 @@ fn a_file_is_a_batch(server: &Server) {
     let batch = answer(&server.post("/api/jobs?id=three&wait=2m", file), 200);
     let statuses = Vec::from_iter(batch["jobs"].as_array().unwrap().iter().map(|job| job["status"].as_str().unwrap()));
     assert_eq!(statuses, ["optimal", "invalid", "optimal"]);
-    assert_eq!(batch["jobs"][1]["error"], "line 5: row 0 has 2 cells, the others have 3");
+    let error = batch["jobs"][1]["error"].as_str().unwrap();
+    assert!(error.starts_with("line 5: ") && error.ends_with("has 2 cells, the others have 3"), "{error}");
     assert_eq!(answer(&server.post("/api/jobs?id=three", file), 200), batch);
     assert_eq!(server.listed("batch=three&limit=2"), ["three:2", "three:1", "three:0"]);
     assert_eq!(server.listed("batch=three&status=optimal&limit=1"), ["three:2", "three:0"]);

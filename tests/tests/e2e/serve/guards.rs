@@ -13,11 +13,11 @@ fn mistakes_get_their_status_and_cause() {
         ("/api/jobs", r#"{"board": {"rows": ["ab"]"#, 400, "never closed"),
         ("/api/jobs", r#"{"board": {"rows": ["ab"]}, "algorithm": "magic"}"#, 400, "magic"),
         ("/api/jobs", r#"{"board": {"rows": ["ab", "a"]}}"#, 422, "row 1 has 1 cell"),
-        ("/api/jobs", "a.b", 422, "free rules"),
+        ("/api/jobs", "a.b", 422, "rules=free"),
         ("/api/jobs?start=9,9", "ab", 422, "outside the board"),
         ("/api/jobs?wait=soon", "ab", 400, "wait: write a time"),
         ("/api/jobs?id=..", "ab", 400, "address"),
-        ("/api/read", "GIF89a\x01\0\x01\0\0\0\0", 415, "GIF"),
+        ("/api/read", "II*\0\x08\0\0\0", 415, "TIFF"),
         ("/api/nothing", "ab", 404, "/api/nothing"),
         ("/metrics", "ab", 405, "POST"),
     ] {

@@ -1,0 +1,41 @@
+//! Boards in live pages.
+
+pub use floodq_browser::Options as PageArgs;
+use floodq_browser::{Capture, Error, Site};
+use floodq_common::{Outcome, Status};
+use floodq_toolkit::{Input, Options};
+
+use super::opened::{Opened, refusal};
+
+/// Whether `name` is a page's address or a profile.
+pub fn is_page(name: &str) -> bool {
+    Site::is_site(name)
+}
+
+/// Opens the page in a browser, and reads its board.
+pub fn open(address: &str, args: &PageArgs, options: &Options) -> Result<Opened, Box<Outcome>> {
+    let site = Site::parse(address).map_err(|error| refusal(address, error))?;
+    opened(&site, floodq_browser::capture_blocking(&site, args, &options.picture_hints()), options)
+}
+
+/// What a capture of `site` gave.
+pub fn opened(site: &Site, captured: Result<Capture, Error>, options: &Options) -> Result<Opened, Box<Outcome>> {
+    // This form of the address leaves out its password.
+    let name = site.to_string();
+    let mut options = options.clone();
+    options.name = Some(name.clone());
+    match captured {
+        Ok(Capture { reading, screenshot, .. }) => {
+            Ok(Box::new(std::iter::once(Input::from_reading(reading, screenshot, &options))))
+        }
+        Err(error) => match error.text() {
+            Some(text) => Ok(Box::new(floodq_toolkit::read(std::io::Cursor::new(text.to_owned()), &options))),
+            None if error.is_outage() => {
+                let mut outcome = refusal(&name, &error);
+                outcome.status = Status::Failed;
+                Err(outcome)
+            }
+            None => Err(refusal(&name, &error)),
+        },
+    }
+}
