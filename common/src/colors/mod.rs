@@ -3,5 +3,5 @@
 mod names;
 mod shades;
 
-pub(crate) use names::{code_shade, is_color_name, is_hex_color, symbol_named};
+pub(crate) use names::{TATHAM_PALETTE, code_shade, is_color_name, is_hex_color, symbol_named};
 pub use shades::shades;

@@ -49,6 +49,9 @@ pub(crate) fn is_hex_color(text: &str) -> bool {
 /// The shade of a code such as `#5bbfba` or `rgb(91, 191, 186)`.
 pub(crate) fn code_shade(label: &str) -> Option<Rgb> {
     // The parser also takes hex digits with no `#`, but `123` and `abc` are labels.
+    if label.starts_with('(') {
+        return code_shade(&format!("rgb{label}"));
+    }
     let is_code = label.starts_with('#') || label.ends_with(')');
     let [red, green, blue, _] = is_code.then(|| csscolorparser::parse(label).ok())??.to_rgba8();
     Some([red, green, blue])
@@ -91,3 +94,17 @@ pub(crate) fn symbol_named(name: &str, cells: impl Iterator<Item = char>) -> Opt
     let mut matching = symbols.into_iter().filter(|&symbol| symbol_shade(symbol) == Some(shade));
     matching.next().filter(|_| matching.next().is_none())
 }
+
+/// The colors of Simon Tatham's Flood, by their digit in a game ID.
+pub(crate) const TATHAM_PALETTE: [(&str, &str); 10] = [
+    ("red", "#ff0000"),
+    ("yellow", "#ffff00"),
+    ("green", "#00ff00"),
+    ("blue", "#334dff"),
+    ("orange", "#ff8000"),
+    ("purple", "#8000b3"),
+    ("brown", "#804d4d"),
+    ("light blue", "#66ccff"),
+    ("light green", "#b3ffb3"),
+    ("pink", "#ff99ff"),
+];

@@ -1,10 +1,10 @@
 //! Where the rows of one board end.
 
-use super::cells::is_plain;
+use super::cells::{self, is_plain};
 use super::error::quote;
-use super::json::splitter;
+use super::graph::dot;
 use super::lines::{Kind, Line, Lines};
-use super::{ReadError, game_id, header, labels};
+use super::{Doubt, ReadError, game_id, header, json, labels};
 use crate::limits::MAX_CELLS;
 
 /// The lines up to the next empty one: at least one. If they are `literal`, no symbol has a meaning of its own.
@@ -17,10 +17,6 @@ pub(super) fn read(lines: &mut Lines, literal: bool) -> Result<Vec<Line>, ReadEr
         (Kind::Filler, Some(above)) => literal || is_row_beside(line, &above.text),
         _ => literal || line.is_plain || !is_whole_board(&line.text),
     }) {
-        if !line.is_plain && header::is_known(&line.text) {
-            let cause = "a header is among the rows: put it above them, and an empty line between boards";
-            mistake.get_or_insert_with(|| ReadError::at(line.number, cause));
-        }
         if rows.len() < MAX_CELLS {
             rows.push(line);
         } else {
@@ -28,30 +24,57 @@ pub(super) fn read(lines: &mut Lines, literal: bool) -> Result<Vec<Line>, ReadEr
         }
     }
     lines.check()?;
+    let mut has_footer = false;
+    while rows.len() > 1
+        && let Some(footer) = rows.pop_if(|line| !line.is_plain && header::split(&line.text).is_some())
+    {
+        lines.put_back(footer);
+        has_footer = true;
+    }
+    if let Some(line) = rows.iter().find(|line| !line.is_plain && header::is_setting(&line.text)) {
+        let cause = "a header is among the rows: put it above them, and an empty line between boards";
+        mistake.get_or_insert_with(|| ReadError::at(line.number, cause));
+    }
     let first = rows.first().ok_or_else(ReadError::nothing)?;
-    if rows.len() == 1 && lines.text(0).is_some() {
+    if rows.len() == 1 && !has_footer && lines.text(0).is_some() {
         let cause = format!("{} is not a board like the one on the next line", quote(&first.text));
         return Err(ReadError::at(first.number, cause));
     }
     mistake.map_or(Ok(rows), Err)
 }
 
+/// The doubt about a comment that touches `rows` and looks like one of them, with `#` for a wall.
+pub(super) fn row_among_comments(lines: &Lines, rows: &[Line]) -> Option<Doubt> {
+    let place = rows.first()?.number.saturating_sub(1)..=rows.last()?.number + 1;
+    let is_cell = |symbol: char| symbol == '#' || rows.iter().take(64).any(|row| row.text.contains(symbol));
+    let comment = lines.comments.iter().rev().find(|comment| {
+        place.contains(&comment.number)
+            && cells::count(&comment.text) == cells::count(&rows[0].text)
+            && comment.text.chars().take(64).all(is_cell)
+    })?;
+    Some(Doubt::new(format!(
+        "line {} starts with #, so it was skipped as a comment: if it is a row, write . for a wall",
+        comment.number
+    )))
+}
+
 /// Whether a line of separators is as long as a row next to it, which no spreadsheet's empty row is.
 pub(super) fn is_row_beside(filler: &Line, row: &str) -> bool {
-    let is_code_fence = filler.text.starts_with('`') && !row.contains('`');
+    let is_code_fence = filler.text.starts_with(['`', '>']) && !row.contains(['`', '>']);
     filler.text.len() == row.chars().count() && !is_code_fence && !filler.text.contains(' ') && !row.contains(' ')
 }
 
-/// Whether `text` is a job or a game ID. No row has a colon.
+/// Whether `text` is a job or a game ID.
 fn is_whole_board(text: &str) -> bool {
-    text.contains(':') && (text.starts_with("{\"") || game_id::is_game_id(text))
+    text.starts_with(";ColorFill;") || text.contains(':') && (text.starts_with("{\"") || game_id::is_game_id(text))
 }
 
 /// Whether `text` is plainly the first line of a board: a header, a game ID, a save file, a list or an object.
 pub(super) fn opens_board(text: &str) -> bool {
     !is_plain(text)
         && (game_id::is_game_id(text)
-            || splitter::opening(text).is_some()
+            || json::opening(text).is_some()
             || game_id::is_save_file(text)
-            || header::is_known(text))
+            || dot::is_opening(text)
+            || header::is_setting(text))
 }

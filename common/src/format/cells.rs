@@ -15,6 +15,10 @@ pub(super) type Cells<'a> = Vec<Cow<'a, str>>;
 pub(super) enum Separator {
     Symbol(char),
     Spaces,
+    /// A mark such as the dash of `R-G-B`, which may also be a color, or part of a label.
+    Mark(char),
+    /// Commas, semicolons, pipes and spaces, mixed.
+    Any,
     /// Nothing: each character, as a person sees it, is a cell.
     Packed,
 }
@@ -29,13 +33,30 @@ impl Separator {
         if is_plain(line) {
             return Self::Packed;
         }
-        Self::VISIBLE.into_iter().find(|separator| separator.is_in(line)).unwrap_or(Self::Packed)
+        let mut candidates = Self::mark_in(line).into_iter().chain(Self::VISIBLE);
+        candidates.find(|separator| separator.is_in(line)).unwrap_or(Self::Packed)
+    }
+
+    /// The first symbol of `line`, if it is one that people put between cells.
+    pub fn mark_in(line: &str) -> Option<Self> {
+        let first = line.chars().take(40).find(|symbol| symbol.is_ascii_punctuation() || "·–—".contains(*symbol))?;
+        "-/\\_:+~*=&·–—".contains(first).then_some(Self::Mark(first))
     }
 
     pub fn is_in(self, line: &str) -> bool {
         let line = trim_separators(line);
         match self {
-            Self::Symbol('|') => line.contains("| ") || line.contains(" |"),
+            Self::Mark(mark) => {
+                let is_cell = |cell: &str| {
+                    let is_number = cell.len() == 2 && cell.bytes().all(|byte| byte.is_ascii_digit()) && cell < "65";
+                    cell.graphemes(true).take(2).count() == 1 || is_number || is_color_name(cell)
+                };
+                // The minus of `0 -1` has a space on one side only.
+                let is_even =
+                    !line.contains(' ') || line.matches(mark).count() == line.matches(&format!(" {mark} ")).count();
+                line.contains(mark) && is_even && line.split(mark).take(200).map(str::trim).all(is_cell)
+            }
+            Self::Any => line.contains(is_any_separator),
             Self::Symbol(':') => line.len() > 2 && line.starts_with(':') && line.ends_with(':'),
             Self::Symbol(symbol) => line.contains(symbol),
             Self::Spaces => line.contains(char::is_whitespace),
@@ -52,10 +73,12 @@ impl Separator {
                 collect(cells.filter(|cell| !cell.chars().all(is_invisible)))
             }
             Self::Symbol(':') => collect(line.split(':').map(str::trim).filter(|cell| !cell.is_empty())),
+            Self::Mark(mark) => collect(line.split(mark).map(str::trim)),
+            Self::Any => fields(line, b',', is_any_separator),
             Self::Symbol(symbol) => fields(line, symbol as u8, |found| found == symbol),
             Self::Spaces => fields(line, b' ', char::is_whitespace),
         };
-        if self == Self::Spaces {
+        if matches!(self, Self::Spaces | Self::Any) {
             cells.retain(|cell| !cell.is_empty());
         }
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
@@ -69,7 +92,8 @@ fn collect<'a>(cells: impl Iterator<Item = impl Into<Cow<'a, str>>>) -> Cells<'a
 
 /// Splits at separators that are outside quotes, and outside the brackets of `rgb(1, 2, 3)`.
 fn fields(line: &str, delimiter: u8, separates: impl Fn(char) -> bool) -> Cells<'_> {
-    let has_codes = line.contains('(') && ["rgb", "hsl", "RGB"].iter().any(|function| line.contains(function));
+    let has_codes = line.contains('(')
+        && (line.starts_with('(') || ["rgb", "hsl", "RGB"].iter().any(|function| line.contains(function)));
     let mut in_code = false;
     let pieces = line.split(|symbol| {
         in_code = has_codes && (symbol == '(' || in_code && symbol != ')');
@@ -113,6 +137,10 @@ fn is_separator(symbol: char) -> bool {
     matches!(symbol, ',' | ';') || symbol.is_whitespace()
 }
 
+fn is_any_separator(symbol: char) -> bool {
+    symbol == '|' || is_separator(symbol)
+}
+
 pub(super) fn trim_separators(line: &str) -> &str {
     line.trim_matches(is_separator)
 }
@@ -125,7 +153,11 @@ pub(super) fn is_plain(line: &str) -> bool {
 
 /// The number of cells on a line taken alone.
 pub(super) fn count(line: &str) -> usize {
-    if is_plain(line) { line.len() } else { Separator::of(line).split(line).len() }
+    if is_plain(line) {
+        return line.len();
+    }
+    let line = in_ascii(line);
+    Separator::of(&line).split(&line).len()
 }
 
 /// Variation selectors, byte-order marks and spaces of no width.
@@ -149,4 +181,19 @@ pub(super) fn is_row_despite_hash(line: &str) -> bool {
     let is_cell = |cell: &str| cell.starts_with('#') || cell == "." || is_color_name(cell);
     let Some(first) = cells.next().filter(|cell| is_hex_color(cell) || is_missing_value(cell)) else { return false };
     !line[first.len()..].starts_with(' ') || cells.next().is_none_or(is_cell)
+}
+
+/// `text` with the punctuation of East Asian keyboards, and the walls of drawn boxes, as ASCII has them.
+pub(super) fn in_ascii(text: &str) -> Cow<'_, str> {
+    let ascii = |symbol| match symbol {
+        '，' | '、' => ',',
+        '；' => ';',
+        '：' => ':',
+        '｜' | '│' | '┃' | '║' | '┆' | '┊' | '╎' | '¦' => '|',
+        '［' | '【' | '（' => '[',
+        '］' | '】' | '）' => ']',
+        '•' => '*',
+        _ => symbol,
+    };
+    if text.is_ascii() { text.into() } else { text.chars().map(ascii).collect() }
 }

@@ -1,11 +1,9 @@
-//! A board on its way out of a parser, and the check that it passes before it leaves the reader.
+//! A board on its way out of a parser, and the check that it can be played.
 
 use super::cells::is_plain;
-use super::error::not_utf8;
+use super::error::{counted, not_utf8, ordinal, quote};
 use super::{Doubt, ReadError, Setting};
-use crate::colors::is_color_name;
 use crate::limits::MAX_CELLS;
-use crate::puzzle::BLANK;
 use crate::{Board, Job, Lattice, Puzzle, PuzzleError, Rules};
 
 #[derive(Debug)]
@@ -15,83 +13,79 @@ pub(super) struct Draft {
     pub line: u64,
     /// The line of each row, where rows have lines of their own.
     pub row_lines: Vec<u64>,
+    /// Whether the text gave the rows and columns, so that none of them is a label.
+    pub has_stated_size: bool,
+    /// Whether its format has only one reading, as a game ID or a job has.
+    pub is_exact: bool,
 }
 
 impl Draft {
     pub fn new(board: Board, line: u64) -> Self {
-        Self { job: Job::new(board), doubts: Vec::new(), line, row_lines: Vec::new() }
+        Self {
+            job: Job::new(board),
+            doubts: Vec::new(),
+            line,
+            row_lines: Vec::new(),
+            has_stated_size: false,
+            is_exact: false,
+        }
+    }
+
+    pub fn exact(board: Board, line: u64) -> Self {
+        Self { is_exact: true, ..Self::new(board, line) }
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
         self.doubts.push(Doubt::new(warning));
     }
 
-    /// The job, if its board can be played.
-    pub fn check(self) -> Result<(Job, Vec<Doubt>), ReadError> {
-        if is_surely_playable(&self.job.board) {
-            return Ok((self.job, self.doubts));
-        }
-        if let Some(row) = self.job.board.rows.iter().position(|row| row.contains(char::REPLACEMENT_CHARACTER)) {
-            return Err(
-                ReadError::at(self.row_lines.get(row).copied().unwrap_or(self.line), not_utf8()).with_job(self.job)
-            );
-        }
-        let Err(error) = Puzzle::new(&self.job.board) else { return Ok((self.job, self.doubts)) };
-        let row = match error {
-            PuzzleError::RaggedRow { row, .. } => Some(row),
-            PuzzleError::BadSymbol { cell, .. } | PuzzleError::CutOff { cell, .. } => Some(cell.row),
-            PuzzleError::StartOnBlank { start } => Some(start.row),
-            _ => None,
-        };
-        let line = row.and_then(|row| self.row_lines.get(row).copied()).unwrap_or(self.line);
-        let mut job = self.job;
-        if matches!(error, PuzzleError::TooManyCells { .. }) {
-            job.board = Board::default();
-        }
-        let error = match error {
-            PuzzleError::CutOff { cell, start } => {
-                ReadError::at(line, format!("blanks cut the cell at {cell} off from the start {start}"))
-                    .with_cure("since fixed rules cannot flood it", Setting::Rules(Rules::Free))
-            }
-            _ => ReadError::at(line, error),
-        };
-        Err(error.with_job(job))
+    /// Whether every cell is an ASCII letter, a digit or a blank.
+    pub fn is_plain(&self) -> bool {
+        self.job.board.rows.iter().all(|row| is_plain(row))
     }
 
-    /// A label that is used once, and is one letter from another, may be a slip.
-    pub fn warn_of_misspelling(&mut self) {
+    /// Fails unless the board can be played.
+    pub fn check(&self) -> Result<(), ReadError> {
         let board = &self.job.board;
-        let words = || {
-            let names = board.palette.iter().filter_map(|(&symbol, swatch)| Some((symbol, swatch.name.as_deref()?)));
-            names.filter(|(_, name)| (3..30).contains(&name.len()) && name.chars().all(char::is_alphabetic))
-        };
-        let is_used_once = |symbol: char| {
-            let mut uses = board.rows.iter().flat_map(|row| row.matches(symbol));
-            uses.next().is_some() && uses.next().is_none()
-        };
-        let slip =
-            words().filter(|&(symbol, name)| is_used_once(symbol) && !is_color_name(name)).find_map(|(_, name)| {
-                let (_, other) = words().find(|(_, other)| strsim::osa_distance(name, other) == 1)?;
-                Some(format!("\"{name}\" is used once, and was read as a color of its own: did you mean \"{other}\"?"))
-            });
-        self.doubts.extend(slip.map(Doubt::new));
+        if is_surely_playable(board) {
+            return Ok(());
+        }
+        let line_of = |row: usize| self.row_lines.get(row).copied().unwrap_or(self.line);
+        if let Some(row) = board.rows.iter().position(|row| row.contains(char::REPLACEMENT_CHARACTER)) {
+            return Err(ReadError::at(line_of(row), not_utf8()));
+        }
+        let Err(error) = Puzzle::new(board) else { return Ok(()) };
+        // A message that gives a line, counted from 1, quotes the row and does not number it from 0.
+        Err(match error {
+            PuzzleError::RaggedRow { row, cells, expected } => {
+                let (text, cells) = (quote(&board.rows[row]), counted(cells, "cell"));
+                ReadError::at(line_of(row), format!("the row {text} has {cells}, the others have {expected}"))
+            }
+            PuzzleError::BadSymbol { cell, symbol } => {
+                let place = format!("the {} cell of the row {}", ordinal(cell.col), quote(&board.rows[cell.row]));
+                let rule = "a color is any letter, digit or symbol but '#' and ':', and a blank cell is '.'";
+                ReadError::at(line_of(cell.row), format!("{place} is {symbol:?}: {rule}"))
+            }
+            PuzzleError::CutOff { cell, start } => {
+                let name =
+                    |cell: crate::Cell| board.nodes.get(cell.col).map_or_else(|| cell.to_string(), |name| quote(name));
+                let cause = format!(
+                    "no path leads from the start {} to the cell {}, so fixed rules cannot flood it",
+                    name(start),
+                    name(cell)
+                );
+                ReadError::at(self.line, cause).with_cure("for free rules", Setting::Rules(Rules::Free))
+            }
+            _ => ReadError::at(self.line, error),
+        })
     }
 
-    /// `a` and `A` are two colors, which may be a slip on a board that has letters to spare.
-    pub fn warn_of_mixed_case(&mut self) {
-        let bytes = || self.job.board.rows.iter().map(|row| row.bytes());
-        let case = |byte: u8| u8::from(byte.is_ascii_lowercase()) | u8::from(byte.is_ascii_uppercase()) << 1;
-        if bytes().fold(0, |cases, row| row.fold(cases, |cases, byte| cases | case(byte))) != 3 {
-            return;
+    /// `error`, with what is known of the job.
+    pub fn refuse(mut self, error: ReadError) -> ReadError {
+        if self.job.board.rows.iter().map(|row| row.chars().count()).sum::<usize>() > MAX_CELLS {
+            self.job.board = Board::default();
         }
-        let present =
-            bytes().flatten().filter(u8::is_ascii_alphabetic).fold(0u64, |set, byte| set | 1 << (byte - b'A'));
-        let (upper, lower) = (present as u32, (present >> 32) as u32);
-        if upper & lower != 0 && (upper | lower).count_ones() <= 16 {
-            let letter = char::from(b'a' + (upper & lower).trailing_zeros() as u8);
-            let capital = letter.to_ascii_uppercase();
-            self.warn(format!("'{letter}' and '{capital}' were read as two colors: if they are one, write them alike"));
-        }
+        error.with_job(self.job)
     }
 }
 
@@ -99,10 +93,11 @@ impl Draft {
 fn is_surely_playable(board: &Board) -> bool {
     let (rows, cols) = (board.rows.len(), board.rows.first().map_or(0, String::len));
     let start = board.start.unwrap_or_default();
+    let is_colored = |row: &String| row.bytes().fold(true, |all, cell| all & cell.is_ascii_alphanumeric());
     start.row < rows
         && start.col < cols
         && rows.saturating_mul(cols) <= MAX_CELLS
         && board.lattice_or_default() == Lattice::Squares
         && (board.target.is_none() && board.edges.is_empty() && board.nodes.is_empty() && board.outlines.is_empty())
-        && board.rows.iter().all(|row| row.len() == cols && is_plain(row) && !row.contains(BLANK))
+        && board.rows.iter().all(|row| row.len() == cols && is_colored(row))
 }

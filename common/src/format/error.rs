@@ -13,6 +13,8 @@ pub struct ReadError(Box<Details>);
 struct Details {
     file: Option<String>,
     line: Option<u64>,
+    /// The row at fault, until its line is known.
+    row: Option<usize>,
     cause: String,
     cure: Option<Cure>,
     foreign: bool,
@@ -29,6 +31,27 @@ impl ReadError {
 
     pub(super) fn whole(cause: impl Display) -> Self {
         Self(Box::new(Details { cause: cause.to_string(), ..Details::default() }))
+    }
+
+    pub(super) fn in_row(row: usize, cause: impl Display) -> Self {
+        let mut error = Self::whole(cause);
+        error.0.row = Some(row);
+        error
+    }
+
+    /// Places the error, given the line of each row.
+    pub(super) fn on_lines(mut self, lines: &[u64]) -> Self {
+        self.0.line = self.0.line.or(lines.get(self.0.row.unwrap_or(0)).copied());
+        self
+    }
+
+    pub(super) fn or_at(mut self, line: u64) -> Self {
+        self.0.line.get_or_insert(line);
+        self
+    }
+
+    pub(super) fn into_cause(self) -> String {
+        self.0.cause
     }
 
     pub(super) fn nothing() -> Self {
@@ -130,4 +153,16 @@ pub(super) fn not_utf8() -> String {
 /// `1 row`, `2 rows`.
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `1st` for the place 0. Beside a line's number, places count from 1 too.
+pub(super) fn ordinal(place: usize) -> String {
+    let number = place + 1;
+    let suffix = match (number % 10, number % 100) {
+        (_, 11..=13) | (0 | 4.., _) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+    };
+    format!("{number}{suffix}")
 }

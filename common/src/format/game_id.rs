@@ -1,12 +1,13 @@
-//! Boards that a game packs into one line: Simon Tatham's IDs and save files, and Shuunen's seeds.
+//! Boards that a game packs into one line: Simon Tatham's IDs and save files, Shuunen's seeds, ColorFill's IDs.
 
 use super::ReadError;
-use super::cells::{trim_separators, unquote};
+use super::cells::{is_plain, trim_separators, unquote};
 use super::draft::Draft;
 use super::error::{counted, quote};
 use super::lines::{Kind, Line, Lines};
+use crate::colors::TATHAM_PALETTE;
 use crate::limits::MAX_CELLS;
-use crate::{Board, PuzzleError};
+use crate::{Board, Cell, PuzzleError, Start, Swatch};
 
 /// `WIDTHxHEIGHT`, a mark, and the rest.
 struct GameId<'a> {
@@ -38,7 +39,7 @@ fn split(text: &str) -> Option<GameId<'_>> {
 
 /// Whether `text` is written as a game ID, whole or not.
 pub fn is_game_id(text: &str) -> bool {
-    split(text).is_some()
+    colorfill_fields(text).is_some() || split(text).is_some()
 }
 
 pub(super) fn is_save_file(text: &str) -> bool {
@@ -46,10 +47,47 @@ pub(super) fn is_save_file(text: &str) -> bool {
 }
 
 pub(super) fn parse(line: &Line) -> Result<Draft, ReadError> {
-    board(&line.text).map(|board| Draft::new(board, line.number)).map_err(|cause| ReadError::at(line.number, cause))
+    let draft = match colorfill_fields(&line.text) {
+        Some(fields) => colorfill(fields, line.number),
+        None => tatham_or_shuunen(&line.text, line.number),
+    };
+    draft.map_err(|cause| ReadError::at(line.number, cause))
 }
 
-fn board(text: &str) -> Result<Board, String> {
+const PLAYED: &str = "holds moves, which were left out: this is the board before the first one";
+
+fn colorfill_fields(text: &str) -> Option<&str> {
+    unquote(text).trim_start_matches(';').strip_prefix("ColorFill;")
+}
+
+/// `WIDTH;HEIGHT;COLORS;START;CELLS;MOVES PLAYED;THEIR COLORS;`
+fn colorfill(fields: &str, line: u64) -> Result<Draft, String> {
+    let usage =
+        || "the ID is not ;ColorFill;WIDTH;HEIGHT;COLORS;START;CELLS;...: copy all of it, on one line".to_owned();
+    let fields: Vec<&str> = fields.split(';').map(str::trim).take(7).collect();
+    let [cols, rows, _, start, cells, ..] = fields[..] else { return Err(usage()) };
+    let (cols, rows) = cols.parse().ok().zip(rows.parse().ok()).ok_or_else(usage)?;
+    let mut draft = Draft::exact(grid(cells, rows, cols)?, line);
+    let start = match start {
+        "-1" => Start::TopLeft,
+        "-2" => Start::TopRight,
+        "-3" => Start::BottomLeft,
+        "-4" => Start::BottomRight,
+        "-5" => Start::Center,
+        index => {
+            index.parse().map(|index: usize| Start::At(Cell::new(index / cols, index % cols))).map_err(|_| usage())?
+        }
+    };
+    if start != Start::TopLeft {
+        draft.job.board.set_start(start);
+    }
+    if fields.get(5).is_some_and(|played| !["", "0"].contains(played)) {
+        draft.warn(format!("the ID {PLAYED}"));
+    }
+    Ok(draft)
+}
+
+fn tatham_or_shuunen(text: &str, line: u64) -> Result<Draft, String> {
     let GameId { cols, rows, mark, rest } = split(text)
         .ok_or_else(|| format!("{} is not a game ID such as 3x2:011020,4 or a seed such as 3x2_011020", quote(text)))?;
     if mark == '#' {
@@ -57,12 +95,39 @@ fn board(text: &str) -> Result<Board, String> {
             "this Tatham ID holds a seed and no board: copy the game ID, which has a colon after the size".into()
         );
     }
+    let (cells, limit) = rest.split_once(',').or_else(|| rest.split_once("%2C")).unwrap_or((rest, ""));
+    let (cells, limit) = (cells.trim(), limit.trim());
+    let mut draft = Draft::exact(grid(cells, rows, cols)?, line);
+    if !limit.is_empty() {
+        let refusal = |_| format!("the ID's move limit {} is not a number", quote(limit));
+        draft.job.board.quota = Some(limit.parse().map_err(refusal)?);
+    }
+    if mark == '_' {
+        draft.warn(
+            "the seed was read from its first digit, but since June 2025 Shuunen's game skips that digit: \
+             for the board that it now shows, drop the first digit and add a 0 at the end",
+        );
+    } else {
+        let digits = cells.bytes().fold(0u32, |digits, cell| digits | 1 << cell.wrapping_sub(b'0').min(31));
+        for (digit, (name, rgb)) in (0..).zip(TATHAM_PALETTE).filter(|&(digit, _): &(u8, _)| digits >> digit & 1 == 1) {
+            draft
+                .job
+                .board
+                .palette
+                .insert(char::from(b'0' + digit), Swatch { name: Some(name.into()), rgb: Some(rgb.into()) });
+        }
+    }
+    Ok(draft)
+}
+
+fn grid(cells: &str, rows: usize, cols: usize) -> Result<Board, String> {
     if rows.saturating_mul(cols) > MAX_CELLS {
         return Err(PuzzleError::TooManyCells { rows, cols }.to_string());
     }
-    let (cells, limit) = rest.split_once(',').or_else(|| rest.split_once("%2C")).unwrap_or((rest, ""));
-    let (cells, limit) = (cells.trim(), limit.trim());
-    if let Some(symbol) = cells.chars().find(|symbol| !symbol.is_ascii_alphanumeric()) {
+    // The first test is only there to be quick.
+    if (!is_plain(cells) || cells.contains('.'))
+        && let Some(symbol) = cells.chars().find(|symbol| !symbol.is_ascii_alphanumeric())
+    {
         return Err(format!("the ID has {symbol:?} among its cells, which are digits and letters"));
     }
     if cells.len() != rows * cols {
@@ -75,11 +140,7 @@ fn board(text: &str) -> Result<Board, String> {
     if cells.is_empty() {
         return Err(PuzzleError::Empty.to_string());
     }
-    let mut board = Board::new((0..rows).map(|row| &cells[row * cols..][..cols]));
-    if !limit.is_empty() {
-        board.quota = Some(limit.parse().map_err(|_| format!("the ID's move limit {} is not a number", quote(limit)))?);
-    }
-    Ok(board)
+    Ok(Board::new((0..rows).map(|row| &cells[row * cols..][..cols])))
 }
 
 /// Reads the `KEY:LENGTH:VALUE` lines of a save file.
@@ -105,10 +166,10 @@ pub(super) fn parse_save_file(lines: &mut Lines) -> Result<Draft, ReadError> {
     let (Some(size), Some((number, description))) = (size, description) else {
         return Err(ReadError::at(first, "the save file lacks its PARAMS or DESC line: save the game again"));
     };
-    let board = board(&format!("{size}:{description}")).map_err(|cause| ReadError::at(number, cause))?;
-    let mut draft = Draft::new(board, first);
+    let mut draft =
+        tatham_or_shuunen(&format!("{size}:{description}"), first).map_err(|cause| ReadError::at(number, cause))?;
     if played {
-        draft.warn("the save file holds moves, which were left out: this is the board before the first one");
+        draft.warn(format!("the save file {PLAYED}"));
     }
     Ok(draft)
 }

@@ -23,6 +23,14 @@ named_enum! {
         Manteuffel = "manteuffel",
         /// `ROWS COLUMNS`, then the start, then one row a line.
         Puchert = "puchert",
+        /// Game IDs of ColorFill: `;ColorFill;WIDTH;HEIGHT;COLORS;START;CELLS;`.
+        ColorFill = "colorfill",
+        /// Saves of Recolor: `WIDTH HEIGHT QUOTA` and `S` or `N`, then one row a line.
+        Recolor = "recolor",
+        /// A graph in Graphviz's language, with a color on each node.
+        Dot = "dot",
+        /// A graph as lines of `NODE COLOR` and lines of `NODE NODE`.
+        Edges = "edges",
     }
 }
 

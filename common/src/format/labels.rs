@@ -4,18 +4,19 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::cells::{is_missing_value, visible};
-use super::error::{not_utf8, quote};
+use super::ReadError;
+use super::cells::{Cells, is_missing_value, visible};
+use super::error::{not_utf8, ordinal, quote};
 use crate::colors::code_shade;
 use crate::limits::{MAX_CELLS, MAX_COLORS, MAX_LABEL_BYTES};
 use crate::printable::is_unprintable;
 use crate::puzzle::BLANK;
-use crate::{Board, Cell, PuzzleError, Swatch};
+use crate::{Board, PuzzleError, Swatch};
 
 /// A board of `cells`, in rows of `cols`. A label of one character stands for itself, and the rest go in the palette.
-pub(super) fn board(cells: &[impl AsRef<str>], cols: usize) -> Result<Board, String> {
+pub(super) fn board(cells: &[impl AsRef<str>], cols: usize) -> Result<Board, ReadError> {
     if cells.len() > MAX_CELLS {
-        return Err(too_many_cells());
+        return Err(ReadError::whole(too_many_cells()));
     }
     if cells.iter().all(|cell| matches!(cell.as_ref().as_bytes(), [b'!'..=b'~'])) {
         return Ok(Board::new(cells.chunks(cols.max(1)).map(|row| row.iter().map(AsRef::as_ref).collect::<String>())));
@@ -29,15 +30,23 @@ pub(super) fn board(cells: &[impl AsRef<str>], cols: usize) -> Result<Board, Str
             numbers.push(number);
             continue;
         }
+        let (row, col) = (numbers.len() / cols.max(1), numbers.len() % cols.max(1));
+        let refuse = |cause: String| Err(ReadError::in_row(row, cause));
         if cell.len() > MAX_LABEL_BYTES {
-            return Err(format!("the cell {} is over the limit of {MAX_LABEL_BYTES} bytes for a label", quote(cell)));
+            return refuse(format!(
+                "the cell {} is over the limit of {MAX_LABEL_BYTES} bytes for a label",
+                quote(cell)
+            ));
         }
         if cell.contains(char::REPLACEMENT_CHARACTER) {
-            return Err(not_utf8());
+            return refuse(not_utf8());
+        }
+        if ["...", "…"].contains(&cell) {
+            return refuse("the table was shortened with \"...\": print all of it".to_owned());
         }
         if is_missing_value(cell) {
-            let place = Cell::new(numbers.len() / cols, numbers.len() % cols);
-            return Err(format!("the cell at {place} is {}, a missing value: write . for a blank cell", quote(cell)));
+            let place = format!("the {} cell of the {} row", ordinal(col), ordinal(row));
+            return refuse(format!("{place} is {}, a missing value: write . for a blank cell", quote(cell)));
         }
         let label = tidy(cell);
         let number = *by_key.entry(key(&label)).or_insert(labels.len());
@@ -48,7 +57,7 @@ pub(super) fn board(cells: &[impl AsRef<str>], cols: usize) -> Result<Board, Str
         }
         // One label more than the colors may be the blank.
         if labels.len() > MAX_COLORS + 1 {
-            return Err(PuzzleError::TooManyColors.to_string());
+            return Err(ReadError::whole(PuzzleError::TooManyColors));
         }
         by_spelling.insert(cell, number);
         numbers.push(number);
@@ -63,6 +72,25 @@ pub(super) fn board(cells: &[impl AsRef<str>], cols: usize) -> Result<Board, Str
         }
     }
     Ok(board)
+}
+
+/// Rows of characters as a person sees them. One that takes several code points becomes a label.
+pub(super) fn packed(rows: &[Cells]) -> Result<Board, ReadError> {
+    match rows.iter().flatten().all(|cell| single(cell).is_some()) {
+        true => Ok(Board::new(rows.iter().map(|row| row.concat()))),
+        false => board(&rows.concat(), rows[0].len()),
+    }
+}
+
+/// The first row whose width is not the most common one, and that width.
+pub(super) fn odd_row<T>(rows: &[Vec<T>]) -> Option<(usize, usize)> {
+    if rows.iter().all(|row| row.len() == rows[0].len()) {
+        return None;
+    }
+    let mut counts = HashMap::<usize, usize>::new();
+    rows.iter().for_each(|row| *counts.entry(row.len()).or_default() += 1);
+    let expected = rows.iter().rev().map(Vec::len).max_by_key(|cells| counts[cells])?;
+    Some((rows.iter().position(|row| row.len() != expected)?, expected))
 }
 
 pub(super) fn too_many_cells() -> String {

@@ -26,7 +26,23 @@ pub(super) struct Line {
     pub kind: Kind,
     /// Whether each byte is a cell, as on nearly every line of a large file.
     pub is_plain: bool,
+    /// The bytes that were trimmed from its start.
+    pub indent: usize,
 }
+
+impl Line {
+    pub fn new(number: u64, text: String) -> Self {
+        Self { number, is_plain: is_plain(&text), text, kind: Kind::Text, indent: 0 }
+    }
+
+    /// Other text in this line's place.
+    pub fn with_text(&self, text: &str) -> Self {
+        Self::new(self.number, text.to_owned())
+    }
+}
+
+/// How many of the latest comments are kept, to see whether one was meant as a row.
+const KEPT_COMMENTS: usize = 8;
 
 /// The lines of a text, without its comments.
 pub(super) struct Lines<'a> {
@@ -34,6 +50,7 @@ pub(super) struct Lines<'a> {
     /// `None` once the text has ended.
     source: Option<BufReader<Bytes<'a>>>,
     ahead: VecDeque<Line>,
+    pub comments: VecDeque<Line>,
     number: u64,
     after_return: bool,
     after_empty: bool,
@@ -49,6 +66,7 @@ impl<'a> Lines<'a> {
             undecoded: Some(source),
             source: None,
             ahead: VecDeque::new(),
+            comments: VecDeque::new(),
             number: 0,
             after_return: false,
             after_empty: false,
@@ -95,6 +113,16 @@ impl<'a> Lines<'a> {
             .map_or(Ok(()), Err)
     }
 
+    /// The error for a text that ended with no board.
+    pub fn nothing(&self) -> ReadError {
+        match self.comments.len() > 2 && self.comments.iter().all(|comment| comment.text.ends_with('#')) {
+            true => ReadError::whole(
+                "there is no board here, since a line that starts with # is a comment: remove the frame, and write . for a wall",
+            ),
+            false => ReadError::nothing(),
+        }
+    }
+
     /// Starts the count of one board's bytes again.
     pub fn start_board(&mut self) {
         self.board_bytes = 0;
@@ -107,36 +135,50 @@ impl<'a> Lines<'a> {
                 Err(fault) => {
                     (self.source, self.fault) = (None, Some(fault));
                     return Some(Line {
-                        number: self.number + 1,
-                        text: String::new(),
                         kind: Kind::Unreadable,
                         is_plain: false,
+                        ..Line::new(self.number + 1, String::new())
                     });
                 }
             };
-            let text = self.clean(bytes);
+            let (text, indent) = self.clean(bytes);
             let kind = match text.as_bytes() {
                 [] if self.after_empty => continue,
                 [] => Kind::Empty,
-                [b'#', ..] if !is_row_despite_hash(&text) => continue,
+                [b'#', ..] if !is_row_despite_hash(&text) => {
+                    self.comments.truncate(KEPT_COMMENTS - 1);
+                    self.comments.push_front(Line::new(self.number, text));
+                    continue;
+                }
+                [b'/', b'/', b' ', ..] => continue,
+                [b'>'] => Kind::Filler,
                 [b'`', b'`', b'`', language @ ..] if language.iter().all(u8::is_ascii_lowercase) => Kind::Filler,
                 [b',' | b';' | b'"', ..] if text.bytes().all(|byte| b",;\" \t".contains(&byte)) => Kind::Filler,
                 _ => Kind::Text,
             };
             self.after_empty = kind == Kind::Empty;
-            return Some(Line { number: self.number, is_plain: is_plain(&text), text, kind });
+            return Some(Line { kind, indent, ..Line::new(self.number, text) });
         }
     }
 
-    fn clean(&mut self, bytes: Vec<u8>) -> String {
+    fn clean(&mut self, bytes: Vec<u8>) -> (String, usize) {
         let text = String::from_utf8(bytes).unwrap_or_else(|error| {
             self.has_undecoded = true;
             String::from_utf8_lossy(error.as_bytes()).into_owned()
         });
         // DOS ends a file with Ctrl-Z.
         let padding = |symbol: char| symbol.is_whitespace() || symbol == '\x1a' || is_invisible(symbol);
-        let trimmed = text.trim_matches(padding);
-        if trimmed.len() == text.len() { text } else { trimmed.to_owned() }
+        let mut rest = text.trim_start_matches(padding);
+        // Mail and Markdown quote with `> `, and Python's prompt is `>>> `.
+        if rest.starts_with('>') {
+            let quoted = rest.trim_start_matches(['>', ' ']);
+            if rest[..rest.len() - quoted.len()].ends_with(' ') && !quoted.contains('>') && !quoted.is_empty() {
+                rest = quoted;
+            }
+        }
+        let indent = text[..text.len() - rest.len()].trim_start_matches('\u{feff}').len();
+        let trimmed = rest.trim_end_matches(padding);
+        (if trimmed.len() == text.len() { text } else { trimmed.to_owned() }, indent)
     }
 
     /// The bytes up to LF, CRLF or CR. It never waits for the byte after a line, so that pipes stream.

@@ -18,18 +18,24 @@ mod encoding;
 mod error;
 mod game_id;
 mod graph;
-mod grid;
+mod graph_fields;
 mod header;
 mod json;
+mod keys;
 mod kind;
 mod labels;
 mod lines;
+mod misreading;
 mod one_per_line;
 mod options;
 mod preamble;
 mod reader;
+mod rows;
 mod setting;
+mod size;
 mod sized;
+mod slips;
+mod spacing;
 #[cfg(test)]
 mod tests;
 mod title;
@@ -38,7 +44,7 @@ mod writer;
 pub use doubt::Doubt;
 pub use error::{ReadError, WriteError};
 pub use game_id::is_game_id;
-pub use graph::fields::parse_edges;
+pub use graph_fields::parse_edges;
 pub use kind::Format;
 pub use options::ReadOptions;
 pub use reader::Reader;
@@ -55,4 +61,12 @@ pub fn parse(text: &str) -> Result<Board, ReadError> {
         Some(_) => Err(ReadError::whole("there is more than one board, and one was expected")),
         None => Ok(job.board),
     }
+}
+
+/// A board of these labels, in rows of `cols`, read as the cells of a list are.
+#[doc(hidden)]
+pub fn from_labels(cells: &[impl AsRef<str>], cols: usize) -> Result<(Board, Vec<Doubt>), ReadError> {
+    let mut draft = draft::Draft::new(labels::board(cells, cols)?, 0);
+    slips::blank_minus_one(&mut draft);
+    Ok((draft.job.board, draft.doubts))
 }

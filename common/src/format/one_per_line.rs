@@ -1,4 +1,4 @@
-//! One square board a line, and the rule that tells such an archive from the rows of one board.
+//! One square board a line, and the rule that tells such lines from the rows of one board.
 
 use super::cells::{self, Separator, is_plain};
 use super::draft::Draft;
@@ -15,12 +15,12 @@ pub(super) struct Shape {
     pub width: usize,
 }
 
-/// Whether a line of `width` cells could be a whole board. Nobody keeps an archive of 2x2 boards.
+/// Whether a line of `width` cells could be a whole board. Nobody keeps a file of 2x2 boards.
 pub(super) fn could_be_board(width: usize) -> bool {
     width >= 9 && width.isqrt().pow(2) == width
 }
 
-/// The numbers of lines that make one board of this square width. Any other number is an archive.
+/// The numbers of lines that make one board of this square width. Any other number is one board a line.
 fn board_heights(width: usize) -> std::ops::RangeInclusive<usize> {
     match width {
         ..25 => 1..=4 * width,
@@ -29,9 +29,9 @@ fn board_heights(width: usize) -> std::ops::RangeInclusive<usize> {
     }
 }
 
-/// Decides what the lines ahead are, if they could be an archive. `earlier` is what the last such run was.
+/// Decides what the lines ahead are, if each could be a board. `earlier` is what the last such run was.
 ///
-/// The note says which reading was taken, where both are possible.
+/// The doubt says which reading was taken, where both are possible.
 pub(super) fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape, Option<Doubt>)> {
     // The first line may be the damaged one.
     let width = (0..2).map_while(|at| lines.text(at).map(cells::count)).find(|&width| could_be_board(width));
@@ -57,7 +57,7 @@ pub(super) fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape
         return None;
     }
     let is_one_per_line = match 2 * alike > widths.len() {
-        // A title or a damaged row does not turn a board into an archive.
+        // A title or a damaged row does not turn each row into a board.
         true => {
             !heights.contains(&widths.len())
                 && (alike != width || widths.len() == window && lines.text(window).is_some())
@@ -67,22 +67,23 @@ pub(super) fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape
     let is_one_per_line =
         is_one_per_line && !(alike == widths.len() && alike < window && has_twin(lines, alike, width));
     let side = width.isqrt();
-    let note = match is_one_per_line {
+    let doubt = match is_one_per_line {
         _ if alike < widths.len() || width.saturating_mul(width) > MAX_CELLS => None,
+        true if alike == 1 => None,
+        // Squares and Kami's 10 by 16 are the usual shapes, and one long row gets a doubt of its own.
+        false if (alike == width && width < 81) || alike == 1 || (width <= 16 && (width / 4..=16).contains(&alike)) => {
+            None
+        }
         true => Some(
             Doubt::new(format!("each line was read as a {side}x{side} board"))
                 .with_cure("for one board of these rows", Setting::Format(Format::Native)),
         ),
         false => Some(
-            Doubt::new(format!(
-                "{} of {width} cells {} read as one board",
-                counted(alike, "line"),
-                if alike == 1 { "was" } else { "were" }
-            ))
-            .with_cure(&format!("for a {side}x{side} board a line"), Setting::Format(Format::Lines)),
+            Doubt::new(format!("{alike} lines of {width} cells were read as one board"))
+                .with_cure(&format!("for a {side}x{side} board a line"), Setting::Format(Format::Lines)),
         ),
     };
-    Some((Shape { is_one_per_line, width }, note))
+    Some((Shape { is_one_per_line, width }, doubt))
 }
 
 /// Whether an empty line and a second run of the same shape follow, as in a file of boards that are written as rows.
@@ -96,7 +97,8 @@ fn has_twin(lines: &mut Lines, height: usize, width: usize) -> bool {
 
 /// The board on one line. `guessed` is the shape of the lines before, unless the user gave the format.
 pub(super) fn parse(line: &Line, guessed: Option<&mut Shape>) -> Result<Draft, ReadError> {
-    let mut draft = Draft::new(board(&line.text).map_err(|cause| ReadError::at(line.number, cause))?, line.number);
+    let board = board(&cells::in_ascii(&line.text)).map_err(|cause| ReadError::at(line.number, cause))?;
+    let mut draft = Draft { is_exact: line.is_plain, ..Draft::new(board, line.number) };
     let Some(shape) = guessed else { return Ok(draft) };
     let cells = draft.job.board.rows.len().pow(2);
     if !could_be_board(cells) {
@@ -132,7 +134,7 @@ fn board(text: &str) -> Result<Board, String> {
                 Ok(side) if separator == Separator::Packed && text.is_ascii() => {
                     Ok(Board::new(cells.chunks(side.max(1)).map(<[_]>::concat)))
                 }
-                Ok(side) => labels::board(&cells, side),
+                Ok(side) => labels::board(&cells, side).map_err(ReadError::into_cause),
                 // The separators may be colors.
                 Err(error) if text.is_ascii() => side(text.len()).map(packed).map_err(|_| error),
                 Err(error) => Err(error),

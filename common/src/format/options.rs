@@ -1,6 +1,6 @@
 //! What a caller can say about how to read a text.
 
-use super::Format;
+use super::{Format, Setting};
 use crate::colors::symbol_named;
 use crate::puzzle::UnknownName;
 use crate::{Board, Lattice, Rules, Start};
@@ -45,6 +45,11 @@ impl ReadOptions {
             board.set_start(start);
         }
         self.target.as_ref().map_or(Ok(()), |label| set_target(board, label))
+    }
+
+    /// Whether these options already say what `cure` would.
+    pub(super) fn settles(&self, cure: Setting) -> bool {
+        matches!(cure, Setting::Lattice(_)) && (self.lattice.is_some() || self.edges.is_some())
     }
 }
 

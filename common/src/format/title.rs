@@ -1,15 +1,15 @@
-//! Tells titles, column headings and prose from rows of cells.
+//! Tells titles, footers and prose from rows of cells.
 
 use std::collections::HashSet;
 
 use super::cells::{Cells, Separator, trim_separators, unquote};
 use super::error::quote;
-use super::labels::{key, single};
+use super::labels::key;
 use super::lines::Line;
 use super::{Doubt, Format, ReadError, Setting};
 use crate::colors::is_color_name;
 
-/// The most lines above one board that are taken as its title.
+/// The most lines above one board that are taken as its title, and below it as its footer.
 pub(super) const MAX_TITLE_LINES: usize = 3;
 
 const MAX_TITLE_BYTES: usize = 1000;
@@ -19,13 +19,22 @@ pub(super) fn skipped(line: &Line) -> Doubt {
     Doubt::new(format!("line {}, {text}, was taken as a title and skipped: start it with # to say so", line.number))
 }
 
+pub(super) fn skipped_footer(line: &Line) -> Doubt {
+    let text = quote(trim_separators(&line.text));
+    Doubt::new(format!("line {}, {text}, was taken as a footer and skipped: start it with # to say so", line.number))
+}
+
 pub(super) fn refuse_prose(line: &Line) -> ReadError {
-    let cause = format!("{} is text, not a row of cells (a comment starts with #)", quote(&line.text));
-    ReadError::at(line.number, cause).with_cure("if its words are colors", Setting::Format(Format::Table)).foreign()
+    refuse_text(line.number, &line.text)
+}
+
+pub(super) fn refuse_text(line: u64, text: &str) -> ReadError {
+    let cause = format!("{} is text, not a row of cells (a comment starts with #)", quote(text));
+    ReadError::at(line, cause).with_cure("if its words are colors", Setting::Format(Format::Table)).foreign()
 }
 
 /// Whether a cell is a word that names no color.
-fn is_word(cell: &str) -> bool {
+pub(super) fn is_word(cell: &str) -> bool {
     let letters = cell.chars().filter(|symbol| symbol.is_alphabetic()).count();
     letters >= 2 && (cell.len() < 25 || cell.contains([' ', '/'])) && !is_color_name(cell)
 }
@@ -83,51 +92,9 @@ pub(super) fn is_title(text: &str, rows: &[Cells], separator: Separator) -> bool
     let nearly_fits = cells.len().abs_diff(width) <= 1 || cells.len() - spaces == width;
     let is_mostly_foreign = foreign >= 3 && 2 * foreign > distinct.len();
     match nearly_fits {
-        true => is_mostly_foreign && is_prose(text),
+        true => {
+            is_mostly_foreign && (is_prose(text) || cells.len() != width && foreign == distinct.len() && foreign > 3)
+        }
         false => is_mostly_foreign || (foreign > 0 && is_prose(text)),
     }
-}
-
-/// What the first row of a table is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum FirstRow {
-    Cells,
-    /// It counts up, as headings do, but its labels are the board's.
-    Doubtful,
-    Headings,
-}
-
-pub(super) fn first_row(first: &Cells, rest: &[Cells]) -> FirstRow {
-    // Most rows repeat a label early on, which is quick to see.
-    if rest.len() < 2 || (1..first.len().min(16)).any(|at| first[..at].contains(&first[at])) {
-        return FirstRow::Cells;
-    }
-    let distinct: HashSet<String> = first.iter().map(|cell| key(cell)).collect();
-    if distinct.len() < first.len() {
-        return FirstRow::Cells;
-    }
-    let known: HashSet<&str> = rest.iter().flatten().map(AsRef::as_ref).collect();
-    let known: HashSet<String> = known.into_iter().map(key).collect();
-    let repeats = 2 * known.len() <= rest.len() * first.len();
-    let foreign = distinct.difference(&known).count();
-    let is_mostly_words =
-        2 * first.iter().filter(|cell| is_word(cell) && !known.contains(&key(cell))).count() >= first.len();
-    let counts = first.len() >= 4 && counts_up(first.iter().map(AsRef::as_ref));
-    if repeats && ((is_mostly_words && foreign >= 2) || (counts && 2 * foreign >= first.len())) {
-        FirstRow::Headings
-    } else if counts {
-        FirstRow::Doubtful
-    } else {
-        FirstRow::Cells
-    }
-}
-
-/// Whether `cells` go 0, 1, 2; or 1, 2, 3; or A, B, C; with or without one word before each number.
-pub(super) fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let mut places = cells.map(|cell| match single(cell) {
-        Some(letter) if letter.is_ascii_alphabetic() => Some(usize::from(letter as u8 & 0x1f)),
-        _ => cell.trim_start_matches(|symbol: char| !symbol.is_ascii_digit()).parse().ok(),
-    });
-    let Some(Some(first @ (0 | 1))) = places.next() else { return false };
-    places.zip(first + 1..).all(|(place, next)| place == Some(next))
 }

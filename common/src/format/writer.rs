@@ -4,17 +4,18 @@ use std::fmt::Write as _;
 use std::io::{self, ErrorKind, Write};
 
 use super::cells::{is_plain, unquote};
+use super::graph_fields::spell_name;
 use super::{Format, ReadOptions, Reader, WriteError, one_per_line};
-use crate::printable::is_unprintable;
+use crate::colors::TATHAM_PALETTE;
 use crate::puzzle::BLANK;
 use crate::{Board, Cell, Lattice, Printable, Puzzle, Rules};
 
-/// The most colors that Tatham's Flood plays.
-const TATHAM_COLORS: usize = 10;
+/// Edges or names on one header line.
+const PER_LINE: usize = 16;
 
 /// `board` in `format`, with a line end after it.
 ///
-/// `lines` and `tatham` drop the name and palette, and refuse a board whose rules, lattice or start they cannot hold.
+/// `lines` and `tatham` drop the name and palette, and refuse a board whose rules, lattice, start or target they cannot hold.
 pub fn write(board: &Board, format: Format) -> Result<String, WriteError> {
     match format {
         Format::Native => Ok(to_native(board)),
@@ -39,18 +40,36 @@ pub fn to_native(board: &Board) -> String {
     header("name", board.name.clone());
     header("rules", (board.rules.is_some() || needs_header).then(|| board.rules_or_default().to_string()));
     header("lattice", board.lattice.map(|lattice| lattice.to_string()));
-    header("start", board.start.map(|start| start.to_string()));
+    let is_name = |start: &String| board.nodes.contains(start);
+    // A node's name would come first, so these are spelled in a way that no name is.
+    let start = if board.best_start { Some("best".to_owned()) } else { board.start.map(|start| start.to_string()) };
+    let start = std::iter::successors(start, |start| Some(format!("({start})"))).find(|start| !is_name(start));
+    header("start", start);
+    header("target", board.target.map(String::from));
     header("quota", board.quota.map(|quota| quota.to_string()));
-    for (&symbol, swatch) in
-        board.palette.iter().filter(|(symbol, _)| board.rows.iter().any(|row| row.contains(**symbol)))
+    for (&symbol, swatch) in board
+        .palette
+        .iter()
+        .filter(|(symbol, _)| board.target == Some(**symbol) || board.rows.iter().any(|row| row.contains(**symbol)))
     {
         let shade = swatch.shade().map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
         let name = swatch.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
         // Quotes keep a name from being taken for a shade.
-        let is_bare = |name: &str| (shade.is_some() || !name.contains('#')) && unquote(name) == name;
+        let is_bare = |name: &str| {
+            (shade.is_some() || !name.contains('#')) && unquote(name) == name && !name.starts_with([':', '='])
+        };
         let name = name.map(|name| if is_bare(name) { name.to_owned() } else { format!("\"{name}\"") });
         let parts: Vec<String> = name.into_iter().chain(shade).collect();
         header("color", (!parts.is_empty()).then(|| format!("{symbol} {}", parts.join(" "))));
+    }
+    for names in board.nodes.chunks(PER_LINE) {
+        header("nodes", Some(names.iter().map(|name| spell_name(name)).collect::<Vec<_>>().join(" ")));
+    }
+    for edges in board.edges.chunks(PER_LINE) {
+        header("edges", Some(edges.iter().map(|[from, to]| format!("{from}-{to}")).collect::<Vec<_>>().join(" ")));
+    }
+    for corners in &board.outlines {
+        header("outline", Some(corners.iter().map(|[x, y]| format!("{x},{y}")).collect::<Vec<_>>().join(" ")));
     }
     let mut is_simple = true;
     for row in &board.rows {
@@ -63,7 +82,11 @@ pub fn to_native(board: &Board) -> String {
         text.push('\n');
     }
     // Colors such as ',' and '[' can make the rows look like another format.
-    if !is_simple && !reads_back(&text, board, None) {
+    let has_capitals = || {
+        board.rows.iter().all(|row| row.starts_with(|cell: char| cell.is_ascii_uppercase()))
+            && board.rows[0].contains(char::is_lowercase)
+    };
+    if !board.rows.is_empty() && (!is_simple || has_capitals()) && !reads_back(&text, board, None) {
         text.insert_str(0, "format: native\n");
     }
     text
@@ -75,24 +98,20 @@ fn reads_back(text: &str, board: &Board, format: Option<Format>) -> bool {
 }
 
 fn to_json(board: &Board) -> Result<String, WriteError> {
-    let mut text = serde_json::to_string(board).map_err(|error| WriteError(error.to_string()))?;
-    // JSON escapes only some of the characters that a terminal acts on.
-    if text.contains(is_unprintable) {
-        let escaped =
-            |symbol: char| if is_unprintable(symbol) { format!("\\u{:04x}", symbol as u32) } else { symbol.into() };
-        text = text.chars().map(escaped).collect();
-    }
-    Ok(text + "\n")
+    let json = serde_json::to_vec(board).map_err(|error| WriteError(error.to_string()))?;
+    Ok(String::from_utf8_lossy(&crate::escape_json(&json)).into_owned() + "\n")
 }
 
 /// The puzzle, if a format with no header can say what game it is.
 fn classic(board: &Board, format: Format) -> Result<Puzzle, WriteError> {
     let puzzle = Puzzle::new(board).map_err(|error| WriteError(error.to_string()))?;
     match (puzzle.lattice(), puzzle.rules(), puzzle.start()) {
+        _ if puzzle.target().is_some() => Err(cannot_hold(format, "a target")),
+        _ if puzzle.has_best_start() => Err(cannot_hold(format, "the best start")),
         (Lattice::Squares, Rules::Fixed, Some(Cell { row: 0, col: 0 })) => Ok(puzzle),
         (Lattice::Squares, Rules::Fixed, _) => Err(cannot_hold(format, "a start other than 0,0")),
         (Lattice::Squares, ..) => Err(cannot_hold(format, "free rules")),
-        _ => Err(cannot_hold(format, "triangles")),
+        (lattice, ..) => Err(cannot_hold(format, &format!("the lattice \"{lattice}\""))),
     }
 }
 
@@ -119,11 +138,18 @@ fn to_tatham(board: &Board) -> Result<String, WriteError> {
     if cells.contains(BLANK) {
         return Err(cannot_hold(Format::Tatham, "blank cells"));
     }
-    if colors.len() > TATHAM_COLORS {
-        return Err(cannot_hold(Format::Tatham, &format!("more than {TATHAM_COLORS} colors")));
+    if colors.len() > TATHAM_PALETTE.len() {
+        return Err(cannot_hold(Format::Tatham, &format!("more than {} colors", TATHAM_PALETTE.len())));
     }
-    if !colors.iter().all(char::is_ascii_digit) {
-        let digit = |cell: char| colors.iter().zip('0'..).find(|&(&color, _)| color == cell).map(|(_, digit)| digit);
+    // The game refuses a digit that is not below its number of colors. Those of one of its own IDs stay as they are.
+    let is_its_own =
+        |color: &char| color.to_digit(10).is_some_and(|digit| board.label(*color) == TATHAM_PALETTE[digit as usize].0);
+    if !colors.iter().all(is_its_own) {
+        let mut order = colors.to_vec();
+        if order.iter().all(char::is_ascii_digit) {
+            order.sort_unstable();
+        }
+        let digit = |cell: char| order.iter().zip('0'..).find(|&(&color, _)| color == cell).map(|(_, digit)| digit);
         cells = cells.chars().filter_map(digit).collect();
     }
     // The game insists on a limit. One move a cell is always enough.

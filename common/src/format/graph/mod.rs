@@ -1,3 +1,7 @@
-//! Boards that are graphs.
+//! Boards that are graphs, in the formats of other tools.
 
-pub(super) mod fields;
+mod builder;
+pub(super) mod dot;
+pub(super) mod edge_list;
+
+pub(super) use builder::Builder;

@@ -1,4 +1,4 @@
-//! Lists and objects as Python, NumPy and JavaScript print them: JSON, give or take quotes and commas.
+//! Lists and objects as Python, NumPy, JavaScript, C and MATLAB write them: JSON, give or take quotes, commas and calls.
 
 use serde_json::{Map, Value};
 
@@ -12,8 +12,14 @@ pub(super) fn too_deep() -> String {
 
 /// The value that `text` starts with.
 pub(super) fn parse(text: &str) -> Result<Value, String> {
-    // A board one cell wide has a list for each cell.
-    Parser { rest: text, values_left: 2 * MAX_CELLS + 1000 }.value(0)
+    // A cell may be a list of red, green, blue and alpha.
+    Parser { rest: text, values_left: 5 * MAX_CELLS + 1000 }.value(0)
+}
+
+/// Whether `text` starts with an object, and not with a list in braces.
+pub(super) fn is_object(text: &str) -> bool {
+    let mut parser = Parser { rest: text, values_left: 0 };
+    parser.take('{') && (parser.take('}') || parser.rest.is_empty() || parser.scalar().is_ok() && parser.take(':'))
 }
 
 struct Parser<'a> {
@@ -22,8 +28,18 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn take(&mut self, symbol: char) -> bool {
+    /// Steps over spaces and comments, and says whether a line ended there.
+    fn skip(&mut self) -> bool {
+        let before = self.rest;
         self.rest = self.rest.trim_start();
+        while let Some((_, rest)) = self.rest.strip_prefix("/*").and_then(|comment| comment.split_once("*/")) {
+            self.rest = rest.trim_start();
+        }
+        before[..before.len() - self.rest.len()].contains('\n')
+    }
+
+    fn take(&mut self, symbol: char) -> bool {
+        self.skip();
         self.rest.strip_prefix(symbol).map(|rest| self.rest = rest).is_some()
     }
 
@@ -39,49 +55,141 @@ impl Parser<'_> {
         if depth > MAX_NESTING {
             return Err(too_deep());
         }
-        if self.take('{') {
-            let mut object = Map::new();
-            while !self.take('}') {
-                let key = self.scalar()?;
-                if !self.take(':') {
-                    return Err(self.unexpected("a colon"));
-                }
-                object.insert(key.as_str().map_or_else(|| key.to_string(), str::to_owned), self.value(depth + 1)?);
-                self.take(',');
-            }
-            return Ok(Value::Object(object));
-        }
-        let Some((_, closing)) = [('[', ']'), ('(', ')')].into_iter().find(|&(opening, _)| self.take(opening)) else {
-            return self.scalar();
+        self.skip();
+        let closing = match self.rest.as_bytes().first() {
+            Some(b'{') if is_object(self.rest) => return self.object(depth),
+            Some(b'{') => '}',
+            Some(b'[') => ']',
+            Some(b'(') => ')',
+            _ => return self.scalar_or_call(depth),
         };
-        let mut list = Vec::new();
-        while !self.take(closing) {
-            list.push(self.value(depth + 1)?);
+        self.rest = &self.rest[1..];
+        self.list(closing, depth)
+    }
+
+    fn object(&mut self, depth: usize) -> Result<Value, String> {
+        let mut object = Map::new();
+        self.take('{');
+        while !self.take('}') {
+            let key = self.scalar()?;
+            if !self.take(':') {
+                return Err(self.unexpected("a colon"));
+            }
+            object.insert(key.as_str().map_or_else(|| key.to_string(), str::to_owned), self.value(depth + 1)?);
             self.take(',');
         }
-        Ok(Value::Array(list))
+        Ok(Value::Object(object))
+    }
+
+    /// The members up to `closing`. Semicolons divide them into rows, and so may the line ends of an outermost list.
+    fn list(&mut self, closing: char, depth: usize) -> Result<Value, String> {
+        let (mut members, mut row_ends, mut has_semicolons) = (Vec::new(), Vec::new(), false);
+        while !self.take(closing) {
+            let member = self.value(depth + 1)?;
+            let mut ends_row = self.skip();
+            // A named argument, such as `dtype=int8`.
+            if closing == ')' && self.rest.starts_with('=') {
+                self.take('=');
+                self.value(depth + 1)?;
+            } else {
+                members.push(member);
+            }
+            match self.rest.as_bytes().first() {
+                Some(b';') => (ends_row, has_semicolons) = (self.take(';'), true),
+                Some(b',') => ends_row |= self.take(',') & self.skip(),
+                _ => {}
+            }
+            if ends_row && (depth == 0 || has_semicolons) {
+                row_ends.push(members.len());
+            }
+        }
+        if row_ends.is_empty() || members.iter().any(|member| member.is_array() || member.is_object()) {
+            return Ok(members.into());
+        }
+        row_ends.push(members.len());
+        row_ends.dedup();
+        let (cols, is_square) = (row_ends[0], members.len() >= 25 && members.len().isqrt().pow(2) == members.len());
+        let is_even = row_ends.iter().zip(1..).all(|(&end, rows)| end == rows * cols);
+        let are_strings = members
+            .iter()
+            .all(|member| member.as_str().is_some_and(|text| text.len() > 1 && !crate::colors::is_color_name(text)));
+        if !has_semicolons && (cols < 2 || !is_even || is_square || are_strings) {
+            return Ok(members.into());
+        }
+        let (mut members, mut start) = (members.into_iter(), 0);
+        Ok(row_ends
+            .into_iter()
+            .map(|end| members.by_ref().take(end - std::mem::replace(&mut start, end)).collect::<Value>())
+            .collect())
+    }
+
+    /// A scalar, or what a call such as `np.int64(3)`, `vec![...]` or `new int[]{...}` wraps.
+    fn scalar_or_call(&mut self, depth: usize) -> Result<Value, String> {
+        let start = self.rest;
+        // Python prints a member of an enum as `<Color.RED: 1>`.
+        if let Some(end) =
+            start.starts_with('<').then(|| start.bytes().take(100).position(|byte| byte == b'>')).flatten()
+        {
+            self.rest = &start[end + 1..];
+            return Ok(start[1..end].split(':').next().unwrap_or_default().into());
+        }
+        let word = self.scalar()?;
+        if !word.is_string() || !start.starts_with(char::is_alphabetic) {
+            return Ok(word);
+        }
+        if let Some(brace) =
+            start.starts_with("new ").then(|| start.bytes().take(100).position(|byte| byte == b'{')).flatten()
+        {
+            self.rest = &start[brace..];
+            return self.value(depth + 1);
+        }
+        if self.rest.starts_with('[') && start[..start.len() - self.rest.len()].ends_with('!') {
+            return self.value(depth + 1);
+        }
+        if !self.rest.starts_with('(') {
+            return Ok(word);
+        }
+        let arguments = self.value(depth + 1)?;
+        let call = &start[..start.len() - self.rest.len()];
+        Ok(match arguments {
+            _ if call.len() < 40 && crate::colors::code_shade(call).is_some() => call.into(),
+            Value::Array(mut arguments) if arguments.len() == 1 => arguments.remove(0),
+            arguments => arguments,
+        })
     }
 
     fn scalar(&mut self) -> Result<Value, String> {
-        if let Some(mark) = ['"', '\''].into_iter().find(|&mark| self.take(mark)) {
-            let end = string_end(self.rest, mark as u8).ok_or_else(|| format!("a string lacks its closing {mark}"))?;
-            let text = &self.rest[..end];
-            self.rest = &self.rest[end + 1..];
+        self.skip();
+        if let Some(mark) = self.rest.bytes().next().filter(|mark| b"\"'".contains(mark)) {
+            let inside = &self.rest[1..];
+            let end = string_end(inside, mark).ok_or_else(|| format!("a string lacks its closing {}", mark as char))?;
+            let text = &inside[..end];
+            self.rest = &inside[end + 1..];
             return match text.contains('\\') {
                 true => serde_json::from_str(&format!("\"{}\"", text.replace("\\'", "'")))
                     .map_err(|_| format!("the string {} has an escape that JSON lacks", quote(text))),
                 false => Ok(text.into()),
             };
         }
-        let end = self.rest.find(|symbol: char| symbol.is_whitespace() || ",:[](){}\"'".contains(symbol));
-        let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        let is_end = |symbol: char| {
+            symbol.is_whitespace()
+                || matches!(symbol, ',' | ';' | ':' | '=' | '[' | ']' | '(' | ')' | '{' | '}' | '"' | '\'')
+        };
+        let mut end = self.rest.find(is_end).unwrap_or(self.rest.len());
+        // A path such as `Color::Red` is one word.
+        while end > 0
+            && let Some(rest) = self.rest[end..].strip_prefix("::")
+        {
+            end += 2 + rest.find(is_end).unwrap_or(rest.len());
+        }
+        let (word, rest) = self.rest.split_at(end);
         let value = match word {
             "" => return Err(self.unexpected("a value")),
             "..." => return Err("the list was shortened with \"...\": print all of it".into()),
-            "null" | "None" => Value::Null,
+            "null" | "None" | "nil" | "undefined" => Value::Null,
             "true" | "True" => true.into(),
             "false" | "False" => false.into(),
-            _ => word.parse::<u64>().map_or_else(|_| word.into(), Value::from),
+            _ => word.parse::<u64>().map_or_else(|_| crate::format::cells::unquote(word).into(), Value::from),
         };
         self.rest = rest;
         Ok(value)

@@ -1,32 +1,10 @@
 //! Finds where each JSON or Python value ends, so that a file of them streams and one bad value spoils no other.
 
-use super::literal::{string_end, too_deep};
+use super::literal::{is_object, string_end, too_deep};
+use super::opening::opening;
 use crate::format::ReadError;
 use crate::format::lines::{Kind, Lines};
 use crate::limits::MAX_NESTING;
-
-/// Where a list or object starts in `text`, if one does: at once, or after `board = ` or `np.array(`.
-///
-/// Brackets may be colors too, so one must be followed by what no row of the board format would hold.
-pub(in crate::format) fn opening(text: &str) -> Option<usize> {
-    let at = text.bytes().take(80).position(|byte| !byte.is_ascii_alphanumeric() && !b"_. =(".contains(&byte))?;
-    let (before, value) = text.split_at_checked(at)?;
-    let inside = value.trim_start_matches(['[', '{', '(', ' ']);
-    let is_value = match value.as_bytes()[0] {
-        b'{' => value == "{" || value.starts_with("{}") && value.len() == 2 || inside.contains(':'),
-        b'[' => {
-            value == "["
-                || value == "[{"
-                || value == "[]"
-                || inside.contains(' ')
-                || inside.contains([',', '"', '\''])
-                    && (value.starts_with("[[") || value.starts_with("[{") || value.ends_with([']', ',', ';', ')']))
-                || value.starts_with("[[") && value.ends_with("]]")
-        }
-        _ => false,
-    };
-    (is_value && (before.is_empty() || before.ends_with("= ") || before.ends_with("array("))).then_some(at)
-}
 
 /// Cuts values out of lines.
 #[derive(Debug, Default)]
@@ -41,6 +19,15 @@ impl Splitter {
     /// Whether a value, or the end of a list, is still to come before the next line can be anything else.
     pub fn is_midway(&self) -> bool {
         self.unfinished.is_some() || self.open_list.is_some()
+    }
+
+    /// The text that the next value would be cut from, unless that is a member of a list of objects.
+    pub fn upcoming<'a>(&'a self, lines: &'a mut Lines) -> Option<&'a str> {
+        match &self.unfinished {
+            _ if self.open_list.is_some() => None,
+            Some((_, text, used)) => Some(text[*used..].trim_start_matches([' ', '\t', ','])),
+            None => lines.text(0),
+        }
     }
 
     /// The next value's line and text. `None` if only the end of a list was left.
@@ -83,14 +70,15 @@ impl Splitter {
                         value.push_str(&text[from..at]);
                         // What follows a value on its line is more values, or the end of a statement.
                         let rest = text[at..].trim_start_matches([' ', '\t', ',']);
-                        if rest.starts_with(['[', '{']) || (self.open_list.is_some() && !rest.is_empty()) {
+                        if rest.starts_with(['[', '{', '(']) || (self.open_list.is_some() && !rest.is_empty()) {
                             self.unfinished = Some((number, text, at));
                         }
                         return Ok(Some((first_line, value)));
                     }
                     b']' | b'}' | b')' => depth = depth.saturating_sub(1),
-                    b'#' | b'/'
-                        if text[..at - 1].ends_with(' ') && text[at..].trim_start_matches('/').starts_with(' ') =>
+                    b'#' | b'%' | b'/'
+                        if text[..at - 1].ends_with(' ')
+                            && text[at..].starts_with(if byte == b'/' { '/' } else { ' ' }) =>
                     {
                         at -= 1;
                         break;
@@ -113,12 +101,12 @@ impl Splitter {
             rest = "";
         } else if let Some(inside) = rest.strip_prefix('[').map(str::trim_start).filter(|_| self.open_list.is_none()) {
             let member = if inside.is_empty() { lines.text(0).unwrap_or_default() } else { inside };
-            if member.starts_with('{') {
+            if is_object(member) {
                 self.open_list = Some(number);
                 rest = inside;
             }
         }
-        if rest.is_empty() || rest.starts_with(['[', '{']) {
+        if rest.is_empty() || rest.starts_with(['[', '{', '(']) {
             return Ok(text.len() - rest.len());
         }
         Err(ReadError::at(number, format!("{} is not a JSON object or list", crate::format::error::quote(rest))))
@@ -132,5 +120,7 @@ fn starts_another(value: &str, line: &str) -> bool {
         value.starts_with(opening) && line.starts_with(opening) && line.ends_with(closing)
     };
     let closes_more = || line.matches(['}', ']']).count() > line.matches(['{', '[']).count();
-    (alike("{", "}") || alike("[[", "]]") && !value.starts_with("[[[")) && is_one_line() && !closes_more()
+    (alike("{", "}") && line.contains(':') || alike("[[", "]]") && !value.starts_with("[[["))
+        && is_one_line()
+        && !closes_more()
 }

@@ -1,8 +1,11 @@
+mod dressed;
 mod errors;
 mod formats;
+mod graphs;
 mod one_per_line;
 mod properties;
 mod saved;
+mod typed;
 
 use super::{Format, ReadOptions, Reader};
 use crate::{Board, Job};
@@ -92,7 +95,8 @@ const SAMPLES: &[&str] = &[
     "4x3c3m0:001212202100,6\n",
     "https://example.org/flood.html#4x3%3A001212202100%2C6\n",
     SAVE_FILE,
-    "4x3_001212202100\n",
+    ";ColorFill;4;3;3;-1;112323313211;0;1;\n",
+    "4 3 9 N\n0 0 1 2\n1 2 2 0\n2 1 0 0\n",
     "3 4 3\n1 1 2 3\n2 3 3 1\n3 2 1 1\n",
     "3 4 3\n\n1 1 2 3\n2 3 3 1\n3 2 1 1\n",
     "3 4 3\n1 1 2 3 2 3 3 1 3 2 1 1 \n4\n",

@@ -27,8 +27,12 @@ fn the_first_board_says_which_reading_was_taken() {
     assert!(
         matches!(&warnings(lines(2, 100))[..], [first, second] if first.contains("format: native") && second.is_empty())
     );
-    assert!(warnings(lines(16, 16))[0].contains("format: lines"));
-    assert_eq!(warnings(lines(14, 14)), [""]);
+    for (count, width) in [(100, 100), (20, 16), (30, 25), (1, 16)] {
+        assert!(warnings(lines(count, width))[0].contains("format: lines"), "{count}x{width}");
+    }
+    for (count, width) in [(14, 14), (9, 9), (16, 16), (10, 16), (25, 25), (1, 196)] {
+        assert_eq!(warnings(lines(count, width)), [""], "{count}x{width}");
+    }
     assert!(warnings(lines(3, 100) + &lines(1, 81))[3].contains("check that its line is whole"));
     assert_eq!(warnings(format!("rules: fixed\n{}", lines(2, 100))), [""]);
 }

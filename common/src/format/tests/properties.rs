@@ -31,7 +31,14 @@ fn board() -> impl Strategy<Value = Board> {
             let start = start.map(|(row, col)| Cell::new(row.index(rows.len()), col.index(rows[0].chars().count())));
             let swatch = Some(Swatch::new(label, shade)).filter(|swatch| *swatch != Swatch::default());
             let palette = rows[0].chars().zip(swatch).collect();
-            Board { rows, rules, lattice, start, quota, name, palette, ..Board::default() }
+            let nodes = rows[0].chars().count();
+            let edges = if lattice == Some(Lattice::Graph) {
+                (1..nodes).map(|node| [node / 2, node]).collect()
+            } else {
+                Vec::new()
+            };
+            let (target, best_start) = (rows[0].chars().last().filter(|_| nodes == 3), start.is_none() && nodes == 4);
+            Board { rows, rules, lattice, start, quota, name, palette, edges, target, best_start, ..Board::default() }
         })
         .prop_filter("playable", |board| Puzzle::new(board).is_ok())
 }
