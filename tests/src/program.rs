@@ -1,8 +1,8 @@
 //! The three programs under test.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use crate::{Vhost, repository};
 
@@ -41,14 +41,7 @@ impl Program {
 
     /// A command that ignores the user's floodq settings, serves metrics on a free port, and knows of no broker.
     pub fn command(self) -> Command {
-        let mut command = Command::new(self.path());
-        for (name, _) in std::env::vars_os() {
-            if name.as_encoded_bytes().starts_with(b"FLOODQ_") && name != "FLOODQ_BROWSER" {
-                command.env_remove(name);
-            }
-        }
-        command.env("FLOODQ_METRICS_ADDR", "127.0.0.1:0");
-        command
+        without_settings(&self.path())
     }
 
     /// [`Self::command`], with `FLOODQ_AMQP_URL` set to `vhost`.
@@ -83,4 +76,27 @@ impl Program {
             .find(|path| path.ends_with(self.name()))
             .expect("cargo names the executable")
     }
+}
+
+/// Like `Program::Solver.on(vhost)`, but the worker of release 0.1.0. It is not optimized, so give it small boards.
+pub fn released_worker(vhost: &Vhost) -> Command {
+    static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
+        let output = Command::new(repository("tests/release/build-worker")).output().expect("the script runs");
+        assert!(output.status.success(), "no released worker:\n{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8_lossy(&output.stdout).trim_end().into()
+    });
+    let mut command = without_settings(&BUILT);
+    command.env("FLOODQ_AMQP_URL", vhost.url());
+    command
+}
+
+fn without_settings(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    for (name, _) in std::env::vars_os() {
+        if name.as_encoded_bytes().starts_with(b"FLOODQ_") && name != "FLOODQ_BROWSER" {
+            command.env_remove(name);
+        }
+    }
+    command.env("FLOODQ_METRICS_ADDR", "127.0.0.1:0");
+    command
 }

@@ -5,4 +5,5 @@ mod deploy;
 mod harness;
 mod messages;
 mod queue;
+mod release;
 mod serve;
