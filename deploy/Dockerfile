@@ -3,18 +3,12 @@
 
 FROM rust:1.95.0-slim-bookworm AS build
 WORKDIR /src
-COPY Cargo.toml Cargo.lock README.md ./
-COPY cli cli
-COPY common common
-COPY scraper scraper
-COPY solver solver
-COPY tests tests
-COPY web web
+COPY . .
 # The caches keep the dependencies, downloaded and compiled, from one build to the next. Cargo judges freshness by
 # time, and a copied file can be older than what is cached, hence the touch.
 RUN --mount=type=cache,id=floodq-registry,target=/usr/local/cargo/registry,sharing=locked \
     --mount=type=cache,id=floodq-target,target=/src/target,sharing=locked \
-    find cli common scraper solver web -type f -exec touch {} + \
+    find . -path ./target -prune -o -type f -exec touch {} + \
     && cargo build --release --locked \
     && mkdir bin \
     && cp target/release/floodq target/release/floodq-solver target/release/floodq-scraper bin/ \

@@ -44,5 +44,5 @@ pub use wait::{PATIENCE, wait_for, wait_for_async, wait_until};
 
 /// Makes the examples in the manual's page on the library into doctests.
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/library.md")]
+#[doc = include_str!("../../docs/guide/library.md")]
 struct LibraryPage;
