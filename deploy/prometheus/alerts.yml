@@ -9,6 +9,18 @@ groups:
           summary: '{{ $value | printf "%.0f" }} jobs wait, and no worker is connected.'
           action: Run `docker compose up -d solver`. If workers do run, `docker compose logs solver` says why they cannot connect.
 
+      # Every new worker consumes this queue of suspects, and no worker of the first release does.
+      - alert: FloodqBacklogNeedsNewWorkers
+        expr: |
+          sum(queue:floodq_messages:sum{queue=~"floodq\\.jobs\\.(pack.*|.+\\.v2)"}) > 0
+          and sum(rabbitmq_queue_consumers{queue="floodq.jobs.suspect.v2"}) == 0
+          and floodq:workers:sum > 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: Packs or newer kinds of board wait, and every worker is of the first release.
+          action: Upgrade at least one worker.
+
       # One large batch is a step and then a fall, so this compares with the past instead of fitting a slope.
       - alert: FloodqBacklogGrowing
         expr: floodq:backlog:sum > 100 and floodq:backlog:sum > floodq:backlog:sum offset 5m

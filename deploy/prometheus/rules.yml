@@ -2,9 +2,17 @@
 groups:
   - name: floodq-rules
     rules:
-      # Jobs that wait or are being solved. Two nodes of a cluster may report one queue, hence the max.
-      - record: queue:floodq_jobs:sum
+      # Messages that wait or are being worked on. Two nodes of a cluster may report one queue, hence the max.
+      - record: queue:floodq_messages:sum
         expr: sum by (queue) (max by (vhost, queue) (rabbitmq_queue_messages{queue=~"floodq\\.jobs\\..+"}))
+
+      # The same in boards. Only workers can look into packs, so while none runs a pack counts as one.
+      - record: queue:floodq_jobs:sum
+        expr: |
+          max by (queue) (floodq_packed_jobs_waiting)
+            + (label_replace(sum(floodq_packed_jobs_held), "queue", "floodq.jobs.pack", "", "") or 0 * queue:floodq_messages:sum)
+            > queue:floodq_messages:sum
+          or queue:floodq_messages:sum
 
       - record: floodq:backlog:sum
         expr: sum(queue:floodq_jobs:sum{queue!="floodq.jobs.dead"})

@@ -72,6 +72,35 @@ tests:
         eval_time: 20m
         exp_samples: [{ labels: "floodq:drain_seconds:ratio", value: 8400 }]
 
+  - name: packs count as their boards, and alert when only old workers are left
+    interval: 1m
+    input_series:
+      - { series: 'rabbitmq_queue_messages{queue="floodq.jobs.bulk"}', values: 20x20 }
+      - { series: 'rabbitmq_queue_messages{queue="floodq.jobs.pack"}', values: 7x20 }
+      - { series: 'rabbitmq_queue_messages{queue="floodq.jobs.pack.remainder"}', values: 2x20 }
+      - { series: 'rabbitmq_queue_consumers{queue="floodq.jobs.suspect"}', values: 3x9 1x10 }
+      - { series: 'rabbitmq_queue_consumers{queue="floodq.jobs.suspect.v2"}', values: 2x9 0x10 }
+      - { series: 'floodq_packed_jobs_waiting{instance="a",queue="floodq.jobs.pack"}', values: 5000x9 stale }
+      - { series: 'floodq_packed_jobs_waiting{instance="a",queue="floodq.jobs.pack.remainder"}', values: 300x9 stale }
+      - { series: 'floodq_packed_jobs_held{instance="a"}', values: 1000x9 stale }
+      - { series: 'floodq_packed_jobs_held{instance="b"}', values: 1000x9 stale }
+    promql_expr_test:
+      - expr: floodq:backlog:sum
+        eval_time: 5m
+        exp_samples: [{ labels: "floodq:backlog:sum", value: 7320 }]
+      - expr: floodq:backlog:sum
+        eval_time: 12m
+        exp_samples: [{ labels: "floodq:backlog:sum", value: 29 }]
+    alert_rule_test:
+      - { alertname: FloodqBacklogNeedsNewWorkers, eval_time: 11m }
+      - alertname: FloodqBacklogNeedsNewWorkers
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              summary: Packs or newer kinds of board wait, and every worker is of the first release.
+              action: Upgrade at least one worker.
+
   - name: a source is stale by its own schedule
     interval: 1m
     input_series:

@@ -1,26 +1,25 @@
-//! One job in a process of its own, whose death costs nothing else.
+//! Jobs in a process of their own, whose death costs nothing else.
 //!
-//! The parent writes the job as one line and keeps standard input open. The child writes the outcome, or exits when
-//! its standard input closes, so it never outlives its parent.
+//! The parent writes a job as one line, and the child answers with the outcome as one line. The child has one job at a
+//! time, so if it dies the culprit is known. It exits when its standard input closes, so it never outlives its parent.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::{ExitCode, Output, Stdio};
+use std::process::{ExitCode, Stdio};
 
 use floodq_common::{Job, Outcome};
 use floodq_queue::Message;
 use floodq_search::Solver;
-use tokio::io::AsyncWriteExt;
-use tokio::process::Command;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{ChildStdin, ChildStdout, Command};
 
 use crate::task::{Task, Verdict};
 
 const FLAG: &str = "--solve-one";
-const PANIC_FLAG: &str = "--panic";
 
-/// Solves `job`, unless told to rehearse a crash.
-pub fn run(solver: &Solver, job: Job, must_panic: bool) -> Outcome {
-    assert!(!must_panic, "--panic-on names this job");
+/// Solves `job`, unless its id is the one that `--panic-on` names.
+pub fn run(solver: &Solver, job: Job, panic_on: Option<&str>) -> Outcome {
+    assert!(panic_on.is_none() || panic_on != job.id.as_deref(), "--panic-on names this job");
     solver.run(job)
 }
 
@@ -36,51 +35,78 @@ pub fn main() -> ExitCode {
         let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
         eprintln!("the solver panicked{place}: {}", panic.payload_as_str().unwrap_or("no reason given"));
     }));
-    let line = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
-    let Ok(job) = serde_json::from_str(&line) else { return ExitCode::FAILURE };
-    std::thread::spawn(|| {
-        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+    let (sender, lines) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let _ = io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
         std::process::exit(1);
     });
-    let outcome = run(&Solver::new(), job, std::env::args_os().any(|argument| argument == PANIC_FLAG));
-    let mut stdout = io::stdout();
-    let written = io::Write::write_all(&mut stdout, &Message::encode(&outcome));
-    written.and_then(|()| io::Write::flush(&mut stdout)).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    let (solver, panic_on) = (Solver::new(), std::env::args().nth(2));
+    for job in lines.iter().map_while(|line: String| serde_json::from_str(&line).ok()) {
+        if io::stdout().write_all(&json_line(Message::encode(&run(&solver, job, panic_on.as_deref())))).is_err() {
+            break;
+        }
+    }
+    ExitCode::FAILURE
 }
 
-/// The parent's side. Dropping the future kills the child. An error is the machine's fault, not the job's.
-pub async fn solve(task: &Task, must_panic: bool) -> io::Result<Verdict> {
-    let mut command = Command::new(own_program()?);
-    command.arg(FLAG).args(must_panic.then_some(PANIC_FLAG)).kill_on_drop(true);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    // Ctrl-C goes to a whole process group, and is meant for the parent.
-    #[cfg(unix)]
-    command.process_group(0).arg0("floodq-solver");
-    let mut child = command.spawn()?;
-    tracing::info!(job_id = task.id(), pid = child.id(), "trying a suspect alone");
-    let mut stdin = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
-    let exchange = async {
-        // A child that dies before it has read the job is judged by its exit status.
-        let _ = stdin.write_all(&[Message::encode(&task.job), b"\n".into()].concat()).await;
-        child.wait_with_output().await
-    };
-    match tokio::time::timeout(task.patience(), exchange).await {
-        Ok(output) => Ok(judge(&output?)),
-        Err(_) => Ok(Verdict::Crashed("the solver ignored its time limit".into())),
+fn json_line(mut json: Vec<u8>) -> Vec<u8> {
+    json.push(b'\n');
+    json
+}
+
+/// The parent's side. Dropping it kills the child.
+pub struct Child {
+    process: tokio::process::Child,
+    jobs: ChildStdin,
+    outcomes: BufReader<ChildStdout>,
+}
+
+impl Child {
+    pub fn spawn(panic_on: Option<&str>) -> io::Result<Self> {
+        let mut command = Command::new(own_program()?);
+        command.arg(FLAG).args(panic_on).kill_on_drop(true);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // Ctrl-C goes to a whole process group, and is meant for the parent.
+        #[cfg(unix)]
+        command.process_group(0).arg0("floodq-solver");
+        let mut process = command.spawn()?;
+        let (jobs, outcomes) = process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok(Self { process, jobs, outcomes: BufReader::new(outcomes) })
+    }
+
+    pub fn pid(&self) -> Option<u32> {
+        self.process.id()
+    }
+
+    /// Solves one job, and returns the child too if it is still alive. An error is the machine's fault, not the job's.
+    pub async fn solve(mut self, task: &Task) -> io::Result<(Verdict, Option<Self>)> {
+        let mut line = Vec::new();
+        let exchange = async {
+            // A child that dies before it has read the job is judged by its exit status.
+            let _ = self.jobs.write_all(&json_line(Message::encode(&task.job))).await;
+            self.outcomes.read_until(b'\n', &mut line).await
+        };
+        match tokio::time::timeout(task.hung_after(), exchange).await {
+            Ok(read) => read.map(drop)?,
+            Err(_) => return Ok((Verdict::Crashed("the solver ignored its time limit".into()), None)),
+        }
+        if let Ok(outcome) = serde_json::from_slice(&line) {
+            return Ok((task.judge(outcome), Some(self)));
+        }
+        // A whole line that is no outcome came from a child that lives on, and would be waited for in vain.
+        if line.ends_with(b"\n") {
+            self.process.start_kill()?;
+        }
+        let output = self.process.wait_with_output().await?;
+        let error = match String::from_utf8_lossy(&output.stderr).lines().find(|line| !line.is_empty()) {
+            Some(message) => format!("{message} ({})", output.status),
+            None => format!("the solver's process ended with {}", output.status),
+        };
+        Ok((Verdict::Crashed(error), None))
     }
 }
 
 /// The running program, even if an upgrade has since replaced its file.
 fn own_program() -> io::Result<PathBuf> {
     Some(PathBuf::from("/proc/self/exe")).filter(|path| path.exists()).map_or_else(std::env::current_exe, Ok)
-}
-
-fn judge(output: &Output) -> Verdict {
-    if let Ok(outcome) = serde_json::from_slice::<Outcome>(&output.stdout) {
-        return outcome.into();
-    }
-    Verdict::Crashed(match String::from_utf8_lossy(&output.stderr).lines().find(|line| !line.is_empty()) {
-        Some(last_words) => format!("{last_words} ({})", output.status),
-        None => format!("the solver's process ended with {}", output.status),
-    })
 }

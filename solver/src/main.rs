@@ -1,21 +1,25 @@
 //! The worker: solves jobs from RabbitMQ.
 //!
-//! A job is [admitted](worker::Worker::admit) by [`intake`] or [`suspects`], solved on a thread of the [`pool`] or in a
-//! [`child`] process, and given a verdict, on which [`settle`] acts. Nothing is acked before its outcome, or its
-//! copy in another queue, is confirmed.
+//! [`intake`] and [`suspects`] take a job or a [`pack`] of jobs from a queue. Each job is solved on one of the
+//! [`threads`] or in a [`child`] process, and gets a verdict, on which [`settle`] or [`settle_pack`] acts. Nothing is
+//! acked before its outcome, or its copy in another queue, is confirmed.
 
+mod admit;
+mod batch_metrics;
 mod child;
 mod intake;
 mod metrics;
 mod options;
 mod pace;
+mod pack;
 mod pool;
 mod service;
 mod settle;
+mod settle_pack;
 mod sizing;
-mod subscription;
 mod suspects;
 mod task;
+mod threads;
 mod worker;
 
 use std::process::ExitCode;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use floodq_queue::BrokerArgs;
-use floodq_service::{LogArgs, MetricsArgs};
+use floodq_service::{LogArgs, MetricsArgs, parse_duration, parse_size};
 
 /// Solves flood puzzles from RabbitMQ, and publishes each outcome.
 ///
@@ -18,7 +18,7 @@ pub struct Options {
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// Memory for all searches and the cache together [default: 3/4 of the container's limit, or half the machine's]
-    #[arg(long, env = "FLOODQ_MEMORY_LIMIT", value_name = "SIZE", value_parser = parse_memory)]
+    #[arg(long, env = "FLOODQ_MEMORY_LIMIT", value_name = "SIZE", value_parser = parse_size)]
     pub memory_limit: Option<u64>,
     /// Memory for proven solutions, which answer repeated boards; 0 turns it off [default: 1/16 of the memory limit,
     /// up to 32MiB]
@@ -51,15 +51,9 @@ pub struct Options {
     pub logs: LogArgs,
 }
 
-/// A time such as `500ms` or `1m 30s`. A bare number is seconds.
-fn parse_time(text: &str) -> Result<Duration, &'static str> {
+/// The worker adds to its times, so they must be far from overflowing.
+fn parse_time(text: &str) -> Result<Duration, String> {
     const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
-    let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let time = seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|&time| time <= YEAR);
-    time.ok_or("write a time such as 500ms, 10s or 5m")
-}
-
-fn parse_memory(text: &str) -> Result<u64, &'static str> {
-    let bytes = text.parse().ok().map(|ByteSize(bytes)| bytes).filter(|&bytes| bytes >= 1_000_000);
-    bytes.ok_or("write a size of at least 1MB with its unit, such as 500MB or 2GiB")
+    let time = parse_duration(text).map_err(|error| error.to_string())?;
+    if time <= YEAR { Ok(time) } else { Err("the limit is a year".into()) }
 }

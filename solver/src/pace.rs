@@ -6,10 +6,12 @@ use std::time::Duration;
 const AHEAD: f64 = 0.1;
 /// One long solve must not hide a thousand quick ones that follow it.
 const LONGEST_SAMPLE: f64 = 1.0;
-/// Recent solves in the mean, and jobs fetched ahead on the strength of each.
+/// The solves that the mean covers, and the jobs that may be fetched ahead for each solve seen so far.
 const MEMORY: u32 = 16;
 /// Every job fetched ahead becomes a suspect if the worker keeps dying.
 const MOST_AHEAD: usize = 256;
+/// Packs that take longer than this, in seconds, would keep the next one waiting until it is handed back.
+const QUICK_PACK: f64 = 0.35;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pace {
@@ -29,6 +31,13 @@ impl Pace {
         let ahead = threads * (AHEAD / self.mean_seconds.max(1e-5)) as usize;
         let earned = self.samples.saturating_mul(MEMORY) as usize;
         (threads + ahead.min(earned).min(MOST_AHEAD.max(16 * threads))).try_into().unwrap_or(u16::MAX)
+    }
+
+    /// The same for packs. One more for each thread covers the time from a pack's end to its ack. They can be large,
+    /// so even the quickest are not fetched far ahead.
+    pub fn pack_prefetch(&self, threads: u16) -> u16 {
+        let is_quick = self.samples > 0 && self.mean_seconds < QUICK_PACK;
+        if is_quick { self.prefetch(threads.into()).clamp(2 * threads, 4 * threads) } else { threads }
     }
 }
 

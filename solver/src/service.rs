@@ -1,25 +1,28 @@
-//! The worker's life: start, connect again after every loss, drain.
+//! The worker from start to end: it connects again after every loss, and drains on a signal.
 
+use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
 use bytesize::ByteSize;
-use floodq_queue::topology::{CANCELLATIONS, SUSPECT};
-use floodq_queue::{Backoff, ConnectionState, Error, Lane, Position, Publisher, Session, StreamReader};
+use floodq_queue::topology::{BUSY_WORKERS, CANCELLATIONS};
+use floodq_queue::{
+    Backoff, ConnectionState, Error, Position, Presence, Publisher, Session, StreamReader, count_when_elected,
+};
 use floodq_service::{Monitor, SOLVER_METRICS_PORT, Shutdown};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
 
+use crate::batch_metrics::BatchMetrics;
 use crate::intake::Intake;
 use crate::metrics::Metrics;
 use crate::options::Options;
-use crate::pool::{self, Pool};
+use crate::pool::{Pool, Priority};
 use crate::sizing::{Machine, Sizing};
-use crate::subscription::Subscription;
-use crate::suspects;
 use crate::worker::Worker;
+use crate::{suspects, threads};
 
 /// RabbitMQ's default `consumer_timeout`.
 const CONSUMER_TIMEOUT: Duration = Duration::from_secs(30 * 60);
@@ -29,6 +32,9 @@ const REDECLARE: Duration = Duration::from_secs(60);
 const HAND_BACK_TIME: Duration = Duration::from_secs(4);
 /// A search must look hung twice, this far apart, since a suspended machine also overruns every limit.
 const HANG_CHECK: Duration = Duration::from_secs(15);
+/// How often the worker looks whether it holds a job, and how long it must hold none before it says so.
+const BUSY_POLL: Duration = Duration::from_millis(250);
+const IDLE_AFTER: Duration = Duration::from_secs(1);
 const DRAIN_POLL: Duration = Duration::from_millis(10);
 
 pub async fn run(options: Options) -> anyhow::Result<()> {
@@ -51,6 +57,7 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
         options,
         sizing,
         metrics: Metrics::new(&monitor, sizing),
+        batch_metrics: BatchMetrics::new(&monitor),
         pool: Pool::new(sizing.threads),
         publisher: Publisher::start(&broker),
         broker,
@@ -62,15 +69,15 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
         runtime: tokio::runtime::Handle::current(),
     });
     let (link, consuming) = watch::channel(ConnectionState::connecting());
-    let helpers = [worker.publisher.link(), cancellations.link()];
-    report_health(&monitor, &worker, [&helpers[..], &[consuming]].concat());
+    let other_links = [worker.publisher.link(), cancellations.link()];
+    report_health(&monitor, &worker, [&other_links[..], &[consuming]].concat());
     worker.options.metrics.serve(&monitor, SOLVER_METRICS_PORT).await?;
-    pool::start(&worker).context("cannot start the solver's threads")?;
+    threads::start(&worker).context("cannot start the solver's threads")?;
 
     let (caught_up, is_caught_up) = watch::channel(false);
     tokio::select! {
-        () = work(&worker, &link, helpers, is_caught_up) => info!("drained"),
-        () = end_grace(&worker) => warn!("stopping without the broker's word: it will deliver the jobs in hand again"),
+        () = work(&worker, &link, other_links, is_caught_up) => info!("drained"),
+        () = end_grace(&worker) => warn!("stopping without the broker's confirms: it will deliver the unfinished jobs again"),
         () = worker.shutdown.stop.cancelled() => {}
         () = follow_cancellations(&worker, cancellations, caught_up) => {}
         error = watch_for_hangs(&worker) => return Err(error),
@@ -92,7 +99,7 @@ fn report_health(monitor: &Monitor, worker: &Arc<Worker>, links: Vec<watch::Rece
 async fn work(
     worker: &Arc<Worker>,
     link: &watch::Sender<ConnectionState>,
-    mut helpers: [watch::Receiver<ConnectionState>; 2],
+    mut other_links: [watch::Receiver<ConnectionState>; 2],
     mut is_caught_up: watch::Receiver<bool>,
 ) {
     let mut backoff = Backoff::default();
@@ -103,8 +110,8 @@ async fn work(
             let session = worker.broker.connect_patiently(link, &mut backoff).await;
             // A job is not taken until it can be checked against the cancellations, and answered.
             let _ = is_caught_up.wait_for(|&is_caught_up| is_caught_up).await;
-            for helper in &mut helpers {
-                let _ = helper.wait_for(ConnectionState::is_up).await;
+            for other in &mut other_links {
+                let _ = other.wait_for(ConnectionState::is_up).await;
             }
             session
         };
@@ -113,16 +120,21 @@ async fn work(
             Ok(()) => last_session = Some(session),
             Err(error) => {
                 // The broker delivers these again. Running jobs go on, since their outcomes are good on any connection.
-                Lane::ALL.into_iter().for_each(|lane| drop(worker.pool.clear(lane)));
+                Priority::ALL.into_iter().for_each(|priority| drop(worker.pool.clear(priority)));
                 link.send_replace(ConnectionState::Down(error.to_string()));
                 session.close().await;
                 drain.run_until_cancelled(worker.broker.recover_from(&error, link, &mut backoff)).await;
             }
         }
     }
-    while !(worker.pool.is_empty() && worker.settling.is_empty()) {
+    let busy = match &last_session {
+        Some(session) if worker.is_busy() => Presence::open(session, BUSY_WORKERS).await.ok(),
+        _ => None,
+    };
+    while worker.is_busy() {
         sleep(DRAIN_POLL).await;
     }
+    drop(busy);
     if let Some(session) = last_session {
         sleep(Session::ACK_TIME).await;
         session.close().await;
@@ -131,21 +143,40 @@ async fn work(
 
 /// Takes jobs until the worker drains or the connection fails.
 async fn consume(worker: &Arc<Worker>, session: &Session, link: &watch::Sender<ConnectionState>) -> Result<(), Error> {
-    let suspects = Subscription::open(session, SUSPECT, 1).await?;
+    let suspects = suspects::subscribe(session).await?;
     link.send_replace(ConnectionState::Up);
     info!(broker = %worker.broker, "waiting for jobs");
     let serve =
         async { tokio::try_join!(Intake::new(worker, session).serve(), suspects::serve(worker, session, suspects)) };
-    let mut serve = std::pin::pin!(serve);
+    let metrics = worker.batch_metrics.clone();
+    tokio::select! {
+        result = serve => result.map(drop),
+        Err(error) = keep_declaring(session) => Err(error),
+        Err(error) = show_when_busy(worker, session) => Err(error),
+        Err(error) = count_when_elected(&worker.broker, session, Arc::new(move |report| metrics.show(report))) => Err(error),
+    }
+}
+
+async fn keep_declaring(session: &Session) -> Result<Infallible, Error> {
     loop {
-        let redeclare = async {
-            sleep(REDECLARE).await;
-            Session::answered(Session::declare(&session.connection)).await
-        };
-        tokio::select! {
-            result = &mut serve => return result.map(drop),
-            result = redeclare => drop(result?),
+        sleep(REDECLARE).await;
+        session.declare_again().await?;
+    }
+}
+
+/// Lets senders see whether any worker holds a job. If none does and the queues are empty, their jobs were lost.
+async fn show_when_busy(worker: &Worker, session: &Session) -> Result<Infallible, Error> {
+    let (mut presence, mut last_busy) = (None, Instant::now());
+    loop {
+        if worker.is_busy() {
+            last_busy = Instant::now();
+            if presence.is_none() {
+                presence = Some(Presence::open(session, BUSY_WORKERS).await?);
+            }
+        } else if last_busy.elapsed() > IDLE_AFTER {
+            presence = None;
         }
+        sleep(BUSY_POLL).await;
     }
 }
 
@@ -155,13 +186,13 @@ async fn end_grace(worker: &Arc<Worker>) {
     sleep(worker.options.grace_period).await;
     worker.grace_over.cancel();
     // Again and again, since a delivery may still be on its way to a thread.
-    let give_up = async {
+    let stop_all = async {
         loop {
-            worker.give_up(|_| true);
+            worker.stop_jobs(|_| true);
             sleep(DRAIN_POLL).await;
         }
     };
-    let _: Result<(), _> = timeout(HAND_BACK_TIME, give_up).await;
+    let _: Result<(), _> = timeout(HAND_BACK_TIME, stop_all).await;
 }
 
 async fn follow_cancellations(worker: &Arc<Worker>, mut stream: StreamReader, caught_up: watch::Sender<bool>) {

@@ -1,16 +1,16 @@
-//! Jobs that were held when workers died, guilty or not: tried one at a time, each in a child process.
+//! Jobs and packs that were held when workers died, guilty or not: tried one job at a time in a child process.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use floodq_queue::topology::SUSPECT;
-use floodq_queue::{Error, Session};
+use floodq_queue::{Error, JobQueue, Session, Subscription};
 use prometheus::IntGauge;
 use tokio::time::{sleep, timeout};
 
-use crate::child;
-use crate::subscription::{QUIET, Subscription};
-use crate::task::{Origin, Task, Verdict};
+use crate::child::Child;
+use crate::pack::Pack;
+use crate::pool::Work;
+use crate::task::{Task, Verdict};
 use crate::worker::Worker;
 
 const LONGEST_DELAY: Duration = Duration::from_secs(60);
@@ -19,42 +19,87 @@ const POLL: Duration = Duration::from_millis(50);
 /// The pause when no process can be started, so that the suspect does not spin between queue and worker.
 const SPAWN_PAUSE: Duration = Duration::from_secs(5);
 
-/// Tries suspects until the worker drains. Each delivery is one try, so retries never add up to the consumer timeout.
-pub async fn serve(worker: &Arc<Worker>, session: &Session, mut subscription: Subscription) -> Result<(), Error> {
-    while let Some(delivery) = worker.shutdown.drain.run_until_cancelled(timeout(QUIET, subscription.next())).await {
-        let Ok(delivery) = delivery else {
-            // The new one comes first, since workers are counted by these consumers.
-            subscription = Subscription::open(session, SUSPECT, 1).await?;
-            continue;
-        };
-        if let Some(task) = worker.admit(delivery?, Origin::Suspects, &subscription.channel) {
-            let verdict = tokio::select! {
-                verdict = try_alone(worker, &task) => verdict,
-                () = worker.grace_over.cancelled() => Verdict::Unfinished,
-                () = withdrawal(worker, &task) => Verdict::Unfinished,
-            };
-            worker.settle(task, verdict);
-        }
-    }
-    Ok(())
+/// Subscribes to both queues of suspects. Workers are counted by these consumers.
+pub async fn subscribe(session: &Session) -> Result<[Subscription; 2], Error> {
+    // In the other order, this worker would for a moment count as one of the first release.
+    let newer = Subscription::open(session, JobQueue::SuspectsV2, 1).await?;
+    Ok([Subscription::open(session, JobQueue::Suspects, 1).await?, newer])
 }
 
-async fn try_alone(worker: &Worker, task: &Task) -> Verdict {
-    let drain = &worker.shutdown.drain;
-    if drain.run_until_cancelled(sleep(delay(worker.options.retry_delay, task.stamps.crashes))).await.is_none() {
+/// Tries suspects until the worker drains. Each delivery is one try, so retries never add up to the consumer timeout.
+pub async fn serve(worker: &Arc<Worker>, session: &Session, mut subscriptions: [Subscription; 2]) -> Result<(), Error> {
+    loop {
+        let [older, newer] = &mut subscriptions;
+        let next = async { tokio::select!(delivery = older.next() => delivery, delivery = newer.next() => delivery) };
+        let Some(delivery) = worker.shutdown.drain.run_until_cancelled(timeout(Subscription::QUIET, next)).await else {
+            return Ok(());
+        };
+        let Ok(delivery) = delivery else {
+            subscriptions = subscribe(session).await?;
+            continue;
+        };
+        let _busy = worker.settling.token();
+        match worker.admit(delivery?) {
+            Some(Work::Job(task)) => worker.settle(task.clone(), try_alone(worker, &task, &mut None).await),
+            Some(Work::Pack(pack)) => try_pack(worker, &pack).await,
+            None => {}
+        }
+    }
+}
+
+/// The jobs of a pack share a child until one of them kills it.
+async fn try_pack(worker: &Arc<Worker>, pack: &Arc<Pack>) {
+    let (_slice, mut child) = (worker.begin_slice(pack), None);
+    while let Some(span) = pack.next_job() {
+        let (task, refusal) = worker.decode(&pack.delivery, span);
+        let verdict = match refusal {
+            Some(verdict) => verdict,
+            None => try_alone(worker, &task, &mut child).await,
+        };
+        worker.record(pack, task, verdict);
+        if worker.shutdown.drain.is_cancelled() {
+            break;
+        }
+        // A run of bad or withdrawn lines waits for nothing, and must not keep the slice from ending.
+        tokio::task::coop::consume_budget().await;
+    }
+}
+
+async fn try_alone(worker: &Worker, task: &Task, child: &mut Option<Child>) -> Verdict {
+    tokio::select! {
+        biased;
+        () = worker.grace_over.cancelled() => Verdict::Unfinished,
+        () = withdrawal(worker, task) => Verdict::Unfinished,
+        verdict = solve_after_delay(worker, task, child) => verdict,
+    }
+}
+
+async fn solve_after_delay(worker: &Worker, task: &Task, idle_child: &mut Option<Child>) -> Verdict {
+    let (drain, pause) = (&worker.shutdown.drain, delay(worker.options.retry_delay, task.delivery.headers.crashes));
+    if drain.is_cancelled() || (!pause.is_zero() && drain.run_until_cancelled(sleep(pause)).await.is_none()) {
         return Verdict::Unfinished;
     }
     worker.metrics.retries.inc();
-    worker.metrics.count_start(task.origin, &task.stamps);
-    let running = Running::count(&worker.metrics.running);
-    match child::solve(task, worker.must_panic_on(task)).await {
-        Ok(Verdict::Crashed(error)) => {
+    worker.metrics.count_start(&task.delivery);
+    let attempt = async {
+        let _running = Running::count(&worker.metrics.running);
+        let child = idle_child.take().map_or_else(|| Child::spawn(worker.options.panic_on.as_deref()), Ok)?;
+        match task.delivery.is_pack && task.delivery.headers.crashes == 0 {
+            true => tracing::debug!(job_id = task.id(), pid = child.pid(), "trying a suspect alone"),
+            false => tracing::info!(job_id = task.id(), pid = child.pid(), "trying a suspect alone"),
+        }
+        child.solve(task).await
+    };
+    match attempt.await {
+        Ok((Verdict::Crashed(error), _)) => {
             // A service manager may signal the child along with the worker, which is no fault of the job.
             drain.run_until_cancelled(sleep(POLL)).await.map_or(Verdict::Unfinished, |()| Verdict::Crashed(error))
         }
-        Ok(verdict) => verdict,
+        Ok((verdict, child)) => {
+            *idle_child = child;
+            verdict
+        }
         Err(error) => {
-            drop(running);
             tracing::error!(job_id = task.id(), %error, "cannot start a process for a suspect");
             drain.run_until_cancelled(sleep(SPAWN_PAUSE)).await;
             Verdict::Unfinished
@@ -62,7 +107,7 @@ async fn try_alone(worker: &Worker, task: &Task) -> Verdict {
     }
 }
 
-/// Most suspects only stood next to the culprit, so one that has not crashed on its own does not wait.
+/// Most suspects were only fetched beside the culprit, so one that has not crashed on its own does not wait.
 fn delay(first: Duration, crashes: u32) -> Duration {
     crashes.checked_sub(1).map_or(Duration::ZERO, |doublings| (first * (1 << doublings.min(16))).min(LONGEST_DELAY))
 }

@@ -1,44 +1,26 @@
 //! A job while the worker holds it.
 
-use std::time::{Duration, Instant};
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
 
-use floodq_common::{Job, Outcome};
-use floodq_queue::{Headers, Lane};
+use floodq_common::{Job, Outcome, Status};
+use floodq_queue::Delivery;
 use floodq_search::StopFlag;
-use lapin::Channel;
-use lapin::message::Delivery;
 
 /// A search that runs this long past its time limit has hung.
 const OVERRUN: Duration = Duration::from_secs(60);
-
-/// The queue that a job came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    Lane(Lane),
-    Suspects,
-}
-
-impl Origin {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Lane(lane) => lane.name(),
-            Self::Suspects => "suspect",
-        }
-    }
-}
 
 pub struct Task {
     /// With the worker's limits applied. For a message that is no job, only its id.
     pub job: Job,
     /// What to tell the sender if the answer is only bounded: the limits that it asked for and did not get.
-    pub cuts: Vec<String>,
-    pub origin: Origin,
-    pub stamps: Headers,
-    pub delivery: Delivery,
-    pub received: Instant,
+    pub limit_warnings: Vec<String>,
+    /// The message that it came in, alone or in a pack.
+    pub delivery: Arc<Delivery>,
+    /// Where it is in that message's body.
+    pub span: Range<usize>,
     pub stop: StopFlag,
-    /// A channel closes with its last handle, and its unacked deliveries go back to their queue.
-    pub channel: Channel,
 }
 
 impl Task {
@@ -46,9 +28,25 @@ impl Task {
         self.job.id.as_deref().unwrap_or_default()
     }
 
+    /// The job as it was sent.
+    pub fn body(&self) -> &[u8] {
+        &self.delivery.body[self.span.clone()]
+    }
+
     /// How long the search may run before it counts as hung.
-    pub fn patience(&self) -> Duration {
+    pub fn hung_after(&self) -> Duration {
         Duration::from_millis(self.job.time_limit_ms.unwrap_or(0)) + OVERRUN
+    }
+
+    /// What the solver's outcome means for this job.
+    pub fn judge(&self, mut outcome: Outcome) -> Verdict {
+        match outcome.status {
+            Status::Failed => return Verdict::Crashed(outcome.error.unwrap_or_default()),
+            Status::Bounded if self.stop.is_stopped() => return Verdict::Unfinished,
+            Status::Bounded => outcome.warnings.extend_from_slice(&self.limit_warnings),
+            _ => {}
+        }
+        Verdict::Answered(Box::new(outcome))
     }
 }
 
@@ -60,13 +58,4 @@ pub enum Verdict {
     Unfinished,
     /// It panicked, killed its process, or gave an answer that the referee refused.
     Crashed(String),
-}
-
-impl From<Outcome> for Verdict {
-    fn from(outcome: Outcome) -> Self {
-        match outcome.status {
-            floodq_common::Status::Failed => Self::Crashed(outcome.error.unwrap_or_default()),
-            _ => Self::Answered(Box::new(outcome)),
-        }
-    }
 }

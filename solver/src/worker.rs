@@ -1,35 +1,36 @@
-//! What all parts of the worker share, and the door that every job comes through.
+//! What all parts of the worker share.
 
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
-use std::time::Instant;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use bytesize::ByteSize;
-use floodq_common::Job;
-use floodq_queue::{Broker, Cancellation, Cancellations, Headers, Publisher};
+use floodq_common::{Job, Outcome};
+use floodq_queue::{Broker, Cancellations, Delivery, Publisher};
 use floodq_search::{Solver, StopFlag};
 use floodq_service::Shutdown;
-use lapin::Channel;
-use lapin::message::Delivery;
+use parking_lot::RwLock;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::batch_metrics::BatchMetrics;
 use crate::metrics::Metrics;
 use crate::options::Options;
 use crate::pool::Pool;
 use crate::sizing::Sizing;
-use crate::task::{Origin, Task, Verdict};
+use crate::task::{Task, Verdict};
 
 pub struct Worker {
     pub options: Options,
     pub sizing: Sizing,
     pub metrics: Metrics,
+    pub batch_metrics: BatchMetrics,
     pub pool: Pool,
     pub broker: Broker,
     pub publisher: Publisher,
     /// Opened for the first reply. A reply that the broker will not allow closes its channel, so it shares none.
     pub replies: OnceLock<Publisher>,
     pub cancellations: RwLock<Cancellations>,
-    /// The verdicts that are being acted on.
+    /// The deliveries that are held outside the pool: suspects, and those whose verdicts are being acted on.
     pub settling: TaskTracker,
     pub shutdown: Shutdown,
     pub grace_over: CancellationToken,
@@ -37,68 +38,58 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// Decodes a delivery, and gives the task unless it needs no solving: one that is malformed or withdrawn is
-    /// settled here and now.
-    pub fn admit(self: &Arc<Self>, delivery: Delivery, origin: Origin, channel: &Channel) -> Option<Arc<Task>> {
-        let (mut job, refusal) = match Job::from_json(&delivery.data) {
+    /// Decodes the job at `span` of a delivery. If it is malformed, its verdict is known already.
+    pub fn decode(&self, delivery: &Arc<Delivery>, span: Range<usize>) -> (Arc<Task>, Option<Verdict>) {
+        let (mut job, refusal) = match Job::from_json(&delivery.body[span.clone()]) {
             Ok(job) => (job, None),
-            Err(outcome) => {
+            Err(mut outcome) => {
+                outcome.error = delivery.damage.clone().or(outcome.error);
                 let mut job = Job::default();
                 job.id = Some(outcome.id.clone());
                 (job, Some(Verdict::Answered(outcome)))
             }
         };
-        let task = Arc::new(Task {
-            cuts: self.apply_limits(&mut job),
-            job,
-            origin,
-            stamps: Headers::of(&delivery.properties),
-            delivery,
-            received: Instant::now(),
-            stop: StopFlag::new(),
-            channel: channel.clone(),
-        });
-        match refusal.or_else(|| self.is_withdrawn(&task).then_some(Verdict::Unfinished)) {
-            Some(verdict) => self.settle(task, verdict),
-            None => return Some(task),
-        }
-        None
+        let limit_warnings = self.apply_limits(&mut job);
+        (Arc::new(Task { job, limit_warnings, delivery: delivery.clone(), span, stop: StopFlag::new() }), refusal)
     }
 
     /// Spells out the job's time and memory, and says which of them had to be cut.
     fn apply_limits(&self, job: &mut Job) -> Vec<String> {
         let (longest, share) = (self.options.max_time_limit, self.sizing.share());
         let longest_ms = longest.as_millis() as u64;
-        let mut cuts = Vec::new();
+        let mut warnings = Vec::new();
         if job.time_limit_ms.is_some_and(|asked| asked > longest_ms) {
-            cuts.push(format!("the worker cut the time limit to {}", humantime::format_duration(longest)));
+            warnings.push(format!("the worker cut the time limit to {}", humantime::format_duration(longest)));
         }
         if job.memory_limit_bytes.is_some_and(|asked| asked > share) {
-            cuts.push(format!("the worker cut the memory limit to {}", ByteSize(share)));
+            warnings.push(format!("the worker cut the memory limit to {}", ByteSize(share)));
         }
         job.time_limit_ms =
             Some(job.time_limit_ms.unwrap_or(self.options.time_limit.as_millis() as u64).min(longest_ms));
         job.memory_limit_bytes = Some(job.memory_limit_bytes.unwrap_or(Solver::DEFAULT_MEMORY_LIMIT).min(share));
-        cuts
+        warnings
     }
 
     pub fn is_withdrawn(&self, task: &Task) -> bool {
-        self.cancellations.read().unwrap_or_else(PoisonError::into_inner).covers(&task.job, task.stamps.asked_at)
+        self.cancellations.read().covers(&task.job, task.delivery.headers.asked_at)
     }
 
-    /// Notes a cancellation, and stops the jobs in hand that it covers.
-    pub fn withdraw(self: &Arc<Self>, cancellation: Cancellation) {
-        self.cancellations.write().unwrap_or_else(PoisonError::into_inner).insert(cancellation);
-        self.give_up(|task| self.is_withdrawn(task));
+    /// Gives an unfinished job that was withdrawn its `cancelled` outcome.
+    pub fn or_cancelled(&self, task: &Task, verdict: Verdict) -> Verdict {
+        match verdict {
+            Verdict::Unfinished if self.is_withdrawn(task) => {
+                Verdict::Answered(Box::new(Outcome::cancelled(task.job.clone())))
+            }
+            verdict => verdict,
+        }
     }
 
-    /// Stops the chosen jobs in the pool, running or waiting.
-    pub fn give_up(self: &Arc<Self>, chosen: impl Fn(&Task) -> bool) {
-        self.pool.stop(chosen).into_iter().for_each(|task| self.settle(task, Verdict::Unfinished));
+    /// Whether the worker holds any job.
+    pub fn is_busy(&self) -> bool {
+        !(self.pool.is_empty() && self.settling.is_empty())
     }
 
-    /// Whether `--panic-on` names this job.
-    pub fn must_panic_on(&self, task: &Task) -> bool {
-        self.options.panic_on.as_deref() == Some(task.id())
+    pub fn reply_publisher(&self) -> &Publisher {
+        self.replies.get_or_init(|| Publisher::start(&self.broker))
     }
 }

@@ -1,26 +1,18 @@
-//! Commands that talk to RabbitMQ.
+//! Commands that talk to RabbitMQ. Each parses its flags, calls [`floodq_queue::Client`], and prints.
 
 mod cancel;
 mod dead;
-mod feed;
-mod ledger;
 mod results;
-mod shelf;
+mod retry;
+mod sending;
 mod status;
 mod submit;
-mod transfer;
-mod watch;
+mod summary;
+mod words;
 
 use std::process::ExitCode;
-use std::time::{Duration, SystemTime};
 
 use anyhow::Context;
-use floodq_queue::{Message, Publisher};
-
-/// What names our connections in RabbitMQ's listings.
-const PROGRAM: &str = "floodq";
-/// How long a command with little to do waits for the broker.
-const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -31,8 +23,10 @@ pub enum Command {
     Submit(Box<submit::Submit>),
     /// Print the outcomes that the broker has kept
     Results(results::Results),
-    /// Show the workers, the jobs that wait and the latest batches
+    /// Show the workers, the boards that wait and each batch's progress
     Status(status::Status),
+    /// Send a batch's unproven and failed jobs again, usually with more time
+    Retry(Box<retry::Retry>),
     /// Withdraw jobs or a batch, running or waiting
     Cancel(cancel::Cancel),
     /// List, replay or purge the jobs that crashed every try
@@ -49,33 +43,12 @@ impl Command {
                 Self::Submit(command) => command.run().await,
                 Self::Results(command) => command.run().await,
                 Self::Status(command) => command.run().await,
+                Self::Retry(command) => command.run().await,
                 Self::Cancel(command) => command.run().await,
                 Self::Dead(command) => command.run().await,
             }
         });
         runtime.shutdown_background();
         result
-    }
-}
-
-/// Publishes one message, or says why the broker has not taken it in time.
-async fn publish_promptly(publisher: &Publisher, message: Message) -> anyhow::Result<()> {
-    match tokio::time::timeout(PATIENCE, publisher.publish(message)).await {
-        Ok(result) => Ok(result?),
-        Err(_) => anyhow::bail!("the broker has not confirmed in {PATIENCE:?}: {}", *publisher.link().borrow()),
-    }
-}
-
-/// Milliseconds since 1970, as a date and time in UTC.
-fn date(ms: u64) -> String {
-    const LAST_MS: u64 = 253_402_300_799_000;
-    humantime::format_rfc3339_seconds(SystemTime::UNIX_EPOCH + Duration::from_millis(ms.min(LAST_MS))).to_string()
-}
-
-/// `text` as one word for a shell.
-fn quoted(text: &str) -> String {
-    match text.chars().all(|character| character.is_ascii_alphanumeric() || "-_.:/".contains(character)) {
-        true => text.into(),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
     }
 }

@@ -1,22 +1,14 @@
-//! `floodq results`: the outcomes in the results log, the best of each job, once.
+//! `floodq results`: the outcomes in the results logs, the best of each job, once.
 
 use std::process::ExitCode;
-use std::time::Duration;
 
-use anyhow::bail;
-use floodq_common::Outcome;
-use floodq_queue::topology::RETENTION_DAYS;
-use floodq_queue::{BrokerArgs, Entry, Position, StreamReader};
+use floodq_common::Status;
+use floodq_queue::{BrokerArgs, Client, Event, Order, ResultsOptions, Since};
 
-use super::PROGRAM;
-use super::ledger::{self, Record};
-use super::shelf::{NO_PLACE, Shelf};
-use super::transfer::is_stale;
-use super::watch::{Watch, next_kept};
+use super::summary::Summary;
+use super::words::{PROGRAM, status_parser, with_advice};
 use crate::output::words::{count, grouped};
 use crate::output::{OutputArgs, Printer};
-
-const TICK: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub struct Results {
@@ -26,125 +18,65 @@ pub struct Results {
     /// Print outcomes as they come, until the batch is complete
     #[arg(long, short)]
     follow: bool,
+    /// Only jobs whose best outcome has this status. Repeat it for several
+    #[arg(long, value_name = "STATUS", ignore_case = true, value_delimiter = ',')]
+    #[arg(value_parser = status_parser(Status::ALL))]
+    status: Vec<Status>,
+    /// Only outcomes since then: now, a time ago such as 10m, or a date such as 2025-03-01 or 2025-03-01T14:00Z
+    #[arg(long, value_name = "TIME")]
+    since: Option<Since>,
+    /// The order to print in
+    #[arg(long, value_name = "KEY", ignore_case = true)]
+    sort: Option<Order>,
+    /// Print no more than this many
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
+    /// Print only counts by status, and percentiles of the time to solve
+    #[arg(long, conflicts_with_all = ["csv", "table", "draw", "steps", "picture"])]
+    summary: bool,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
     broker: BrokerArgs,
 }
 
-/// The wanted outcomes so far.
-struct Collection<'a> {
-    batch: Option<&'a str>,
-    /// There is none for a batch that another tool sent.
-    record: Option<Record>,
-    shelf: Shelf,
-    printer: Printer,
-    /// The places before this one are printed.
-    next: u64,
-}
-
 impl Results {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
-        let broker = self.broker.broker(PROGRAM)?;
-        let session = broker.connect().await?;
-        let (batch, printer) = (self.batch.as_deref(), Printer::new(&self.output));
-        let mut collection = Collection { batch, record: None, shelf: Shelf::new()?, printer, next: 0 };
-        let ledger = ledger::read(&broker, |record| collection.note(record)).await?;
-        let first_offset = collection.record.as_ref().map_or(0, |record| record.first_offset);
-        let mut log = StreamReader::outcomes(&broker, Position::At(first_offset));
-        while let Some(entry) = next_kept(&mut log).await? {
-            collection.shelve(&entry, false)?;
+        let mut options = ResultsOptions::default();
+        (options.batch, options.follow, options.statuses) = (self.batch.clone(), self.follow, self.status.clone());
+        (options.since, options.order, options.limit) = (self.since, self.sort, self.limit);
+        let mut results = Client::from(self.broker.broker(PROGRAM)?).results(options).await.map_err(with_advice)?;
+        let (printer, mut summary) = (Printer::new(&self.output), self.summary.then(Summary::default));
+        if summary.is_some() {
+            printer.finish_progress();
+        } else if let Some(total) = results.total().filter(|_| self.status.is_empty() && self.since.is_none()) {
+            printer.expect(self.limit.map_or(total, |limit| limit.min(total)));
         }
-        if self.follow {
-            let watch = Watch::start(&broker, session, vec![log.link()], Duration::MAX).await?;
-            tokio::select! {
-                result = collection.follow(log, ledger, watch) => result?,
-                _ = tokio::signal::ctrl_c() => {}
-            }
-        } else {
-            tokio::join!(log.close(), ledger.close(), session.close());
+        if self.follow && results.total() != Some(1) {
+            printer.expect_many();
         }
-        collection.finish()
-    }
-}
-
-impl Collection<'_> {
-    fn note(&mut self, record: Record) {
-        if self.batch == Some(&record.batch) {
-            record.total.into_iter().for_each(|total| self.printer.expect(total));
-            self.record = Some(record);
-        }
-    }
-
-    /// Keeps an entry if it is a wanted outcome. Its job's first is printed `at_once` if asked.
-    fn shelve(&self, entry: &Entry, at_once: bool) -> anyhow::Result<()> {
-        let Some(outcome) = entry.decode::<Outcome>() else { return Ok(()) };
-        let is_stale = self.record.as_ref().is_some_and(|record| is_stale(&outcome, entry, record));
-        if is_stale || self.batch.is_some_and(|batch| outcome.batch.as_deref() != Some(batch)) {
-            return Ok(());
-        }
-        let place = self.batch.and(outcome.index).unwrap_or(NO_PLACE);
-        let key = format!("{:?}", (&outcome.id, &outcome.batch, outcome.index));
-        if self.shelf.keep(place, &key, &outcome, &entry.body)? && at_once {
-            self.printer.print(&outcome)?;
-            self.shelf.mark_shown(place, &key)?;
-        }
-        Ok(())
-    }
-
-    fn print(&self, first: u64, last: u64) -> anyhow::Result<u64> {
-        self.shelf.show(first, last, |outcome| self.printer.print(outcome))
-    }
-
-    fn total(&self) -> Option<u64> {
-        self.record.as_ref()?.total
-    }
-
-    async fn follow(
-        &mut self,
-        mut log: StreamReader,
-        mut ledger: StreamReader,
-        mut watch: Watch,
-    ) -> anyhow::Result<()> {
-        if self.total() != Some(1) {
-            self.printer.expect_many();
-        }
-        if self.record.is_none() && self.print(0, NO_PLACE)? == 0 && self.batch.is_some() {
-            self.printer.note("nothing is known of this batch yet: waiting for it");
-        }
-        let mut ticks = tokio::time::interval(TICK);
+        // Ctrl-C ends the waiting. Without --follow it keeps its usual meaning.
+        let (mut interrupt, mut is_following) = (std::pin::pin!(tokio::signal::ctrl_c()), self.follow);
         loop {
-            while self.record.is_some() && self.print(self.next, self.next)? > 0 {
-                self.next += 1;
-            }
-            if self.total().is_some_and(|total| self.next >= total) {
-                return Ok(());
-            }
             tokio::select! {
-                // A batch's first record is published before its first job, so it should be read first too.
-                biased;
-                entry = ledger.next() => entry.decode().into_iter().for_each(|record| self.note(record)),
-                _ = ticks.tick() => watch.check(&self.printer)?,
-                // Without a record there is no telling which places will be filled, so none is waited for.
-                entry = log.next() => self.shelve(&entry, self.record.is_none())?,
+                _ = &mut interrupt, if is_following => {
+                    is_following = false;
+                    results.stop_following()?;
+                }
+                event = results.next() => match (event?, &mut summary) {
+                    (Some(Event::Outcome(outcome)), Some(summary)) => summary.add(&outcome),
+                    (Some(Event::Outcome(outcome)), None) => printer.print(&outcome)?,
+                    (Some(Event::Notice(notice)), _) => printer.note(&notice.to_string()),
+                    (Some(_), _) => {}
+                    (None, _) => break,
+                },
             }
         }
-    }
-
-    fn finish(self) -> anyhow::Result<ExitCode> {
-        self.print(0, NO_PLACE)?;
-        let printed = self.printer.printed();
-        if let (Some(batch), None, 0) = (self.batch, &self.record, printed) {
-            bail!(
-                "no batch is named {batch}: `floodq status` lists the latest, which are kept for {RETENTION_DAYS} days"
-            );
+        let status = summary.map_or_else(|| printer.finish(), |summary| summary.print(&self.output))?;
+        if results.is_incomplete() {
+            let boards = results.total().map_or("the boards sent so far".into(), |total| count(total, "board"));
+            printer.note(&format!("the batch is not complete: {} of {boards} answered", grouped(results.answered())));
         }
-        let status = self.printer.finish()?;
-        let Some(record) = self.record.filter(|record| record.total.is_none_or(|total| printed < total)) else {
-            return Ok(status);
-        };
-        let boards = record.total.map_or("the boards sent so far".into(), |total| count(total, "board"));
-        self.printer.note(&format!("the batch is not complete: {} of {boards} answered", grouped(printed)));
         Ok(status)
     }
 }

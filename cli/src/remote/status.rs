@@ -1,95 +1,141 @@
-//! `floodq status`: the workers, the jobs that wait, and the latest batches.
+//! `floodq status`: the workers, the boards that wait, and the batches.
 
-use std::collections::VecDeque;
 use std::fmt::Write;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use floodq_common::Printable;
-use floodq_queue::{BrokerArgs, Depths};
+use floodq_queue::{BatchStatus, BrokerArgs, Client, QueueStatus};
 use serde::Serialize;
 
-use super::ledger::{self, Record};
-use super::{PROGRAM, date};
-use crate::output::words::{count, grouped};
+use super::words::{PROGRAM, date};
+use crate::output::words::grouped;
 use crate::output::{json_line, write_out};
 
-const LATEST_BATCHES: usize = 10;
+/// How many finished batches are listed without `--all`.
+const LATEST_FINISHED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Status {
-    /// Print one JSON object
+    /// Print one JSON object, with every batch
     #[arg(long)]
     json: bool,
+    /// List every finished batch, and not only the latest 20
+    #[arg(long)]
+    all: bool,
     #[command(flatten)]
     broker: BrokerArgs,
 }
 
 #[derive(Serialize)]
-struct Report {
-    broker: String,
-    #[serde(flatten)]
-    depths: Depths,
-    /// The latest first.
-    batches: Vec<Batch>,
+struct Json<'a> {
+    broker: &'a str,
+    workers: u64,
+    first_release_workers: u64,
+    interactive: u64,
+    bulk: u64,
+    packed: u64,
+    suspect: u64,
+    dead: u64,
+    batches: Vec<BatchJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Batch {
-    name: String,
+struct BatchJson<'a> {
+    name: &'a str,
     began: String,
     sent: u64,
-    /// Whether those are all its boards.
     all_sent: bool,
+    done: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    total: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    per_second: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    eta_seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slot: Option<usize>,
 }
 
 impl Status {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
-        let broker = self.broker.broker(PROGRAM)?;
-        let depths = broker.depths().await?;
-        let mut latest = VecDeque::new();
-        let note = |record: Record| {
-            latest.retain(|earlier: &Record| earlier.batch != record.batch);
-            latest.push_front(record);
-            latest.truncate(LATEST_BATCHES);
-        };
-        ledger::read(&broker, note).await?.close().await;
-        let batches = latest.into_iter().map(|Record { batch, asked_at, sent, total, .. }| Batch {
-            name: batch,
-            began: date(asked_at),
-            sent,
-            all_sent: total == Some(sent),
-        });
-        let report = Report { broker: broker.to_string(), depths, batches: batches.collect() };
+        let status = Client::from(self.broker.broker(PROGRAM)?).status().await?;
         let mut text = Vec::new();
         match self.json {
-            true => json_line(&mut text, &report),
-            false => text = report.describe()?.into(),
+            true => json_line(&mut text, &to_json(&status)),
+            false => text = (describe_queues(&status)? + &describe_batches(&status.batches, self.all)?).into(),
         }
         write_out(text)?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
-impl Report {
-    fn describe(&self) -> Result<String, std::fmt::Error> {
-        let Depths { workers, interactive, bulk, suspect, dead } = self.depths;
-        let mut text = format!("broker       {}\n", Printable(&self.broker));
-        for (name, number, remark) in [
-            ("workers", workers, if workers == 0 { " (start one with floodq-solver)" } else { "" }),
-            ("interactive", interactive, " waiting"),
-            ("bulk", bulk, " waiting"),
-            ("suspect", suspect, " waiting"),
-            ("dead", dead, if dead > 0 { " (floodq dead lists them)" } else { "" }),
-        ] {
-            writeln!(text, "{name:<12} {}{remark}", grouped(number.into()))?;
-        }
-        if !self.batches.is_empty() {
-            text += "\nlatest batches\n";
-        }
-        for Batch { name, began, sent, all_sent } in &self.batches {
-            let remark = if *all_sent { "" } else { "  (not all sent)" };
-            writeln!(text, "{began}  {:>16}  {}{remark}", count(*sent, "board"), Printable(name))?;
-        }
-        Ok(text)
+fn to_json(status: &QueueStatus) -> Json<'_> {
+    let &QueueStatus { workers, first_release_workers, interactive, bulk, packed, suspect, dead, .. } = status;
+    let batches = status.batches.iter().map(|batch| {
+        let &BatchStatus { sent, all_sent, done, total, per_second, slot, .. } = batch;
+        let (began, eta_seconds) = (date(batch.began), batch.time_left.map(|left| left.as_secs_f64()));
+        BatchJson { name: &batch.name, began, sent, all_sent, done, total, per_second, eta_seconds, slot }
+    });
+    let (broker, batches) = (&status.broker, batches.collect());
+    Json { broker, workers, first_release_workers, interactive, bulk, packed, suspect, dead, batches }
+}
+
+fn describe_queues(status: &QueueStatus) -> Result<String, std::fmt::Error> {
+    let about_workers = match (status.workers, status.first_release_workers) {
+        (0, _) => " (start one with floodq-solver)".into(),
+        (_, 0) => String::new(),
+        (_, old) => format!(" ({old} of the first release, which takes no packs or targets)"),
+    };
+    let in_packs = if status.packed > 0 { format!(" ({} in packs)", grouped(status.packed)) } else { String::new() };
+    let mut text = format!("broker       {}\n", Printable(&status.broker));
+    for (name, number, remark) in [
+        ("workers", status.workers, about_workers.as_str()),
+        ("interactive", status.interactive, " waiting"),
+        ("bulk", status.bulk, &format!(" waiting{in_packs}")),
+        ("suspect", status.suspect, " waiting"),
+        ("dead", status.dead, if status.dead > 0 { " (floodq dead lists them)" } else { "" }),
+    ] {
+        writeln!(text, "{name:<12} {}{remark}", grouped(number))?;
     }
+    Ok(text)
+}
+
+fn describe_batches(batches: &[BatchStatus], all: bool) -> Result<String, std::fmt::Error> {
+    let row = |[began, done, total, rate, left, name]: [&str; 6]| {
+        format!("{began:<20}  {done:>10}  {total:>10}  {rate:>8}  {left:>11}  {name}\n")
+    };
+    let (mut text, mut finished) = (String::new(), 0);
+    if !batches.is_empty() {
+        text = format!("\n{}", row(["began", "done", "total", "boards/s", "time left", "batch"]));
+    }
+    for batch in batches {
+        let is_finished = batch.total.map_or(batch.per_second.is_none(), |total| batch.done >= total);
+        finished += usize::from(is_finished);
+        if is_finished && finished > LATEST_FINISHED && !all {
+            continue;
+        }
+        let rate = batch.per_second.map(|rate| if rate < 10.0 { format!("{rate:.2}") } else { grouped(rate as u64) });
+        let left = batch.time_left.map(|left| humantime::format_duration(rounded(left)).to_string());
+        let [total, rate, left] = [batch.total.map(grouped), rate, left].map(|cell| cell.unwrap_or("-".into()));
+        let mut name = Printable(&batch.name).to_string();
+        name.extend(batch.slot.map(|slot| format!("  (slot {slot})")));
+        name.extend((!batch.all_sent && batch.sent > batch.done).then_some("  (not all sent)"));
+        text += &row([&date(batch.began), &grouped(batch.done), &total, &rate, &left, &name]);
+    }
+    if finished > LATEST_FINISHED && !all {
+        writeln!(text, "and {} earlier: --all lists them", grouped((finished - LATEST_FINISHED) as u64))?;
+    }
+    Ok(text)
+}
+
+/// Rounded up to its two largest units, of days, hours, minutes and seconds.
+fn rounded(time: Duration) -> Duration {
+    let seconds = time.as_secs_f64().ceil() as u64;
+    let unit = match seconds {
+        ..3600 => 1,
+        3600..86_400 => 60,
+        _ => 3600,
+    };
+    Duration::from_secs(seconds.div_ceil(unit).saturating_mul(unit))
 }

@@ -63,7 +63,7 @@ pub struct Job {
     /// The number of jobs in its batch.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub batch_size: Option<u64>,
-    /// Any JSON. The outcome repeats it.
+    /// Any JSON of up to 16 KiB. The outcome repeats it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
     /// Doubts about how the board was read. The outcome repeats them.
@@ -72,6 +72,9 @@ pub struct Job {
 }
 
 impl Job {
+    /// The most bytes that `meta` may have, as JSON without white space.
+    pub const MAX_META_BYTES: usize = 16 << 10;
+
     /// A job for `board`, with every setting at its default.
     pub fn new(board: Board) -> Self {
         Self { board, ..Self::default() }
@@ -79,7 +82,7 @@ impl Job {
 
     /// Decodes a message. The job always has an id.
     ///
-    /// A message that is no job gives its `invalid` outcome, with whichever of `id`, `batch` and `index` can be read.
+    /// A message that is no job gives its `invalid` outcome, which keeps whatever tells its sender which job it was.
     pub fn from_json(body: &[u8]) -> Result<Self, Box<Outcome>> {
         let identified = |job: Self| Self { id: job.id.or_else(|| Some(Self::id_of_body(body))), ..job };
         let refuse = |error: String| Box::new(Outcome::invalid(identified(Self::salvage(body)), error));
@@ -91,12 +94,19 @@ impl Job {
         if !text.trim_ascii_start().starts_with(b"{") {
             return Err(refuse(r#"the job is not a JSON object such as {"board": {"rows": ["ab", "ba"]}}"#.into()));
         }
-        serde_json::from_slice(text).map(identified).map_err(|error| refuse(format!("the job is malformed: {error}")))
+        let job: Self =
+            serde_json::from_slice(text).map_err(|error| refuse(format!("the job is malformed: {error}")))?;
+        match job.meta.as_ref().map_or(0, json_bytes) {
+            ..=Self::MAX_META_BYTES => Ok(identified(job)),
+            bytes => {
+                Err(refuse(format!("the job's meta has {bytes} bytes, and the limit is {}", Self::MAX_META_BYTES)))
+            }
+        }
     }
 
     /// The id of a message that names none: the same for each of its deliveries.
     pub fn id_of_body(body: &[u8]) -> String {
-        Sha256::digest(body)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+        format!("{:032x}", Sha256::digest(body)[..16].iter().fold(0, |hash, &byte| hash << 8 | u128::from(byte)))
     }
 
     /// What a sender needs to match a refusal to its job.
@@ -107,6 +117,8 @@ impl Job {
             id: Value,
             batch: Value,
             index: Value,
+            batch_size: Value,
+            meta: Option<Value>,
         }
         let address: Address = serde_json::from_slice(body).unwrap_or_default();
         let text = |value: Value| match value {
@@ -114,8 +126,19 @@ impl Job {
             Value::Number(number) => Some(number.to_string()),
             _ => None,
         };
-        Self { id: text(address.id), batch: text(address.batch), index: address.index.as_u64(), ..Self::default() }
+        Self {
+            id: text(address.id),
+            batch: text(address.batch),
+            index: address.index.as_u64(),
+            batch_size: address.batch_size.as_u64(),
+            meta: address.meta.filter(|meta| json_bytes(meta) <= Self::MAX_META_BYTES),
+            ..Self::default()
+        }
     }
+}
+
+fn json_bytes(value: &Value) -> usize {
+    value.to_string().len()
 }
 
 #[cfg(test)]
@@ -134,6 +157,17 @@ mod tests {
     fn unknown_fields_are_ignored() {
         let job = Job::from_json(br#"{"id":"x","new":1,"board":{"rows":["ab"],"start":[0,1],"newer":[]}}"#).unwrap();
         assert_eq!((job.id.as_deref(), job.board.start), (Some("x"), Some(Cell::new(0, 1))));
+    }
+
+    #[test]
+    fn meta_has_a_limit_and_comes_back_on_a_refusal() {
+        let job = |rows: &str, bytes: usize| {
+            Job::from_json(format!(r#"{{"board":{{"rows":{rows}}},"meta":"{}"}}"#, "x".repeat(bytes - 2)).as_bytes())
+        };
+        assert!(job(r#"["ab"]"#, Job::MAX_META_BYTES).unwrap().meta.is_some());
+        let refusal = job(r#"["ab"]"#, Job::MAX_META_BYTES + 1).unwrap_err();
+        assert_eq!(refusal.error.unwrap(), "the job's meta has 16385 bytes, and the limit is 16384");
+        assert_eq!((refusal.meta, job("7", 3).unwrap_err().meta), (None, Some("x".into())));
     }
 
     #[test]

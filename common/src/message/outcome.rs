@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::{Algorithm, Job};
-use crate::board::{Board, Move};
+use crate::board::{Board, Move, Start};
 use crate::names::named_enum;
 
 named_enum! {
@@ -88,6 +88,9 @@ pub struct Outcome {
     /// The job's board. If it was solved, the rules, lattice and start used are spelled out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub board: Option<Board>,
+    /// Whether the job asked for the `best` start, and the board's `start` is the cell that was chosen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub best_start: bool,
     /// The algorithm that the job asked for, or that solved it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub algorithm: Option<Algorithm>,
@@ -115,8 +118,10 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    fn answering(job: Job, status: Status, error: Option<String>) -> Self {
+    fn answering(mut job: Job, status: Status, error: Option<String>) -> Self {
+        let best_start = job.board.start.is_some() && std::mem::take(&mut job.board.best_start);
         Self {
+            best_start,
             version: 1,
             id: job.id.unwrap_or_default(),
             status,
@@ -163,6 +168,19 @@ impl Outcome {
         Self::answering(job, Status::Cancelled, None)
     }
 
+    /// The job again, if the outcome has its board. An outcome does not tell the job's limits, seed or beam width.
+    pub fn to_job(&self) -> Option<Job> {
+        let mut job = Job::new(self.board.clone()?);
+        if self.best_start {
+            job.board.set_start(Start::Best);
+        }
+        (job.id, job.algorithm, job.meta) = (Some(self.id.clone()), self.algorithm, self.meta.clone());
+        (job.batch, job.index, job.batch_size) = (self.batch.clone(), self.index, self.batch_size);
+        // What a worker said of the old limits is no doubt about the board.
+        job.warnings = self.warnings.iter().filter(|text| !text.starts_with("the worker cut ")).cloned().collect();
+        Some(job)
+    }
+
     /// Whether the board's quota can be met. `None` if there is no quota, or the bounds lie on both sides of it.
     pub fn meets_quota(&self) -> Option<bool> {
         let quota = self.board.as_ref()?.quota? as usize;
@@ -196,6 +214,17 @@ mod tests {
                 assert_eq!(later.supersedes(earlier), i <= j);
             }
         }
+    }
+
+    #[test]
+    fn a_job_for_the_best_start_is_still_one_when_it_is_retried() {
+        let mut job = Job::new(Board { best_start: true, ..Board::new(["ab"]) });
+        (job.id, job.meta) = (Some("x".into()), Some(7.into()));
+        let mut started = job.clone();
+        started.board.start = Some(Cell::new(0, 1));
+        let json = serde_json::to_value(Outcome::solved(started, vec![], 0, Stats::default())).unwrap();
+        assert_eq!(json["board"]["start"], serde_json::json!([0, 1]));
+        assert_eq!(serde_json::from_value::<Outcome>(json).unwrap().to_job(), Some(job));
     }
 
     #[test]

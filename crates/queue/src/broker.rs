@@ -1,21 +1,24 @@
 //! Opening connections, and opening them again.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use floodq_common::Printable;
 use lapin::tcp::OwnedTLSConfig;
 use lapin::uri::AMQPUri;
 use lapin::{Channel, Connection, ConnectionProperties, DefaultConnectionBuilder};
+use parking_lot::Mutex;
 use prometheus::IntCounter;
 use tokio::sync::watch;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
-use super::address::{Nodes, public_address};
-use super::error::describe;
-use super::{Depths, Error, topology};
-use floodq_common::Printable;
+use crate::address::{Nodes, public_address};
+use crate::backoff::Backoff;
+use crate::depths::Depths;
+use crate::error::{Error, describe};
+use crate::topology;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long an open connection may take over one request.
@@ -25,18 +28,18 @@ const DECLARE_TRIES: u32 = 4;
 /// A program opens several connections as it starts, and one declaration serves them all.
 const DECLARED_FOR: Duration = Duration::from_secs(2);
 
-/// The way to one RabbitMQ broker or cluster. It shows as its address, without credentials.
+/// Opens connections to one RabbitMQ broker or cluster. It displays as its address, without credentials.
 #[derive(Clone)]
-pub struct Broker(Arc<Route>);
+pub struct Broker(Arc<Settings>);
 
-struct Route {
+struct Settings {
     nodes: Vec<AMQPUri>,
     /// The node that answered last.
     preferred: AtomicUsize,
     tls: OwnedTLSConfig,
     program: String,
     reconnects: IntCounter,
-    last_complaint: Mutex<Option<Instant>>,
+    last_warning: Mutex<Option<Instant>>,
     /// Forgotten at any failure, which a missing queue may have caused.
     last_declared: Mutex<Option<Instant>>,
 }
@@ -87,21 +90,21 @@ impl Display for ConnectionState {
 }
 
 impl Broker {
-    pub(super) fn new(nodes: Nodes, tls: OwnedTLSConfig, program: &str) -> Self {
+    pub(crate) fn new(nodes: Nodes, tls: OwnedTLSConfig, program: &str) -> Self {
         let reconnects = IntCounter::new("floodq_reconnects_total", "Connections to the broker that were lost")
             .expect("the name is valid");
-        Self(Arc::new(Route {
+        Self(Arc::new(Settings {
             nodes: nodes.0,
             preferred: AtomicUsize::new(0),
             tls,
             program: program.into(),
-            last_complaint: Mutex::default(),
+            last_warning: Mutex::default(),
             last_declared: Mutex::default(),
             reconnects,
         }))
     }
 
-    /// The broker at `urls`, written as for `--amqp-url`. `program` names its connections in RabbitMQ's listings.
+    /// The broker at `urls`, with commas between a cluster's nodes. `program` names its connections in RabbitMQ's listings.
     pub fn at(urls: &str, program: &str) -> Result<Self, Error> {
         Ok(Self::new(Nodes::parse(urls).map_err(Error::Setting)?, OwnedTLSConfig::default(), program))
     }
@@ -113,7 +116,7 @@ impl Broker {
 
     /// Connects to the first node that answers, and declares the topology.
     pub async fn connect(&self) -> Result<Session, Error> {
-        let Route { nodes, preferred, .. } = &*self.0;
+        let Settings { nodes, preferred, .. } = &*self.0;
         let first = preferred.load(Ordering::Relaxed);
         let mut place = first;
         loop {
@@ -140,7 +143,7 @@ impl Broker {
             .await
             .map_err(|_| failure(format!("no answer in {limit:?}")))?
             .map_err(|error| failure(describe(&error)))?;
-        if lock(&self.0.last_declared).is_some_and(|last| last.elapsed() < DECLARED_FOR) {
+        if self.0.last_declared.lock().is_some_and(|last| last.elapsed() < DECLARED_FOR) {
             let channel = Session::answered(connection.create_channel()).await?;
             return Ok(Session { connection, channel });
         }
@@ -148,7 +151,7 @@ impl Broker {
         loop {
             match Session::answered(Session::declare(&connection)).await {
                 Ok(channel) => {
-                    *lock(&self.0.last_declared) = Some(Instant::now());
+                    *self.0.last_declared.lock() = Some(Instant::now());
                     return Ok(Session { connection, channel });
                 }
                 Err(Error::Amqp(_)) if tries < DECLARE_TRIES && connection.status().connected() => tries += 1,
@@ -163,11 +166,11 @@ impl Broker {
         loop {
             match self.connect().await {
                 Ok(session) => {
-                    backoff.connected_at = Some(Instant::now());
+                    backoff.note_connected();
                     return session;
                 }
                 Err(error) => {
-                    self.complain(&error);
+                    self.warn_once(&error);
                     link.send_replace(ConnectionState::Down(error.to_string()));
                     backoff.wait().await;
                 }
@@ -175,9 +178,9 @@ impl Broker {
         }
     }
 
-    /// A program's connections all fail alike, so one line speaks for them.
-    fn complain(&self, error: &Error) {
-        let mut last = lock(&self.0.last_complaint);
+    /// A program's connections all fail alike, so one log line is enough.
+    fn warn_once(&self, error: &Error) {
+        let mut last = self.0.last_warning.lock();
         if last.is_none_or(|last| last.elapsed() > Backoff::LONGEST) {
             *last = Some(Instant::now());
             tracing::warn!(%error, "waiting for the broker");
@@ -190,7 +193,12 @@ impl Broker {
         self.0.reconnects.inc();
         link.send_replace(ConnectionState::Down(format!("lost RabbitMQ at {self}: {error}")));
         backoff.wait().await;
-        *lock(&self.0.last_declared) = None;
+        self.forget_declaration();
+    }
+
+    /// Makes the next connection declare the topology, because a queue may be missing.
+    pub(crate) fn forget_declaration(&self) {
+        *self.0.last_declared.lock() = None;
     }
 
     /// The jobs that wait and the workers, over a connection of its own.
@@ -200,10 +208,6 @@ impl Broker {
         session.close().await;
         depths
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Display for Broker {
@@ -224,10 +228,20 @@ impl Session {
     pub const ACK_TIME: Duration = Duration::from_millis(300);
 
     /// Declares the topology on a new channel.
-    pub async fn declare(connection: &Connection) -> Result<Channel, Error> {
+    async fn declare(connection: &Connection) -> Result<Channel, Error> {
         let channel = connection.create_channel().await?;
         topology::declare(&channel).await?;
         Ok(channel)
+    }
+
+    /// Declares whatever has been deleted since the connection was opened.
+    pub async fn declare_again(&self) -> Result<(), Error> {
+        Self::answered(Self::declare(&self.connection)).await.map(drop)
+    }
+
+    /// Whether the connection is still open.
+    pub fn is_connected(&self) -> bool {
+        self.connection.status().connected()
     }
 
     /// Gives up on a request that the broker leaves unanswered, as it does while a queue has no leader.
@@ -238,48 +252,5 @@ impl Session {
     /// Closes the connection once the broker has read all that was sent, unless that takes seconds.
     pub async fn close(&self) {
         let _ = timeout(Duration::from_secs(2), self.connection.close(200, "done".into())).await;
-    }
-}
-
-/// Pauses between attempts: doubling from 0.1 s to 5 s, with jitter so that workers do not all return at once.
-#[derive(Debug, Default)]
-pub struct Backoff {
-    failures: u32,
-    connected_at: Option<Instant>,
-}
-
-impl Backoff {
-    const FIRST: Duration = Duration::from_millis(100);
-    const LONGEST: Duration = Duration::from_secs(5);
-
-    /// Waits out the next pause.
-    pub async fn wait(&mut self) {
-        sleep(self.next_pause()).await;
-    }
-
-    fn next_pause(&mut self) -> Duration {
-        // Only a connection that lasted starts the pauses over: one that fails at once must not spin.
-        if self.connected_at.take().is_some_and(|since| since.elapsed() > Self::LONGEST) {
-            self.failures = 0;
-        }
-        let pause = (Self::FIRST * (1 << self.failures.min(8))).min(Self::LONGEST);
-        self.failures = self.failures.saturating_add(1);
-        pause.mul_f64(0.5 + fastrand::f64() / 2.0)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn pauses_grow_to_a_ceiling_until_a_connection_lasts() {
-        let mut backoff = Backoff::default();
-        let pauses = Vec::from_iter((0..100).map(|_| backoff.next_pause()));
-        assert!(pauses[0] <= Backoff::FIRST && pauses.iter().all(|&pause| pause <= Backoff::LONGEST));
-        backoff.connected_at = Some(Instant::now());
-        assert!(backoff.next_pause() >= Backoff::LONGEST / 2);
-        backoff.connected_at = Some(Instant::now() - 2 * Backoff::LONGEST);
-        assert!(backoff.next_pause() <= Backoff::FIRST);
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use floodq_common::Job;
 use serde::{Deserialize, Serialize};
 
-use super::topology::{CANCELLATIONS, RETENTION_DAYS};
-use super::{Headers, Message, now_ms};
-use floodq_common::Job;
+use crate::headers::{Headers, now_ms};
+use crate::message::Message;
+use crate::topology::{CANCELLATIONS, RETENTION_MS};
 
 /// One entry of the stream of cancellations. With both an id and a batch, it withdraws that job of that batch.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,7 +47,7 @@ impl Cancellations {
     /// Notes one more. Those older than the stream's retention are forgotten as room is needed.
     pub fn insert(&mut self, Cancellation { target, at_ms }: Cancellation) {
         if self.0.len() == self.0.capacity() {
-            let oldest = now_ms().saturating_sub(RETENTION_DAYS * 24 * 3600 * 1000);
+            let oldest = now_ms().saturating_sub(RETENTION_MS);
             self.0.retain(|_, at_ms| *at_ms >= oldest);
         }
         let latest = self.0.entry(target).or_default();

@@ -1,5 +1,8 @@
 //! What can go wrong between a program and the broker.
 
+use std::time::Duration;
+
+use floodq_common::Printable;
 use lapin::ErrorKind;
 use lapin::protocol::{AMQPErrorKind, AMQPSoftError};
 
@@ -7,7 +10,7 @@ use lapin::protocol::{AMQPErrorKind, AMQPSoftError};
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// An option cannot be used.
+    /// A setting cannot be used.
     #[error("{0}")]
     Setting(String),
     /// No connection could be opened.
@@ -19,34 +22,74 @@ pub enum Error {
         reason: String,
     },
     /// An open connection or channel failed.
-    #[error("{}", describe(.0))]
-    Amqp(lapin::Error),
+    #[error("{0}")]
+    Amqp(String),
+    /// The broker closed the channel over a message above its `max_message_size`.
+    #[doc(hidden)]
+    #[error("{reason}")]
+    Oversize { bytes: Option<usize>, reason: String },
     /// The broker stopped answering, or took away what was in use.
     #[error("{0}")]
     Lost(&'static str),
     /// The broker will not take this message, however often it is sent.
     #[error("the broker refused the message: {0}")]
     Refused(String),
+    /// The broker stayed away, or took nothing, for too long.
+    #[error("gave up after {}: {reason}", humantime::format_duration(*.after))]
+    TimedOut {
+        /// How long it was waited for.
+        after: Duration,
+        /// The state of the connection at the end.
+        reason: String,
+    },
+    /// A batch failed part of the way.
+    #[error("batch {} is {}: {cause}", Printable(.batch), shortfall(*.accepted))]
+    Incomplete {
+        /// The batch's name.
+        batch: String,
+        /// How many boards, from the first on, the broker accepted. `None` if it accepted all that were sent.
+        accepted: Option<u64>,
+        /// What went wrong.
+        cause: Box<Error>,
+    },
+    /// The broker has no trace of a batch with this name.
+    #[error("no batch is named {}", Printable(.0))]
+    UnknownBatch(String),
+    /// This machine refused a thread or a temporary file.
+    #[error("{0}")]
+    System(String),
 }
 
-impl From<lapin::Error> for Error {
-    fn from(error: lapin::Error) -> Self {
-        Self::Amqp(error)
+fn shortfall(accepted: Option<u64>) -> String {
+    match accepted {
+        Some(1) => "incomplete: the broker accepted 1 board, but not board 2".into(),
+        Some(boards) => format!("incomplete: the broker accepted {boards} boards, but not board {}", boards + 1),
+        None => "unfinished, and submitting it again carries it on".into(),
     }
 }
 
-impl Error {
-    /// Whether the broker closed the channel over a message above its `max_message_size`.
-    pub(super) fn is_oversize(&self) -> bool {
-        let Self::Amqp(error) = self else { return false };
-        matches!(error.kind(), ErrorKind::ProtocolError(error)
-            if *error.kind() == AMQPErrorKind::Soft(AMQPSoftError::PRECONDITIONFAILED)
-                && error.get_message().as_str().contains("message size"))
+#[doc(hidden)]
+impl From<lapin::Error> for Error {
+    fn from(error: lapin::Error) -> Self {
+        let reason = describe(&error);
+        let is_precondition = matches!(error.kind(), ErrorKind::ProtocolError(error)
+            if *error.kind() == AMQPErrorKind::Soft(AMQPSoftError::PRECONDITIONFAILED));
+        match reason.split_once("message size ").filter(|_| is_precondition) {
+            Some((_, rest)) => Self::Oversize { bytes: rest.split(' ').next().and_then(|it| it.parse().ok()), reason },
+            None => Self::Amqp(reason),
+        }
+    }
+}
+
+#[doc(hidden)]
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::System(format!("cannot keep outcomes in a temporary file (TMPDIR says where): {error}"))
     }
 }
 
 /// The cause, without the layers that lapin names on the way to it.
-pub(super) fn describe(error: &lapin::Error) -> String {
+pub(crate) fn describe(error: &lapin::Error) -> String {
     match error.kind() {
         ErrorKind::IOError(cause) => cause.to_string(),
         ErrorKind::ProtocolError(cause) => cause.get_message().to_string(),

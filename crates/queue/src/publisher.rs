@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use floodq_common::Job;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesOrdered;
 use lapin::options::{BasicPublishOptions, ConfirmSelectOptions};
@@ -12,8 +14,11 @@ use lapin::{Channel, Confirmation, Event};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::{Backoff, Broker, ConnectionState, Error, Lane, Message, Session};
-use floodq_common::Job;
+use crate::backoff::Backoff;
+use crate::broker::{Broker, ConnectionState, Session};
+use crate::error::Error;
+use crate::message::Message;
+use crate::topology::Lane;
 
 /// Messages that may await their confirms at once.
 const WINDOW: usize = 1024;
@@ -21,7 +26,7 @@ const WINDOW: usize = 1024;
 const TICK: Duration = Duration::from_millis(250);
 /// Ticks without a confirm, and with no alarm to explain it, after which the connection is given up: 30 s.
 const SILENT_TICKS: u32 = 120;
-/// Sends of a message that is not vital. The second is for one that only shared a channel with a bad one.
+/// Sends of a message that is not mandatory. The second is for one that only shared a channel with a bad one.
 const OPTIONAL_SENDS: u32 = 2;
 
 /// Publishes with pipelined confirms, and connects again whenever it must. Clones share one connection.
@@ -29,6 +34,7 @@ const OPTIONAL_SENDS: u32 = 2;
 pub struct Publisher {
     requests: mpsc::UnboundedSender<Request>,
     link: watch::Receiver<ConnectionState>,
+    pack_bytes: Arc<AtomicUsize>,
 }
 
 #[derive(Debug)]
@@ -45,7 +51,7 @@ impl Publisher {
         let (state, link) = watch::channel(ConnectionState::connecting());
         let outbox = Outbox { incoming, unsent: VecDeque::new(), sent: VecDeque::new(), refused: Vec::new() };
         tokio::spawn(outbox.run(broker.clone(), state));
-        Self { requests, link }
+        Self { requests, link, pack_bytes: Arc::new(AtomicUsize::new(usize::MAX)) }
     }
 
     /// Queues `message` at once, and resolves when the broker has confirmed it. It may arrive more than once.
@@ -58,9 +64,18 @@ impl Publisher {
         async { confirmation.await.unwrap_or(Err(Error::Lost("the publisher has stopped"))) }
     }
 
-    /// Publishes a job, as [`Self::publish`] does.
+    /// Publishes a job, as [`Self::publish`] does, to a queue whose workers can all solve it.
     pub fn send_job(&self, job: &Job, lane: Lane) -> impl Future<Output = Result<(), Error>> + Send + use<> {
         self.publish(Message::job(job, lane))
+    }
+
+    /// The most text worth trying in one pack, given what the broker has refused as too large.
+    pub(crate) fn pack_bytes(&self) -> usize {
+        self.pack_bytes.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn limit_pack_bytes(&self, bytes: usize) {
+        self.pack_bytes.fetch_min(bytes, Ordering::Relaxed);
     }
 
     /// The state of the connection, now and as it changes.
@@ -70,7 +85,7 @@ impl Publisher {
 
     /// Closes the connection in good order, if this is the last clone. Messages not yet confirmed are dropped.
     pub async fn close(self) {
-        let Self { requests, mut link } = self;
+        let Self { requests, mut link, .. } = self;
         if requests.strong_count() == 1 && link.borrow().is_up() {
             drop(requests);
             while link.changed().await.is_ok() {}
@@ -95,9 +110,9 @@ impl Outbox {
                 session = broker.connect_patiently(&link, &mut backoff) => session,
                 () = self.collect() => return,
             };
-            let Err(error) = self.pump(&session, &link).await else { return session.close().await };
+            let Err(error) = self.send_all(&session, &link).await else { return session.close().await };
             drop(session);
-            self.take_back(&error);
+            self.requeue_unconfirmed(&error);
             broker.recover_from(&error, &link, &mut backoff).await;
         }
     }
@@ -113,7 +128,7 @@ impl Outbox {
     }
 
     /// Publishes until no publisher is left or the connection fails.
-    async fn pump(&mut self, session: &Session, link: &watch::Sender<ConnectionState>) -> Result<(), Error> {
+    async fn send_all(&mut self, session: &Session, link: &watch::Sender<ConnectionState>) -> Result<(), Error> {
         let Session { connection, channel } = session;
         let mut events = pin!(connection.events_listener());
         Session::answered(channel.confirm_select(ConfirmSelectOptions::default())).await?;
@@ -140,11 +155,11 @@ impl Outbox {
                 },
                 Some(confirmation) = confirms.next() => {
                     silent_ticks = 0;
-                    self.settle(confirmation?, link)?;
+                    self.note_confirm(confirmation?, link)?;
                 }
                 Some(event) = events.next() => match event {
-                    Event::ConnectionBlocked(alarm) => announce(link, ConnectionState::Blocked(alarm)),
-                    Event::ConnectionUnblocked => announce(link, ConnectionState::Up),
+                    Event::ConnectionBlocked(alarm) => set_state(link, ConnectionState::Blocked(alarm)),
+                    Event::ConnectionUnblocked => set_state(link, ConnectionState::Up),
                     // A pending confirm reports the error itself, after the confirms that came before it.
                     Event::Error(error) if confirms.is_empty() => return Err(error.into()),
                     _ => {}
@@ -164,9 +179,9 @@ impl Outbox {
         }
     }
 
-    /// Acts on the broker's word about the oldest message sent.
-    fn settle(&mut self, confirmation: Confirmation, link: &watch::Sender<ConnectionState>) -> Result<(), Error> {
-        // lapin pins a returned message on the first confirm after it, which may be an earlier message's. So from
+    /// Handles the broker's confirm of the oldest message sent.
+    fn note_confirm(&mut self, confirmation: Confirmation, link: &watch::Sender<ConnectionState>) -> Result<(), Error> {
+        // lapin attaches a returned message to the first confirm after it, which may be an earlier message's. So from
         // here on no confirm is believed, and all are sent again once the topology has been declared anew.
         if matches!(confirmation, Confirmation::Ack(Some(_)) | Confirmation::Nack(Some(_))) {
             return Err(Error::Lost("a message reached no queue"));
@@ -175,24 +190,28 @@ impl Outbox {
         if confirmation.is_ack() {
             let _ = request.confirmed.send(Ok(()));
             if self.refused.is_empty() && *link.borrow() == ConnectionState::Refusing {
-                announce(link, ConnectionState::Up);
+                set_state(link, ConnectionState::Up);
             }
-        } else if request.message.is_vital {
+        } else if request.message.is_mandatory {
             self.refused.push(request);
-            announce(link, ConnectionState::Refusing);
+            set_state(link, ConnectionState::Refusing);
         } else {
             let _ = request.confirmed.send(Err(Error::Refused("its queue is full".into())));
         }
         Ok(())
     }
 
-    /// Lines up what a failed connection left unconfirmed, but for what would fail the next one too.
-    fn take_back(&mut self, error: &Error) {
+    /// Queues again what a failed connection left unconfirmed, except what would fail the next one too.
+    fn requeue_unconfirmed(&mut self, error: &Error) {
         let largest = self.sent.iter().map(|request| request.message.body.len()).max();
-        let oversize = largest.filter(|_| error.is_oversize());
+        // Whatever is as large as the message that the broker names would be refused too.
+        let oversize = match error {
+            Error::Oversize { bytes, .. } => bytes.or(largest),
+            _ => None,
+        };
         for request in self.refused.drain(..).chain(self.sent.drain(..)).rev() {
-            let is_spent = !request.message.is_vital && request.sends >= OPTIONAL_SENDS;
-            if is_spent || Some(request.message.body.len()) == oversize {
+            let is_out_of_tries = !request.message.is_mandatory && request.sends >= OPTIONAL_SENDS;
+            if is_out_of_tries || oversize.is_some_and(|bytes| request.message.body.len() >= bytes) {
                 let _ = request.confirmed.send(Err(Error::Refused(error.to_string())));
             } else {
                 self.unsent.push_front(request);
@@ -202,12 +221,12 @@ impl Outbox {
 }
 
 async fn send(channel: &Channel, message: Arc<Message>) -> lapin::Result<Confirmation> {
-    let Message { exchange, routing_key, properties, body, is_vital } = &*message;
-    let options = BasicPublishOptions { mandatory: *is_vital, ..Default::default() };
+    let Message { exchange, routing_key, properties, body, is_mandatory } = &*message;
+    let options = BasicPublishOptions { mandatory: *is_mandatory, ..Default::default() };
     channel.basic_publish((*exchange).into(), routing_key.clone(), options, body, properties.clone()).await?.await
 }
 
-fn announce(link: &watch::Sender<ConnectionState>, state: ConnectionState) {
+fn set_state(link: &watch::Sender<ConnectionState>, state: ConnectionState) {
     if *link.borrow() != state {
         match &state {
             ConnectionState::Up => tracing::info!("the broker takes messages again"),

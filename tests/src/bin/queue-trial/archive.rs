@@ -20,12 +20,7 @@ pub struct Archive {
 impl Archive {
     pub fn new(count: usize, side: usize, colors: usize, seed: u64) -> anyhow::Result<Self> {
         let archive = Self { file: NamedTempFile::new()?, boards: RandomBoards::new(side, side, colors, seed)?, count };
-        let mut out = BufWriter::new(File::create(archive.path())?);
-        for job in archive.jobs() {
-            serde_json::to_writer(&mut out, &job)?;
-            writeln!(out)?;
-        }
-        out.flush()?;
+        write_jobs(archive.path(), archive.jobs())?;
         Ok(archive)
     }
 
@@ -36,6 +31,15 @@ impl Archive {
     pub fn jobs(&self) -> impl Iterator<Item = Job> + use<> {
         self.boards.clone().take(self.count).map(Job::new)
     }
+}
+
+pub fn write_jobs(path: &Path, jobs: impl Iterator<Item = Job>) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(File::create(path)?);
+    for job in jobs {
+        serde_json::to_writer(&mut out, &job)?;
+        writeln!(out)?;
+    }
+    Ok(out.flush()?)
 }
 
 /// A worker with its default settings, once it is ready.
@@ -58,7 +62,11 @@ impl Run {
     }
 
     pub fn submit(vhost: &Vhost, file: &Path) -> anyhow::Result<Self> {
-        Self::start(Program::Cli.on(vhost).args(["submit", "--wait"]), file)
+        Self::submit_as(vhost, file, false)
+    }
+
+    pub fn submit_as(vhost: &Vhost, file: &Path, pack: bool) -> anyhow::Result<Self> {
+        Self::start(Program::Cli.on(vhost).args(["submit", "--wait"]).args(pack.then_some("--pack")), file)
     }
 
     pub fn stdin(&mut self) -> Option<ChildStdin> {

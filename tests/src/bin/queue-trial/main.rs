@@ -3,6 +3,7 @@
 
 mod archive;
 mod bare;
+mod packs;
 mod soak;
 mod speed;
 
@@ -13,6 +14,12 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "queue-trial", about = "The benchmarks and soaks of floodq's queue")]
 enum Trial {
+    /// CPU time of broker, worker and sender on packed 14x14 boards of 6 colors, against `floodq solve`; then how busy
+    /// two workers stay when one board in a thousand takes seconds
+    Packs {
+        #[arg(long, default_value_t = 100_000)]
+        boards: usize,
+    },
     /// Real boards through the queue, against `floodq solve` on the same cores. Target: 70%
     Throughput {
         /// An archive [default: random 14x14 boards of 8 colors]
@@ -34,7 +41,8 @@ enum Trial {
         #[arg(long, default_value_t = 100_000)]
         backlog: usize,
     },
-    /// Boards through a three-node cluster while workers and queue leaders are killed. Target: each right, once
+    /// Boards through a three-node cluster while workers and queue leaders are killed. Target: each right, once,
+    /// in flat memory
     Soak {
         #[arg(long, default_value_t = 100_000)]
         boards: usize,
@@ -43,21 +51,28 @@ enum Trial {
         kills: usize,
         #[arg(long, default_value_t = 1)]
         seed: u64,
+        /// Send packs
+        #[arg(long)]
+        pack: bool,
     },
     /// Peak memory of the worker and of `submit --wait`, for a batch and one ten times its size. Target: twice
     Memory {
         /// The smaller batch
         #[arg(long, default_value_t = 100_000)]
         boards: usize,
+        /// Send packs
+        #[arg(long)]
+        pack: bool,
     },
 }
 
 fn main() -> anyhow::Result<()> {
     match Trial::parse() {
+        Trial::Packs { boards } => packs::run(boards),
         Trial::Throughput { file, boards, rounds } => speed::throughput(file, boards, rounds),
         Trial::Overhead { boards, rounds } => speed::overhead(boards, rounds),
         Trial::Latency { backlog } => speed::latency(backlog),
-        Trial::Soak { boards, kills, seed } => soak::soak(boards, kills, seed),
-        Trial::Memory { boards } => soak::memory(boards),
+        Trial::Soak { boards, kills, seed, pack } => soak::soak(boards, kills, seed, pack),
+        Trial::Memory { boards, pack } => soak::memory(boards, pack),
     }
 }

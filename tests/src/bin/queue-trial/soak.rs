@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use floodq_common::{Game, Job, Outcome, Puzzle, Status};
-use floodq_queue::{Lane, topology};
+use floodq_queue::{JobQueue, Lane, topology};
 use floodq_solver::Solver;
 use floodq_tests::{Broker, Process, Program, Vhost, peak_memory_of, wait_for};
 use serde_json::Value;
@@ -86,29 +86,40 @@ fn feed_in_parts(input: ChildStdin, jobs: impl Iterator<Item = Job> + Send + 'st
     next_part
 }
 
-pub fn soak(boards: usize, kills: usize, seed: u64) -> anyhow::Result<()> {
+pub fn soak(boards: usize, kills: usize, seed: u64, pack: bool) -> anyhow::Result<()> {
     let (archive, broker) = (Archive::new(boards, 10, 5, seed)?, Broker::cluster(NODES, ""));
     let mut cluster = Cluster { workers: Vec::new(), vhost: broker.vhost(), broker };
     cluster.workers = (0..WORKERS).map(|number| cluster.start_worker(number)).collect();
     cluster.workers.iter().for_each(Process::wait_until_ready);
     let mut submit = Program::Cli.command();
-    submit.args(["submit", "--wait"]).env("FLOODQ_AMQP_URL", cluster.urls(0)).stdin(Stdio::piped());
+    submit
+        .args(["submit", "--wait"])
+        .args(pack.then_some("--pack"))
+        .env("FLOODQ_AMQP_URL", cluster.urls(0))
+        .stdin(Stdio::piped());
     let mut run = Run::start(&mut submit, "-".as_ref())?;
     let part = boards.div_ceil(kills.max(1)).max(10);
     let next_part = feed_in_parts(run.stdin().context("no pipe")?, archive.jobs(), part);
 
-    let (mut random, began, mut fatal) = (fastrand::Rng::with_seed(seed), Instant::now(), 0);
+    let (mut random, began, mut kill_at) = (fastrand::Rng::with_seed(seed), Instant::now(), 0);
+    // The peak bytes of any worker and of the sender: over the first part, and over all.
+    let (mut early, mut peaks) = ([0; 2], [0; 2]);
     for (place, job) in archive.jobs().enumerate() {
         check(place, job, &run.next_outcome()?)?;
+        if place % 1000 == 0 {
+            let now = [cluster.workers.iter().filter_map(Process::peak_memory).max(), peak_memory_of(run.id())];
+            peaks = [0, 1].map(|which| peaks[which].max(now[which].unwrap_or(0)));
+            early = if place < part { peaks } else { early };
+        }
         if place % part == 0 {
-            fatal = place + random.usize(..part / 2);
+            kill_at = place + random.usize(..part / 2);
         } else if place % part == part * 3 / 4 {
             let _ = next_part.send(());
         }
-        if place == fatal && kills > 0 {
+        if place == kill_at && kills > 0 {
             let victim = match random.u8(..4) {
-                0 => cluster.kill_leader(Lane::Bulk.queue()),
-                1 => cluster.kill_leader(topology::RESULTS_LOG),
+                0 => cluster.kill_leader(if pack { JobQueue::Packs.name() } else { Lane::Bulk.queue() }),
+                1 => cluster.kill_leader(if pack { topology::PACK_RESULTS_LOG } else { topology::RESULTS_LOG }),
                 _ => cluster.kill_worker(random.usize(..WORKERS))?,
             };
             println!("{:>6.1} s, board {place}: killed {victim}", began.elapsed().as_secs_f64());
@@ -116,14 +127,22 @@ pub fn soak(boards: usize, kills: usize, seed: u64) -> anyhow::Result<()> {
     }
     ensure!(run.finish()? == 0, "more outcomes were shown than boards sent");
     println!("{boards} boards in {:.1} s: none lost, wrong or shown twice", began.elapsed().as_secs_f64());
+    for (name, (early, peak)) in ["a worker", "submit"].into_iter().zip(early.into_iter().zip(peaks)) {
+        println!(
+            "peak memory of {name}: {} MB after {part} boards, {} MB at the end",
+            early / 1_000_000,
+            peak / 1_000_000
+        );
+        ensure!(peak <= 2 * early, "the target is twice");
+    }
     Ok(())
 }
 
 /// The peak bytes of the worker and of the submitter, over one batch.
-fn peaks(boards: usize) -> anyhow::Result<[u64; 2]> {
+fn peaks(boards: usize, pack: bool) -> anyhow::Result<[u64; 2]> {
     let (vhost, archive) = (Vhost::new(), Archive::new(boards, 10, 5, 1)?);
     let worker = worker(&vhost, &[]);
-    let (mut run, mut submitter) = (Run::submit(&vhost, archive.path())?, None);
+    let (mut run, mut submitter) = (Run::submit_as(&vhost, archive.path(), pack)?, None);
     for place in 0..boards {
         ensure!(run.next_outcome()?.index == Some(place as u64), "board {place} is out of order");
         // The figure goes with the process, so it is read as long as it can be.
@@ -139,8 +158,8 @@ fn peaks(boards: usize) -> anyhow::Result<[u64; 2]> {
     Ok(peaks)
 }
 
-pub fn memory(boards: usize) -> anyhow::Result<()> {
-    let (small, large) = (peaks(boards)?, peaks(10 * boards)?);
+pub fn memory(boards: usize, pack: bool) -> anyhow::Result<()> {
+    let (small, large) = (peaks(boards, pack)?, peaks(10 * boards, pack)?);
     ensure!(small.into_iter().zip(large).all(|(small, large)| large <= 2 * small), "the target is twice");
     Ok(())
 }

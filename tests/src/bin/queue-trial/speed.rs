@@ -1,4 +1,4 @@
-//! The three benchmarks. Each comparison alternates its two sides in one run, and takes the median of the rounds.
+//! The benchmarks of single jobs. Each comparison alternates its two sides in one run, and takes the median of the rounds.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -52,6 +52,9 @@ fn load() -> Vec<Job> {
     let mut rough = job("rough", RandomBoards::new(20, 20, 6, 1).unwrap().next().unwrap());
     rough.algorithm = Some(Algorithm::Greedy);
     jobs.extend([rough, job("ragged", Board::new(["ab", "a"])), job("poison", Board::new(["ab"]))]);
+    // The batch never gets its last job, so it goes on running.
+    let size = Some(jobs.len() as u64 + 1);
+    jobs.iter_mut().for_each(|job| job.batch_size = size);
     jobs
 }
 
@@ -113,6 +116,8 @@ fn every_panel_shows_the_load_on_its_own_broker() {
     let prometheus = Prometheus::start(resolve);
     // A rate needs a sample from before the load.
     prometheus.wait_for("sum(up) == 5");
+    // So does a batch's, and it is taken by the worker that counts the packs.
+    prometheus.wait_for("floodq_packed_jobs_waiting");
     let jobs = load();
     send(&vhost, &jobs);
 
@@ -124,6 +129,8 @@ fn every_panel_shows_the_load_on_its_own_broker() {
         prometheus.wait_for(&format!(r#"sum(floodq_outcomes_total{{status=~"{status}"}}) == {count}"#));
     }
     prometheus.wait_for("floodq:outcomes:rate1m > 0 and floodq:backlog:sum == 0 and floodq:workers:sum == 2");
+    prometheus.wait_for(&format!(r#"floodq_batch_done_jobs{{slot="1"}} == {}"#, jobs.len()));
+    prometheus.wait_for(r#"sum(floodq_solve_duration_by_size_seconds_count{cells="201-400"}) == 1"#);
     prometheus.wait_for(r#"ALERTS{alertname="FloodqDeadJobs"}"#);
 
     let dashboard = dashboard();

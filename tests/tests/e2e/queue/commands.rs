@@ -5,10 +5,6 @@ use serde_json::json;
 
 use super::*;
 
-fn statuses(outcomes: &[Outcome], status: Status) -> usize {
-    outcomes.iter().filter(|outcome| outcome.status == status).count()
-}
-
 #[test]
 fn submit_prints_what_solve_does_and_results_prints_it_again() {
     let rig = Rig::new();
@@ -96,7 +92,7 @@ fn a_killed_submit_carries_on_without_redoing_a_board() {
 fn a_resumed_submit_sends_again_what_was_purged() {
     let (rig, jobs) = (Rig::new(), archive_around(FOREVER_MS));
     interrupted_batch(&rig, &jobs);
-    rig.with_channel(async |channel| channel.queue_purge(Lane::Bulk.queue().into(), Default::default()).await.unwrap());
+    rig.purge(JobQueue::Single(Lane::Bulk));
     let _worker = rig.worker(&["--max-time-limit", "100ms"]);
     assert_solved(&jobs, &rig.floodq(&["submit", "--wait", "--json", "jobs.jsonl"]).outcomes());
     assert_eq!(rig.log(jobs.len()).len(), jobs.len());
@@ -144,7 +140,7 @@ fn a_job_that_panics_is_dead_until_it_is_replayed_or_purged() {
             [Status::Optimal, Status::Failed, Status::Optimal]
         );
     }
-    wait_until("both to be buried", || worker.metrics().sum("floodq_dead_jobs_total", &[]) == 2.0);
+    wait_until("both to be dead", || worker.metrics().sum("floodq_dead_jobs_total", &[]) == 2.0);
     assert_eq!(worker.metrics().sum("floodq_retries_total", &[]), 4.0);
     assert!(worker.terminate().success());
 

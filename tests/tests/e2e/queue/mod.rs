@@ -1,8 +1,10 @@
 //! The queue's promise, on real RabbitMQ: every confirmed job gets an outcome, and `floodq` shows each once.
 
+mod batches;
 mod commands;
 mod jobs;
 mod own_broker;
+mod packs;
 mod workers;
 
 use std::collections::BTreeSet;
@@ -11,7 +13,7 @@ use std::path::PathBuf;
 
 use floodq_common::puzzle::RandomBoards;
 use floodq_common::{Algorithm, Game, Job, Outcome, Puzzle, Status};
-use floodq_queue::{self as queue, Depths, Lane, Position, Session, StreamReader, topology};
+use floodq_queue::{self as queue, Depths, JobQueue, Lane, OutcomeLog, Position, Session, StreamReader, topology};
 use floodq_tests::{Process, Program, Vhost, http, wait_for, wait_until};
 use lapin::options::{BasicPublishOptions, ConfirmSelectOptions};
 use lapin::{BasicProperties, Channel, Confirmation};
@@ -46,6 +48,20 @@ fn slow(id: &str, ms: u64) -> Job {
 /// An archive with a slow board, `middle`, which gives a test time to break something mid-batch.
 fn archive_around(ms: u64) -> Vec<Job> {
     [quick_ones("before", 100), vec![slow("middle", ms)], quick_ones("after", 100)].concat()
+}
+
+/// `jobs` as members of `batch`, as another tool would send them.
+fn in_batch(batch: &str, mut jobs: Vec<Job>) -> Vec<Job> {
+    jobs.iter_mut().zip(0..).for_each(|(job, index)| (job.batch, job.index) = (Some(batch.into()), Some(index)));
+    jobs
+}
+
+fn json_lines(jobs: &[Job]) -> String {
+    jobs.iter().map(|job| serde_json::to_string(job).unwrap() + "\n").collect()
+}
+
+fn statuses(outcomes: &[Outcome], status: Status) -> usize {
+    outcomes.iter().filter(|outcome| outcome.status == status).count()
 }
 
 fn ids(outcomes: &[Outcome]) -> Vec<&str> {
@@ -123,7 +139,7 @@ impl Rig {
 
     fn write(&self, name: &str, jobs: &[Job]) -> PathBuf {
         let path = self.folder.path().join(name);
-        fs::write(&path, String::from_iter(jobs.iter().map(|job| serde_json::to_string(job).unwrap() + "\n"))).unwrap();
+        fs::write(&path, json_lines(jobs)).unwrap();
         path
     }
 
@@ -159,6 +175,38 @@ impl Rig {
 
     fn send(&self, lane: Lane, jobs: &[Job]) {
         self.send_raw(lane.name(), jobs.iter().map(|job| (serde_json::to_vec(job).unwrap(), Default::default())));
+    }
+
+    fn send_pack(&self, jobs: &[Job]) {
+        self.send_raw(topology::PACK_KEY, [(json_lines(jobs).into(), Default::default())]);
+    }
+
+    fn status(&self) -> Value {
+        serde_json::from_str(&self.floodq(&["status", "--json"]).success()).unwrap()
+    }
+
+    fn results(&self, arguments: &[&str]) -> Vec<Outcome> {
+        self.floodq(&[&["results", "--json"], arguments].concat()).outcomes()
+    }
+
+    fn purge(&self, queue: JobQueue) {
+        self.with_channel(async |channel| channel.queue_purge(queue.name().into(), Default::default()).await.unwrap());
+    }
+
+    /// Both results logs, repeats included, once they answer `jobs` different jobs.
+    #[track_caller]
+    fn both_logs(&self, jobs: usize) -> Vec<Outcome> {
+        self.runtime.block_on(async {
+            let (mut log, mut outcomes) = (OutcomeLog::start(&self.broker, Default::default()), Vec::new());
+            while let Some(message) = log.next_kept().await.unwrap() {
+                outcomes.extend(message.outcomes());
+            }
+            while BTreeSet::from_iter(ids(&outcomes)).len() < jobs {
+                let message = tokio::time::timeout(std::time::Duration::from_secs(120), log.next()).await;
+                outcomes.extend(message.expect("more outcomes come").outcomes());
+            }
+            outcomes
+        })
     }
 
     fn depths(&self) -> Depths {

@@ -50,6 +50,20 @@ fn make_certificates(folder: &Path) {
     }
 }
 
+/// The certificate without its version field, which makes it version 1. Newer OpenSSL will not issue one.
+fn as_version_1(path: &str) -> String {
+    use base64::Engine;
+    let (base64, pem) = (base64::engine::general_purpose::STANDARD, fs::read_to_string(path).unwrap());
+    let mut der = base64.decode(String::from_iter(pem.lines().filter(|line| !line.starts_with("-----")))).unwrap();
+    assert_eq!(Vec::from_iter(der.drain(8..13)), [0xa0, 3, 2, 1, 2]);
+    // The two sequences that held the field each have a length of two bytes.
+    for at in [2, 6] {
+        let length = u16::from_be_bytes([der[at], der[at + 1]]) - 5;
+        der[at..at + 2].copy_from_slice(&length.to_be_bytes());
+    }
+    format!("-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----\n", base64.encode(der))
+}
+
 #[test]
 fn a_broker_restarted_mid_batch_loses_nothing() {
     let broker = &mut private().broker;
@@ -107,6 +121,15 @@ fn amqps_works_with_a_private_ca_and_only_with_it() {
 
     let untrusting = rig.submit(&jobs, &options[..6]);
     assert!(untrusting.wait().code() == Some(1) && untrusting.stderr().contains("UnknownIssuer"));
+
+    fs::write(&paths[1], as_version_1(&paths[1])).unwrap();
+    let outdated = rig.submit(&jobs, &options);
+    assert_eq!(outdated.wait().code(), Some(1));
+    let error = outdated.stderr();
+    assert!(
+        error.contains("leaf.pem: the client certificate is X.509 version 1") && !error.contains("peer"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -128,5 +151,10 @@ fn a_message_above_the_broker_s_size_limit_stops_nothing_else() {
         Vec::from_iter(outcomes.iter().map(|it| it.status)),
         [Status::Optimal, Status::Invalid, Status::Optimal]
     );
+
+    // Text that does not compress, so that both the pack and its outcomes are several times the limit.
+    let (mut random, mut jobs) = (fastrand::Rng::with_seed(1), quick_ones("packed", 100));
+    jobs.iter_mut().for_each(|job| job.board.name = Some((0..4000).map(|_| random.alphanumeric()).collect()));
+    assert_solved(&jobs, &rig.submit(&jobs, &["--pack"]).outcomes());
     rig.assert_empty_after(&worker);
 }

@@ -1,0 +1,80 @@
+//! Choosing the one worker that keeps the tally. Two at once only do the same work twice, so a loose election will do.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::counts::Report;
+use super::reader::TallyReader;
+use crate::broker::{Broker, Session};
+use crate::depths::Depth;
+use crate::error::Error;
+use crate::publisher::Publisher;
+use crate::queue_watch::QueueWatch;
+use crate::stream::PATIENCE;
+use crate::subscription::Presence;
+use crate::topology::COUNTING_WORKER;
+
+/// The mean time between two looks at who is counting.
+const ELECTION_INTERVAL: Duration = Duration::from_secs(4);
+const REPORT_INTERVAL: Duration = Duration::from_secs(1);
+/// A large tally is saved less often, so that saving takes no more than this.
+const SAVED_BYTES_A_SECOND: u64 = 20_000;
+
+/// Takes the latest counts, or `None` when this worker stops counting.
+type Listener = Arc<dyn Fn(Option<&Report>) + Send + Sync>;
+
+/// Keeps the tally whenever no other worker does, until `session` fails or the future is dropped.
+pub async fn count_when_elected(broker: &Broker, session: &Session, listener: Listener) -> Result<Infallible, Error> {
+    let mut counting = None;
+    loop {
+        sleep(ELECTION_INTERVAL.mul_f64(0.5 + fastrand::f64())).await;
+        match Session::answered(Depth::of(&session.channel, COUNTING_WORKER)).await?.consumers {
+            0 => {
+                let (presence, stop) = (Presence::open(session, COUNTING_WORKER).await?, CancellationToken::new());
+                start_thread(broker.clone(), listener.clone(), stop.clone());
+                counting = Some((presence, stop.drop_guard()));
+            }
+            2.. if fastrand::bool() => drop(counting.take()),
+            _ => {}
+        }
+    }
+}
+
+/// Counting a whole fleet's outcomes is too much work for the thread that carries this worker's own messages.
+fn start_thread(broker: Broker, listener: Listener, stop: CancellationToken) {
+    let work = move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(stop.run_until_cancelled(async {
+            loop {
+                let Err(error) = keep_tally(&broker, &listener).await;
+                tracing::warn!(%error, "cannot count the batches, and will try again");
+                listener(None);
+                sleep(ELECTION_INTERVAL).await;
+            }
+        }));
+        listener(None);
+        std::io::Result::Ok(())
+    };
+    if let Err(error) = std::thread::Builder::new().name("tally".into()).spawn(work) {
+        tracing::warn!(%error, "cannot start a thread to count the batches");
+    }
+}
+
+async fn keep_tally(broker: &Broker, listener: &Listener) -> Result<Infallible, Error> {
+    let (publisher, queues) = (Publisher::start(broker), QueueWatch::start(broker));
+    let (mut reader, mut next_save) = (TallyReader::start(broker).await?, Instant::now());
+    loop {
+        reader.follow(REPORT_INTERVAL).await?;
+        reader.tally.assign_slots();
+        listener(queues.depths().map(|depths| reader.tally.report(&depths)).as_ref());
+        if reader.unsaved > 0 && Instant::now() >= next_save {
+            let message = reader.save();
+            next_save = Instant::now() + Duration::from_secs(1 + message.body.len() as u64 / SAVED_BYTES_A_SECOND);
+            tokio::spawn(timeout(PATIENCE, publisher.publish(message)));
+        }
+    }
+}
