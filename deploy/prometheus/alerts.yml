@@ -36,7 +36,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: '{{ $value | printf "%.0f" }} jobs crashed every try.'
-          action: See why with `floodq dead list`. Mend the cause, often too little memory, and run `floodq dead replay`.
+          action: See why with `floodq dead list`. Fix the cause, often too little memory, and run `floodq dead replay`.
 
       - alert: FloodqScraperStale
         expr: time() - floodq_scraper_last_success_timestamp_seconds > 2 * floodq_scraper_interval_seconds + 60

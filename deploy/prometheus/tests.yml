@@ -38,7 +38,7 @@ tests:
           - exp_labels: { severity: warning, queue: floodq.jobs.dead }
             exp_annotations:
               summary: 2 jobs crashed every try.
-              action: See why with `floodq dead list`. Mend the cause, often too little memory, and run `floodq dead replay`.
+              action: See why with `floodq dead list`. Fix the cause, often too little memory, and run `floodq dead replay`.
     promql_expr_test:
       - expr: floodq:drain_seconds:ratio
         eval_time: 10m
