@@ -19,12 +19,12 @@ use crate::input::one_of;
 use crate::output::words::{grouped, time};
 use crate::output::{SearchArgs, parse_threads, write_out};
 
-const DEFAULT_SETS: [&str; 5] = ["10x10c5", "14x14c6", "24x24c4", "12x12c12", "18x18c6"];
+const DEFAULT_SETS: [&str; 11] = ["10x10c5", "14x14c6", "24x24c4", "12x12c12", "18x18c6", "14x14c6:triangles", "14x14c6:hexagons", "14x14c6:hexagon-columns", "14x14c6:diagonals", "14x14c6:torus", "14x14c6:graph"];
 const RANDOM_BOARDS: usize = 1000;
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// A file of boards, or random ones as ROWSxCOLScCOLORS
+    /// A file of boards, or random ones as ROWSxCOLScCOLORS or ROWSxCOLScCOLORS:LATTICE
     #[arg(value_name = "SET", default_values = DEFAULT_SETS)]
     sets: Vec<OsString>,
     /// The boards to take from each set [default: 1000 random ones, or all of a file]
@@ -33,8 +33,8 @@ pub struct Bench {
     /// Which regions a move may recolor [default: the board's]
     #[arg(long, value_parser = one_of(Rules::ALL, Rules::name), ignore_case = true)]
     rules: Option<Rules>,
-    /// Where fixed rules flood from [default: the board's, or 0,0]
-    #[arg(long, value_name = "ROW,COL|center")]
+    /// Where fixed rules flood from: a cell, center, a corner such as top-right, or best [default: the board's, or 0,0]
+    #[arg(long, value_name = "ROW,COL|NAME")]
     start: Option<Start>,
     /// The threads to solve on
     #[arg(long, short = 'j', value_name = "N", default_value = "1", value_parser = parse_threads)]
@@ -56,6 +56,7 @@ struct Totals {
     boards: u64,
     optimal: u64,
     moves: u64,
+    lower_bound: u64,
     expanded: u64,
     seconds: f64,
 }
@@ -78,8 +79,12 @@ impl Bench {
 
     fn jobs(&self, set: &Path) -> anyhow::Result<Vec<Job>> {
         let mut jobs: Vec<Job> = match set.to_str().and_then(shape).filter(|_| !set.exists()) {
-            Some([rows, cols, colors]) => {
+            Some(([rows, cols, colors], lattice)) => {
                 let boards = RandomBoards::new(rows, cols, colors, self.search.seed.unwrap_or(0))?;
+                let boards = match lattice {
+                    Some(name) => boards.lattice(name.parse()?),
+                    None => boards,
+                };
                 boards.take(self.count.unwrap_or(RANDOM_BOARDS)).map(Job::new).collect()
             }
             None => {
@@ -106,6 +111,7 @@ impl Bench {
             totals.boards += 1;
             totals.optimal += u64::from(outcome.status == Status::Optimal);
             totals.moves += outcome.length.unwrap_or(0) as u64;
+            totals.lower_bound += outcome.lower_bound.unwrap_or(0) as u64;
             totals.expanded += outcome.stats.map_or(0, |stats| stats.expanded);
             error = outcome.error;
             if error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -132,9 +138,10 @@ fn row([boards, optimal, moves, states, all, each]: [String; 6], set: &str) -> S
     format!("{boards:>7} {optimal:>8} {moves:>9} {states:>13} {all:>9} {each:>9}  {}\n", Printable(set))
 }
 
-/// The rows, columns and colors in `14x14c6`.
-fn shape(text: &str) -> Option<[usize; 3]> {
+/// The rows, columns and colors in `14x14c6`, and the lattice in `14x14c6:torus`.
+fn shape(text: &str) -> Option<([usize; 3], Option<&str>)> {
+    let (text, lattice) = text.split_once(':').map_or((text, None), |(text, lattice)| (text, Some(lattice)));
     let (size, colors) = text.split_once('c')?;
     let (rows, cols) = size.split_once('x')?;
-    Some([rows.parse().ok()?, cols.parse().ok()?, colors.parse().ok()?])
+    Some(([rows.parse().ok()?, cols.parse().ok()?, colors.parse().ok()?], lattice))
 }

@@ -25,3 +25,15 @@ fn a_vector_path_can_be_forced_and_an_unknown_one_is_refused() {
     let refused = bench("mmx");
     assert!(refused.code == 2 && refused.stderr.contains("FLOODQ_VECTOR"), "{refused:?}");
 }
+
+#[test]
+fn the_default_sets_cover_every_lattice() {
+    let sets = floodq(&["bench", "--count", "3", "--json"], "").json_lines();
+    let moves = |name: &str| sets.iter().find(|set| set["set"] == name).map(|set| set["moves"].as_u64().unwrap());
+    for lattice in floodq_common::Lattice::ALL.iter().map(|lattice| lattice.name()).filter(|&name| name != "squares") {
+        let own = moves(&format!("14x14c6:{lattice}"));
+        assert!(own.is_some() && own != moves("14x14c6"), "{lattice}");
+    }
+    let refused = floodq(&["bench", "5x5c3:circles"], "");
+    assert!(refused.code == 2 && refused.stderr.contains("hexagons"), "{refused:?}");
+}

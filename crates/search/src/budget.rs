@@ -9,7 +9,10 @@ use crate::progress::Observer;
 
 /// Asks searches to stop and answer with what they have. Clones share one flag.
 #[derive(Clone, Debug, Default)]
-pub struct StopFlag(Arc<AtomicBool>);
+pub struct StopFlag {
+    raised: Arc<AtomicBool>,
+    parent: Option<Arc<Self>>,
+}
 
 impl StopFlag {
     /// A flag that is not raised.
@@ -19,12 +22,17 @@ impl StopFlag {
 
     /// Raises the flag, for good.
     pub fn stop(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.raised.store(true, Ordering::Relaxed);
     }
 
     /// Whether the flag is raised.
     pub fn is_stopped(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.raised.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_stopped())
+    }
+
+    /// A flag that can be raised by itself, and that also counts as raised whenever this one is.
+    pub(crate) fn child(&self) -> Self {
+        Self { raised: Arc::default(), parent: Some(Arc::new(self.clone())) }
     }
 }
 

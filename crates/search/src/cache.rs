@@ -7,12 +7,12 @@ use floodq_common::puzzle::RegionGraph;
 use parking_lot::Mutex;
 use quick_cache::{Weighter, unsync};
 
-use crate::engine::Plan;
+use crate::engine::{Origin, Plan};
 
 /// What the table and the allocator spend on an entry, besides its key and steps.
 const ENTRY_OVERHEAD: usize = 192;
 
-/// A bounded cache of proven solutions, keyed by the rules, the start and the region graph. Clones share it.
+/// A bounded cache of proven solutions, keyed by the rules, the start, the target and the region graph. Clones share it.
 ///
 /// Boards that differ only in the names of their colors share an entry.
 #[derive(Clone, Debug)]
@@ -38,13 +38,8 @@ impl Cache {
     }
 
     /// The proven plan for this graph, or else that of `search`; and whether it was the former.
-    pub(crate) fn recall_or(
-        &self,
-        graph: &RegionGraph,
-        start: Option<usize>,
-        search: impl FnOnce() -> Plan,
-    ) -> (Plan, bool) {
-        let key = key(graph, start);
+    pub(crate) fn recall_or(&self, graph: &RegionGraph, origin: Origin, search: impl FnOnce() -> Plan) -> (Plan, bool) {
+        let key = key(graph, origin);
         if let Some(plan) = self.0.lock().get(&key) {
             return (plan.clone(), true);
         }
@@ -57,10 +52,15 @@ impl Cache {
 }
 
 /// The whole graph, never a hash of it: a collision would be a false proof. Colors are already numbered by appearance.
-fn key(graph: &RegionGraph, start: Option<usize>) -> Vec<u32> {
+fn key(graph: &RegionGraph, origin: Origin) -> Vec<u32> {
     const COLOR_MARK: u32 = 1 << 31;
-    let mut key = Vec::with_capacity(2 + graph.region_count() + graph.edge_count());
-    key.extend([start.map_or(u32::MAX, |region| region as u32), graph.color_count() as u32]);
+    let origin = match origin {
+        Origin::Anywhere => u32::MAX,
+        Origin::BestStart => u32::MAX - 1,
+        Origin::Start(region) => region as u32,
+    };
+    let mut key = Vec::with_capacity(3 + graph.region_count() + graph.edge_count());
+    key.extend([origin, graph.target().map_or(u32::MAX, u32::from), graph.color_count() as u32]);
     for (region, &color) in graph.colors().iter().enumerate() {
         key.push(COLOR_MARK | u32::from(color));
         let first_neighbor = key.len();

@@ -2,6 +2,17 @@
 
 use floodq_common::Algorithm;
 
+/// Where moves may be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// Free rules.
+    Anywhere,
+    /// Fixed rules, from this region.
+    Start(usize),
+    /// Fixed rules, from the region that takes the fewest moves.
+    BestStart,
+}
+
 /// Which search to run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Method {

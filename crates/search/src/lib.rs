@@ -16,6 +16,7 @@ mod cache;
 mod engine;
 mod fixed;
 mod free;
+mod pages;
 mod pool;
 mod progress;
 mod solver;

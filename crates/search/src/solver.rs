@@ -11,7 +11,7 @@ use web_time::Instant;
 
 use crate::budget::{Budget, StopFlag};
 use crate::cache::Cache;
-use crate::engine::{Method, Plan};
+use crate::engine::{Method, Origin, Plan};
 use crate::progress::{Callback, Observer, Progress};
 use crate::{fixed, free};
 
@@ -163,9 +163,12 @@ impl Solver {
         job.algorithm = Some(settings.method.algorithm);
         job.board.rules = Some(puzzle.rules());
         job.board.lattice = Some(puzzle.lattice());
-        job.board.start = puzzle.start();
+        job.board.start = puzzle.start().filter(|_| !puzzle.has_best_start());
         match self.solve_with(&puzzle, settings, sharers) {
-            Ok(Solution { moves, lower_bound, stats }) => Outcome::solved(job, moves, lower_bound, stats),
+            Ok(Solution { moves, lower_bound, stats }) => {
+                job.board.start = puzzle.start().map(|start| moves.first().map_or(start, |first| first.cell()));
+                Outcome::solved(job, moves, lower_bound, stats)
+            }
             Err(error @ (SolveError::NeedsFixedRules(_) | SolveError::Unsupported(_))) => Outcome::invalid(job, error),
             Err(error @ SolveError::Refused(_)) => Outcome::failed(job, error),
         }
@@ -234,14 +237,18 @@ impl Solver {
             return Err(SolveError::NeedsFixedRules(method.algorithm));
         }
         let graph = RegionGraph::new(puzzle);
-        let start = puzzle.start().and_then(|cell| graph.region_at(cell));
-        let engine = || match start {
-            Some(start) => fixed::solve(&graph, start, method, budget),
-            None => free::solve(&graph, method, budget),
+        let origin = match puzzle.start().and_then(|cell| graph.region_at(cell)) {
+            Some(_) if puzzle.has_best_start() => Origin::BestStart,
+            start => start.map_or(Origin::Anywhere, Origin::Start),
+        };
+        let engine = || match origin {
+            Origin::Anywhere => free::solve(&graph, method, budget),
+            Origin::Start(start) => fixed::solve(&graph, start, method, budget),
+            Origin::BestStart => fixed::solve_from_best_start(&graph, method, budget),
         };
         let search = || self.install(engine);
         let (plan, cached) = match &self.cache {
-            Some(cache) if method.algorithm == Algorithm::Optimal => cache.recall_or(&graph, start, search),
+            Some(cache) if method.algorithm == Algorithm::Optimal => cache.recall_or(&graph, origin, search),
             _ => (search(), false),
         };
 
@@ -258,7 +265,8 @@ impl Solver {
 
 /// The plan as moves on cells, once the referee has seen them win.
 fn refereed_moves(puzzle: &Puzzle, graph: &RegionGraph, plan: &Plan) -> Result<Vec<Move>, String> {
-    let cell = |region: u32| puzzle.start().unwrap_or_else(|| graph.anchor(region as usize));
+    let start = puzzle.start().filter(|_| !puzzle.has_best_start());
+    let cell = |region: u32| start.unwrap_or_else(|| graph.anchor(region as usize));
     let moves: Vec<Move> =
         plan.steps.iter().map(|step| Move::new(cell(step.region), puzzle.colors()[usize::from(step.color)])).collect();
     if !Game::is_won_by(puzzle, &moves).map_err(|error| error.to_string())? {

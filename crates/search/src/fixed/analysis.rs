@@ -6,11 +6,14 @@ use floodq_common::Algorithm;
 use floodq_common::puzzle::RegionGraph;
 
 use super::bounds::Bounds;
+use super::evidence::Evidence;
 use super::executor::Executor;
 use super::flood::Flood;
+use super::lost::Lost;
 use super::memory::Memory;
 use super::packed::PackedGraph;
 use super::search::Search;
+use super::tuning::Tuning;
 use super::{astar, beam, greedy, ida, mcts, optimal};
 use crate::budget::Budget;
 use crate::engine::{Method, Plan, Step};
@@ -27,12 +30,25 @@ pub(crate) struct Analysis<'a> {
     start: usize,
     graph: PackedGraph,
     memory: Memory,
+    pub(super) lost: Lost,
+    evidence: Evidence,
+    pub(super) tuning: Tuning,
 }
 
 impl<'a> Analysis<'a> {
     /// Every region must be connected to `start`.
     pub fn new(regions: &'a RegionGraph, start: usize) -> Self {
-        Self { regions, start, graph: PackedGraph::new(regions, start), memory: Memory::default() }
+        let memory = Memory::default();
+        let (lost, evidence) = (Lost::new(&memory), Evidence::new(&memory));
+        Self {
+            regions,
+            start,
+            graph: PackedGraph::new(regions, start),
+            memory,
+            lost,
+            evidence,
+            tuning: Tuning::default(),
+        }
     }
 
     /// The shortest finish after the colors `played`, which may stop short of a proof as `wanted` allows.
@@ -50,10 +66,14 @@ impl<'a> Analysis<'a> {
         method: Method,
         executor: Executor<'_>,
     ) -> Plan {
+        for (moves, layer) in self.evidence.layers() {
+            self.lost.add(moves, layer.clone(), executor);
+        }
+        self.evidence = Evidence::new(&self.memory);
         let position = Flood::after(self.regions, self.start, played);
         let greedy_moves = (method.algorithm == Algorithm::Greedy).then(|| greedy::solve(position.clone()));
         let bounds = Bounds::new(&self.graph, position, wanted, executor.budget);
-        let mut search = Search::new(&self.graph, bounds, &self.memory, executor);
+        let mut search = Search::new(&self.graph, bounds, &self.memory, &mut self.lost, &mut self.evidence, executor);
         match greedy_moves {
             Some(moves) => search.bounds.consider(moves),
             // The sweep of a small board soon finds a better solution by itself.
@@ -63,7 +83,7 @@ impl<'a> Analysis<'a> {
         // A search that halts has left its best solution and its lower bound in `search`, as one that ends does.
         let result = match method.algorithm {
             _ if search.bounds.is_proven() => Ok(()),
-            Algorithm::Optimal => optimal::solve(&mut search),
+            Algorithm::Optimal => optimal::solve(&mut search, self.tuning),
             Algorithm::Ida => ida::solve(&mut search),
             Algorithm::Astar => astar::solve(&mut search),
             Algorithm::Beam => beam::solve(&mut search, method.beam_width),

@@ -40,6 +40,9 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
         {
             return Err(Halt::OutOfMemory);
         }
+        if seen.capacity() < seen.len() + MAX_LANES {
+            seen = larger_table(search, &states)?;
+        }
         let estimate = |state: u32| (nodes[state as usize].depth as usize) + Tag(states.row(state as usize)[0]).bound();
         let mut batch = open.split_off(newest.saturating_sub(MAX_LANES / search.graph.colors.len() - 1));
         // A state that was reached again by a shorter way has been expanded already.
@@ -71,6 +74,24 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
     Ok(())
 }
 
+/// A table of `states` with room for as many more. Left to grow by itself, a large one could not be stopped for seconds.
+fn larger_table(search: &Search<'_>, states: &Layer) -> Result<HashTable<u32>, Halt> {
+    let mut table = HashTable::with_capacity(2 * states.len() + MAX_LANES);
+    let hash_of = |state: &u32| fold(hash(&states.row(*state as usize)[1..]));
+    for state in 0..states.len() as u32 {
+        if state % 4096 == 0 {
+            search.check_room(0)?;
+        }
+        table.insert_unique(hash_of(&state), state, hash_of);
+    }
+    Ok(table)
+}
+
+/// The table wants well-mixed bits at both ends.
+fn fold(hash: u64) -> u64 {
+    hash ^ hash >> 32
+}
+
 /// The state's number, unless it is known by a way that is no longer.
 fn record(
     states: &mut Layer,
@@ -80,8 +101,6 @@ fn record(
     node: Node,
 ) -> Option<u32> {
     let key = |state: &u32| &states.row(*state as usize)[1..];
-    // The table wants well-mixed bits at both ends.
-    let fold = |hash: u64| hash ^ hash >> 32;
     if let Some(&state) = seen.find(fold(row_hash), |state| key(state) == &row[1..]) {
         let known = &mut nodes[state as usize];
         return (node.depth < known.depth).then(|| *known = node).map(|()| state);

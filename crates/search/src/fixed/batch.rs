@@ -63,7 +63,8 @@ impl<V: Vector> Batch<'_, V> {
             let (mut played, mut won) = (false, V::all());
             for (info, finished) in graph.colors.iter().zip(self.finished.iter_mut()) {
                 if info.last >= self.window.end {
-                    won = V::none();
+                    // Only the target may be left.
+                    won = if info.last < graph.len() { V::none() } else { won };
                     break;
                 }
                 let mut due = V::all().minus(*finished);

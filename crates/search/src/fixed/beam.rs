@@ -49,27 +49,39 @@ pub(super) fn run(
             search.bounds.offer(history.moves_to(nearest));
             break Ok(coverage);
         }
-        match history.advance(search, &layer, search.bounds.upper() - 1) {
-            Ok(children) => layer = children,
-            Err(halt) => {
-                search.bounds.offer(history.moves_to(nearest));
-                break Err(halt);
-            }
-        }
         if width > HURRIED && search.is_nearly_out_of_time() {
             (width, hurried) = (HURRIED, true);
         }
-        if let Some(shortlist) = best(search, &layer, width.saturating_mul(SHORTLIST)) {
-            (layer, coverage) = (shortlist, Coverage::Partial);
-        }
-        search.prune_dominated(&mut layer);
-        if let Some(best) = best(search, &layer, width) {
-            (layer, coverage) = (best, Coverage::Partial);
+        let reached = history.depth();
+        match step(search, history, &layer, width, &mut coverage) {
+            Ok(next) => layer = next,
+            Err(halt) => {
+                history.truncate(reached);
+                search.bounds.offer(history.moves_to(nearest));
+                break Err(halt);
+            }
         }
     };
     history.truncate(depth);
     // What a hurried beam found depends on the clock, so no proof may go on from it.
     if hurried { Err(Halt::Stopped) } else { result }
+}
+
+/// The most promising children of `layer`.
+fn step(
+    search: &mut Search<'_>,
+    history: &mut History,
+    layer: &Layer,
+    width: usize,
+    coverage: &mut Coverage,
+) -> Result<Layer, Halt> {
+    let limit = search.bounds.upper() - 1;
+    let mut children = history.advance(search, layer, limit)?;
+    if let Some(shortlist) = best(search, &children, width.saturating_mul(SHORTLIST)) {
+        (children, *coverage) = (shortlist, Coverage::Partial);
+    }
+    search.prune(&mut children, limit.saturating_sub(history.depth()))?;
+    Ok(best(search, &children, width).inspect(|_| *coverage = Coverage::Partial).unwrap_or(children))
 }
 
 /// The `width` most promising states of `layer`, in their order, if it has more.
@@ -88,7 +100,8 @@ impl Kernel for Best<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Vec<u32> {
-        let mut ranks = vec![0; self.layer.len()];
+        let (mut ranks, mut sorted) =
+            (self.layer.pages.filled(0, self.layer.len()), self.layer.pages.list(self.layer.len()));
         for (index, (row, rank)) in self.layer.rows().zip(&mut ranks).enumerate() {
             let mut lacking = 0;
             for word in &row[1..] {
@@ -97,7 +110,8 @@ impl Kernel for Best<'_> {
             // The lowest bound wins, then the largest reach, then the first.
             *rank = (Tag(row[0]).bound() as u64) << 46 | u64::from(lacking) << 27 | index as u64;
         }
-        let first_cut = *ranks.clone().select_nth_unstable(self.width).1;
+        sorted.extend_from_slice(&ranks);
+        let first_cut = *sorted.select_nth_unstable(self.width).1;
         let (mut kept, mut count) = (vec![0; self.width + 1], 0);
         for (index, &rank) in ranks.iter().enumerate() {
             kept[count] = index as u32;

@@ -59,6 +59,11 @@ impl<'a> Bounds<'a> {
         self.unpaid + paid
     }
 
+    /// The moves between the bounds.
+    pub fn gap(&self) -> usize {
+        self.upper().saturating_sub(self.lower)
+    }
+
     pub fn is_proven(&self) -> bool {
         self.lower >= self.upper()
     }

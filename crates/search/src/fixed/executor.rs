@@ -2,13 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 use rayon::prelude::*;
 
 use super::layer::Layer;
 use crate::budget::Budget;
 use crate::vector::{Kernel, SimdLevel};
+
+/// The parts of a layer that may wait for an earlier one.
+const MOST_EARLY: usize = 16;
+/// No wait is endless, since the thread with the earlier part may have panicked.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
 pub(super) struct Executor<'a> {
@@ -39,6 +45,21 @@ impl<'a> Executor<'a> {
         if worth_sharing && self.budget.parallel { rayon::join(first, second) } else { (first(), second()) }
     }
 
+    /// A length of at most `most` that cuts `count` items into chunks which keep all threads equally busy.
+    pub fn even_chunk(&self, count: usize, most: usize) -> usize {
+        count.div_ceil(count.div_ceil(most).max(1).next_multiple_of(self.threads())).max(most / 8)
+    }
+
+    /// Runs `task` on each chunk of `items`, with the index of the chunk's first item.
+    pub fn for_each_chunk<T: Send>(&self, items: &mut [T], length: usize, task: impl Fn(usize, &mut [T]) + Sync) {
+        let task: &(dyn Fn(usize, &mut [T]) + Sync) = &task;
+        if self.budget.parallel && items.len() > length {
+            items.par_chunks_mut(length).enumerate().for_each(|(index, chunk)| task(index * length, chunk));
+        } else {
+            items.chunks_mut(length).enumerate().for_each(|(index, chunk)| task(index * length, chunk));
+        }
+    }
+
     /// Appends to `layer` the states that `task` makes for each number below `count`, in order.
     ///
     /// Threads take the numbers in turn, so a part is appended while it is in the cache and the others work on.
@@ -51,18 +72,23 @@ impl<'a> Executor<'a> {
         if count < 2 || self.threads() < 2 {
             return (0..count).try_for_each(|index| task(index, &mut layer)).map(|()| layer);
         }
-        let (empty, next) = (layer.like(), AtomicUsize::new(0));
+        let (empty, next, has_moved) = (layer.like(), AtomicUsize::new(0), Condvar::new());
         let in_order = Mutex::new((&mut layer, 0, BTreeMap::new()));
         (0..self.threads().min(count)).into_par_iter().with_max_len(1).try_for_each(|_| {
             while let Some(index) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < count) {
                 let mut part = empty.like();
-                task(index, &mut part).inspect_err(|_| next.store(count, Ordering::Relaxed))?;
-                let (layer, appended, early) = &mut *in_order.lock();
+                let result = task(index, &mut part).inspect_err(|_| next.store(count, Ordering::Relaxed));
+                let mut in_order = in_order.lock();
+                let (layer, appended, early) = &mut *in_order;
                 early.insert(index, part);
                 while let Some(part) = early.remove(appended) {
                     layer.data.extend(part.data);
                     *appended += 1;
                 }
+                has_moved.notify_all();
+                result?;
+                // Parts must not pile up behind a thread that the system has paused.
+                has_moved.wait_while_for(&mut in_order, |(_, _, early)| early.len() > MOST_EARLY, LONGEST_WAIT);
             }
             Ok(())
         })?;

@@ -22,6 +22,11 @@ pub(super) struct Flood<'a> {
     playable: u64,
     /// The colors that have no region out of reach.
     complete: u64,
+    /// The bit of the color that the game must end in, if there is one. That color has no finishing move.
+    target: u64,
+    /// The bit of the color of the flood.
+    color: u64,
+    out_of_reach: usize,
     moves: Vec<u8>,
 }
 
@@ -36,6 +41,9 @@ impl<'a> Flood<'a> {
             unreached: [0; MAX_COLORS],
             playable: 0,
             complete: 0,
+            target: graph.target().map_or(0, |color| 1 << color),
+            color: 1 << graph.colors()[start],
+            out_of_reach: graph.region_count() - 1,
             moves: Vec::new(),
         };
         graph.colors().iter().for_each(|&color| flood.unreached[usize::from(color)] += 1);
@@ -49,18 +57,23 @@ impl<'a> Flood<'a> {
     pub fn after(graph: &'a RegionGraph, start: usize, played: &[u8]) -> Self {
         let mut flood = Self::new(graph, start);
         played.iter().for_each(|&color| flood.play(color));
+        flood.color = played.last().map_or(flood.color, |color| 1 << color);
         flood.moves.clear();
         flood
     }
 
-    /// The moves so far, and one finishing move for each color that is not flooded yet.
+    /// The moves so far, one finishing move for each color that is not flooded yet, and the last move to the target.
     pub fn unpaid_moves(&self) -> usize {
-        let is_left = |&color: &usize| self.unreached[color] > 0 || self.playable >> color & 1 == 1;
+        let is_left = |&color: &usize| match self.target >> color & 1 {
+            0 => self.unreached[color] > 0 || self.playable >> color & 1 == 1,
+            _ => self.playable != 0 || self.color != self.target,
+        };
         self.moves.len() + (0..self.graph.color_count()).filter(is_left).count()
     }
 
+    /// Whether no move is left to play, but perhaps the last one to the target.
     pub fn is_won(&self) -> bool {
-        self.playable == 0
+        self.playable & !self.target == 0 && self.out_of_reach == 0
     }
 
     pub fn reaches(&self, region: usize) -> bool {
@@ -80,7 +93,9 @@ impl<'a> Flood<'a> {
         &self.moves
     }
 
-    pub fn into_moves(self) -> Vec<u8> {
+    /// The moves of a game that is won, with the last one to the target.
+    pub fn into_moves(mut self) -> Vec<u8> {
+        self.moves.extend(self.graph.target().filter(|_| self.color != self.target));
         self.moves
     }
 
@@ -90,13 +105,14 @@ impl<'a> Flood<'a> {
         if list != END {
             self.moves.reserve(MAX_COLORS.saturating_sub(self.moves.len()));
             self.moves.push(color);
+            self.color = 1 << color;
             self.spread(list);
         }
     }
 
     /// Plays every color that lies wholly within reach. It needs one more move anyway, and earlier is never worse.
     pub fn finish_colors(&mut self) {
-        while let Some(color) = Bits(self.playable & self.complete).next() {
+        while let Some(color) = Bits(self.playable & self.complete & !self.target).next() {
             self.play(color as u8);
         }
     }
@@ -140,6 +156,7 @@ impl<'a> Flood<'a> {
             }
             list = self.next[list as usize];
         }
+        self.out_of_reach -= found;
         for &region in &self.fresh[..found] {
             let color = usize::from(graph.colors()[region as usize]) % MAX_COLORS;
             self.next[region as usize] = std::mem::replace(&mut self.first[color], region);

@@ -21,5 +21,5 @@ pub(super) fn complete(mut flood: Flood<'_>) -> Vec<u8> {
 }
 
 fn best_color(flood: &Flood<'_>) -> Option<u8> {
-    flood.playable().min_by_key(|&color| Reverse(flood.cells_beside(color)))
+    flood.playable().min_by_key(|&color| Reverse(flood.cells_beside(color))).filter(|_| !flood.is_won())
 }

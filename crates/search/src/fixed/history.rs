@@ -24,7 +24,7 @@ impl History {
     pub fn advance(&mut self, search: &mut Search<'_>, layer: &Layer, limit: usize) -> Result<Layer, Halt> {
         let Some(max_bound) = limit.checked_sub(self.depth() + 1) else { return Ok(layer.like()) };
         let children = search.children(layer, max_bound, None)?;
-        let mut moves = Vec::with_capacity(layer.len());
+        let mut moves = children.pages.list(layer.len());
         moves.extend(layer.tags().map(Tag::parent_move));
         self.reservation.resize(self.reservation.bytes() + size_of_val(&moves[..]));
         self.layers.push(moves);

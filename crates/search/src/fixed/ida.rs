@@ -54,7 +54,8 @@ fn descend(
         if let Some(goal) = children.tags().find(|tag| tag.bound() == 0) {
             return Ok(Some(moves_to(&stack, goal.parent_move())));
         }
-        search.prune_dominated(&mut children);
+        search.prune(&mut children, left)?;
+        table.grow_if_full(search.executor.budget);
         let states = children.pick(&children.find(|row| table.enter(&row[1..], left)));
         search.transpositions += (children.len() - states.len()) as u64;
         stack.push(Frame { states, next: 0, batch: 0 });

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::budget::Budget;
+use crate::pages::Pages;
 
 /// Clones share one count.
 #[derive(Clone, Default)]
@@ -21,6 +22,11 @@ impl Memory {
     pub fn reserve(&self, bytes: usize) -> Reservation {
         self.0.fetch_add(bytes, Relaxed);
         Reservation { memory: self.clone(), bytes }
+    }
+
+    /// Where lists go, if the search is about to take `bytes` more.
+    pub fn pages(&self, bytes: usize, budget: Budget<'_>) -> Pages {
+        Pages::for_use(self.0.load(Relaxed).saturating_add(bytes), budget.memory())
     }
 
     /// The bytes that the search may still take.

@@ -1,112 +1,131 @@
-//! The default search: one breadth-first sweep over every state that could beat the best solution.
+//! The default search: a breadth-first sweep while its layers are small, and then passes that unite weak states.
 //!
-//! Beams start from the sweep's layers as those grow, so the best solution is usually optimal before the wide layers
-//! come, and the sweep only has to refute one move fewer. Work is counted in states and never in time, so a proven
-//! answer is the same on every machine.
+//! Beams look for shorter solutions in between, so that the proof only has to refute one move fewer than the best. Work
+//! is counted in states and never in time, so a proven answer is the same on every machine.
 
 use super::beam::Coverage;
 use super::history::History;
 use super::layer::{Layer, Tag};
-use super::measure::Measure;
+use super::measure::measure;
+use super::refute::{Verdict, refute};
 use super::search::{Halt, Search};
+use super::tuning::{
+    BEAM_PERCENT, BEAM_SHARE, BEAM_SPACING, FAR_MISS_GROWTH, MOST_BEAM_GAP, NEAR_MISS_GROWTH, NEAR_PROOF, Tuning,
+};
+use super::unite::Landmarks;
 use super::{beam, ida};
 
-/// A layer with more states than this starts the first beam.
-const FIRST_BEAM: usize = 128;
-/// A beam keeps one state in this many of the layer that it starts from.
-const BEAM_SHARE: usize = 8;
-/// The layers grow by this much from one beam to the next.
-const BEAM_SPACING: usize = 4;
-/// Boards that take fewer states than this spend none on the lower bound.
-const HARD: u64 = 1 << 18;
-/// One state in this many goes to the lower bound of a hard board.
-const LOWER_BOUND_SHARE: u64 = 24;
-
-pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
-    let (mut history, mut width) = (History::new(search), FIRST_BEAM / BEAM_SHARE);
-    let swept = sweep(search, &mut history, &mut width);
-    history.truncate(0);
-    if swept != Err(Halt::OutOfMemory) {
-        return swept;
+pub(super) fn solve(search: &mut Search<'_>, tuning: Tuning) -> Result<(), Halt> {
+    let (mut history, mut width) = (History::new(search), 16);
+    let result = match sweep(search, &mut history, &mut width, tuning) {
+        Ok(Some(frontier)) => widen(search, &mut history, &frontier, &mut width, tuning),
+        result => result.map(drop),
+    };
+    if result != Err(Halt::OutOfMemory) {
+        return result;
     }
+    history.truncate(0);
+    search.lost.clear();
+    search.evidence.truncate(0);
     // Depth-first search finds no solution until the last, so first see what the widest beams that fit can do.
     search.bounds.offer([]);
     let root = search.root();
-    loop {
+    while !search.bounds.is_proven() {
         match beam::run(search, &mut history, &root, width) {
             Ok(Coverage::Partial) => width *= 4,
             Ok(Coverage::Complete) => search.bounds.mark_proven(),
             Err(Halt::OutOfMemory) => return ida::solve(search),
             Err(Halt::Stopped) => return Err(Halt::Stopped),
         }
-        if search.bounds.is_proven() {
-            return Ok(());
-        }
-    }
-}
-
-/// `width` follows that of the last beam.
-fn sweep(search: &mut Search<'_>, history: &mut History, width: &mut usize) -> Result<(), Halt> {
-    let mut layer = search.root();
-    // Bounds are of no use before the first beam. No child is measured past its parent's bound, so this turns them off.
-    layer.data[0] = Tag(layer.data[0]).with_bound(search.bounds.first_bound().min(1)).0;
-    let (mut next_beam, mut spent_on_lower_bound) = (None, 0);
-    while !update_bounds(search, history, &layer, search.bounds.upper() - 1) {
-        if layer.len() <= next_beam.unwrap_or(FIRST_BEAM) {
-            layer = history.advance(search, &layer, search.bounds.upper() - 1)?;
-            search.prune_dominated(&mut layer);
-            continue;
-        }
-        if next_beam.is_none() {
-            search.executor.run(Measure { graph: search.graph, layer: &mut layer });
-        }
-        *width = layer.len() / BEAM_SHARE;
-        next_beam = Some(layer.len() * BEAM_SPACING);
-        let held = search.memory.reserve(layer.bytes());
-        let result = beam::run(search, history, &layer, *width)
-            .and_then(|_| improve_lower_bound(search, &mut spent_on_lower_bound));
-        drop(held);
-        result?;
-        layer = layer.pick(&layer.find(|row| history.depth() + Tag(row[0]).bound() < search.bounds.upper()));
     }
     Ok(())
 }
 
-/// Draws the conclusions from a whole layer of a pass that allows `limit` paid moves. Returns whether it is over.
-fn update_bounds(search: &mut Search<'_>, history: &History, layer: &Layer, limit: usize) -> bool {
-    let Some(nearest) = layer.tags().min_by_key(|tag| tag.bound()) else {
-        search.bounds.raise_lower(limit + 1);
-        return true;
-    };
-    if nearest.bound() == 0 {
-        search.bounds.offer(history.moves_to(nearest));
+/// Expands every state that could beat the best solution, depth by depth. Returns the first layer that is too large.
+///
+/// `width` follows that of the last beam.
+fn sweep(
+    search: &mut Search<'_>,
+    history: &mut History,
+    width: &mut usize,
+    tuning: Tuning,
+) -> Result<Option<Layer>, Halt> {
+    let mut layer = search.root();
+    // Bounds are of no use before the first beam.
+    layer.forget_bounds();
+    let mut next_beam = None;
+    while !update_bounds(search, history, &layer) {
+        if layer.len() <= next_beam.unwrap_or(tuning.first_beam) {
+            if next_beam.is_some() && layer.len() > tuning.largest_sweep {
+                return Ok(Some(layer));
+            }
+            let limit = search.bounds.upper() - 1;
+            let mut children = history.advance(search, &layer, limit)?;
+            search.prune(&mut children, limit.saturating_sub(history.depth()))?;
+            search.evidence.push(std::mem::replace(&mut layer, children));
+            continue;
+        }
+        if next_beam.is_none() {
+            measure(search.graph, &mut layer, 0, search.executor);
+        }
+        *width = (layer.len() / BEAM_SHARE).max(1);
+        next_beam = Some(layer.len() * BEAM_SPACING);
+        beam::run(search, history, &layer, *width)?;
+        layer = layer.pick(&layer.find(|row| history.depth() + Tag(row[0]).bound() < search.bounds.upper()));
     }
-    search.bounds.raise_lower(history.depth() + nearest.bound());
+    Ok(None)
+}
+
+/// Draws the conclusions from a whole layer of the sweep. Returns whether the search is over.
+fn update_bounds(search: &mut Search<'_>, history: &History, layer: &Layer) -> bool {
+    let nearest = layer.tags().min_by_key(|tag| tag.bound());
+    if let Some(winner) = nearest.filter(|tag| tag.bound() == 0) {
+        search.bounds.offer(history.moves_to(winner));
+    }
+    let upper = search.bounds.upper();
+    search.evidence.needed = nearest.map_or(upper, |tag| upper.min(history.depth() + tag.bound()));
+    search.bounds.raise_lower(search.evidence.needed);
     search.bounds.is_proven()
 }
 
-/// Refutes thresholds from below with a small share of the work, so that a stopped search has a bound worth having.
-fn improve_lower_bound(search: &mut Search<'_>, spent: &mut u64) -> Result<(), Halt> {
-    let began = search.expanded;
-    let allowance = if began < HARD { 0 } else { (began / LOWER_BOUND_SHARE).saturating_sub(*spent) };
-    let mut result = Ok(true);
-    // The last threshold is the sweep's own.
-    while allowance > 0 && result == Ok(true) && search.bounds.lower() + 1 < search.bounds.upper() {
-        result = refute(search, began + allowance);
-    }
-    *spent += search.expanded - began;
-    result.map(drop)
-}
-
-/// One pass at the lower bound. It gives up, and returns false, before the count of states would pass `last_state`.
-fn refute(search: &mut Search<'_>, last_state: u64) -> Result<bool, Halt> {
-    let (mut history, mut layer, limit) = (History::new(search), search.root(), search.bounds.lower());
-    while !update_bounds(search, &history, &layer, limit) {
-        if search.expanded + layer.len() as u64 > last_state {
-            return Ok(false);
+/// Runs ever wider passes and beams from `frontier`, which follows `history`, until the bounds meet.
+fn widen(
+    search: &mut Search<'_>,
+    history: &mut History,
+    frontier: &Layer,
+    beam_width: &mut usize,
+    tuning: Tuning,
+) -> Result<(), Halt> {
+    search.check_room(frontier.bytes() + Landmarks::bytes(search.graph))?;
+    let _reservation = search.memory.reserve(frontier.bytes() + Landmarks::bytes(search.graph));
+    let landmarks = Landmarks::new(search.graph, search.executor).ok_or(Halt::Stopped)?;
+    let (depth, mut width, mut limit) = (history.depth(), tuning.first_width, search.bounds.upper() - 1);
+    loop {
+        let Verdict { needed, layers, win } = refute(search, &landmarks, frontier, limit - depth, width)?;
+        if depth + needed > search.evidence.needed {
+            search.evidence.truncate(depth);
+            layers.into_iter().for_each(|layer| search.evidence.push(layer));
+            search.evidence.needed = depth + needed;
+            search.bounds.raise_lower(depth + needed);
         }
-        layer = history.advance(search, &layer, limit)?;
-        search.prune_dominated(&mut layer);
+        if let Some((first, colors)) = win {
+            search.bounds.offer(history.moves_to(first).into_iter().chain(colors));
+            if !search.bounds.is_proven() {
+                // The farther off a proof is, the more a shorter solution is worth.
+                let gap = search.bounds.gap().saturating_sub(NEAR_PROOF).min(MOST_BEAM_GAP);
+                *beam_width = (width.saturating_mul(BEAM_PERCENT * (1 + gap)) / 100).max(1);
+                beam::run(search, history, frontier, *beam_width)?;
+            }
+            // A pass that allowed a real win may well have been wide enough.
+            if limit < search.bounds.upper() {
+                let growth = if depth + needed < limit { FAR_MISS_GROWTH } else { NEAR_MISS_GROWTH };
+                width = width.saturating_mul(growth).div_ceil(100);
+            }
+        }
+        if search.bounds.is_proven() {
+            return Ok(());
+        }
+        // While the bounds lie far apart, they close faster if each pass tries for one move more.
+        limit = if search.bounds.gap() <= NEAR_PROOF { search.bounds.upper() - 1 } else { search.bounds.lower() };
     }
-    Ok(true)
 }

@@ -29,7 +29,7 @@ pub(super) struct PackedGraph {
 pub(super) struct ColorInfo {
     /// The graph's number for it.
     pub name: u8,
-    /// Its region farthest from the start.
+    /// Its region farthest from the start. The target has no finishing move, as if it had a region past the last.
     pub last: usize,
     members: Range<usize>,
     around: Range<usize>,
@@ -115,6 +115,9 @@ impl PackedGraph {
             last: last[name],
             ..ColorInfo::default()
         }));
+        if let Some(target) = self.colors.iter_mut().find(|info| Some(info.name) == graph.target()) {
+            target.last = self.regions.len();
+        }
         self.colors.sort_unstable_by_key(|info| info.last);
         let mut color_of = [0; MAX_COLORS];
         self.colors.iter().enumerate().for_each(|(color, info)| color_of[usize::from(info.name)] = color as u8);
@@ -137,6 +140,12 @@ impl PackedGraph {
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.regions.len()
+    }
+
+    /// The neighbors of a region. It may list the region itself too.
+    pub fn neighbors(&self, region: usize) -> impl Iterator<Item = usize> {
+        let extras = self.extras(&(region..region + 1)).iter().flat_map(|extra| extra.near);
+        self.near[region].into_iter().chain(extras).map(|neighbor| neighbor as usize)
     }
 
     /// The regions of a color, from the farthest back.

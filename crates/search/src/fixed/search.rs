@@ -8,9 +8,11 @@ use web_time::Instant;
 
 use super::bounds::Bounds;
 use super::dominance;
+use super::evidence::Evidence;
 use super::executor::Executor;
 use super::expand::{Expand, Expansion, scratch_bytes};
 use super::layer::{Layer, MAX_PARENTS, Tag};
+use super::lost::Lost;
 use super::memory::{Memory, Reservation};
 use super::packed::PackedGraph;
 use crate::vector::MAX_LANES;
@@ -31,6 +33,8 @@ pub(super) struct Search<'a> {
     pub bounds: Bounds<'a>,
     /// Counts all that the search holds besides the layer at hand.
     pub memory: &'a Memory,
+    pub lost: &'a mut Lost,
+    pub evidence: &'a mut Evidence,
     pub expanded: u64,
     pub transpositions: u64,
     /// From here on, a beam gives up its width so as to end before the deadline.
@@ -39,10 +43,17 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(graph: &'a PackedGraph, bounds: Bounds<'a>, memory: &'a Memory, executor: Executor<'a>) -> Self {
+    pub fn new(
+        graph: &'a PackedGraph,
+        bounds: Bounds<'a>,
+        memory: &'a Memory,
+        lost: &'a mut Lost,
+        evidence: &'a mut Evidence,
+        executor: Executor<'a>,
+    ) -> Self {
         let _scratch = memory.reserve(scratch_bytes(graph) * executor.threads().div_ceil(executor.budget.sharers()));
         let hurry_from = executor.budget.deadline.map(|end| end - end.saturating_duration_since(Instant::now()) / 25);
-        Self { graph, executor, bounds, memory, expanded: 0, transpositions: 0, hurry_from, _scratch }
+        Self { graph, executor, bounds, memory, lost, evidence, expanded: 0, transpositions: 0, hurry_from, _scratch }
     }
 
     pub fn is_nearly_out_of_time(&self) -> bool {
@@ -70,11 +81,21 @@ impl<'a> Search<'a> {
         self.memory.room(self.executor.budget)
     }
 
+    /// Fails unless the search may go on and take `bytes` more.
+    pub fn check_room(&self, bytes: usize) -> Result<(), Halt> {
+        if self.executor.budget.is_spent() {
+            return Err(Halt::Stopped);
+        }
+        if bytes > self.room() { Err(Halt::OutOfMemory) } else { Ok(()) }
+    }
+
     /// The children of `parents` whose bound is at most `max_bound`, in `window` or else in the narrowest one.
     pub fn children(&mut self, parents: &Layer, max_bound: usize, window: Option<Range<usize>>) -> Result<Layer, Halt> {
         let (executor, count) = (self.executor, parents.len());
         let expansion = Expansion::new(self.graph, parents, max_bound);
-        let empty = Layer::new(&window.unwrap_or_else(|| expansion.window()));
+        let mut empty = Layer::new(&window.unwrap_or_else(|| expansion.window()));
+        empty.pages = self.memory.pages(parents.bytes().saturating_mul(expansion.moves_per_parent()), executor.budget);
+        empty.data = empty.pages.list(count * empty.stride());
         let lanes = (TASK_WORK / self.graph.len()).clamp(MAX_LANES, 4 * MAX_LANES) / MAX_LANES * MAX_LANES;
         let task = lanes / expansion.moves_per_parent();
         let (made, expanded) = (AtomicUsize::new(0), AtomicUsize::new(0));
@@ -98,10 +119,15 @@ impl<'a> Search<'a> {
         children
     }
 
-    /// Removes the states that others of `layer` dominate.
-    pub fn prune_dominated(&mut self, layer: &mut Layer) {
-        let survivors = dominance::survivors(layer, self.executor);
-        self.transpositions += (layer.len() - survivors.len()) as u64;
-        *layer = layer.pick(&survivors);
+    /// Removes the states that others of `layer` dominate, and those known to be lost with `moves_left` paid moves.
+    pub fn prune(&mut self, layer: &mut Layer, moves_left: usize) -> Result<(), Halt> {
+        let mut open = dominance::survivors(layer, self.executor);
+        self.lost.retain_open(moves_left, layer, &mut open, self.executor);
+        self.transpositions += (layer.len() - open.len()) as u64;
+        if layer.len() > MAX_LANES {
+            self.check_room(0)?;
+        }
+        *layer = layer.pick(&open);
+        Ok(())
     }
 }

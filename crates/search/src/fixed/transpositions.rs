@@ -1,5 +1,7 @@
 //! The transposition table of depth-first IDA*: the states already searched, and with how many paid moves to spend.
 
+use crate::budget::Budget;
+
 /// The entries that one state may take.
 const WAYS: usize = 2;
 const FIRST_BUCKETS: usize = 1 << 8;
@@ -36,9 +38,6 @@ impl Transpositions {
     ///
     /// That is sound because a pass either finishes every state that it entered, or is the table's last.
     pub fn enter(&mut self, state: &[u64], budget: usize) -> bool {
-        if self.stored > self.buckets() && self.buckets() * 2 <= self.max_buckets {
-            self.grow();
-        }
         let (stride, budget) = (self.stride, budget as u64);
         let bucket = ((u128::from(hash(state)) * self.buckets() as u128) >> 64) as usize;
         let (deep, recent) = self.entries[bucket * WAYS * stride..][..WAYS * stride].split_at_mut(stride);
@@ -64,12 +63,18 @@ impl Transpositions {
         self.entries.len() / (WAYS * self.stride)
     }
 
-    fn grow(&mut self) {
+    /// If the search is stopped meanwhile, it forgets the entries that it has not moved yet.
+    pub fn grow_if_full(&mut self, budget: Budget<'_>) {
+        if self.stored <= self.buckets() || self.buckets() * 2 > self.max_buckets {
+            return;
+        }
         let larger = vec![0; self.entries.len() * 2];
         let old = std::mem::replace(&mut self.entries, larger);
         self.stored = 0;
-        for entry in old.chunks_exact(self.stride).filter(|entry| entry[0] > 0) {
-            self.enter(&entry[1..], entry[0] as usize);
+        for entries in old.chunks(self.stride << 12).take_while(|_| !budget.is_spent()) {
+            for entry in entries.chunks_exact(self.stride).filter(|entry| entry[0] > 0) {
+                self.enter(&entry[1..], entry[0] as usize);
+            }
         }
     }
 }
@@ -77,6 +82,7 @@ impl Transpositions {
 #[cfg(test)]
 mod tests {
     use super::Transpositions;
+    use crate::budget::tests::Unlimited;
 
     #[test]
     fn only_a_larger_budget_searches_a_state_again() {
@@ -87,7 +93,10 @@ mod tests {
     #[test]
     fn a_full_table_forgets_states_and_never_confuses_them() {
         let mut table = Transpositions::new(1, 100_000);
-        assert!((1..100_000).all(|state| table.enter(&[state], 1)));
-        assert!(size_of_val(&table.entries[..]) <= 100_000);
+        for state in 1..100_000 {
+            table.grow_if_full(Unlimited::default().budget());
+            assert!(table.enter(&[state], 1));
+        }
+        assert!((50_000..=100_000).contains(&size_of_val(&table.entries[..])));
     }
 }

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use floodq_common::Printable;
 
-use super::Kernel;
 use super::portable::Portable;
+use super::{Kernel, Vector};
 
 const VARIABLE: &str = "FLOODQ_VECTOR";
 
@@ -72,6 +72,20 @@ impl SimdLevel {
             Kind::Avx2 => "avx2",
             Kind::Portable => "portable",
         }
+    }
+
+    /// The lanes of its vectors.
+    pub fn lanes(self) -> usize {
+        struct Lanes;
+        impl Kernel for Lanes {
+            type Output = usize;
+
+            #[inline(always)]
+            fn run<V: Vector>(self) -> usize {
+                V::LANES
+            }
+        }
+        self.run(Lanes)
     }
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {

@@ -17,7 +17,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 pub(crate) use level::SimdLevel;
 pub use level::{check_vector_path, vector_path};
-pub(crate) use scratch::Scratch;
+pub(crate) use scratch::{Aligned, Scratch};
 
 /// The lanes of the widest vector.
 pub(crate) const MAX_LANES: usize = 512;
@@ -64,6 +64,15 @@ pub(crate) unsafe trait Vector:
 
     /// Shifts each word down by fewer than 64 bits.
     fn shift_down(self, bits: u32) -> Self;
+
+    /// Adds word to word, and drops the carries out of them.
+    fn add_words(self, other: Self) -> Self;
+
+    /// Takes each word for four 16-bit numbers, and gives the smaller of each pair.
+    fn min_u16(self, other: Self) -> Self;
+
+    /// All ones in each 16-bit number that is equal in both, and zeros elsewhere.
+    fn equal_u16(self, other: Self) -> Self;
 
     /// Transposes a 64-by-64 bit matrix in each word position: bit `j` of vector `i` trades places with bit `i` of `j`.
     ///
@@ -143,6 +152,13 @@ mod tests {
             V::transpose(&mut columns);
             for (i, j, word) in (0..4096 * V::WORDS).map(|n| (n % 64, n / 64 % 64, n / 4096)) {
                 assert_eq!(rows[i].words()[word] >> j & 1, columns[j].words()[word] >> i & 1);
+            }
+            let (a, b) = (rows[0], rows[1].select(V::splat(0xFFFF_0000_FFFF_FFFF), rows[0]));
+            for (word, shift) in (0..4 * V::WORDS).map(|n| (n / 4, n % 4 * 16)) {
+                let [x, y, min, equal] =
+                    [a, b, a.min_u16(b), a.equal_u16(b)].map(|v| (v.words()[word] >> shift) as u16);
+                assert_eq!((min, equal), (x.min(y), if x == y { !0 } else { 0 }));
+                assert_eq!(a.add_words(b).words()[word], a.words()[word].wrapping_add(b.words()[word]));
             }
             let mut first = V::none();
             for lane in 0..V::LANES {

@@ -1,6 +1,7 @@
 //! Plain words, which the compiler pairs into NEON or SSE2 registers.
 
 use std::array::from_fn;
+use std::mem::transmute;
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::Vector;
@@ -23,6 +24,16 @@ macro_rules! wordwise {
 }
 
 wordwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl Portable {
+    #[inline(always)]
+    fn zip_u16(self, other: Self, combine: impl Fn(u16, u16) -> u16) -> Self {
+        // SAFETY: both arrays have 32 bytes, of which any are valid.
+        let [a, b] = [self.0, other.0].map(|words| unsafe { transmute::<[u64; 4], [u16; 16]>(words) });
+        // SAFETY: as above.
+        Self(unsafe { transmute::<[u16; 16], [u64; 4]>(from_fn(|at| combine(a[at], b[at]))) })
+    }
+}
 
 // SAFETY: four words, aligned to their size.
 unsafe impl Vector for Portable {
@@ -67,6 +78,21 @@ unsafe impl Vector for Portable {
     #[inline(always)]
     fn shift_down(self, bits: u32) -> Self {
         Self(from_fn(|word| self.0[word] >> bits))
+    }
+
+    #[inline(always)]
+    fn add_words(self, other: Self) -> Self {
+        Self(from_fn(|word| self.0[word].wrapping_add(other.0[word])))
+    }
+
+    #[inline(always)]
+    fn min_u16(self, other: Self) -> Self {
+        self.zip_u16(other, u16::min)
+    }
+
+    #[inline(always)]
+    fn equal_u16(self, other: Self) -> Self {
+        self.zip_u16(other, |a, b| if a == b { !0 } else { 0 })
     }
 
     #[inline(never)]

@@ -17,7 +17,10 @@ pub(super) fn has_avx2() -> bool {
 }
 
 pub(super) fn has_avx512() -> bool {
-    has_avx2() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl")
+    has_avx2()
+        && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512bw")
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -25,7 +28,7 @@ pub(super) fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx2>()
 }
 
-#[target_feature(enable = "avx512f,avx512vl,avx2,bmi1,bmi2,lzcnt,popcnt")]
+#[target_feature(enable = "avx512f,avx512vl,avx512bw,avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub(super) fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx512>()
 }
@@ -105,6 +108,21 @@ unsafe impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn add_words(self, other: Self) -> Self {
+        unsafe { Self(_mm256_add_epi64(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    fn min_u16(self, other: Self) -> Self {
+        unsafe { Self(_mm256_min_epu16(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    fn equal_u16(self, other: Self) -> Self {
+        unsafe { Self(_mm256_cmpeq_epi16(self.0, other.0)) }
+    }
+
+    #[inline(always)]
     fn transpose(block: &mut [Self; 64]) {
         #[inline(never)]
         #[target_feature(enable = "avx2")]
@@ -164,6 +182,21 @@ unsafe impl Vector for Avx512 {
     #[inline(always)]
     fn shift_down(self, bits: u32) -> Self {
         unsafe { Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
+    }
+
+    #[inline(always)]
+    fn add_words(self, other: Self) -> Self {
+        unsafe { Self(_mm512_add_epi64(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    fn min_u16(self, other: Self) -> Self {
+        unsafe { Self(_mm512_min_epu16(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    fn equal_u16(self, other: Self) -> Self {
+        unsafe { Self(_mm512_movm_epi16(_mm512_cmpeq_epi16_mask(self.0, other.0))) }
     }
 
     #[inline(always)]

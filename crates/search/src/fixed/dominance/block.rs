@@ -5,7 +5,7 @@
 
 use super::BLOCK;
 use crate::fixed::layer::Layer;
-use crate::fixed::slices::{slot, transpose_all};
+use crate::fixed::slices::{fill_and_table, slot, transpose_all};
 use crate::vector::{Bits, Kernel, Scratch, Vector, words, words_mut};
 
 /// 16 entries for each nibble of a word.
@@ -132,13 +132,7 @@ impl<V: Vector> Open<'_, V> {
     /// Keeps the containers that hold all that a state does of `NIBBLES` times four columns, and the states that have any.
     #[inline(always)]
     fn narrow<const NIBBLES: usize>(&mut self, columns: &[V], keys: Keys<'_>, table: &mut [V; TABLE]) {
-        let entries = table.as_chunks_mut::<16>().0;
-        for (entries, &[a, b, c, d]) in entries.iter_mut().zip(&columns.as_chunks::<4>().0[..NIBBLES]) {
-            let (low, high) = ([V::all(), a, b, a & b], [V::all(), c, d, c & d]);
-            for (value, entry) in entries.iter_mut().enumerate() {
-                *entry = low[value % 4] & high[value / 4];
-            }
-        }
+        fill_and_table::<V, NIBBLES>(columns, table);
         let mut kept = 0;
         for at in 0..self.count.min(BLOCK) {
             let state = usize::from(self.states[at]) % BLOCK;

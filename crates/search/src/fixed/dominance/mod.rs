@@ -8,13 +8,12 @@
 
 mod block;
 mod few;
-mod split;
 
 use self::block::PruneBlock;
 use self::few::{FEW, PruneFew};
-use self::split::Split;
 use super::executor::Executor;
 use super::layer::Layer;
+use super::split::Split;
 use crate::vector::MAX_LANES;
 
 /// The states that are compared all against all. It is the same on every vector path, and so is the result.
@@ -25,7 +24,8 @@ const WORTH_ANOTHER_ROUND: usize = 6;
 
 /// The indices of the states that stay. If the search is stopped meanwhile, more of them do.
 pub(super) fn survivors(layer: &Layer, executor: Executor<'_>) -> Vec<u32> {
-    let mut states: Vec<u32> = (0..layer.len() as u32).collect();
+    let mut states = layer.pages.list(layer.len());
+    states.extend(0..layer.len() as u32);
     for round in 0.. {
         let count = states.len();
         let kept = Round { layer, executor, round }.prune(&mut states);

@@ -1,6 +1,9 @@
 //! Every algorithm on every vector path, against a brute force over cells that shares nothing with them.
 
-use std::collections::HashSet;
+mod brute_force;
+mod unions;
+mod variants;
+
 use std::time::{Duration, Instant};
 
 use floodq_common::puzzle::RandomBoards;
@@ -12,39 +15,13 @@ use crate::vector::SimdLevel;
 
 const EXACT: [Algorithm; 3] = [Algorithm::Optimal, Algorithm::Ida, Algorithm::Astar];
 
-/// Breadth-first search over sets of flooded cells.
-fn brute_force(puzzle: &Puzzle) -> usize {
-    let cells: Vec<Cell> =
-        (0..puzzle.rows() * puzzle.cols()).map(|i| Cell::new(i / puzzle.cols(), i % puzzle.cols())).collect();
-    let bit = |cell: Cell| 1u128 << (cell.row * puzzle.cols() + cell.col);
-    let near: Vec<u128> = cells.iter().map(|&cell| puzzle.neighbors(cell).map(bit).sum()).collect();
-    let of_color =
-        |color: char| cells.iter().filter(|&&cell| puzzle.color_at(cell) == Some(color)).map(|&cell| bit(cell)).sum();
-    let colors: Vec<u128> = puzzle.colors().iter().map(|&color| of_color(color)).collect();
-    let grow = |mut flooded: u128, color: u128| loop {
-        let beside = (0..near.len()).filter(|i| flooded >> i & 1 == 1).fold(0, |all, i| all | near[i]);
-        if beside & color & !flooded == 0 {
-            return flooded;
-        }
-        flooded |= beside & color;
-    };
-    let start = puzzle.start().unwrap();
-    let mut layer = HashSet::from([grow(bit(start), of_color(puzzle.color_at(start).unwrap()))]);
-    let (everything, mut moves) = (colors.iter().sum(), 0);
-    while !layer.contains(&everything) {
-        let children = layer.iter().flat_map(|&state| colors.iter().map(move |&color| (state, grow(state, color))));
-        layer = children.filter(|(state, child)| state != child).map(|(_, child)| child).collect();
-        moves += 1;
-    }
-    moves
-}
-
 /// Valid puzzles with a random start.
 fn puzzles(rows: usize, cols: usize, colors: usize, blanks: f64, lattice: Lattice) -> impl Iterator<Item = Puzzle> {
     let mut random = fastrand::Rng::with_seed(3);
     let boards = RandomBoards::new(rows, cols, colors, 11).unwrap().rules(Rules::Free).lattice(lattice).blanks(blanks);
     boards.filter_map(move |mut board| {
-        (board.rules, board.start) = (Some(Rules::Fixed), Some(Cell::new(random.usize(..rows), random.usize(..cols))));
+        let start = Cell::new(random.usize(..board.rows.len()), random.usize(..board.rows[0].len()));
+        (board.rules, board.start) = (Some(Rules::Fixed), Some(start));
         Puzzle::new(&board).ok()
     })
 }
@@ -95,7 +72,7 @@ fn every_algorithm_and_path_agrees_with_brute_force() {
             continue;
         }
         for puzzle in puzzles(rows, cols, colors, blanks, lattice).take(15) {
-            let optimum = brute_force(&puzzle);
+            let optimum = brute_force::optimum(&puzzle);
             for (&algorithm, path) in
                 Algorithm::ALL.iter().flat_map(|a| SimdLevel::available().map(move |path| (a, path)))
             {

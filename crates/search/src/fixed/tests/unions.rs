@@ -1,0 +1,63 @@
+//! Unions and learning, forced onto boards so small that they would need neither.
+
+use floodq_common::puzzle::RegionGraph;
+use floodq_common::{Lattice, Puzzle};
+
+use super::{brute_force, puzzles, squares, unlimited};
+use crate::budget::tests::Unlimited;
+use crate::engine::Method;
+use crate::fixed::Analysis;
+use crate::fixed::executor::Executor;
+use crate::fixed::tuning::Tuning;
+use crate::vector::SimdLevel;
+
+/// Unites states from the first move on, and keeps only one of each layer exact.
+pub(super) const EAGER: Tuning = Tuning { first_beam: 0, largest_sweep: 0, first_width: 1 };
+
+/// Returns whether it learned any lost state.
+fn check(puzzle: &Puzzle, optimum: usize, level: SimdLevel) -> bool {
+    let (graph, limits) = (RegionGraph::new(puzzle), Unlimited::default());
+    let mut analysis = Analysis::new(&graph, graph.region_at(puzzle.start().unwrap()).unwrap());
+    analysis.tuning = EAGER;
+    let mut search =
+        || analysis.search(&[], 0..usize::MAX, Method::OPTIMAL, Executor { level, budget: limits.budget() });
+    let plan = search();
+    assert_eq!((plan.steps.len(), plan.lower_bound), (optimum, optimum), "{:?}", puzzle.to_board());
+    let has_learned = analysis.lost.sets().any(|sets| !sets.is_empty());
+    // A state that was wrongly taken for lost would hide a shortest solution from a later search.
+    let played: Vec<u8> = plan.steps.iter().map(|step| step.color).collect();
+    for count in 0..played.len().min(4) {
+        let wanted = 0..optimum - count + 1;
+        let rest =
+            analysis.search(&played[..count], wanted, Method::OPTIMAL, Executor { level, budget: limits.budget() });
+        assert_eq!((rest.steps.len(), rest.lower_bound), (optimum - count, optimum - count));
+    }
+    has_learned
+}
+
+#[test]
+fn forced_unions_agree_with_brute_force() {
+    let mut learned = 0;
+    for (&lattice, (rows, cols, colors)) in
+        Lattice::ALL.iter().flat_map(|lattice| [(5, 5, 5), (6, 6, 4), (3, 6, 7)].map(|shape| (lattice, shape)))
+    {
+        let rows = if lattice == Lattice::Graph { 3 } else { rows };
+        for (index, puzzle) in puzzles(rows, cols, colors, 0.05, lattice).take(12).enumerate() {
+            let mut board = puzzle.to_board();
+            board.target = puzzle.colors().get(index).copied();
+            let puzzle = Puzzle::new(&board).unwrap();
+            let optimum = brute_force::optimum(&puzzle);
+            learned += SimdLevel::available().filter(|&level| check(&puzzle, optimum, level)).count().min(1);
+        }
+    }
+    assert!(learned >= 20, "only {learned} boards made the search learn");
+}
+
+#[test]
+fn forced_unions_agree_with_ida_on_boards_past_brute_force() {
+    for puzzle in
+        [(10, 6), (14, 6), (9, 12), (20, 4)].into_iter().flat_map(|(size, colors)| squares(size, colors).take(15))
+    {
+        check(&puzzle, unlimited(&puzzle, floodq_common::Algorithm::Ida).lower_bound, SimdLevel::chosen());
+    }
+}

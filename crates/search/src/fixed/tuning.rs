@@ -1,0 +1,66 @@
+//! The numbers that steer `optimal`. None of them can make an answer wrong.
+//!
+//! They were chosen by the states and the time that random boards take.
+
+/// The settings that tests change, so as to force unions and learning on boards that a brute force can solve.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tuning {
+    /// A layer of the sweep with more states than this starts the first beam.
+    pub first_beam: usize,
+    /// The sweep stops at a layer with more states than this, once a beam has run.
+    pub largest_sweep: usize,
+    /// The width of the first pass.
+    pub first_width: usize,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { first_beam: FIRST_BEAM, largest_sweep: LARGEST_SWEEP, first_width: FIRST_WIDTH }
+    }
+}
+
+const FIRST_BEAM: usize = 128;
+const LARGEST_SWEEP: usize = 300;
+const FIRST_WIDTH: usize = 32;
+
+/// A beam keeps one state in this many of the sweep's layer that it starts from.
+pub(super) const BEAM_SHARE: usize = 8;
+/// The sweep's layers grow by this much from one beam to the next.
+pub(super) const BEAM_SPACING: usize = 4;
+/// The width of the beam that follows a pass, in percent of the width of that.
+pub(super) const BEAM_PERCENT: usize = 50;
+
+/// The width of the next pass, in percent of that of a pass which fell one move short of a proof.
+pub(super) const NEAR_MISS_GROWTH: usize = 250;
+/// The same, after one that fell shorter.
+pub(super) const FAR_MISS_GROWTH: usize = 400;
+/// A pass that falls more moves short than this has too few lost states to be worth finding.
+pub(super) const WORTH_LEARNING: usize = 2;
+/// Once the bounds lie this near each other, a pass tries for the whole proof.
+pub(super) const NEAR_PROOF: usize = 2;
+/// Each further move between the bounds, up to this many, widens the beam by as much again.
+pub(super) const MOST_BEAM_GAP: usize = 31;
+
+/// A pass does without the bound while that could cut the children of fewer than one state in this many.
+pub(super) const WORTH_CUTTING: usize = 8;
+/// A pass does without dominance for a few layers if it dropped fewer than one child in this many.
+pub(super) const WORTH_PRUNING: usize = 8;
+
+/// The percentage of its width that a pass keeps exact in its first layer. The share rises evenly to all of it.
+pub(super) const FIRST_EXACT_PERCENT: usize = 10;
+/// A pass tries to keep its layers within this many times its width.
+pub(super) const LAYER_WIDTHS: usize = 12;
+/// A weak state that takes in others must keep a share of its distance from the exact states, the *caution*. It is at
+/// most this percentage.
+pub(super) const MOST_CAUTION: usize = 60;
+/// The caution is at least minus this percentage, which lets unions pass the weakest exact states.
+pub(super) const LEAST_CAUTION: usize = 100;
+/// How fast the caution follows the size of the layers.
+pub(super) const CAUTION_STEP: usize = 40;
+/// States are united only within blocks of this many like ones.
+pub(super) const UNION_BLOCK: usize = 512;
+
+/// The percentage of the regions, from the start outward, among which there is no landmark.
+pub(super) const NEAR_PERCENT: usize = 50;
+/// Twice as many shortest paths make a landmark nearer by this many hundredths of a step.
+pub(super) const PATHS_BONUS: usize = 24;

@@ -1,0 +1,140 @@
+//! How weak a state is, judged by its distances to landmarks that are spread over the far part of the board.
+
+use crate::fixed::executor::Executor;
+use crate::fixed::layer::{Layer, Tag};
+use crate::vector::{Bits, Kernel, Vector};
+
+pub(in crate::fixed) const LANDMARKS: usize = 64;
+/// The states whose profiles one task works out.
+const TASK: usize = 256;
+
+/// For each landmark, the square of the distance to it, scaled so that the sum fits 16 bits.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(in crate::fixed) struct Profile(pub [u16; LANDMARKS]);
+
+impl Profile {
+    /// The profile of the union of two states.
+    #[inline(always)]
+    pub fn unite(&mut self, other: &Self) {
+        for landmark in 0..LANDMARKS {
+            self.0[landmark] = self.0[landmark].min(other.0[landmark]);
+        }
+    }
+
+    /// Four landmarks a word.
+    #[inline(always)]
+    pub fn words(&self) -> [u64; LANDMARKS / 4] {
+        let mut words = [0; LANDMARKS / 4];
+        for (word, &[a, b, c, d]) in words.iter_mut().zip(self.0.as_chunks().0) {
+            *word = u64::from(a) | u64::from(b) << 16 | u64::from(c) << 32 | u64::from(d) << 48;
+        }
+        words
+    }
+
+    #[inline(always)]
+    pub fn from_words(words: [u64; LANDMARKS / 4]) -> Self {
+        Self(std::array::from_fn(|landmark| (words[landmark / 4] >> (landmark % 4 * 16)) as u16))
+    }
+
+    /// The higher, the farther the state is from a win.
+    #[inline(always)]
+    pub fn weakness(&self) -> u16 {
+        let mut sum = 0u16;
+        for cost in self.0 {
+            sum = sum.wrapping_add(cost);
+        }
+        sum
+    }
+}
+
+/// The profiles of some states. It keeps its memory for the next ones.
+#[derive(Default)]
+pub(in crate::fixed) struct Profiles {
+    /// It may be longer than `weakness`.
+    profiles: Vec<Profile>,
+    weakness: Vec<u16>,
+}
+
+impl Profiles {
+    pub fn all(&self) -> &[Profile] {
+        &self.profiles[..self.weakness.len()]
+    }
+
+    pub fn weakness(&self) -> &[u16] {
+        &self.weakness
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.profiles[..])
+    }
+
+    /// Works out those of these `states` of `layer` from those of all `regions`, and of the layer's `parents` if known.
+    pub fn fill(
+        &mut self,
+        regions: &[Profile],
+        layer: &Layer,
+        states: &[u32],
+        parents: Option<(&Layer, &[Profile])>,
+        executor: Executor<'_>,
+    ) {
+        let mut common = regions[0];
+        if parents.is_none() {
+            regions[..layer.start].iter().for_each(|region| common.unite(region));
+        }
+        if self.profiles.capacity() < states.len() {
+            self.profiles = Vec::new();
+            self.profiles = layer.pages.list(2 * states.len());
+        }
+        self.profiles.resize(self.profiles.len().max(states.len()), common);
+        self.weakness.resize(states.len(), 0);
+        let mut tasks: Vec<_> = self.profiles.chunks_mut(TASK).zip(self.weakness.chunks_mut(TASK)).collect();
+        executor.for_each_chunk(&mut tasks, 1, |index, task| {
+            let ((profiles, weakness), regions) = (&mut task[0], &regions[layer.start..]);
+            executor.run(Fill { regions, common, layer, states: &states[index * TASK..], parents, profiles, weakness });
+        });
+    }
+}
+
+/// A state's profile is the least of those of its regions.
+struct Fill<'a> {
+    /// From the start of the layer's window on.
+    regions: &'a [Profile],
+    /// That of the regions before the window, if there are no `parents`.
+    common: Profile,
+    layer: &'a Layer,
+    states: &'a [u32],
+    parents: Option<(&'a Layer, &'a [Profile])>,
+    profiles: &'a mut [Profile],
+    weakness: &'a mut [u16],
+}
+
+impl Kernel for Fill<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Self { regions, common, layer, states, parents, profiles, weakness } = self;
+        // The regions of the last parent, which the next child most likely shares.
+        let (mut counted, mut last_parent) = (vec![0; layer.words], usize::MAX);
+        for ((&state, stored), weakness) in states.iter().zip(profiles).zip(weakness) {
+            let (row, mut known) = (layer.row(state as usize), &common);
+            if let Some((parents, profiles)) = parents {
+                let parent = Tag(row[0]).parent_move().parent();
+                if std::mem::replace(&mut last_parent, parent) != parent {
+                    for (counted, word) in counted.iter_mut().zip(parents.words_from(parent, layer.start)) {
+                        *counted = word;
+                    }
+                }
+                known = &profiles[parent];
+            }
+            let mut profile = *known;
+            for (word, (&held, &counted)) in row[1..].iter().zip(&counted).enumerate() {
+                for bit in Bits(held & !counted) {
+                    profile.unite(&regions[word * 64 + bit]);
+                }
+            }
+            (*stored, *weakness) = (profile, profile.weakness());
+        }
+    }
+}
