@@ -40,14 +40,14 @@ impl<V: Vector> Batch<'_, V> {
         }
         self.window.end = graph.ahead(self.window.end);
         let mut grew = V::none();
-        for (reach, &[a, b, c, d]) in reach[self.window.clone()].iter_mut().zip(&graph.near[self.window.clone()]) {
-            let gain = flooded[a as usize] | flooded[b as usize] | flooded[c as usize] | flooded[d as usize];
+        let near = graph.near.read(self.window.clone(), flooded);
+        for (reach, (_, [a, b, c, d])) in reach[self.window.clone()].iter_mut().zip(near) {
+            let gain = a | b | c | d;
             grew = grew | gain.minus(*reach);
             *reach = *reach | gain;
         }
-        for extra in graph.extras(&self.window) {
-            let ([a, b, c], reach) = (extra.near, &mut reach[extra.region as usize]);
-            let gain = flooded[a as usize] | flooded[b as usize] | flooded[c as usize];
+        for (region, [_, a, b, c]) in graph.extras.read(graph.extras_of(&self.window), flooded) {
+            let (gain, reach) = (a | b | c, &mut reach[region]);
             grew = grew | gain.minus(*reach);
             *reach = *reach | gain;
         }
@@ -58,7 +58,7 @@ impl<V: Vector> Batch<'_, V> {
     #[inline(always)]
     pub fn finish_colors(&mut self) -> V {
         let graph = self.graph;
-        let (reach, start) = (&mut *self.reach, self.window.start as u32);
+        let (reach, start) = (&mut *self.reach, self.window.start);
         loop {
             let (mut played, mut won) = (false, V::all());
             for (info, finished) in graph.colors.iter().zip(self.finished.iter_mut()) {
@@ -68,21 +68,18 @@ impl<V: Vector> Batch<'_, V> {
                     break;
                 }
                 let mut due = V::all().minus(*finished);
-                for &[a, b, c, d] in graph.members(info) {
-                    if a < start {
+                if !(due & reach[info.last]).any() {
+                    won = won & *finished;
+                    continue;
+                }
+                for (first, [a, b, c, d]) in graph.lists.read(info.members.clone(), reach) {
+                    if first < start {
                         break;
                     }
-                    due = due & reach[a as usize] & reach[b as usize] & reach[c as usize] & reach[d as usize];
+                    due = due & a & b & c & d;
                 }
                 if due.any() {
-                    for regions in graph.around(info) {
-                        if regions[0] < start {
-                            break;
-                        }
-                        for &region in regions {
-                            reach[region as usize] = reach[region as usize] | due;
-                        }
-                    }
+                    graph.lists.set_lanes(info.around.clone(), start, reach, due);
                     self.window.end = self.window.end.max(graph.ahead(info.last + 1));
                     (*finished, played) = (*finished | due, true);
                 }
@@ -121,13 +118,12 @@ impl<V: Vector> Batch<'_, V> {
         }
         self.window.end = graph.ahead(self.window.end);
         let window = self.window.clone();
-        let regions = reach[window.clone()].iter().zip(&graph.near[window.clone()]);
-        for (next, (&own, &[a, b, c, d])) in next[window].iter_mut().zip(regions) {
-            *next = own | reach[a as usize] | reach[b as usize] | reach[c as usize] | reach[d as usize];
+        let regions = reach[window.clone()].iter().zip(graph.near.read(window.clone(), reach));
+        for (next, (&own, (_, [a, b, c, d]))) in next[window].iter_mut().zip(regions) {
+            *next = own | a | b | c | d;
         }
-        for extra in graph.extras(&self.window) {
-            let ([a, b, c], next) = (extra.near, &mut next[extra.region as usize]);
-            *next = *next | reach[a as usize] | reach[b as usize] | reach[c as usize];
+        for (region, [_, a, b, c]) in graph.extras.read(graph.extras_of(&self.window), reach) {
+            next[region] = next[region] | a | b | c;
         }
         std::mem::swap(&mut self.reach, &mut self.spare);
     }

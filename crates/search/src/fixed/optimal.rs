@@ -10,7 +10,8 @@ use super::measure::measure;
 use super::refute::{Verdict, refute};
 use super::search::{Halt, Search};
 use super::tuning::{
-    BEAM_PERCENT, BEAM_SHARE, BEAM_SPACING, FAR_MISS_GROWTH, MOST_BEAM_GAP, NEAR_MISS_GROWTH, NEAR_PROOF, Tuning,
+    BEAM_PERCENT, BEAM_SHARE, BEAM_SPACING, FAR_MISS_GROWTH, LONG_GAME, MOST_BEAM_GAP, NEAR_MISS_GROWTH, NEAR_PROOF,
+    SHORT_GAME_DOUBLINGS, Tuning,
 };
 use super::unite::Landmarks;
 use super::{beam, ida};
@@ -56,7 +57,7 @@ fn sweep(
     let mut next_beam = None;
     while !update_bounds(search, history, &layer) {
         if layer.len() <= next_beam.unwrap_or(tuning.first_beam) {
-            if next_beam.is_some() && layer.len() > tuning.largest_sweep {
+            if next_beam.is_some() && is_too_large(layer.len(), search.bounds.upper() - history.depth(), tuning) {
                 return Ok(Some(layer));
             }
             let limit = search.bounds.upper() - 1;
@@ -74,6 +75,11 @@ fn sweep(
         layer = layer.pick(&layer.find(|row| history.depth() + Tag(row[0]).bound() < search.bounds.upper()));
     }
     Ok(None)
+}
+
+/// Whether unions would pay from a layer of `states` on. They cost more a state, so the end must still be far.
+fn is_too_large(states: usize, moves_left: usize, tuning: Tuning) -> bool {
+    states > tuning.largest_sweep << LONG_GAME.saturating_sub(moves_left).min(SHORT_GAME_DOUBLINGS)
 }
 
 /// Draws the conclusions from a whole layer of the sweep. Returns whether the search is over.

@@ -8,6 +8,8 @@ use std::ops::Range;
 use floodq_common::limits::MAX_COLORS;
 use floodq_common::puzzle::RegionGraph;
 
+use crate::vector::Quads;
+
 pub(super) struct PackedGraph {
     /// The graph's number for each region.
     pub regions: Vec<u32>,
@@ -16,12 +18,12 @@ pub(super) struct PackedGraph {
     /// The colors that occur outside the start.
     pub colors: Vec<ColorInfo>,
     /// Four neighbors of each region, padded with the region itself. A fixed count spares the kernels a branch.
-    pub near: Vec<[u32; 4]>,
-    /// The neighbors past those four, in the order of their regions.
-    extras: Vec<ExtraNeighbors>,
+    pub near: Quads,
+    /// The neighbors past those four, in the order of their regions. Each quad is a region and three of them.
+    pub extras: Quads,
     borders: Vec<Border>,
     /// The lists that `colors` point into, each from its farthest region back, and padded with the start to fours.
-    lists: Vec<u32>,
+    pub lists: Quads,
 }
 
 /// What the search knows of one color.
@@ -31,15 +33,10 @@ pub(super) struct ColorInfo {
     pub name: u8,
     /// Its region farthest from the start. The target has no finishing move, as if it had a region past the last.
     pub last: usize,
-    members: Range<usize>,
-    around: Range<usize>,
-}
-
-/// Three more neighbors of a region, padded with the region itself.
-#[derive(Clone, Default)]
-pub(super) struct ExtraNeighbors {
-    pub region: u32,
-    pub near: [u32; 3],
+    /// The quads that list its regions.
+    pub members: Range<usize>,
+    /// The quads that list the regions that touch it.
+    pub around: Range<usize>,
 }
 
 /// What crosses the border just before a region.
@@ -60,10 +57,10 @@ impl PackedGraph {
             regions: Vec::new(),
             color_of: Vec::new(),
             colors: Vec::with_capacity(graph.color_count()),
-            near: Vec::with_capacity(count),
-            extras: Vec::new(),
+            near: Quads::default(),
+            extras: Quads::default(),
             borders: vec![Border::default(); count + 1],
-            lists: Vec::new(),
+            lists: Quads::default(),
         };
         let colors_around = packed.walk(graph, start);
         packed.list_colors(graph, &colors_around);
@@ -76,7 +73,7 @@ impl PackedGraph {
         let (mut places, mut found) = (vec![u32::MAX; count], 1);
         let (mut regions, mut colors_around) = (vec![start as u32; count + 1], Vec::with_capacity(count));
         let (mut near, mut extra_count) = (vec![0; count + 7], 0);
-        self.extras.resize(1 + 2 * graph.edge_count() / 3, ExtraNeighbors::default());
+        let (mut firsts, mut extras) = (Vec::with_capacity(count), vec![[0; 4]; 1 + 2 * graph.edge_count() / 3]);
         places[start] = 0;
         for place in 0..count {
             let (neighbors, region, mut colors) = (graph.neighbors(regions[place] as usize), place as u32, 0);
@@ -91,17 +88,18 @@ impl PackedGraph {
                 colors |= 1 << graph.colors()[neighbor as usize];
             }
             colors_around.push(colors);
-            self.near.push([near[0], near[1], near[2], near[3]]);
+            firsts.push([near[0], near[1], near[2], near[3]]);
             near[neighbors.len()..][..2].fill(region);
             for at in (4..neighbors.len().max(5)).step_by(3) {
-                self.extras[extra_count] = ExtraNeighbors { region, near: [near[at], near[at + 1], near[at + 2]] };
+                extras[extra_count] = [region, near[at], near[at + 1], near[at + 2]];
                 extra_count += usize::from(at < neighbors.len());
             }
             let border = &mut self.borders[place + 1];
             (border.ahead, border.first_extra) = (found as u32, extra_count as u32);
         }
         regions.truncate(count);
-        self.regions = regions;
+        extras.truncate(extra_count);
+        (self.regions, self.near, self.extras) = (regions, Quads::new(firsts), Quads::new(extras));
         colors_around
     }
 
@@ -125,15 +123,16 @@ impl PackedGraph {
 
         // The start's neighbors are always in reach, so no list needs them.
         let beyond_start = self.borders[1].ahead as usize..self.regions.len();
-        let mut lists = vec![0; self.regions.len() + 2 * graph.edge_count() + 8 * self.colors.len()];
-        let mut end = 0;
+        let mut quads = vec![[0; 4]; (self.regions.len() + 2 * graph.edge_count()) / 4 + 2 * self.colors.len() + 1];
+        let (lists, mut end) = (quads.as_flattened_mut(), 0);
         for (color, info) in self.colors.iter_mut().enumerate() {
             let is_member = |place: usize| usize::from(self.color_of[place]) == color;
-            info.members = append(&mut lists, &mut end, beyond_start.clone(), is_member);
+            info.members = append(lists, &mut end, beyond_start.clone(), is_member);
             info.around =
-                append(&mut lists, &mut end, beyond_start.clone(), |place| colors_around[place] >> info.name & 1 == 1);
+                append(lists, &mut end, beyond_start.clone(), |place| colors_around[place] >> info.name & 1 == 1);
         }
-        self.lists = lists;
+        quads.truncate(end / 4);
+        self.lists = Quads::new(quads);
     }
 
     /// The number of regions.
@@ -144,30 +143,13 @@ impl PackedGraph {
 
     /// The neighbors of a region. It may list the region itself too.
     pub fn neighbors(&self, region: usize) -> impl Iterator<Item = usize> {
-        let extras = self.extras(&(region..region + 1)).iter().flat_map(|extra| extra.near);
-        self.near[region].into_iter().chain(extras).map(|neighbor| neighbor as usize)
+        self.near.places(region..region + 1).chain(self.extras.places(self.extras_of(&(region..region + 1))))
     }
 
-    /// The regions of a color, from the farthest back.
+    /// The quads of `extras` that belong to these regions.
     #[inline(always)]
-    pub fn members(&self, info: &ColorInfo) -> &[[u32; 4]] {
-        self.fours(&info.members)
-    }
-
-    /// The regions that touch a color, from the farthest back.
-    #[inline(always)]
-    pub fn around(&self, info: &ColorInfo) -> &[[u32; 4]] {
-        self.fours(&info.around)
-    }
-
-    #[inline(always)]
-    fn fours(&self, list: &Range<usize>) -> &[[u32; 4]] {
-        &self.lists.as_chunks().0[list.start / 4..list.end / 4]
-    }
-
-    #[inline(always)]
-    pub fn extras(&self, regions: &Range<usize>) -> &[ExtraNeighbors] {
-        &self.extras[self.borders[regions.start].first_extra as usize..self.borders[regions.end].first_extra as usize]
+    pub fn extras_of(&self, regions: &Range<usize>) -> Range<usize> {
+        self.borders[regions.start].first_extra as usize..self.borders[regions.end].first_extra as usize
     }
 
     /// No region from `start` on has a neighbor before this one.
@@ -190,7 +172,7 @@ impl PackedGraph {
     }
 }
 
-/// Lists the `places` that `belongs` picks, the last first, and pads them with the start to fours.
+/// Lists the `places` that `belongs` picks, the last first, and pads them with the start to fours. Returns their quads.
 fn append(lists: &mut [u32], end: &mut usize, places: Range<usize>, belongs: impl Fn(usize) -> bool) -> Range<usize> {
     let (start, mut next) = (*end, *end);
     for place in places.rev() {
@@ -199,5 +181,5 @@ fn append(lists: &mut [u32], end: &mut usize, places: Range<usize>, belongs: imp
     }
     lists[next] = 0;
     *end = next.next_multiple_of(4);
-    start..*end
+    start / 4..*end / 4
 }

@@ -23,6 +23,11 @@ const FIRST_BEAM: usize = 128;
 const LARGEST_SWEEP: usize = 300;
 const FIRST_WIDTH: usize = 32;
 
+/// With fewer paid moves left than this, each one fewer doubles the layers that the sweep goes on with.
+pub(super) const LONG_GAME: usize = 15;
+/// It does so this many times at most.
+pub(super) const SHORT_GAME_DOUBLINGS: usize = 5;
+
 /// A beam keeps one state in this many of the sweep's layer that it starts from.
 pub(super) const BEAM_SHARE: usize = 8;
 /// The sweep's layers grow by this much from one beam to the next.

@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 mod level;
+mod lookup;
 mod portable;
 mod scratch;
 mod transpose;
@@ -17,6 +18,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 pub(crate) use level::SimdLevel;
 pub use level::{check_vector_path, vector_path};
+pub(crate) use lookup::{AndTable, Quads};
 pub(crate) use scratch::{Aligned, Scratch};
 
 /// The lanes of the widest vector.
@@ -34,7 +36,7 @@ pub(crate) trait Kernel {
 ///
 /// # Safety
 ///
-/// The type is exactly `WORDS` words, of which any bits are valid, and is aligned to 8, 16, 32 or 64 bytes.
+/// The type is exactly `WORDS` words, which is 4 or 8. Any bits are valid, and it is aligned to at most 64 bytes.
 pub(crate) unsafe trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {

@@ -5,8 +5,8 @@
 
 use super::BLOCK;
 use crate::fixed::layer::Layer;
-use crate::fixed::slices::{fill_and_table, slot, transpose_all};
-use crate::vector::{Bits, Kernel, Scratch, Vector, words, words_mut};
+use crate::fixed::slices::{slot, transpose_all};
+use crate::vector::{AndTable, Bits, Kernel, Scratch, Vector, words, words_mut};
 
 /// 16 entries for each nibble of a word.
 const TABLE: usize = 256;
@@ -132,16 +132,13 @@ impl<V: Vector> Open<'_, V> {
     /// Keeps the containers that hold all that a state does of `NIBBLES` times four columns, and the states that have any.
     #[inline(always)]
     fn narrow<const NIBBLES: usize>(&mut self, columns: &[V], keys: Keys<'_>, table: &mut [V; TABLE]) {
-        fill_and_table::<V, NIBBLES>(columns, table);
+        let mut table = AndTable(table);
+        table.fill::<NIBBLES>(columns);
         let mut kept = 0;
         for at in 0..self.count.min(BLOCK) {
             let state = usize::from(self.states[at]) % BLOCK;
             let key = keys.slots[state / V::LANES * keys.regions * V::WORDS + slot::<V>(state % V::LANES)];
-            let mut halves = [self.containers[at], V::all()];
-            for nibble in 0..NIBBLES {
-                halves[nibble % 2] = halves[nibble % 2] & table[nibble * 16 + (key >> (nibble * 4)) as usize % 16];
-            }
-            let containers = halves[0] & halves[1];
+            let containers = table.and::<NIBBLES>(self.containers[at], key);
             (self.states[kept % BLOCK], self.containers[kept % BLOCK]) = (state as u16, containers);
             kept += usize::from(containers.any());
         }

@@ -5,9 +5,9 @@
 
 use crate::fixed::executor::Executor;
 use crate::fixed::layer::Layer;
-use crate::fixed::slices::{fill_and_table, slot, transpose_all};
+use crate::fixed::slices::{slot, transpose_all};
 use crate::fixed::split::Split;
-use crate::vector::{Aligned, Bits, Kernel, MAX_LANES, Scratch, Vector, words, words_mut};
+use crate::vector::{Aligned, AndTable, Bits, Kernel, MAX_LANES, Scratch, Vector, words, words_mut};
 
 /// For fewer states than this, a table of ANDs costs more than it saves.
 const WORTH_A_TABLE: usize = 16;
@@ -196,7 +196,7 @@ impl<V: Vector> Leaf<'_, V> {
         containers: &mut [V; MAX_LANES],
         table: &mut [V; 256],
     ) -> usize {
-        let mut count = queries.len();
+        let (mut count, mut table) = (queries.len(), AndTable(table));
         containers[..count].fill(self.used);
         // Few sets hold the farthest regions, so those rule out the most.
         for (word, &common) in self.common.iter().enumerate().rev() {
@@ -205,22 +205,18 @@ impl<V: Vector> Leaf<'_, V> {
             }
             let (columns, mut kept, tabled) = (&self.columns[word * 64..][..64], 0, count >= WORTH_A_TABLE);
             if tabled {
-                fill_and_table::<V, 16>(columns, table);
+                table.fill::<16>(columns);
             }
             for at in 0..count {
-                let (query, mut halves) = (queries[at], [containers[at % MAX_LANES], V::all()]);
+                let (query, mut left) = (queries[at], containers[at % MAX_LANES]);
                 let key = keys[query as usize * self.union.len() + word];
                 if tabled {
-                    for nibble in 0..16 {
-                        halves[nibble % 2] =
-                            halves[nibble % 2] & table[nibble * 16 + (key >> (nibble * 4)) as usize % 16];
-                    }
+                    left = table.and::<16>(left, key);
                 } else {
                     for bit in Bits(key & !common) {
-                        halves[0] = halves[0] & columns[bit];
+                        left = left & columns[bit];
                     }
                 }
-                let left = halves[0] & halves[1];
                 (queries[kept], containers[kept % MAX_LANES]) = (query, left);
                 kept += usize::from(left.any());
             }
