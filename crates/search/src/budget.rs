@@ -12,12 +12,19 @@ use crate::progress::Observer;
 pub struct StopFlag {
     raised: Arc<AtomicBool>,
     parent: Option<Arc<Self>>,
+    must_stop: Option<fn() -> bool>,
 }
 
 impl StopFlag {
     /// A flag that is not raised.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A flag that also rises once `must_stop` says so. Searches call it often, on their own threads, so it must be quick.
+    #[doc(hidden)]
+    pub fn polling(must_stop: fn() -> bool) -> Self {
+        Self { must_stop: Some(must_stop), ..Self::default() }
     }
 
     /// Raises the flag, for good.
@@ -27,12 +34,15 @@ impl StopFlag {
 
     /// Whether the flag is raised.
     pub fn is_stopped(&self) -> bool {
+        if self.must_stop.is_some_and(|must_stop| !self.raised.load(Ordering::Relaxed) && must_stop()) {
+            self.stop();
+        }
         self.raised.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_stopped())
     }
 
     /// A flag that can be raised by itself, and that also counts as raised whenever this one is.
     pub(crate) fn child(&self) -> Self {
-        Self { raised: Arc::default(), parent: Some(Arc::new(self.clone())) }
+        Self { parent: Some(Arc::new(self.clone())), ..Self::default() }
     }
 }
 

@@ -19,6 +19,7 @@ mod free;
 mod pages;
 mod pool;
 mod progress;
+mod solution;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,8 @@ mod vector;
 pub use budget::StopFlag;
 pub use cache::Cache;
 pub use floodq_common::{Algorithm, Board, Cell, Job, Lattice, Move, Outcome, Puzzle, Rules, Stats, Status};
+pub use floodq_proof::LostSets;
 pub use progress::Progress;
-pub use solver::{Solution, SolveError, Solver};
+pub use solution::{Solution, SolveError};
+pub use solver::Solver;
 pub use vector::{check_vector_path, vector_path};

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use floodq_common::puzzle::RegionGraph;
-use floodq_common::{Algorithm, Game, Job, Move, Outcome, Puzzle, Rules, Stats};
+use floodq_common::{Algorithm, Job, Outcome, Puzzle, Rules, Stats};
+use floodq_proof::LostSets;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use web_time::Instant;
 
@@ -13,41 +14,8 @@ use crate::budget::{Budget, StopFlag};
 use crate::cache::Cache;
 use crate::engine::{Method, Origin, Plan};
 use crate::progress::{Callback, Observer, Progress};
+use crate::solution::{Solution, SolveError, refereed_moves};
 use crate::{fixed, free};
-
-/// Winning moves, and how far from the shortest they can be.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Solution {
-    /// Moves that the referee has seen win.
-    pub moves: Vec<Move>,
-    /// No solution is shorter than this.
-    pub lower_bound: usize,
-    /// The size of the graph and the work done.
-    pub stats: Stats,
-}
-
-impl Solution {
-    /// Whether the moves are proven to be the fewest.
-    pub fn is_optimal(&self) -> bool {
-        self.moves.len() == self.lower_bound
-    }
-}
-
-/// Why a puzzle got no solution.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SolveError {
-    /// The algorithm does not play by the puzzle's rules.
-    #[error("the algorithm {0} plays fixed rules only: for free rules use optimal, beam or greedy")]
-    NeedsFixedRules(Algorithm),
-    /// This build has no engine for the algorithm.
-    #[error("the algorithm {0} is not supported")]
-    Unsupported(Algorithm),
-    /// The referee refused an engine's answer. This is a fault in floodq.
-    #[error("the solver's answer was wrong ({0}): please report this board")]
-    Refused(String),
-}
 
 /// Solves puzzles. It holds only settings, so it is cheap to clone and safe to share.
 #[derive(Clone, Debug)]
@@ -153,8 +121,42 @@ impl Solver {
         self.run_sharing(job, &AtomicUsize::new(1))
     }
 
-    /// The one function that turns a job into an outcome, beside `sharers` searches in all.
-    pub(crate) fn run_sharing(&self, mut job: Job, sharers: &AtomicUsize) -> Outcome {
+    /// As [`solve`](Self::solve) under [`Algorithm::Optimal`], with the sets that prove the lower bound to a checker.
+    ///
+    /// The search gets half the memory, and the sets the rest. If that runs out, the answer is `bounded`.
+    pub fn prove(&self, puzzle: &Puzzle) -> Result<(Solution, LostSets), SolveError> {
+        if puzzle.rules() == Rules::Free {
+            return Err(SolveError::NoProofUnderFreeRules);
+        }
+        let (mut sets, sharers) = (LostSets::default(), AtomicUsize::new(1));
+        let solution = self.run_engine(puzzle, self.budget(self.settings, &sharers), |graph, origin, budget| {
+            let start = if let Origin::Start(start) = origin { Some(start) } else { None };
+            let plan;
+            (plan, sets) = self.install(|| fixed::prove(graph, start, budget));
+            (plan, false)
+        })?;
+        Ok((solution, sets))
+    }
+
+    /// As [`run`](Self::run), by way of [`prove`](Self::prove). The sets are empty if the outcome has no solution.
+    pub fn run_with_proof(&self, mut job: Job) -> (Outcome, LostSets) {
+        job.algorithm = Some(Algorithm::Optimal);
+        let mut sets = LostSets::default();
+        let outcome = self.answer(job, |puzzle, settings| {
+            let solution;
+            (solution, sets) = Self { settings, ..self.clone() }.prove(puzzle)?;
+            Ok(solution)
+        });
+        (outcome, sets)
+    }
+
+    /// Answers one job, beside `sharers` searches in all.
+    pub(crate) fn run_sharing(&self, job: Job, sharers: &AtomicUsize) -> Outcome {
+        self.answer(job, |puzzle, settings| self.solve_with(puzzle, settings, sharers))
+    }
+
+    /// The one function that turns a job into an outcome.
+    fn answer(&self, mut job: Job, solve: impl FnOnce(&Puzzle, Settings) -> Result<Solution, SolveError>) -> Outcome {
         let puzzle = match Puzzle::new(&job.board) {
             Ok(puzzle) => puzzle,
             Err(error) => return Outcome::invalid(job, error),
@@ -164,13 +166,13 @@ impl Solver {
         job.board.rules = Some(puzzle.rules());
         job.board.lattice = Some(puzzle.lattice());
         job.board.start = puzzle.start().filter(|_| !puzzle.has_best_start());
-        match self.solve_with(&puzzle, settings, sharers) {
+        match solve(&puzzle, settings) {
             Ok(Solution { moves, lower_bound, stats }) => {
                 job.board.start = puzzle.start().map(|start| moves.first().map_or(start, |first| first.cell()));
                 Outcome::solved(job, moves, lower_bound, stats)
             }
-            Err(error @ (SolveError::NeedsFixedRules(_) | SolveError::Unsupported(_))) => Outcome::invalid(job, error),
             Err(error @ SolveError::Refused(_)) => Outcome::failed(job, error),
+            Err(error) => Outcome::invalid(job, error),
         }
     }
 
@@ -227,30 +229,42 @@ impl Solver {
     }
 
     fn solve_with(&self, puzzle: &Puzzle, settings: Settings, sharers: &AtomicUsize) -> Result<Solution, SolveError> {
-        let began = Instant::now();
-        let (method, observer) = (settings.method, self.on_progress.clone().map(Observer::new));
-        let budget = Budget { observer: observer.as_ref(), ..self.budget(settings, sharers) };
+        let method = settings.method;
         if !fixed::ALGORITHMS.contains(&method.algorithm) {
             return Err(SolveError::Unsupported(method.algorithm));
         }
         if puzzle.rules() == Rules::Free && !free::ALGORITHMS.contains(&method.algorithm) {
             return Err(SolveError::NeedsFixedRules(method.algorithm));
         }
-        let graph = RegionGraph::new(puzzle);
+        self.run_engine(puzzle, self.budget(settings, sharers), |graph, origin, budget| {
+            let engine = || match origin {
+                Origin::Anywhere => free::solve(graph, method, budget),
+                Origin::Start(start) => fixed::solve(graph, start, method, budget),
+                Origin::BestStart => fixed::solve_from_best_start(graph, method, budget),
+            };
+            match &self.cache {
+                Some(cache) if method.algorithm == Algorithm::Optimal => {
+                    cache.recall_or(graph, origin, || self.install(engine))
+                }
+                _ => (self.install(engine), false),
+            }
+        })
+    }
+
+    /// `engine` gives a plan, and whether that came from the cache.
+    fn run_engine(
+        &self,
+        puzzle: &Puzzle,
+        budget: Budget<'_>,
+        engine: impl FnOnce(&RegionGraph, Origin, Budget<'_>) -> (Plan, bool),
+    ) -> Result<Solution, SolveError> {
+        let (began, observer) = (Instant::now(), self.on_progress.clone().map(Observer::new));
+        let (graph, budget) = (RegionGraph::new(puzzle), Budget { observer: observer.as_ref(), ..budget });
         let origin = match puzzle.start().and_then(|cell| graph.region_at(cell)) {
             Some(_) if puzzle.has_best_start() => Origin::BestStart,
             start => start.map_or(Origin::Anywhere, Origin::Start),
         };
-        let engine = || match origin {
-            Origin::Anywhere => free::solve(&graph, method, budget),
-            Origin::Start(start) => fixed::solve(&graph, start, method, budget),
-            Origin::BestStart => fixed::solve_from_best_start(&graph, method, budget),
-        };
-        let search = || self.install(engine);
-        let (plan, cached) = match &self.cache {
-            Some(cache) if method.algorithm == Algorithm::Optimal => cache.recall_or(&graph, origin, search),
-            _ => (search(), false),
-        };
+        let (plan, cached) = engine(&graph, origin, budget);
 
         let moves = refereed_moves(puzzle, &graph, &plan).map_err(SolveError::Refused)?;
         budget.report(moves.len(), plan.lower_bound);
@@ -260,40 +274,5 @@ impl Solver {
             (plan.first_bound, plan.expanded, plan.transpositions);
         (stats.cached, stats.seconds) = (cached, began.elapsed().as_secs_f64());
         Ok(Solution { moves, lower_bound: plan.lower_bound, stats })
-    }
-}
-
-/// The plan as moves on cells, once the referee has seen them win.
-fn refereed_moves(puzzle: &Puzzle, graph: &RegionGraph, plan: &Plan) -> Result<Vec<Move>, String> {
-    let start = puzzle.start().filter(|_| !puzzle.has_best_start());
-    let cell = |region: u32| start.unwrap_or_else(|| graph.anchor(region as usize));
-    let moves: Vec<Move> =
-        plan.steps.iter().map(|step| Move::new(cell(step.region), puzzle.colors()[usize::from(step.color)])).collect();
-    if !Game::is_won_by(puzzle, &moves).map_err(|error| error.to_string())? {
-        return Err("its moves do not win".into());
-    }
-    if plan.lower_bound > moves.len() {
-        return Err("its lower bound is above its own length".into());
-    }
-    Ok(moves)
-}
-
-#[cfg(test)]
-mod tests {
-    use floodq_common::Board;
-
-    use super::*;
-    use crate::engine::Step;
-
-    #[test]
-    fn the_referee_refuses_a_wrong_plan() {
-        let puzzle = Puzzle::new(&Board::new(["abc"])).unwrap();
-        let judge = |colors: &[u8], lower_bound| {
-            let steps = colors.iter().map(|&color| Step { region: 0, color }).collect();
-            refereed_moves(&puzzle, &RegionGraph::new(&puzzle), &Plan { steps, lower_bound, ..Plan::default() })
-        };
-        assert!(judge(&[1, 2], 2).is_ok());
-        assert!(judge(&[2, 1], 2).is_err());
-        assert!(judge(&[1, 2], 3).is_err());
     }
 }

@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use floodq_common::Algorithm;
 use floodq_common::puzzle::RegionGraph;
+use floodq_proof::LostSets;
 
 use super::bounds::Bounds;
-use super::evidence::Evidence;
 use super::executor::Executor;
 use super::flood::Flood;
-use super::lost::Lost;
-use super::memory::Memory;
+use super::knowledge::Knowledge;
 use super::packed::PackedGraph;
 use super::search::Search;
 use super::tuning::Tuning;
@@ -29,26 +28,15 @@ pub(crate) struct Analysis<'a> {
     regions: &'a RegionGraph,
     start: usize,
     graph: PackedGraph,
-    memory: Memory,
-    pub(super) lost: Lost,
-    evidence: Evidence,
+    pub(super) knowledge: Knowledge,
     pub(super) tuning: Tuning,
 }
 
 impl<'a> Analysis<'a> {
     /// Every region must be connected to `start`.
     pub fn new(regions: &'a RegionGraph, start: usize) -> Self {
-        let memory = Memory::default();
-        let (lost, evidence) = (Lost::new(&memory), Evidence::new(&memory));
-        Self {
-            regions,
-            start,
-            graph: PackedGraph::new(regions, start),
-            memory,
-            lost,
-            evidence,
-            tuning: Tuning::default(),
-        }
+        let graph = PackedGraph::new(regions, start);
+        Self { regions, start, graph, knowledge: Knowledge::new(), tuning: Tuning::default() }
     }
 
     /// The shortest finish after the colors `played`, which may stop short of a proof as `wanted` allows.
@@ -66,14 +54,11 @@ impl<'a> Analysis<'a> {
         method: Method,
         executor: Executor<'_>,
     ) -> Plan {
-        for (moves, layer) in self.evidence.layers() {
-            self.lost.add(moves, layer.clone(), executor);
-        }
-        self.evidence = Evidence::new(&self.memory);
+        self.knowledge.absorb_evidence(executor);
         let position = Flood::after(self.regions, self.start, played);
         let greedy_moves = (method.algorithm == Algorithm::Greedy).then(|| greedy::solve(position.clone()));
         let bounds = Bounds::new(&self.graph, position, wanted, executor.budget);
-        let mut search = Search::new(&self.graph, bounds, &self.memory, &mut self.lost, &mut self.evidence, executor);
+        let mut search = Search::new(&self.graph, bounds, &mut self.knowledge, self.tuning, executor);
         match greedy_moves {
             Some(moves) => search.bounds.consider(moves),
             // The sweep of a small board soon finds a better solution by itself.
@@ -83,7 +68,7 @@ impl<'a> Analysis<'a> {
         // A search that halts has left its best solution and its lower bound in `search`, as one that ends does.
         let result = match method.algorithm {
             _ if search.bounds.is_proven() => Ok(()),
-            Algorithm::Optimal => optimal::solve(&mut search, self.tuning),
+            Algorithm::Optimal => optimal::solve(&mut search),
             Algorithm::Ida => ida::solve(&mut search),
             Algorithm::Astar => astar::solve(&mut search),
             Algorithm::Beam => beam::solve(&mut search, method.beam_width),
@@ -98,5 +83,19 @@ impl<'a> Analysis<'a> {
         let (lower_bound, first_bound) = (bounds.length(bounds.lower()), bounds.length(bounds.first_bound()));
         let steps = bounds.into_moves().into_iter().map(|color| Step { region: self.start as u32, color }).collect();
         Plan { steps, lower_bound, first_bound, expanded, transpositions }
+    }
+
+    /// The sets that prove the lower bound of the only search so far, which must have had `needs_evidence`.
+    pub(super) fn into_lost_sets(self) -> LostSets {
+        let cells = self.graph.regions.iter().map(|&region| self.regions.anchor(region as usize));
+        let (mut sets, mut words) = (LostSets::new(cells.collect()), Vec::new());
+        for (too_few, layer) in self.knowledge.into_sets() {
+            for state in 0..layer.len() {
+                words.clear();
+                words.extend(layer.words_from(state, 0).take(self.graph.len().div_ceil(64)));
+                sets.push(too_few + 1, &words);
+            }
+        }
+        sets
     }
 }

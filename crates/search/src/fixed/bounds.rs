@@ -59,6 +59,11 @@ impl<'a> Bounds<'a> {
         self.unpaid + paid
     }
 
+    /// Whether the caller has no interest in some solutions.
+    pub fn has_ceiling(&self) -> bool {
+        self.ceiling < self.graph.len()
+    }
+
     /// The moves between the bounds.
     pub fn gap(&self) -> usize {
         self.upper().saturating_sub(self.lower)

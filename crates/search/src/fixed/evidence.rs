@@ -31,4 +31,9 @@ impl Evidence {
     pub fn layers(&self) -> impl Iterator<Item = (usize, &Layer)> {
         (0..self.needed).rev().zip(&self.layers)
     }
+
+    /// As [`layers`](Self::layers).
+    pub fn into_layers(self) -> impl Iterator<Item = (usize, Layer)> {
+        (0..self.needed).rev().zip(self.layers)
+    }
 }

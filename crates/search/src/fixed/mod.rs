@@ -15,6 +15,7 @@ mod flood;
 mod greedy;
 mod history;
 mod ida;
+mod knowledge;
 mod layer;
 mod lost;
 mod mcts;
@@ -32,10 +33,13 @@ mod transpositions;
 mod tuning;
 mod unite;
 
+use floodq_common::Algorithm;
 use floodq_common::puzzle::RegionGraph;
+use floodq_proof::LostSets;
 
 pub(crate) use self::analysis::{ALGORITHMS, Analysis};
 use self::executor::Executor;
+use self::tuning::Tuning;
 use crate::budget::Budget;
 use crate::engine::{Method, Plan};
 
@@ -49,4 +53,32 @@ pub(crate) fn solve_from_best_start(graph: &RegionGraph, method: Method, budget:
     best_start::solve(graph, method, budget, |start, shorter_than, method| {
         Analysis::new(graph, start).search(&[], 0..shorter_than, method, Executor::new(budget.unobserved()))
     })
+}
+
+/// The optimal search from `start`, or else from the best start, with the sets that prove its lower bound.
+pub(crate) fn prove(graph: &RegionGraph, start: Option<usize>, budget: Budget<'_>) -> (Plan, LostSets) {
+    prove_with(graph, start, Tuning::default(), budget)
+}
+
+fn prove_with(graph: &RegionGraph, start: Option<usize>, tuning: Tuning, budget: Budget<'_>) -> (Plan, LostSets) {
+    let mut all = LostSets::default();
+    let mut search = |start, shorter_than, method: Method, budget: Budget<'_>| {
+        let mut analysis = Analysis::new(graph, start);
+        analysis.tuning = Tuning { needs_evidence: true, ..tuning };
+        // The other half is for the sets, which take more room once they span the whole board.
+        let budget = Budget { memory: budget.memory.saturating_sub(2 * all.bytes()) / 2, ..budget };
+        let plan = analysis.search(&[], 0..shorter_than, method, Executor::new(budget));
+        if method.algorithm == Algorithm::Optimal {
+            let sets = analysis.into_lost_sets();
+            if all.is_empty() { all = sets } else { all.append(&sets) }
+        }
+        plan
+    };
+    let plan = match start {
+        Some(start) => search(start, usize::MAX, Method::OPTIMAL, budget),
+        None => best_start::solve(graph, Method::OPTIMAL, budget, |start, shorter_than, method| {
+            search(start, shorter_than, method, budget.unobserved())
+        }),
+    };
+    (plan, all)
 }

@@ -16,24 +16,28 @@ use super::tuning::{
 use super::unite::Landmarks;
 use super::{beam, ida};
 
-pub(super) fn solve(search: &mut Search<'_>, tuning: Tuning) -> Result<(), Halt> {
+pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
     let (mut history, mut width) = (History::new(search), 16);
-    let result = match sweep(search, &mut history, &mut width, tuning) {
-        Ok(Some(frontier)) => widen(search, &mut history, &frontier, &mut width, tuning),
+    let result = match sweep(search, &mut history, &mut width) {
+        Ok(Some(frontier)) => widen(search, &mut history, &frontier, &mut width),
         result => result.map(drop),
     };
     if result != Err(Halt::OutOfMemory) {
         return result;
     }
     history.truncate(0);
-    search.lost.clear();
-    search.evidence.truncate(0);
+    let needs_evidence = search.tuning.needs_evidence;
+    if !needs_evidence {
+        search.lost.clear();
+        search.evidence.truncate(0);
+    }
     // Depth-first search finds no solution until the last, so first see what the widest beams that fit can do.
     search.bounds.offer([]);
     let root = search.root();
     while !search.bounds.is_proven() {
         match beam::run(search, &mut history, &root, width) {
             Ok(Coverage::Partial) => width *= 4,
+            Ok(Coverage::Complete) | Err(Halt::OutOfMemory) if needs_evidence => return Err(Halt::OutOfMemory),
             Ok(Coverage::Complete) => search.bounds.mark_proven(),
             Err(Halt::OutOfMemory) => return ida::solve(search),
             Err(Halt::Stopped) => return Err(Halt::Stopped),
@@ -45,19 +49,17 @@ pub(super) fn solve(search: &mut Search<'_>, tuning: Tuning) -> Result<(), Halt>
 /// Expands every state that could beat the best solution, depth by depth. Returns the first layer that is too large.
 ///
 /// `width` follows that of the last beam.
-fn sweep(
-    search: &mut Search<'_>,
-    history: &mut History,
-    width: &mut usize,
-    tuning: Tuning,
-) -> Result<Option<Layer>, Halt> {
+fn sweep(search: &mut Search<'_>, history: &mut History, width: &mut usize) -> Result<Option<Layer>, Halt> {
     let mut layer = search.root();
-    // Bounds are of no use before the first beam.
-    layer.forget_bounds();
+    if !search.bounds.has_ceiling() {
+        // Bounds cut nothing before the first beam.
+        layer.forget_bounds();
+    }
     let mut next_beam = None;
     while !update_bounds(search, history, &layer) {
-        if layer.len() <= next_beam.unwrap_or(tuning.first_beam) {
-            if next_beam.is_some() && is_too_large(layer.len(), search.bounds.upper() - history.depth(), tuning) {
+        if layer.len() <= next_beam.unwrap_or(search.tuning.first_beam) {
+            if next_beam.is_some() && is_too_large(layer.len(), search.bounds.upper() - history.depth(), search.tuning)
+            {
                 return Ok(Some(layer));
             }
             let limit = search.bounds.upper() - 1;
@@ -95,17 +97,11 @@ fn update_bounds(search: &mut Search<'_>, history: &History, layer: &Layer) -> b
 }
 
 /// Runs ever wider passes and beams from `frontier`, which follows `history`, until the bounds meet.
-fn widen(
-    search: &mut Search<'_>,
-    history: &mut History,
-    frontier: &Layer,
-    beam_width: &mut usize,
-    tuning: Tuning,
-) -> Result<(), Halt> {
+fn widen(search: &mut Search<'_>, history: &mut History, frontier: &Layer, beam_width: &mut usize) -> Result<(), Halt> {
     search.check_room(frontier.bytes() + Landmarks::bytes(search.graph))?;
     let _reservation = search.memory.reserve(frontier.bytes() + Landmarks::bytes(search.graph));
     let landmarks = Landmarks::new(search.graph, search.executor).ok_or(Halt::Stopped)?;
-    let (depth, mut width, mut limit) = (history.depth(), tuning.first_width, search.bounds.upper() - 1);
+    let (depth, mut width, mut limit) = (history.depth(), search.tuning.first_width, search.bounds.upper() - 1);
     loop {
         let Verdict { needed, layers, win } = refute(search, &landmarks, frontier, limit - depth, width)?;
         if depth + needed > search.evidence.needed {

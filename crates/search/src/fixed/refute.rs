@@ -8,9 +8,7 @@ use super::dominance;
 use super::layer::{Layer, Tag};
 use super::memory::Reservation;
 use super::search::{Halt, Search};
-use super::tuning::{
-    CAUTION_STEP, FIRST_EXACT_PERCENT, LAYER_WIDTHS, LEAST_CAUTION, MOST_CAUTION, WORTH_LEARNING, WORTH_PRUNING,
-};
+use super::tuning::{CAUTION_STEP, FIRST_EXACT_PERCENT, LAYER_WIDTHS, LEAST_CAUTION, WORTH_LEARNING, WORTH_PRUNING};
 use super::unite::{Landmarks, Profile, Profiles, United, unite};
 
 /// In place of the state that contains a child: another child contains it, or it is known to be lost.
@@ -47,7 +45,7 @@ pub(super) fn refute(
     limit: usize,
     width: usize,
 ) -> Result<Verdict, Halt> {
-    let (executor, mut caution, mut cut) = (search.executor, MOST_CAUTION as i32, Cut::default());
+    let (executor, mut caution, mut cut) = (search.executor, search.tuning.most_caution, Cut::default());
     let exact = |moves_left| 1 + width.saturating_mul(100 - (100 - FIRST_EXACT_PERCENT) * moves_left / limit) / 100;
     let (mut open, mut profiles) = (first.find(|row| Tag(row[0]).bound() <= limit), Profiles::default());
     search.lost.retain_open(limit, first, &mut open, executor);
@@ -84,7 +82,7 @@ pub(super) fn refute(
         search.check_room(open.len() * (2 * size_of::<Profile>() + 8 * children.stride()))?;
         profiles.fill(&landmarks.regions, &children, &open, Some((&layer, &parent_profiles)), executor);
         united = unite(&children, &open, &profiles, (exact(moves_left), caution), executor);
-        caution = next_caution(caution, united.layer.len(), width);
+        caution = next_caution(caution, united.layer.len(), width).min(search.tuning.most_caution);
         open.iter().zip(&united.containers).for_each(|(&child, &container)| containers[child as usize] = container);
         steps.push(Step { children, containers, is_exact: std::mem::take(&mut united.is_exact), _reservation });
         layers.push(layer);
@@ -104,7 +102,7 @@ pub(super) fn refute(
 fn next_caution(caution: i32, states: usize, width: usize) -> i32 {
     let (states, wanted) = (states as i64, width as i64 * LAYER_WIDTHS as i64);
     let change = CAUTION_STEP as i64 * (wanted - states) / wanted.max(states);
-    (caution + change as i32).clamp(-(LEAST_CAUTION as i32), MOST_CAUTION as i32)
+    (caution + change as i32).max(-(LEAST_CAUTION as i32))
 }
 
 fn way_to(mut state: Tag, layers: &[Layer]) -> (Tag, Vec<usize>) {

@@ -11,10 +11,12 @@ use super::dominance;
 use super::evidence::Evidence;
 use super::executor::Executor;
 use super::expand::{Expand, Expansion, scratch_bytes};
+use super::knowledge::Knowledge;
 use super::layer::{Layer, MAX_PARENTS, Tag};
 use super::lost::Lost;
 use super::memory::{Memory, Reservation};
 use super::packed::PackedGraph;
+use super::tuning::Tuning;
 use crate::vector::MAX_LANES;
 
 /// The regions times lanes of one task, which keeps it to a fraction of a millisecond where the board allows.
@@ -35,6 +37,7 @@ pub(super) struct Search<'a> {
     pub memory: &'a Memory,
     pub lost: &'a mut Lost,
     pub evidence: &'a mut Evidence,
+    pub tuning: Tuning,
     pub expanded: u64,
     pub transpositions: u64,
     /// From here on, a beam gives up its width so as to end before the deadline.
@@ -46,14 +49,26 @@ impl<'a> Search<'a> {
     pub fn new(
         graph: &'a PackedGraph,
         bounds: Bounds<'a>,
-        memory: &'a Memory,
-        lost: &'a mut Lost,
-        evidence: &'a mut Evidence,
+        knowledge: &'a mut Knowledge,
+        tuning: Tuning,
         executor: Executor<'a>,
     ) -> Self {
+        let Knowledge { memory, lost, evidence } = knowledge;
         let _scratch = memory.reserve(scratch_bytes(graph) * executor.threads().div_ceil(executor.budget.sharers()));
         let hurry_from = executor.budget.deadline.map(|end| end - end.saturating_duration_since(Instant::now()) / 25);
-        Self { graph, executor, bounds, memory, lost, evidence, expanded: 0, transpositions: 0, hurry_from, _scratch }
+        Self {
+            graph,
+            executor,
+            bounds,
+            memory,
+            lost,
+            evidence,
+            tuning,
+            expanded: 0,
+            transpositions: 0,
+            hurry_from,
+            _scratch,
+        }
     }
 
     pub fn is_nearly_out_of_time(&self) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! They were chosen by the states and the time that random boards take.
 
-/// The settings that tests change, so as to force unions and learning on boards that a brute force can solve.
+/// The settings that differ between searches. Tests change them to force unions and learning onto tiny boards.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
     /// A layer of the sweep with more states than this starts the first beam.
@@ -11,17 +11,29 @@ pub(super) struct Tuning {
     pub largest_sweep: usize,
     /// The width of the first pass.
     pub first_width: usize,
+    /// A weak state that takes in others must keep a share of its distance from the exact states, the *caution*. It is
+    /// at most this percentage.
+    pub most_caution: i32,
+    /// Whether the lower bound may rise only with evidence that a proof can list.
+    pub needs_evidence: bool,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { first_beam: FIRST_BEAM, largest_sweep: LARGEST_SWEEP, first_width: FIRST_WIDTH }
+        Self {
+            first_beam: FIRST_BEAM,
+            largest_sweep: LARGEST_SWEEP,
+            first_width: FIRST_WIDTH,
+            most_caution: MOST_CAUTION as i32,
+            needs_evidence: false,
+        }
     }
 }
 
 const FIRST_BEAM: usize = 128;
 const LARGEST_SWEEP: usize = 300;
 const FIRST_WIDTH: usize = 32;
+const MOST_CAUTION: usize = 60;
 
 /// With fewer paid moves left than this, each one fewer doubles the layers that the sweep goes on with.
 pub(super) const LONG_GAME: usize = 15;
@@ -55,9 +67,6 @@ pub(super) const WORTH_PRUNING: usize = 8;
 pub(super) const FIRST_EXACT_PERCENT: usize = 10;
 /// A pass tries to keep its layers within this many times its width.
 pub(super) const LAYER_WIDTHS: usize = 12;
-/// A weak state that takes in others must keep a share of its distance from the exact states, the *caution*. It is at
-/// most this percentage.
-pub(super) const MOST_CAUTION: usize = 60;
 /// The caution is at least minus this percentage, which lets unions pass the weakest exact states.
 pub(super) const LEAST_CAUTION: usize = 100;
 /// How fast the caution follows the size of the layers.

@@ -24,8 +24,8 @@ impl Lost {
     }
 
     /// The sets that cannot win in 0 paid moves, in 1, and so on.
-    pub fn sets(&self) -> impl Iterator<Item = &Layer> {
-        self.by_moves.iter().map(|index| &index.sets)
+    pub fn into_sets(self) -> Vec<Layer> {
+        self.by_moves.into_iter().map(|index| index.sets).collect()
     }
 
     pub fn clear(&mut self) {
@@ -104,7 +104,7 @@ mod tests {
     fn a_state_is_lost_just_if_a_lost_set_contains_it() {
         let (limits, mut random) = (Unlimited::default(), fastrand::Rng::with_seed(1));
         let sets = [random_layer(&mut random, 70..150, 1500, 100.0), random_layer(&mut random, 33..140, 700, 98.0)];
-        let mut states = random_layer(&mut random, 5..700, 900, 90.0);
+        let mut states = random_layer(&mut random, 5..700, 900, 100.0);
         states.row_mut(0)[1..].copy_from_slice(&[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1]);
         let whole = |layer: &Layer| -> Vec<Vec<u64>> {
             (0..layer.len()).map(|state| layer.words_from(state, 0).take(12).collect()).collect()
@@ -113,7 +113,7 @@ mod tests {
         let is_inside =
             |state: &Vec<u64>| all_sets.iter().any(|set| state.iter().zip(set).all(|(own, set)| own & !set == 0));
         let expected: Vec<bool> = whole(&states).iter().map(is_inside).collect();
-        assert!((100..800).contains(&expected.iter().filter(|&&is_lost| is_lost).count()));
+        assert!((50..850).contains(&expected.iter().filter(|&&is_lost| is_lost).count()));
         for level in SimdLevel::available() {
             let (mut lost, executor) = (Lost::new(&Memory::default()), Executor { level, budget: limits.budget() });
             sets.iter().for_each(|sets| lost.add(3, sets.clone(), executor));

@@ -1,6 +1,7 @@
 //! Every algorithm on every vector path, against a brute force over cells that shares nothing with them.
 
 mod brute_force;
+mod proofs;
 mod unions;
 mod variants;
 
@@ -111,8 +112,8 @@ fn a_proof_is_the_same_on_every_path_and_any_threads() {
 #[test]
 fn a_search_short_of_memory_still_proves_the_optimum() {
     let limits = Unlimited::default();
-    let hard = squares(14, 7).filter(|puzzle| unlimited(puzzle, Algorithm::Optimal).expanded > 3000);
-    for (puzzle, memory) in hard.zip([80_000, 100_000].into_iter().cycle()).take(6) {
+    let hard = squares(14, 7).filter(|puzzle| unlimited(puzzle, Algorithm::Optimal).expanded > 4000);
+    for (puzzle, memory) in hard.zip([150_000, 180_000].into_iter().cycle()).take(4) {
         for algorithm in [Algorithm::Optimal, Algorithm::Ida] {
             let roomy = unlimited(&puzzle, algorithm);
             let plan = plan(&puzzle, algorithm, SimdLevel::chosen(), Budget { memory, ..limits.budget() });

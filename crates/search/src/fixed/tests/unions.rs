@@ -11,8 +11,9 @@ use crate::fixed::executor::Executor;
 use crate::fixed::tuning::Tuning;
 use crate::vector::SimdLevel;
 
-/// Unites states from the first move on, and keeps only one of each layer exact.
-pub(super) const EAGER: Tuning = Tuning { first_beam: 0, largest_sweep: 0, first_width: 1 };
+/// Unites states from the first move on, with no regard for how strong the unions get.
+pub(super) const EAGER: Tuning =
+    Tuning { first_beam: 0, largest_sweep: 0, first_width: 1, most_caution: -1000, needs_evidence: true };
 
 /// Returns whether it learned any lost state.
 fn check(puzzle: &Puzzle, optimum: usize, level: SimdLevel) -> bool {
@@ -23,7 +24,7 @@ fn check(puzzle: &Puzzle, optimum: usize, level: SimdLevel) -> bool {
         || analysis.search(&[], 0..usize::MAX, Method::OPTIMAL, Executor { level, budget: limits.budget() });
     let plan = search();
     assert_eq!((plan.steps.len(), plan.lower_bound), (optimum, optimum), "{:?}", puzzle.to_board());
-    let has_learned = analysis.lost.sets().any(|sets| !sets.is_empty());
+    let has_learned = (0..optimum).any(|moves| analysis.knowledge.lost.knows(moves));
     // A state that was wrongly taken for lost would hide a shortest solution from a later search.
     let played: Vec<u8> = plan.steps.iter().map(|step| step.color).collect();
     for count in 0..played.len().min(4) {
