@@ -22,9 +22,9 @@
 //! | `FLOODQ_TEST_RELEASED_WORKER` | The `floodq-solver` of release 0.1.0. Without it, it is built from git history. |
 
 mod broker;
+mod cleanup;
 mod files;
 pub mod http;
-mod janitor;
 mod locate;
 mod metrics;
 mod process;

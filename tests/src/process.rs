@@ -11,7 +11,7 @@ use floodq_common::Outcome;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use crate::janitor::Janitor;
+use crate::cleanup::Cleanup;
 use crate::{Metrics, http, wait_for};
 
 /// A running program. Dropping it kills it and its children, and shows its last lines if the test is failing.
@@ -19,8 +19,8 @@ use crate::{Metrics, http, wait_for};
 pub struct Process {
     name: String,
     id: u32,
-    /// The janitor goes as soon as the child is reaped, since its id may then be used again.
-    child: Mutex<(Child, Option<Janitor>)>,
+    /// The cleanup goes as soon as the child is reaped, since its id may then be used again.
+    child: Mutex<(Child, Option<Cleanup>)>,
     stdout: File,
     stderr: File,
 }
@@ -45,8 +45,8 @@ impl Process {
             Ok(child) => child,
             Err(error) => panic!("cannot run {name}: {error}"),
         };
-        let janitor = Janitor::for_group(child.id());
-        Self { name, id: child.id(), child: Mutex::new((child, Some(janitor))), stdout, stderr }
+        let cleanup = Cleanup::for_group(child.id());
+        Self { name, id: child.id(), child: Mutex::new((child, Some(cleanup))), stdout, stderr }
     }
 
     /// The process id.
@@ -66,8 +66,8 @@ impl Process {
 
     /// How the process ended, if it has.
     pub fn status(&self) -> Option<ExitStatus> {
-        let (child, janitor) = &mut *self.child.lock().expect("no thread panics with the child");
-        child.try_wait().expect("a child has a status").inspect(|_| *janitor = None)
+        let (child, cleanup) = &mut *self.child.lock().expect("no thread panics with the child");
+        child.try_wait().expect("a child has a status").inspect(|_| *cleanup = None)
     }
 
     /// Sends a signal to the process alone, if it still runs.
@@ -175,8 +175,8 @@ fn contents(file: &File) -> String {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if let Ok((child, janitor)) = self.child.get_mut() {
-            *janitor = None;
+        if let Ok((child, cleanup)) = self.child.get_mut() {
+            *cleanup = None;
             child.wait().ok();
         }
         if std::thread::panicking() {

@@ -17,12 +17,12 @@ pub struct Proxy {
 
 #[derive(Debug, Default)]
 struct Shared {
-    links: Mutex<Vec<Arc<Link>>>,
+    connections: Mutex<Vec<Arc<Connection>>>,
     closed: AtomicBool,
 }
 
 #[derive(Debug)]
-struct Link {
+struct Connection {
     ends: [TcpStream; 2],
     silent: AtomicBool,
 }
@@ -40,11 +40,11 @@ impl Proxy {
         std::thread::spawn(move || {
             for client in listener.incoming().flatten().take_while(|_| !shared.closed.load(Ordering::SeqCst)) {
                 let Ok(server) = TcpStream::connect(&server[..]) else { continue };
-                let link = Arc::new(Link { ends: [client, server], silent: AtomicBool::new(false) });
-                shared.links().push(link.clone());
+                let connection = Arc::new(Connection { ends: [client, server], silent: AtomicBool::new(false) });
+                shared.connections().push(connection.clone());
                 for from in 0..2 {
-                    let link = link.clone();
-                    std::thread::spawn(move || link.relay(from));
+                    let connection = connection.clone();
+                    std::thread::spawn(move || connection.relay(from));
                 }
             }
         });
@@ -58,27 +58,27 @@ impl Proxy {
 
     /// How many connections have been made so far.
     pub fn connections(&self) -> usize {
-        self.shared.links().len()
+        self.shared.connections().len()
     }
 
     /// Closes every connection, at both ends.
     pub fn cut(&self) {
-        self.shared.links().iter().for_each(|link| link.close());
+        self.shared.connections().iter().for_each(|connection| connection.close());
     }
 
     /// Leaves every connection open but lets nothing through, not even a close, as a dead router would.
     pub fn silence(&self) {
-        self.shared.links().iter().for_each(|link| link.silent.store(true, Ordering::SeqCst));
+        self.shared.connections().iter().for_each(|connection| connection.silent.store(true, Ordering::SeqCst));
     }
 }
 
 impl Shared {
-    fn links(&self) -> MutexGuard<'_, Vec<Arc<Link>>> {
-        self.links.lock().expect("no thread panics with the links")
+    fn connections(&self) -> MutexGuard<'_, Vec<Arc<Connection>>> {
+        self.connections.lock().expect("no thread panics with the connections")
     }
 }
 
-impl Link {
+impl Connection {
     fn relay(&self, from: usize) {
         let (mut source, mut sink, mut buffer) = (&self.ends[from], &self.ends[1 - from], [0; 1 << 14]);
         let is_silent = || self.silent.load(Ordering::SeqCst);

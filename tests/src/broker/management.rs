@@ -8,7 +8,7 @@ use url::Url;
 
 use crate::http::{self, Response};
 
-/// The two ways into one node.
+/// The AMQP and HTTP addresses of one node.
 #[derive(Clone, Debug)]
 pub(super) struct Management {
     pub(super) amqp: Url,

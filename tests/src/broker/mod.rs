@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use node::Node;
 pub use vhost::Vhost;
 
-use crate::janitor::Janitor;
+use crate::cleanup::Cleanup;
 use crate::locate::on_path;
 use crate::{Process, free_port, tool};
 
@@ -26,7 +26,7 @@ const PASSWORD: &str = "secret-of-the-tests";
 pub struct Broker {
     nodes: Vec<Node>,
     _port_mapper: Process,
-    _folder: Janitor,
+    _folder: Cleanup,
 }
 
 impl Broker {
@@ -43,7 +43,7 @@ impl Broker {
     /// Starts a cluster of `size` nodes, each with more lines of `rabbitmq.conf`.
     pub fn cluster(size: usize, config: &str) -> Self {
         let folder = tempfile::Builder::new().prefix("floodq-rabbitmq-").tempdir().expect("a folder is made").keep();
-        let janitor = Janitor::for_folder(&folder);
+        let cleanup = Cleanup::for_folder(&folder);
 
         // Erlang would otherwise start its port mapper on a fixed port, and leave it running.
         let mapper_port = free_port();
@@ -64,7 +64,7 @@ impl Broker {
             // A node joins those that are already up.
             node.wait_until_up();
         }
-        Self { nodes, _port_mapper: port_mapper, _folder: janitor }
+        Self { nodes, _port_mapper: port_mapper, _folder: cleanup }
     }
 
     /// The one that [`Vhost::new`] uses, started on first use. Do not disturb it: other tests are on it.

@@ -78,7 +78,7 @@ impl Node {
             .expect("the node's folder is writable");
     }
 
-    /// One of RabbitMQ's scripts, aimed at this node and blind to the machine's own settings.
+    /// One of RabbitMQ's scripts, set up for this node and ignoring the machine's own settings.
     pub(super) fn script(&self, name: &str) -> Command {
         let mut command = Command::new(scripts().join(name));
         let inherited = std::env::var_os("PATH").unwrap_or_default();
