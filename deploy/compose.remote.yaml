@@ -1,9 +1,9 @@
-# Opens the broker to workers on other machines:
-#   docker compose -f compose.yaml -f compose.remote.yaml up -d
+# Opens the broker to workers on other machines. Name this file in COMPOSE_FILE in .env, so that every command uses it.
 
 services:
   rabbitmq:
-    environment:
-      RABBITMQ_DEFAULT_PASS: ${RABBITMQ_PASSWORD:?set a password of your own in .env before you open the broker}
+    env_file:
+      # Refuses the default password.
+      - { path: "default-passwords/remote/${RABBITMQ_PASSWORD:-change-me}", required: false }
     ports:
       - ${PRIVATE_ADDRESS:?set it in .env to the address of this machine on the private network}:5672:5672

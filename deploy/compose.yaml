@@ -46,14 +46,22 @@ x-scraper-environment: &scraper-environment
 services:
   rabbitmq:
     <<: *service
-    image: rabbitmq:4.2.9-management
+    image: rabbitmq:4.3.8-management
     # RabbitMQ files its data under the host's name, so a new name would start empty.
     hostname: rabbitmq
-    # A health check run as root could write a cookie that the server cannot read.
+    # A command run as root could write a cookie that the server cannot read.
     user: rabbitmq
     environment:
       RABBITMQ_DEFAULT_USER: ${RABBITMQ_USER:-floodq}
       RABBITMQ_DEFAULT_PASS: ${RABBITMQ_PASSWORD:-change-me}
+    env_file:
+      # Warns of the default password.
+      - { path: "default-passwords/rabbitmq/${RABBITMQ_PASSWORD:-change-me}", required: false }
+    networks:
+      default:
+        # Compose refuses this setting on an engine older than 28.1, and that is its purpose: before 28, other machines
+        # can reach ports that are published on 127.0.0.1. See compose.old-docker.yaml.
+        interface_name: eth0
     ports:
       - 127.0.0.1:${AMQP_PORT:-5672}:5672
       - 127.0.0.1:${MANAGEMENT_PORT:-15672}:15672
@@ -63,9 +71,10 @@ services:
     stop_grace_period: 60s
     healthcheck:
       <<: *checks
-      test: [CMD, rabbitmq-diagnostics, -q, check_port_listener, "5672"]
-      timeout: 20s
-      start_period: 180s
+      # The port opens once the broker has started. rabbitmq-diagnostics would start an Erlang VM for each check, which on
+      # a busy machine times out and slows the broker.
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/5672"]
+      start_period: 300s
 
   solver:
     <<: *floodq
@@ -131,13 +140,18 @@ services:
 
   grafana:
     <<: *service
-    image: grafana/grafana:13.2.0
+    image: grafana/grafana:13.2.6
     environment:
       GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:-change-me}
       GF_AUTH_ANONYMOUS_ENABLED: "true"
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/floodq.json
       GF_ANALYTICS_REPORTING_ENABLED: "false"
       GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
+      # Or each start would replace the pinned image's Prometheus plugin with the newest one.
+      GF_PLUGINS_PREINSTALL_AUTO_UPDATE: "false"
+    env_file:
+      # Warns of the default password.
+      - { path: "default-passwords/grafana/${GRAFANA_PASSWORD:-change-me}", required: false }
     ports:
       - 127.0.0.1:${GRAFANA_PORT:-3000}:3000
     volumes:

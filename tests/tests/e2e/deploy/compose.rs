@@ -1,28 +1,28 @@
-//! The compose file, as Compose itself reads it.
+//! The compose file, as far as it can be checked without Docker. tests/compose runs it.
 
-use std::process::Command;
 use std::sync::LazyLock;
 
-use floodq_tests::{FileServer, Process, Program, Vhost, free_port, http, repository, tool};
+use floodq_tests::{FileServer, Process, Program, Vhost, free_port, http, repository};
 use serde_json::Value;
 use url::Url;
 
 use super::{items, parse_yaml, read, text};
 
-/// Runs `docker compose config` with `settings` in place of the user's .env.
-fn config(files: &[&str], settings: &str) -> Result<Value, String> {
-    let is_plugin = Command::new("docker").args(["compose", "version"]).output().is_ok_and(|run| run.status.success());
-    let mut compose = Command::new(tool(if is_plugin { "docker" } else { "docker-compose" }));
-    compose.env_clear().envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "HOME"));
-    let env_file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&env_file, settings).unwrap();
-    compose.current_dir(repository("deploy")).args(is_plugin.then_some("compose"));
-    compose.args(files.iter().flat_map(|file| ["--file", file])).arg("--env-file").arg(env_file.path());
-    let compose = Process::spawn(compose.args(["--profile", "demo", "config"]));
-    if compose.wait().success() { Ok(parse_yaml(&compose.stdout())) } else { Err(compose.stderr()) }
+/// Each `${NAME:-default}` in compose.yaml, as its name and default, with the text that follows it.
+fn settings(compose: &str) -> impl Iterator<Item = (&str, &str, &str)> {
+    compose.split("${").skip(1).map(|part| {
+        let (setting, rest) = part.split_once('}').unwrap();
+        let (name, default) = setting.split_once(":-").unwrap();
+        (name, default, rest)
+    })
 }
 
-static STACK: LazyLock<Value> = LazyLock::new(|| config(&["compose.yaml"], "").unwrap());
+/// compose.yaml with every setting at its default.
+static STACK: LazyLock<Value> = LazyLock::new(|| {
+    let compose = read("deploy/compose.yaml");
+    let start = compose.split("${").next().unwrap().to_owned();
+    parse_yaml(&settings(&compose).fold(start, |text, (_, default, rest)| text + default + rest))
+});
 
 fn services() -> impl Iterator<Item = (&'static String, &'static Value)> {
     STACK["services"].as_object().unwrap().iter()
@@ -37,12 +37,14 @@ fn every_service_is_pinned_checked_restarted_and_on_loopback() {
         assert!(service["healthcheck"]["test"].is_array(), "{name} has no health check");
         assert_eq!(service["restart"], "unless-stopped", "{name}");
         for port in items(&service["ports"]) {
-            // Compose 1 prints a string, and Compose 2 an object.
-            assert!(port.as_str().or(port["host_ip"].as_str()).unwrap().starts_with("127.0.0.1"), "{name}: {port}");
+            assert!(text(port).starts_with("127.0.0.1:"), "{name}: {port}");
         }
         for volume in items(&service["volumes"]) {
-            let source = volume.as_str().or(volume["source"].as_str()).unwrap().split(':').next().unwrap();
-            assert!(!source.starts_with('/') || std::fs::exists(source).unwrap(), "{name} mounts no file: {source}");
+            let source = text(volume).split(':').next().unwrap();
+            assert!(
+                !source.starts_with('.') || repository("deploy").join(source).exists(),
+                "{name} mounts no {source}"
+            );
         }
     }
 }
@@ -50,20 +52,9 @@ fn every_service_is_pinned_checked_restarted_and_on_loopback() {
 #[test]
 fn the_example_settings_are_the_defaults() {
     let example = read("deploy/.env.example");
-    assert_eq!(config(&["compose.yaml"], &example).as_ref(), Ok(&*STACK));
-    for setting in read("deploy/compose.yaml").split("${").skip(1) {
-        let name = setting.split(':').next().unwrap();
-        assert!(example.contains(&format!("\n{name}=")), "{name} is not in .env.example");
+    for (name, default, _) in settings(&read("deploy/compose.yaml")) {
+        assert!(example.contains(&format!("\n{name}={default}\n")), "{name}={default} is not in .env.example");
     }
-}
-
-#[test]
-fn opening_the_broker_needs_a_password() {
-    let files = ["compose.yaml", "compose.remote.yaml"];
-    assert!(config(&files, "PRIVATE_ADDRESS=10.0.0.5").unwrap_err().contains("password"));
-    let opened = config(&files, "PRIVATE_ADDRESS=10.0.0.5\nRABBITMQ_PASSWORD=mine").unwrap();
-    assert!(opened["services"]["rabbitmq"]["ports"].to_string().contains("10.0.0.5"));
-    assert_eq!(opened["services"]["solver"]["environment"]["FLOODQ_AMQP_URL"], "amqp://floodq:mine@rabbitmq:5672");
 }
 
 #[test]
@@ -123,20 +114,4 @@ fn each_program_becomes_healthy_on_its_command_and_environment() {
             assert!(serde_json::from_str::<Value>(line).is_ok(), "{name} logged a line that is not JSON: {line}");
         }
     }
-}
-
-/// A cheap twin of `.ci/install-check dockerfile`, which compiles them.
-#[test]
-fn the_dockerfile_copies_the_whole_workspace() {
-    let copy = tempfile::tempdir().unwrap();
-    for line in read("deploy/Dockerfile").lines().filter(|line| line.starts_with("COPY") && !line.contains("--from")) {
-        let words: Vec<&str> = line.split_whitespace().collect();
-        let [_, sources @ .., destination] = &words[..] else { panic!("{line}") };
-        let mut cp = Command::new("cp");
-        Process::spawn(cp.current_dir(repository("")).arg("-R").args(sources).arg(copy.path().join(destination)))
-            .success();
-    }
-    let mut cargo = Command::new(env!("CARGO"));
-    let tree = Process::spawn(cargo.current_dir(&copy).args(["tree", "--locked", "--offline", "--depth=0"])).success();
-    assert!(Program::ALL.iter().all(|program| tree.contains(&format!("{} v", program.name()))), "{tree}");
 }

@@ -1,4 +1,4 @@
-//! The files in deploy/, tried on the real programs as far as that can be done without a Docker engine.
+//! The files in deploy/, tried on the real programs without a Docker engine.
 
 mod compose;
 mod monitoring;
