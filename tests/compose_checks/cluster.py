@@ -1,0 +1,56 @@
+"""The three-node broker, made by the manual's own commands."""
+
+import json
+import re
+import textwrap
+
+from .batch import Batch
+from .images import pinned
+from .shell import expect, run, wait_for
+from .stack import PROGRAMS, Stack
+
+NODES = ("rabbitmq", "rabbitmq2", "rabbitmq3")
+
+
+def manual_steps(stack: Stack) -> list[str]:
+    """The blocks of commands in the manual's section on the cluster."""
+    section = (stack.root / "docs/operating/deploy.md").read_text().split("## A three-node broker")[1].split("\n## ")[0]
+    return [textwrap.dedent(block).strip() for block in re.findall(r"```sh\n(.*?)```", section, re.DOTALL)]
+
+
+def grow_cluster(stack: Stack) -> None:
+    join, copy_queues, variable = manual_steps(stack)
+    cookie = stack.compose("exec", "-T", "rabbitmq", "cat", "/var/lib/rabbitmq/.erlang.cookie")
+    for node in NODES[1:]:
+        start = f"(umask 277 && printf %s {cookie} >~/.erlang.cookie); exec rabbitmq-server"
+        service = {"image": pinned("rabbitmq"), "hostname": node, "user": "rabbitmq", "command": ["sh", "-c", start]}
+        stack.overrides[node] = service
+    name, _, url = variable.replace("PASSWORD", stack.settings["RABBITMQ_PASSWORD"]).partition("=")
+    for service_name in PROGRAMS:
+        stack.overrides[service_name].setdefault("environment", {})[name] = url
+    stack.save()
+
+    stack.compose("up", "-d", *NODES[1:])
+    wait_for("the nodes to start", lambda: stack.compose("logs", *NODES[1:]).count("Server startup complete") == 2)
+    for node in NODES[1:]:
+        stack.compose("exec", "-T", node, "sh", "-ec", join)
+    stack.compose("exec", "-T", "rabbitmq", "sh", "-ec", copy_queues)
+    stack.compose("up", "-d", "--no-deps", "solver", "web")
+    stack.wait_until_healthy("solver", "web")
+
+
+def leader_cut_off(stack: Stack) -> None:
+    """a three-node broker finishes a batch when its leader is cut off"""
+    grow_cluster(stack)
+    listing = ("rabbitmqctl", "list_queues", "--formatter=json", "name", "leader", "members")
+    queues = json.loads(stack.compose("exec", "-T", "rabbitmq", *listing))
+    for queue in queues:
+        expect(not queue["name"].startswith("floodq.") or len(queue["members"]) == 3, f"not on every node: {queue}")
+    [leader] = [queue["leader"].removeprefix("rabbit@") for queue in queues if queue["name"] == "floodq.jobs.bulk"]
+
+    batch = Batch(stack, "cluster", slow=2)
+    batch.send_and_wait()
+    batch.wait_for_slow_job(stack.workers())
+    run("docker", "network", "disconnect", f"{stack.name}_default", stack.compose("ps", "--quiet", leader))
+    expect(batch.waiting and not batch.waiting.done(), "the batch ended before the leader was cut off")
+    batch.expect_nothing_lost()
