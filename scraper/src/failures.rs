@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::store::{files_in, stamp, write_durably};
+use crate::files::{files_in, stamp, write_durably};
 
 const SUFFIX: &str = ".failed.png";
 

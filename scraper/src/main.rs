@@ -1,7 +1,8 @@
 //! `floodq-scraper`: captures boards from pages and pictures, and publishes them as jobs.
 
-mod courier;
+mod sender;
 mod failures;
+mod files;
 mod metrics;
 mod scraper;
 mod settings;
@@ -19,7 +20,7 @@ use floodq_queue::Publisher;
 use floodq_service::{Monitor, SCRAPER_METRICS_PORT, Shutdown};
 use tokio::task::JoinSet;
 
-use self::courier::Courier;
+use self::sender::Sender;
 use self::metrics::Metrics;
 use self::scraper::Scraper;
 use self::settings::{Settings, usage_error};
@@ -28,7 +29,7 @@ use self::store::Store;
 
 const PROGRAM: &str = "floodq-scraper";
 /// How long a shutdown waits for the broker. What is left stays on disk.
-const LAST_CALL: Duration = Duration::from_secs(3);
+const SHUTDOWN_WAIT: Duration = Duration::from_secs(3);
 
 #[tokio::main(flavor = "multi_thread", worker_threads = 2)]
 async fn main() -> ExitCode {
@@ -41,7 +42,7 @@ async fn main() -> ExitCode {
 async fn run(settings: Settings) -> anyhow::Result<ExitCode> {
     let sources = settings.sources().unwrap_or_else(|error| usage_error(error));
     let broker = settings.broker.broker(PROGRAM).unwrap_or_else(|error| usage_error(error));
-    if sources.iter().all(|source| matches!(source.origin, Origin::Page(_))) {
+    if settings.pages.attach.is_none() && sources.iter().all(|source| matches!(source.origin, Origin::Page(_))) {
         settings.pages.find_browser()?;
     }
     settings.log.init();
@@ -60,7 +61,7 @@ async fn run(settings: Settings) -> anyhow::Result<ExitCode> {
         Some(link.borrow()).filter(|link| !link.is_up()).map_or(Ok(()), |why| Err(why.to_string()))
     });
 
-    let courier = Courier::new(publisher, store.clone(), metrics.clone(), settings.priority);
+    let sender = Sender::new(publisher, store.clone(), metrics.clone(), settings.priority);
     let scraper = Arc::new(Scraper::new(settings.clone(), store, metrics.clone()));
     let mut running = JoinSet::new();
     for source in sources {
@@ -77,20 +78,20 @@ async fn run(settings: Settings) -> anyhow::Result<ExitCode> {
                 all_captured &= result.unwrap_or(false);
             }
         };
-        courier.deliver_during(captures, settings.publish_timeout).await
+        sender.deliver_during(captures, settings.publish_timeout).await
     };
     let finished = shutdown.drain.run_until_cancelled(work).await;
     running.shutdown().await;
     let succeeded = match finished {
         Some(delivered) => delivered.map(|()| all_captured)?,
         None => {
-            let last = courier.deliver_during(async {}, LAST_CALL);
-            if let Ok(Err(error)) = tokio::time::timeout(2 * LAST_CALL, last).await {
+            let last = sender.deliver_during(async {}, SHUTDOWN_WAIT);
+            if let Ok(Err(error)) = tokio::time::timeout(2 * SHUTDOWN_WAIT, last).await {
                 tracing::warn!("{error}");
             }
             settings.is_service()
         }
     };
-    let _ = tokio::time::timeout(LAST_CALL, courier.close()).await;
+    let _ = tokio::time::timeout(SHUTDOWN_WAIT, sender.close()).await;
     Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -9,14 +9,15 @@ use anyhow::Context;
 use clap::CommandFactory;
 use clap::builder::BoolishValueParser;
 use clap::error::ErrorKind;
+use etcetera::base_strategy::{BaseStrategy, Xdg};
 use floodq_browser::{self as browser, Site};
-use floodq_common::{Job, Printable, Rules, Start};
+use floodq_common::{Job, Lattice, Printable, Rules, Start};
 use floodq_queue::{Broker, BrokerArgs, Lane};
-use floodq_service::{LogArgs, MetricsArgs};
-use floodq_vision::{Crop, Hints, Reading, Size};
+use floodq_service::{LogArgs, MetricsArgs, Schedule};
+use floodq_toolkit::Options;
+use floodq_vision::{Corners, Crop, Size};
 
 use crate::source::{Origin, Source};
-use floodq_service::Schedule;
 
 /// Captures boards from pages and pictures, and publishes them to RabbitMQ: once, or on a schedule.
 ///
@@ -24,7 +25,7 @@ use floodq_service::Schedule;
 #[derive(Clone, clap::Parser)]
 #[command(name = crate::PROGRAM, version, max_term_width = 110)]
 pub struct Settings {
-    /// A URL, a picture, a folder of pictures, a .toml profile, or `ponder` [env: FLOODQ_SOURCES, apart by spaces]
+    /// A URL, a picture, a folder of pictures, a .toml profile, or `ponder` [env: FLOODQ_SOURCES, separated by spaces]
     #[arg(value_name = "SOURCE")]
     sources: Vec<OsString>,
     /// Keep running, and read each picture that appears or changes in this folder. May be repeated
@@ -59,9 +60,21 @@ pub struct Settings {
     /// The rules: fixed or free [default: free for Kami's boards, else fixed]
     #[arg(long, help_heading = "Jobs")]
     rules: Option<Rules>,
-    /// The cell that fixed rules flood from: ROW,COL or center [default: 0,0]
+    /// The cell that fixed rules flood from: ROW,COL, center, a corner such as top-right, or best [default: 0,0]
     #[arg(long, value_name = "CELL", help_heading = "Jobs")]
     start: Option<Start>,
+    /// Which cells touch, such as hexagons or torus [default: found in the picture]
+    #[arg(long, help_heading = "Jobs")]
+    lattice: Option<Lattice>,
+    /// The color that the board must end in [default: any]
+    #[arg(long, value_name = "COLOR", help_heading = "Jobs")]
+    target: Option<String>,
+    /// A color that is an obstacle, and no cell. May be repeated
+    #[arg(long, value_name = "COLOR", help_heading = "Jobs")]
+    blank: Vec<String>,
+    /// The corners of a tilted board, in pixels, clockwise from its top left
+    #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", allow_hyphen_values = true, help_heading = "Jobs")]
+    corners: Option<Corners>,
     /// The board's rows and columns, such as 14x14, to settle a doubt
     #[arg(long, value_name = "ROWSxCOLS", help_heading = "Jobs")]
     size: Option<Size>,
@@ -119,28 +132,29 @@ impl Settings {
     /// By default each broker has its own, since what one has been sent says nothing about another.
     pub fn state_dir(&self, broker: &Broker) -> anyhow::Result<PathBuf> {
         let usual = || {
-            let chosen = std::env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-            let state = chosen.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?;
+            let state = Xdg::new().ok()?.state_dir()?;
             Some(state.join(format!("floodq/scraper-{:.8}", Job::id_of_body(broker.to_string().as_bytes()))))
         };
         self.state_dir.clone().or_else(usual).context("there is no home folder to keep state in: pass --state-dir")
     }
 
-    pub fn hints(&self) -> Hints {
-        let mut hints = Hints::default();
+    /// How to read a board, and what to override in it.
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.rules, options.start, options.lattice) = (self.rules, self.start, self.lattice);
+        (options.target, options.blanks) = (self.target.clone(), self.blank.clone());
+        let hints = &mut options.hints;
         (hints.size, hints.colors, hints.crop) = (self.size, self.colors.map(Into::into), self.crop);
-        hints
+        hints.corners = self.corners;
+        options.spell = |cure| match Self::command().get_arguments().any(|flag| flag.get_id() == cure.option) {
+            true => format!("--{} {}", cure.option, cure.value.as_deref().unwrap_or_default()).trim_end().into(),
+            false => cure.to_string(),
+        };
+        options
     }
 
-    /// The job for a reading, with the options that override it.
-    pub fn job(&self, reading: &Reading) -> Job {
-        let mut job = reading.to_job();
-        job.time_limit_ms = self.time_limit.map(|limit| limit.as_millis().try_into().unwrap_or(u64::MAX));
-        job.board.rules = self.rules.or(job.board.rules);
-        if let Some(start) = self.start {
-            job.board.set_start(start);
-        }
-        job
+    pub fn time_limit_ms(&self) -> Option<u64> {
+        self.time_limit.map(|limit| limit.as_millis().try_into().unwrap_or(u64::MAX))
     }
 }
 

@@ -41,6 +41,14 @@ impl Source {
         };
         Self { label: format!("{kind}-{}", place + 1), origin }
     }
+
+    /// What links and notices call it.
+    pub fn name(&self) -> String {
+        match &self.origin {
+            Origin::Page(site) => site.short_name(),
+            Origin::Files(path) | Origin::Watched(path) => path.file_stem().unwrap_or_default().to_string_lossy().into(),
+        }
+    }
 }
 
 pub fn load_picture(path: &Path) -> anyhow::Result<Picture> {
@@ -55,13 +63,13 @@ fn head(path: &Path, length: usize) -> io::Result<Vec<u8>> {
 }
 
 /// What changes when a file is written.
-type Stamp = (u64, Option<SystemTime>);
+type FileVersion = (u64, Option<SystemTime>);
 
 /// Tells which pictures in a folder are new. It polls, which also works on network drives and container mounts.
 #[derive(Default)]
 pub struct Listing {
-    previous: HashMap<PathBuf, Stamp>,
-    taken: HashMap<PathBuf, Stamp>,
+    previous: HashMap<PathBuf, FileVersion>,
+    taken: HashMap<PathBuf, FileVersion>,
 }
 
 impl Listing {
@@ -74,7 +82,7 @@ impl Listing {
     /// Those of them that are as they were at the last call, and so no longer being written.
     pub fn settled(&mut self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let earlier = std::mem::replace(&mut self.previous, list(folder)?);
-        Ok(self.take(|path, stamp| earlier.get(path) == Some(stamp)))
+        Ok(self.take(|path, version| earlier.get(path) == Some(version)))
     }
 
     /// Gives `path` again next time.
@@ -82,12 +90,12 @@ impl Listing {
         self.taken.remove(path);
     }
 
-    fn take(&mut self, is_ready: impl Fn(&Path, &Stamp) -> bool) -> Vec<PathBuf> {
-        self.taken.retain(|path, stamp| self.previous.get(path) == Some(stamp));
+    fn take(&mut self, is_ready: impl Fn(&Path, &FileVersion) -> bool) -> Vec<PathBuf> {
+        self.taken.retain(|path, version| self.previous.get(path) == Some(version));
         let mut fresh = Vec::new();
-        for (path, stamp) in self.previous.iter().filter(|(path, stamp)| is_ready(path, stamp)) {
+        for (path, version) in self.previous.iter().filter(|(path, version)| is_ready(path, version)) {
             // A file that cannot be opened counts as a picture, so that its error is reported.
-            if self.taken.insert(path.clone(), *stamp).is_none()
+            if self.taken.insert(path.clone(), *version).is_none()
                 && head(path, SNIFF_BYTES).map_or(true, |head| is_picture(&head))
             {
                 fresh.push(path.clone());
@@ -98,14 +106,14 @@ impl Listing {
     }
 }
 
-fn list(folder: &Path) -> io::Result<HashMap<PathBuf, Stamp>> {
+fn list(folder: &Path) -> io::Result<HashMap<PathBuf, FileVersion>> {
     let entries = std::fs::read_dir(folder)?.flatten();
     let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let stamped = shown.filter_map(|entry| {
+    let versions = shown.filter_map(|entry| {
         let file = entry.path().metadata().ok().filter(|metadata| metadata.is_file())?;
         Some((entry.path(), (file.len(), file.modified().ok())))
     });
-    Ok(stamped.collect())
+    Ok(versions.collect())
 }
 
 #[cfg(test)]

@@ -1,13 +1,14 @@
 //! Why a page gave no board.
 
 use std::path::PathBuf;
+use floodq_vision::{Picture, VisionError};
 use std::sync::Arc;
 use std::time::Duration;
 
 use chromiumoxide::error::CdpError;
+use floodq_common::puzzle::UnknownName;
 use humantime::format_duration;
 
-use floodq_vision::{Picture, VisionError};
 
 const HOW_TO_INSTALL: &str = "install Chromium (Debian: `sudo apt install chromium`; Ubuntu: `sudo snap install \
     chromium`; Fedora: `sudo dnf install chromium`; macOS: `brew install --cask google-chrome`; Windows: `winget \
@@ -27,15 +28,20 @@ impl Error {
         self.screenshot.as_deref()
     }
 
-    /// What the address held, if that was a text file and not a page. It may be boards in a text format.
+    /// What the address held, if that was a file of UTF-8 text and not a page.
     pub fn text(&self) -> Option<&str> {
-        if let Fault::Text(text) = &self.fault { Some(text) } else { None }
+        str::from_utf8(self.bytes()?).ok()
+    }
+
+    /// What the address held, if that was a file and not a page.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        if let Fault::File(FileBytes(bytes)) = &self.fault { Some(bytes) } else { None }
     }
 
     /// Whether the fault lies with the browser or the network, and not with the page or what was asked.
     pub fn is_outage(&self) -> bool {
-        use Fault::{Browser, Launch, NoBrowser, NoBrowserAt, Timeout, Unreachable};
-        matches!(self.fault, NoBrowser | NoBrowserAt(_) | Launch(_) | Browser(_) | Unreachable(..) | Timeout(_))
+        use Fault::{Attach, Browser, Launch, NoBrowser, NoBrowserAt, Timeout, Unreachable};
+        matches!(self.fault, NoBrowser | NoBrowserAt(_) | Launch(_) | Attach(..) | Browser(_) | Unreachable(..) | Timeout(_))
     }
 }
 
@@ -73,18 +79,37 @@ pub(crate) enum Fault {
     NothingToClick(String),
     #[error("the page shows no board ({0}); if it must be started first, name the button with --click")]
     NoBoard(String),
-    #[error("the address holds a text file, not a page")]
-    Text(String),
+    #[error("the address holds a file, not a page")]
+    File(FileBytes),
+    #[error("the file has more than {} MiB, which is the limit for an address: download it first", .0 >> 20)]
+    FileTooLarge(usize),
+    #[error("cannot attach to a browser at {0} ({1}): start it with --remote-debugging-port and a --user-data-dir")]
+    Attach(String, String),
+    #[error("the list that matches \"{0}\" has no choice \"{1}\": it has {2:.200}")]
+    NoSuchChoice(String, String, String),
+    #[error("the target {0}")]
+    Target(UnknownName),
     #[error(transparent)]
     Hint(VisionError),
     #[error("the board was still changing after {}", format_duration(*.0))]
-    Restless(Duration),
+    StillChanging(Duration),
     #[error("the page showed no board within {}; --timeout gives it longer", format_duration(*.0))]
     Timeout(Duration),
     #[error("{0}")]
     Game(String),
+    #[error("{0}, so no move was played; --ignore-quota plays all the same")]
+    OverQuota(String),
     #[error("interrupted")]
     Interrupted,
+}
+
+/// A whole file, which is too long for a debug message.
+pub(crate) struct FileBytes(pub Vec<u8>);
+
+impl std::fmt::Debug for FileBytes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} bytes", self.0.len())
+    }
 }
 
 impl From<CdpError> for Fault {

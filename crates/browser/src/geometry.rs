@@ -1,8 +1,8 @@
 //! Places in the browser's window, where one CSS pixel is one pixel of a screenshot.
 
 use serde::{Deserialize, Serialize};
-
 use floodq_vision::{self as vision, Crop, Geometry, Picture};
+
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Point {
@@ -11,6 +11,10 @@ pub(super) struct Point {
 }
 
 impl Point {
+    pub fn plus(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+
     pub fn distance(self, other: Self) -> f32 {
         (self.x - other.x).hypot(self.y - other.y)
     }
@@ -27,6 +31,10 @@ pub(super) struct Rect {
 impl Rect {
     pub fn around(center: Point, side: f32) -> Self {
         Self { x: center.x, y: center.y, width: 0.0, height: 0.0 }.grown(side / 2.0)
+    }
+
+    pub fn moved(self, by: Point) -> Self {
+        Self { x: self.x + by.x, y: self.y + by.y, ..self }
     }
 
     pub fn right(self) -> f32 {
@@ -54,7 +62,7 @@ impl Rect {
     }
 
     /// What both cover, which may have no area.
-    pub fn meet(self, other: Self) -> Self {
+    pub fn intersection(self, other: Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
         Self { x, y, width: (right - x).max(0.0), height: (bottom - y).max(0.0) }
@@ -62,7 +70,7 @@ impl Rect {
 
     /// The share of this rectangle that `other` covers.
     pub fn share_in(self, other: Self) -> f32 {
-        self.meet(other).area() / self.area().max(1.0)
+        self.intersection(other).area() / self.area().max(1.0)
     }
 }
 

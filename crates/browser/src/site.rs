@@ -5,13 +5,14 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
-use floodq_common::{Rules, Start, Swatch};
+use floodq_common::puzzle::UnknownName;
+use floodq_common::{Board, Lattice, Rules, Start, Swatch};
 use serde::Deserialize;
 use url::Url;
+use floodq_vision::{BadHint, Hints, Reading, Size};
 
 use super::error::Fault;
 use super::{Error, Options};
-use floodq_vision::Reading;
 
 const PONDER: &str = "ponder";
 const MAX_PROFILE_BYTES: u64 = 1 << 16;
@@ -26,6 +27,12 @@ pub struct Site {
     pub rules: Option<Rules>,
     /// The cell that fixed rules flood from, if it is not the top left one.
     pub start: Option<Start>,
+    /// The color that the board must end in: its name or its shade.
+    pub target: Option<String>,
+    name: Option<String>,
+    quota: Option<u32>,
+    size: Option<Size>,
+    lattice: Option<Lattice>,
     pub(super) url: Url,
     pub(super) clicks: Vec<String>,
     pub(super) board: Option<String>,
@@ -37,6 +44,11 @@ pub struct Site {
 #[serde(default, deny_unknown_fields)]
 struct Profile {
     url: Option<String>,
+    name: Option<String>,
+    quota: Option<u32>,
+    size: Option<String>,
+    lattice: Option<Lattice>,
+    target: Option<String>,
     clicks: Vec<String>,
     board: Option<String>,
     rules: Option<Rules>,
@@ -62,7 +74,21 @@ impl Site {
     }
 
     fn at(url: Url) -> Self {
-        Self { rules: None, start: None, url, clicks: Vec::new(), board: None, colors: Vec::new() }
+        let (clicks, colors) = (Vec::new(), Vec::new());
+        let (name, quota, size, lattice, target) = (None, None, None, None, None);
+        Self { rules: None, start: None, target, name, quota, size, lattice, url, clicks, board: None, colors }
+    }
+
+    /// What the profile calls the site.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// A name for the site that stays the same from day to day: the profile's, or else the host or the file's.
+    #[doc(hidden)]
+    pub fn short_name(&self) -> String {
+        let file = || Some(Path::new(self.url.path()).file_stem()?.to_str()?);
+        self.name().or(self.url.host_str()).or_else(file).unwrap_or("page").into()
     }
 
     /// The site with the profile and clicks of `options` added.
@@ -73,6 +99,7 @@ impl Site {
             None => self.clone(),
         };
         (site.rules, site.start) = (self.rules.or(site.rules), self.start.or(site.start));
+        site.target = self.target.clone().or(site.target);
         site.clicks.extend_from_slice(&options.clicks);
         Ok(site)
     }
@@ -96,18 +123,26 @@ impl Site {
         let url = url.ok_or("it needs a `url` that begins with http://, https:// or file://")?;
         let start = profile.start.map(|start| start.parse::<Start>()).transpose().map_err(|error| error.to_string())?;
         let colors = profile.colors.into_iter().map(|(name, rgb)| {
-            let mut swatch = Swatch::default();
-            swatch.rgb = Some(rgb);
-            let shade =
-                swatch.shade().ok_or_else(|| format!("the color \"{name}\" is not written like \"#5bbfba\""))?;
+            let shade = parse_shade(&rgb).ok_or_else(|| format!("the color \"{name}\" is not written like \"#5bbfba\""))?;
             Ok((name, shade))
         });
         let colors = colors.collect::<Result<_, String>>()?;
-        Ok(Self { rules: profile.rules, start, url, clicks: profile.clicks, board: profile.board, colors })
+        let size = profile.size.map(|size| size.parse()).transpose().map_err(|error: BadHint| error.to_string())?;
+        let Profile { name, quota, lattice, target, rules, clicks, board, .. } = profile;
+        Ok(Self { rules, start, target, name, quota, size, lattice, url, clicks, board, colors })
     }
 
-    /// Adds what pixels cannot tell: the rules, the start, and the site's own names for its colors.
-    pub(super) fn describe(&self, reading: &mut Reading) {
+    /// The caller's hints, and the profile's where the caller gives none.
+    pub(super) fn complete(&self, mut hints: Hints) -> Hints {
+        (hints.size, hints.lattice) = (hints.size.or(self.size), hints.lattice.or(self.lattice));
+        hints.rules = hints.rules.or(self.rules).or(self.start.map(|_| Rules::Fixed));
+        hints
+    }
+
+    /// Adds what pixels cannot tell: the start, the quota, the target, and the site's own names.
+    pub(super) fn describe(&self, reading: &mut Reading) -> Result<(), UnknownName> {
+        let target_shade = self.target.as_deref().and_then(|target| self.shade_of(target));
+        let target_on_board = target_shade.and_then(|shade| reading.nearest_color(shade));
         let mut matches: Vec<_> =
             self.colors.iter().filter_map(|(name, shade)| Some((name, reading.nearest_color(*shade)?))).collect();
         // The closest name is written last, so it stays.
@@ -122,11 +157,39 @@ impl Site {
                 }
             }
         }
-        board.rules = self.rules.or(self.start.map(|_| Rules::Fixed)).or(board.rules);
+        board.quota = self.quota.or(board.quota);
+        board.name = self.name.clone().or(board.name.take());
         if let Some(start) = self.start {
             board.set_start(start);
         }
+        match (&self.target, target_on_board) {
+            (Some(_), Some((color, distance))) if distance <= SAME_COLOR => board.target = Some(color),
+            (Some(target), _) => add_target(board, target, target_shade)?,
+            (None, _) => {}
+        }
+        Ok(())
     }
+
+    /// The shade that the profile gives `color`, or that `color` spells.
+    fn shade_of(&self, color: &str) -> Option<[u8; 3]> {
+        let named = self.colors.iter().find(|(name, _)| name.eq_ignore_ascii_case(color));
+        named.map(|&(_, shade)| shade).or_else(|| parse_shade(color))
+    }
+}
+
+fn parse_shade(text: &str) -> Option<[u8; 3]> {
+    let mut swatch = Swatch::default();
+    swatch.rgb = Some(text.into());
+    swatch.shade()
+}
+
+/// A target that no cell has gets its `shade`, by which its button is found.
+fn add_target(board: &mut Board, target: &str, shade: Option<[u8; 3]>) -> Result<(), UnknownName> {
+    board.set_target(target)?;
+    if let Some(swatch) = board.target.and_then(|color| board.palette.get_mut(&color)) {
+        swatch.rgb = swatch.rgb.take().or(Swatch::new(None, shade).rgb);
+    }
+    Ok(())
 }
 
 /// The address, without a password.
@@ -189,6 +252,7 @@ mod tests {
         for (text, reason) in [
             (format!("{url}bord = 'x'"), "line 2: unknown field `bord`"),
             (format!("{url}start = 'left'"), "\"left\" is not a known start"),
+            (format!("{url}size = 'big'"), "a size is ROWSxCOLS"),
             (format!("{url}colors.teal = 'cyan'"), "the color \"teal\""),
             ("url = 'ftp://example.org'".into(), "it needs a `url`"),
         ] {

@@ -1,10 +1,10 @@
 //! Finds a game's color buttons: a set of like shapes beside the board, one for each color.
 
 use serde::Deserialize;
-
-use super::shade::{Colors, Shade};
-use crate::geometry::{Point, Rect};
 use floodq_vision::{Crop, Picture};
+
+use super::color::{BoardColors, Color};
+use crate::geometry::{Point, Rect};
 
 /// Blobs are traced on every second pixel.
 const STRIDE: u32 = 2;
@@ -14,8 +14,8 @@ const SMALLEST_SIDE: f32 = 9.0;
 const LARGEST_SIDE: f32 = 420.0;
 const MOST_BUTTONS: usize = 300;
 /// How far in CIELAB a button may be from the color that it plays, and how far the color in its label may be.
-const SHADE_REACH: f32 = 30.0;
-const NAME_REACH: f32 = 70.0;
+const SHADE_TOLERANCE: f32 = 30.0;
+const NAME_TOLERANCE: f32 = 70.0;
 
 const COLOR_WORDS: &[(&str, [u8; 3])] = &[
     ("red", [225, 45, 45]),
@@ -44,18 +44,24 @@ pub(super) struct Control {
     name: String,
 }
 
+impl Control {
+    pub fn moved(self, by: Point) -> Self {
+        Self { rect: self.rect.moved(by), ..self }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Button {
     pub rect: Rect,
-    shade: Shade,
+    shade: Color,
     /// The color that its label names.
-    named: Option<Shade>,
+    named: Option<Color>,
     is_control: bool,
 }
 
 impl Button {
     fn at(frame: &Picture, rect: Rect) -> Self {
-        let shade = Shade::of(frame, rect.grown(-0.18 * rect.width.min(rect.height)));
+        let shade = Color::of(frame, rect.grown(-0.18 * rect.width.min(rect.height)));
         Self { rect, shade, named: None, is_control: false }
     }
 
@@ -65,9 +71,9 @@ impl Button {
     }
 
     /// What speaks against this being the button of `color`, unless it cannot be.
-    fn doubt(&self, color: Shade) -> Option<f32> {
-        let by_name = self.named.map(|named| named.distance(color)).filter(|&distance| distance < NAME_REACH);
-        let by_shade = Some(self.shade.distance(color)).filter(|&distance| distance < SHADE_REACH);
+    fn doubt(&self, color: Color) -> Option<f32> {
+        let by_name = self.named.map(|named| named.distance(color)).filter(|&distance| distance < NAME_TOLERANCE);
+        let by_shade = Some(self.shade.distance(color)).filter(|&distance| distance < SHADE_TOLERANCE);
         [by_shade, by_name.map(|distance| 10.0 + distance / 4.0)].into_iter().flatten().reduce(f32::min)
     }
 
@@ -98,7 +104,7 @@ impl Palette {
     }
 
     /// Pairs each color with a button like `anchor`, the surest pairs first.
-    fn around(anchor: &Button, all: &[Button], colors: &Colors) -> Self {
+    fn around(anchor: &Button, all: &[Button], colors: &BoardColors) -> Self {
         let mut pairs = Vec::new();
         for button in all.iter().filter(|button| button.is_like(anchor)) {
             let apart = button.rect.center().distance(anchor.rect.center()) / 100.0;
@@ -108,13 +114,13 @@ impl Palette {
         }
         pairs.sort_by(|one, other| one.0.total_cmp(&other.0));
         // A missing button counts as the worst of matches, and a mere patch of color as a fair one.
-        let mut palette = Self { buttons: Vec::new(), doubt: 2.0 * SHADE_REACH * colors.0.len() as f32 };
+        let mut palette = Self { buttons: Vec::new(), doubt: 2.0 * SHADE_TOLERANCE * colors.0.len() as f32 };
         for (doubt, color, &button) in pairs {
             let is_taken =
                 |(played, taken): &(char, Button)| *played == color || taken.rect.contains(button.rect.center());
             if !palette.buttons.iter().any(is_taken) {
                 palette.buttons.push((color, button));
-                palette.doubt += doubt + if button.is_control { 0.0 } else { 12.0 } - 2.0 * SHADE_REACH;
+                palette.doubt += doubt + if button.is_control { 0.0 } else { 12.0 } - 2.0 * SHADE_TOLERANCE;
             }
         }
         palette
@@ -122,11 +128,11 @@ impl Palette {
 }
 
 /// The sets of buttons that have at least `needed` of the colors, likeliest first.
-pub(super) fn find(frame: &Picture, board: Rect, controls: &[Control], colors: &Colors, needed: usize) -> Vec<Palette> {
+pub(super) fn find(frame: &Picture, board: Rect, controls: &[Control], colors: &BoardColors, needed: usize) -> Vec<Palette> {
     let controls = controls.iter().map(|Control { rect, name }| {
         let words = || name.split(|letter: char| !letter.is_alphabetic());
         let named = COLOR_WORDS.iter().find(|(word, _)| words().any(|said| said == *word));
-        Button { named: named.map(|&(_, rgb)| Shade::new(rgb)), is_control: true, ..Button::at(frame, *rect) }
+        Button { named: named.map(|&(_, rgb)| Color::new(rgb)), is_control: true, ..Button::at(frame, *rect) }
     });
     let could_be = |button: &Button| {
         let (rect, sides) = (button.rect, SMALLEST_SIDE..LARGEST_SIDE);
@@ -152,12 +158,12 @@ pub(super) fn find(frame: &Picture, board: Rect, controls: &[Control], colors: &
 }
 
 /// The bounds of each solid patch of a board color outside the board. A canvas has no elements to ask about.
-fn blobs(frame: &Picture, board: Rect, colors: &Colors) -> Vec<Rect> {
+fn blobs(frame: &Picture, board: Rect, colors: &BoardColors) -> Vec<Rect> {
     let (cols, rows) = (frame.width() / STRIDE, frame.height() / STRIDE);
     let color_at = |index: u32| {
         let (x, y) = (index % cols * STRIDE, index / cols * STRIDE);
         let pixel = frame.pixel(x, y).filter(|_| !board.contains(Point { x: x as f32, y: y as f32 }))?;
-        let gap = |shade: &Shade| (0..3).map(|channel| shade.rgb[channel].abs_diff(pixel[channel])).max();
+        let gap = |shade: &Color| (0..3).map(|channel| shade.rgb[channel].abs_diff(pixel[channel])).max();
         let (gap, color) = colors.0.iter().map(|(color, shade)| (gap(shade), *color)).min()?;
         (gap? <= BLOB_TOLERANCE).then_some(color)
     };

@@ -15,6 +15,9 @@ pub(super) struct Record {
 impl Record {
     pub fn new(job: Job) -> Result<Self, String> {
         let first = Puzzle::new(&job.board).map_err(|error| error.to_string())?;
+        if first.has_best_start() {
+            return Err("a page floods from its own start, so the best one cannot be played".into());
+        }
         Ok(Self { job, first, moves: Vec::new(), solution: None })
     }
 
@@ -38,6 +41,7 @@ impl Record {
     /// A job for what is left of the game.
     pub fn rest(&self) -> Job {
         let mut job = self.job.clone();
+        job.board.quota = None;
         job.board.rows = self.position().to_board().rows;
         job
     }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use floodq_common::puzzle::BLANK;
-use floodq_common::{Cell, Game, Lattice, Move, Puzzle};
-
-use super::shade::{Colors, Shade};
-use crate::geometry::{Point, Rect, cell_side};
-use crate::search::Sighting;
+use floodq_common::{Cell, Game, Move, Puzzle};
 use floodq_vision::{Geometry, Picture, Reading};
+
+use super::color::{BoardColors, Color};
+use crate::geometry::{Point, Rect, cell_side};
+use crate::finder::FoundBoard;
 
 /// Distances in CIELAB: a cell has not changed, has one of the board's colors, or has a tint of one.
 pub(super) const UNCHANGED: f32 = 1.5;
@@ -17,15 +17,16 @@ const TINTED: f32 = 25.0;
 
 /// Each cell's shade in one screenshot, row by row.
 #[derive(Clone)]
-pub(super) struct Glance {
+pub(super) struct CellSamples {
     frame: Arc<Picture>,
-    shades: Vec<Shade>,
+    shades: Vec<Color>,
 }
 
-impl Glance {
+impl CellSamples {
     fn new(frame: Arc<Picture>, geometry: &Geometry, position: &Puzzle) -> Self {
-        let side = cell_side(geometry) * if position.lattice() == Lattice::Squares { 0.62 } else { 0.35 };
-        let shade = |cell| Shade::of(&frame, Rect::around(geometry.center(cell).into(), side));
+        // A square patch must lie well inside the cell.
+        let side = cell_side(geometry) * if geometry.corners(Cell::default()).len() == 4 { 0.62 } else { 0.35 };
+        let shade = |cell| Color::of(&frame, Rect::around(geometry.center(cell).into(), side));
         Self { shades: cells(position).map(shade).collect(), frame }
     }
 
@@ -45,21 +46,21 @@ struct Seen {
 pub(super) struct Tracker {
     /// The board as it was last confirmed.
     pub position: Puzzle,
-    pub colors: Colors,
+    pub colors: BoardColors,
     /// The screenshot that confirmed it.
     pub frame: Arc<Picture>,
-    shades: Vec<Shade>,
+    shades: Vec<Color>,
     geometry: Geometry,
     /// Where the element that holds the board was last seen.
     holder: Option<Rect>,
 }
 
 impl Tracker {
-    pub fn new(Sighting { reading, frame, holder }: &Sighting, position: Puzzle) -> Self {
-        let Glance { frame, shades } = Glance::new(frame.clone(), &reading.geometry, &position);
+    pub fn new(FoundBoard { reading, frame, holder }: &FoundBoard, position: Puzzle) -> Self {
+        let CellSamples { frame, shades } = CellSamples::new(frame.clone(), &reading.geometry, &position);
         Self {
             position,
-            colors: Colors::of(&reading.board),
+            colors: BoardColors::of(&reading.board),
             frame,
             shades,
             geometry: reading.geometry,
@@ -75,13 +76,13 @@ impl Tracker {
         self.geometry.center(cell).into()
     }
 
-    pub fn glance(&self, frame: Arc<Picture>) -> Glance {
-        Glance::new(frame, &self.geometry, &self.position)
+    pub fn sample(&self, frame: Arc<Picture>) -> CellSamples {
+        CellSamples::new(frame, &self.geometry, &self.position)
     }
 
-    /// Takes `glance` as the look of `position` from now on.
-    pub fn confirm(&mut self, position: Puzzle, glance: Glance) {
-        (self.position, self.frame, self.shades) = (position, glance.frame, glance.shades);
+    /// Takes `samples` as the look of `position` from now on.
+    pub fn confirm(&mut self, position: Puzzle, samples: CellSamples) {
+        (self.position, self.frame, self.shades) = (position, samples.frame, samples.shades);
     }
 
     /// Moves along with the board's element, which a message above it may push. Late in a game too few regions are
@@ -94,16 +95,16 @@ impl Tracker {
     }
 
     /// Follows the board to where a new search found it.
-    pub fn relocate(&mut self, sighting: &Sighting) -> Glance {
-        (self.geometry, self.holder) = (sighting.reading.geometry, sighting.holder);
-        self.glance(sighting.frame.clone())
+    pub fn relocate(&mut self, found_board: &FoundBoard) -> CellSamples {
+        (self.geometry, self.holder) = (found_board.reading.geometry, found_board.holder);
+        self.sample(found_board.frame.clone())
     }
 
     /// `wanted`, and the colors still on the board. A highlighted start may have been read as one of its own, which
     /// must not keep the button of its true color.
-    pub fn colors_left(&self, wanted: char) -> Colors {
+    pub fn colors_left(&self, wanted: char) -> BoardColors {
         let is_left = |color: char| color == wanted || colors_of(&self.position).any(|present| present == color);
-        Colors(self.colors.0.iter().copied().filter(|&(color, _)| is_left(color)).collect())
+        BoardColors(self.colors.0.iter().copied().filter(|&(color, _)| is_left(color)).collect())
     }
 
     /// A cell of the move's color, beside the region if possible: some games take no other.
@@ -113,23 +114,23 @@ impl Tracker {
         beside.chain(cells(&self.position)).find(|&cell| self.position.color_at(cell) == Some(step.color))
     }
 
-    pub fn is_unchanged(&self, glance: &Glance) -> bool {
-        self.seen(glance).all(|(_, seen)| !seen.has_changed)
+    pub fn is_unchanged(&self, samples: &CellSamples) -> bool {
+        self.seen(samples).all(|(_, seen)| !seen.has_changed)
     }
 
     /// How far the cell that is least right is from its color in `position`.
-    pub fn distance_to(&self, glance: &Glance, position: &Puzzle) -> f32 {
+    pub fn distance_to(&self, samples: &CellSamples, position: &Puzzle) -> f32 {
         let distance = |(cell, seen): (Cell, Seen)| {
             if position.color_at(cell) == Some(seen.color) { seen.distance } else { f32::MAX }
         };
-        self.seen(glance).map(distance).fold(0.0, f32::max)
+        self.seen(samples).map(distance).fold(0.0, f32::max)
     }
 
     /// Whether the board at rest is `after` in a game's own style, which may tint the flood or its neighbors.
-    pub fn shows_styled(&self, glance: &Glance, step: Move, after: &Puzzle) -> bool {
+    pub fn shows_styled(&self, samples: &CellSamples, step: Move, after: &Puzzle) -> bool {
         let flood = Game::new(after).region(step.cell());
         let (inside, outside): (Vec<_>, Vec<_>) =
-            self.seen(glance).partition(|(cell, _)| flood.binary_search(cell).is_ok());
+            self.seen(samples).partition(|(cell, _)| flood.binary_search(cell).is_ok());
         let is_right = |&(cell, seen): &(Cell, Seen)| after.color_at(cell) == Some(seen.color);
         let is_tinted = |(_, seen): &(Cell, Seen)| seen.distance > EXACT;
         let is_joining = |cell: Cell| self.position.color_at(cell) == Some(step.color);
@@ -146,11 +147,11 @@ impl Tracker {
         has_moved && is_rest_kept && (is_filled || (is_owned && (!outside.is_empty() || !inside.iter().any(is_tinted))))
     }
 
-    /// Whether the board has turned all one `color`, though a message may hide some of it and a veil dim the rest.
-    pub fn shows_flooded(&self, glance: &Glance, color: char) -> bool {
+    /// Whether the board has turned all one `color`, though a message may hide some of it and a dimming layer dim the rest.
+    pub fn shows_flooded(&self, samples: &CellSamples, color: char) -> bool {
         let Some(wanted) = self.colors.shade(color) else { return false };
         let (mut turning, mut staying) = (Vec::new(), Vec::new());
-        for ((had, &before), &now) in colors_of(&self.position).zip(&self.shades).zip(&glance.shades) {
+        for ((had, &before), &now) in colors_of(&self.position).zip(&self.shades).zip(&samples.shades) {
             match had {
                 BLANK => {}
                 had if had == color => staying.push(now),
@@ -158,18 +159,18 @@ impl Tracker {
                 _ => turning.push(now),
             }
         }
-        let share = |shades: &[Shade], like: Shade, within: f32| {
+        let share = |shades: &[Color], like: Color, within: f32| {
             shades.iter().filter(|shade| shade.distance(like) <= within).count() as f32 / shades.len() as f32
         };
-        // Under a veil, the cells that had to turn look like one that already had the color, and keep its hue.
-        let is_veiled = |veiled: &Shade| veiled.is_veiled(wanted) && share(&turning, *veiled, UNCHANGED) > 0.5;
-        share(&turning, wanted, EXACT) > 0.5 || staying.iter().take(50).any(is_veiled)
+        // Under a dimming layer, the cells that had to turn look like one that already had the color, and keep its hue.
+        let is_dimmed = |dimmed: &Color| dimmed.is_dimmed(wanted) && share(&turning, *dimmed, UNCHANGED) > 0.5;
+        share(&turning, wanted, EXACT) > 0.5 || staying.iter().take(50).any(is_dimmed)
     }
 
     /// Each cell's color, row by row, if every one is beyond doubt.
-    pub fn exact_colors(&self, glance: &Glance) -> Option<Vec<char>> {
+    pub fn exact_colors(&self, samples: &CellSamples) -> Option<Vec<char>> {
         let mut colors: Vec<char> = colors_of(&self.position).collect();
-        for (cell, seen) in self.seen(glance) {
+        for (cell, seen) in self.seen(samples) {
             colors[cell.row * self.position.cols() + cell.col] = (seen.distance <= EXACT).then_some(seen.color)?;
         }
         Some(colors)
@@ -178,7 +179,7 @@ impl Tracker {
     /// The cells of a new reading in this board's characters, if it has this board's size and colors.
     pub fn translate(&self, reading: &Reading) -> Option<Vec<char>> {
         let own = |color: char| match reading.board.palette.get(&color) {
-            Some(swatch) => self.colors.nearest(Shade::new(swatch.shade()?)).filter(|found| found.1 < TINTED),
+            Some(swatch) => self.colors.nearest(Color::new(swatch.shade()?)).filter(|found| found.1 < TINTED),
             None => Some((BLANK, 0.0)),
         };
         (reading.geometry.size() == self.geometry.size()).then_some(())?;
@@ -186,8 +187,8 @@ impl Tracker {
     }
 
     /// What each cell that is not blank shows.
-    fn seen(&self, glance: &Glance) -> impl Iterator<Item = (Cell, Seen)> {
-        let pairs = cells(&self.position).zip(self.shades.iter().zip(&glance.shades));
+    fn seen(&self, samples: &CellSamples) -> impl Iterator<Item = (Cell, Seen)> {
+        let pairs = cells(&self.position).zip(self.shades.iter().zip(&samples.shades));
         pairs.filter_map(|(cell, (&before, &now))| {
             let (had, has_changed) = (self.position.color_at(cell)?, before.distance(now) > UNCHANGED);
             let (color, distance) = if has_changed { self.colors.nearest(now)? } else { (had, 0.0) };
@@ -197,8 +198,7 @@ impl Tracker {
 }
 
 fn cells(puzzle: &Puzzle) -> impl Iterator<Item = Cell> + use<> {
-    let cols = puzzle.cols();
-    (0..puzzle.rows() * cols).map(move |index| Cell::new(index / cols, index % cols))
+    puzzle.topology().cells()
 }
 
 pub(super) fn colors_of(puzzle: &Puzzle) -> impl Iterator<Item = char> {

@@ -5,86 +5,87 @@ use std::time::Duration;
 use floodq_common::{Game, Move, Puzzle};
 use tokio::time::{Instant, sleep};
 
-use super::news::News;
-use super::tracker::{EXACT, Glance, Tracker, UNCHANGED};
+use super::messages::PageMessages;
+use super::tracker::{EXACT, CellSamples, Tracker, UNCHANGED};
 use crate::error::Fault;
-use crate::search::{QUIET, Starting, dismiss};
-use crate::tab::Tab;
+use crate::buttons::{StartButtons, dismiss};
+use crate::finder::STEADY_TIME;
+use crate::devtools::Tab;
 
 const POLL: Duration = Duration::from_millis(40);
 /// How long a board may stay as it was before the click counts as missed.
 const REACTION: Duration = Duration::from_millis(1500);
 /// How long the right board is left alone while something in the page is still animated.
-const AFTERGLOW: Duration = Duration::from_millis(1500);
+const ANIMATION_WAIT: Duration = Duration::from_millis(1500);
 /// How long a board may go on changing after one click.
 const LONGEST_ANIMATION: Duration = Duration::from_secs(15);
 
 pub(super) enum Reaction {
     /// The board shows the move.
-    Expected(Glance),
+    Expected(CellSamples),
     /// The board is as it was.
     None,
     /// The board came to rest in some other state, or never did.
-    Other(Glance),
+    Other(CellSamples),
 }
 
 /// Watches until the board shows `after`, the position that `step` leads to, or rests in another state.
 pub(super) async fn watch(
     tab: &Tab,
     tracker: &mut Tracker,
-    news: &mut News,
+    messages: &mut PageMessages,
     step: Move,
     after: &Puzzle,
 ) -> Result<Reaction, Fault> {
     let is_last = Game::new(after).is_won();
     let (began, mut still_since) = (Instant::now(), Instant::now());
-    let mut still: Option<Glance> = None;
+    let mut still: Option<CellSamples> = None;
     let mut has_uncovered = false;
     loop {
-        let is_animating = tab.probe::<bool>("isAnimating", ()).await?;
+        let is_animating = tab.is_animating().await?;
         let taken = Instant::now();
         let holder = tab.probe("boardHolder", ()).await?;
         tracker.follow(holder);
-        let glance = tracker.glance(tab.screenshot().await?);
-        news.gather(tab).await?;
+        let samples = tracker.sample(tab.screenshot().await?);
+        messages.gather(tab).await?;
         // A game may clear a won board away at once, so one sight of it must do.
-        if is_last && (tracker.shows_flooded(&glance, step.color) || news.win().is_some()) {
-            return Ok(Reaction::Expected(glance));
+        if is_last && (tracker.shows_flooded(&samples, step.color) || messages.win().is_some()) {
+            return Ok(Reaction::Expected(samples));
         }
         // A board on the move shows its cells in each other's places.
-        if holder != tab.probe("boardHolder", ()).await? && began.elapsed() < AFTERGLOW {
+        if holder != tab.probe("boardHolder", ()).await? && began.elapsed() < ANIMATION_WAIT {
             continue;
         }
-        if !still.as_ref().is_some_and(|still| still.is_like(&glance)) {
-            (still, still_since) = (Some(glance.clone()), Instant::now());
+        if !still.as_ref().is_some_and(|still| still.is_like(&samples)) {
+            (still, still_since) = (Some(samples.clone()), Instant::now());
         }
         let rest = taken.saturating_duration_since(still_since);
         let is_overdue = began.elapsed() > LONGEST_ANIMATION;
-        let has_rested = |time: Duration| rest > time + if is_animating { AFTERGLOW } else { Duration::ZERO };
+        let has_rested = |time: Duration| rest > time + if is_animating { ANIMATION_WAIT } else { Duration::ZERO };
 
-        let distance = tracker.distance_to(&glance, after);
+        let distance = tracker.distance_to(&samples, after);
         if distance <= EXACT {
-            // The shades are remembered, so the very end of a fade is worth another glance.
+            // The shades are remembered, so the very end of a fade is worth another sample.
             if (distance <= UNCHANGED && !is_animating) || has_rested(Duration::ZERO) || is_overdue {
-                return Ok(Reaction::Expected(glance));
+                return Ok(Reaction::Expected(samples));
             }
-        } else if tracker.is_unchanged(&glance) {
+        } else if tracker.is_unchanged(&samples) {
             if has_rested(REACTION) || is_overdue {
                 return Ok(Reaction::None);
             }
-        } else if has_rested(QUIET) || is_overdue {
+        } else if has_rested(STEADY_TIME) || is_overdue {
             // A dialog that dims the board would pass for a tint.
             if !has_uncovered {
                 has_uncovered = true;
-                if !is_last && dismiss(tab, Starting::Nowhere).await? {
+                if !is_last && dismiss(tab, StartButtons::Nowhere).await? {
                     still = None;
-                } else if tracker.exact_colors(&glance).is_none() {
+                } else if tracker.exact_colors(&samples).is_none() {
                     tab.probe::<()>("uncoverBoard", tracker.bounds()).await?;
                 }
-            } else if tracker.shows_styled(&glance, step, after) {
-                return Ok(Reaction::Expected(glance));
+            } else if tracker.shows_styled(&samples, step, after) {
+                return Ok(Reaction::Expected(samples));
             } else {
-                return Ok(Reaction::Other(glance));
+                return Ok(Reaction::Other(samples));
             }
         }
         sleep(POLL).await;

@@ -23,10 +23,10 @@ function everything(root = document) {
  * @param {Element | null | undefined} element
  * @returns {Element[]}
  */
-function lineage(element) {
+function ancestors(element) {
   if (!element) return [];
   const host = /** @type {ShadowRoot | null} */ (element.parentNode)?.host;
-  return [element, ...lineage(element.parentElement ?? host ?? element.ownerDocument.defaultView?.frameElement)];
+  return [element, ...ancestors(element.parentElement ?? host ?? element.ownerDocument.defaultView?.frameElement)];
 }
 
 /**
@@ -39,6 +39,15 @@ function rectOf(element) {
   if (!frame) return { x, y, width, height };
   const outer = rectOf(frame);
   return { x: x + outer.x + frame.clientLeft, y: y + outer.y + frame.clientTop, width, height };
+}
+
+/**
+ * Whether an element is a frame of another origin, which only a probe of its own can see into.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isForeignFrame(element) {
+  return element.matches("iframe, frame") && !(/** @type {HTMLIFrameElement} */ (element).contentDocument);
 }
 
 /**
@@ -78,7 +87,7 @@ function elementAt({ x, y }, root = document) {
  * @returns {boolean}
  */
 function isReachable(element) {
-  return lineage(elementAt(centerOf(rectOf(element)))).includes(element);
+  return ancestors(elementAt(centerOf(rectOf(element)))).includes(element);
 }
 
 /**
@@ -191,7 +200,7 @@ function areas() {
     return Math.min(rect.width, rect.height) >= 80 ? [{ element, rect, size: null }] : [];
   });
   /** @type {(outer: Area) => boolean} */
-  const wraps = (outer) => found.some((inner) => inner !== outer && lineage(inner.element).includes(outer.element));
+  const wraps = (outer) => found.some((inner) => inner !== outer && ancestors(inner.element).includes(outer.element));
   const innermost = found.filter((area) => !wraps(area));
   return innermost.sort((a, b) => b.rect.width * b.rect.height - a.rect.width * a.rect.height);
 }

@@ -30,11 +30,45 @@ function arrival() {
 }
 
 /**
- * @returns {string | null} The whole of a document that is a text file.
+ * @returns {Element[]} The frames of other origins that are large enough to hold a button.
  */
-function plainText() {
-  const isText = /^(text\/plain|application\/json)$/.test(document.contentType) && arrival().status < 400;
-  return isText ? (document.querySelector("pre")?.textContent ?? "").toWellFormed() : null;
+function foreignFrames() {
+  const frames = everything().filter((element) => isForeignFrame(element) && isShown(element));
+  return frames.filter((frame) => frame.clientWidth >= 40 && frame.clientHeight >= 20);
+}
+
+/**
+ * @returns {boolean}
+ */
+function hasForeignFrames() {
+  return foreignFrames().length > 0;
+}
+
+/**
+ * @param {number} place
+ * @returns {Element | undefined}
+ */
+function foreignFrame(place) {
+  return foreignFrames()[place];
+}
+
+/**
+ * @returns {{offset: Point, is_dialog: boolean, is_reachable: boolean}[]} One for each of the foreign frames.
+ */
+function describeForeignFrames() {
+  return foreignFrames().map((frame) => {
+    const [{ x, y, width, height }, style] = [rectOf(frame), getComputedStyle(frame)];
+    const offset = {
+      x: x + frame.clientLeft + parseFloat(style.paddingLeft),
+      y: y + frame.clientTop + parseFloat(style.paddingTop),
+    };
+    // The middle of the part that is in the window.
+    const middle = {
+      x: (Math.max(x, 0) + Math.min(x + width, innerWidth)) / 2,
+      y: (Math.max(y, 0) + Math.min(y + height, innerHeight)) / 2,
+    };
+    return { offset, is_dialog: ancestors(frame).some(isFloating), is_reachable: elementAt(middle) === frame };
+  });
 }
 
 /**
@@ -60,24 +94,26 @@ function games() {
 
 /**
  * Where to click to get a dialog out of the way.
- * @param {{may_start_in_dialog: boolean, may_start_anywhere: boolean}} allowed Where a button like "Play" will do too.
+ * @param {{may_start_in_dialog: boolean, may_start_anywhere: boolean, is_dialog: boolean}} allowed Where a button like
+ *   "Play" will do too, and whether this document is a frame that floats over its page.
  * @returns {Point | null}
  */
-function dismissal({ may_start_in_dialog, may_start_anywhere }) {
+function dismissal({ may_start_in_dialog, may_start_anywhere, is_dialog }) {
   const leaves = "a[href]:not([href^='#'], [href^='javascript:'], [href=''])";
-  const middle = lineage(elementAt({ x: innerWidth / 2, y: innerHeight / 2 }));
+  const middle = ancestors(elementAt({ x: innerWidth / 2, y: innerHeight / 2 }));
   const choices = everything().flatMap((element) => {
     if (element.childElementCount > 4 || !isControl(element) || element.closest(":disabled")) return [];
     const name = nameOf(element) || (may_start_anywhere && isMarkedAsStarter(element) ? "start" : "");
     const rank = [CLOSERS, ...ANSWERS, STARTERS].findIndex((names) => names.test(name));
     if (rank < 0 || (memory.pressed.get(element) ?? 0) >= (name === "next" ? 8 : 2)) return [];
-    const dialog = lineage(element).find((outer) => isDialog(outer) || (isFloating(outer) && middle.includes(outer)));
-    if (element.closest(leaves) || (dialog && lineage(games()[0]).includes(dialog) && !may_start_anywhere)) return [];
+    const around = ancestors(element).find((outer) => isDialog(outer) || (isFloating(outer) && middle.includes(outer)));
+    const dialog = around ?? (is_dialog ? document.documentElement : undefined);
+    if (element.closest(leaves) || (dialog && ancestors(games()[0]).includes(dialog) && !may_start_anywhere)) return [];
     const mayStart = may_start_anywhere || (may_start_in_dialog && dialog);
     return (STARTERS.test(name) ? mayStart : dialog || rank === 0) ? [{ element, rank }] : [];
   });
   for (const { element } of choices.sort((a, b) => a.rank - b.rank)) {
-    if (may_start_anywhere || lineage(element).some(isDialog)) reveal(element, rectOf(element));
+    if (may_start_anywhere || ancestors(element).some(isDialog)) reveal(element, rectOf(element));
     if (!isReachable(element)) continue;
     memory.pressed.set(element, (memory.pressed.get(element) ?? 0) + 1);
     return centerOf(rectOf(element));
@@ -118,18 +154,36 @@ function locate(selector) {
 }
 
 /**
+ * Chooses in the first `<select>` that matches, as a person would. It may be hidden behind a styled copy.
+ * @param {[string, string]} wanted A CSS selector, and the text or value of an option.
+ * @returns {"malformed" | "missing" | "chosen" | {choices: string[]}}
+ */
+function choose([selector, choice]) {
+  if (locate(selector) === "malformed" || selector.startsWith("text=")) return "malformed";
+  const found = everything().find((element) => element.matches("select") && element.matches(selector));
+  if (!found) return "missing";
+  const list = /** @type {HTMLSelectElement} */ (found);
+  const options = [...list.options];
+  const option = options.find(({ label }) => plain(label) === plain(choice)) ?? options.find(({ value }) => value === choice);
+  if (!option) return { choices: options.map(({ label }) => label.toWellFormed()) };
+  list.selectedIndex = option.index;
+  for (const kind of ["input", "change"]) list.dispatchEvent(new Event(kind, { bubbles: true }));
+  return "chosen";
+}
+
+/**
  * Hides the dialogs and banners that lie over a board and that no button would close.
  * @param {Element} board
  * @param {Rect} rect
  * @param {(element: Element) => boolean} isCover
  */
 function uncover(board, rect, isCover) {
-  const own = lineage(board);
+  const own = ancestors(board);
   const shares = [0.03, 0.25, 0.5, 0.75, 0.97];
   for (const [across, down] of shares.flatMap((across) => shares.map((down) => [across, down]))) {
     const top = elementAt({ x: rect.x + across * rect.width, y: rect.y + down * rect.height });
-    const cover = lineage(top).findLast((element) => !own.includes(element) && isCover(element));
-    if (!cover || games().some((game) => lineage(game).includes(cover))) continue;
+    const cover = ancestors(top).findLast((element) => !own.includes(element) && isCover(element));
+    if (!cover || games().some((game) => ancestors(game).includes(cover))) continue;
     if (cover.matches("dialog")) /** @type {HTMLDialogElement} */ (cover).close();
     /** @type {HTMLElement} */ (cover).style.setProperty("display", "none", "important");
   }
@@ -137,13 +191,13 @@ function uncover(board, rect, isCover) {
 
 /**
  * Shows one of the places where a board may be: each likely area, and then the page from top to bottom.
- * @param {number} stop
+ * @param {number} place
  * @returns {"shown" | "too_large" | "over"}
  */
-function tour(stop) {
+function showPlace(place) {
   const likely = areas().slice(0, 4);
-  if (stop < likely.length) {
-    const { element, rect, size } = likely[stop];
+  if (place < likely.length) {
+    const { element, rect, size } = likely[place];
     reveal(element, rect);
     const moved = areas().find((area) => area.element === element)?.rect ?? rect;
     uncover(element, moved, size ? isFloating : isDialog);
@@ -154,11 +208,18 @@ function tour(stop) {
     const isTooLarge = rect.width > innerWidth + 8 || rect.height > innerHeight + 8;
     return isTooLarge && (size || element.matches("canvas, svg")) ? "too_large" : "shown";
   }
-  const screens = stop - likely.length;
+  const screens = place - likely.length;
   const top = (screens * innerHeight) / 2;
   if (screens > 20 || (screens > 0 && top - innerHeight / 2 >= overflow().y)) return "over";
   scrollTo({ top, behavior: "instant" });
   return "shown";
+}
+
+/**
+ * @returns {boolean} Whether there was a likely area to show.
+ */
+function showLargestArea() {
+  return areas().length > 0 && showPlace(0) === "shown";
 }
 
 /**
@@ -180,14 +241,15 @@ function scrollWindow(by) {
 }
 
 /**
- * @returns {{rect: Rect, size: [number, number] | null, is_clipped: boolean}[]}
+ * @returns {{rect: Rect, size: [number, number] | null, is_clipped: boolean, is_frame: boolean}[]}
  */
-function survey() {
+function boardAreas() {
   return areas().slice(0, 8).map(({ element, rect, size }) => {
-    const holders = lineage(element).filter((holder) => !holder.matches("html, body"));
+    const holders = ancestors(element).filter((holder) => !holder.matches("html, body"));
     const frames = holders.filter((holder) => getComputedStyle(holder).overflow !== "visible").map(rectOf);
+    if (window !== top) frames.push({ x: 0, y: 0, width: innerWidth, height: innerHeight });
     const is_clipped = frames.some(({ width, height }) => rect.width > width + 12 || rect.height > height + 12);
-    return { rect, size, is_clipped };
+    return { rect, size, is_clipped, is_frame: isForeignFrame(element) };
   });
 }
 
@@ -196,8 +258,8 @@ function survey() {
  * @param {Rect} rect
  */
 function markBoard(rect) {
-  const corner = lineage(elementAt({ x: rect.x + rect.width * 0.1, y: rect.y + rect.height * 0.1 }));
-  const opposite = lineage(elementAt({ x: rect.x + rect.width * 0.9, y: rect.y + rect.height * 0.9 }));
+  const corner = ancestors(elementAt({ x: rect.x + rect.width * 0.1, y: rect.y + rect.height * 0.1 }));
+  const opposite = ancestors(elementAt({ x: rect.x + rect.width * 0.9, y: rect.y + rect.height * 0.9 }));
   memory.board = corner.find((element) => opposite.includes(element));
 }
 
@@ -215,7 +277,7 @@ function boardHolder() {
 function uncoverBoard(rect) {
   /** @type {(element: Element) => boolean} */
   const isLaidOver = (element) => {
-    const isCell = lineage(element).includes(/** @type {Element} */ (memory.board)) && !isDialog(element);
+    const isCell = ancestors(element).includes(/** @type {Element} */ (memory.board)) && !isDialog(element);
     return !isCell && !element.matches("canvas") && getComputedStyle(element).position !== "static";
   };
   if (memory.board?.isConnected) uncover(memory.board, rect, isLaidOver);
@@ -237,4 +299,15 @@ function texts() {
     const text = own.map((node) => node.textContent).join(" ").replace(/\s+/g, " ").trim();
     return text && isShown(element) ? [text.slice(0, 200).toWellFormed()] : [];
   });
+}
+
+/**
+ * @returns {string[]} The text as it is laid out. Unlike `texts`, this keeps "0" and "/25" of two elements together.
+ */
+function lines() {
+  const roots = everything().flatMap((element) => (element.matches("body") ? [element] : [...(element.shadowRoot?.children ?? [])]));
+  const laidOut = roots.filter((root) => root.checkVisibility()).map((root) => /** @type {HTMLElement} */ (root).innerText);
+  const drawn = everything().filter((element) => element.matches("svg text") && isShown(element));
+  const all = [...laidOut, ...drawn.map((element) => element.textContent)].join("\n").split("\n");
+  return all.filter((line) => line.trim()).slice(0, 2000).map((line) => line.slice(0, 300).toWellFormed());
 }

@@ -2,20 +2,20 @@
 
 use palette::color_difference::EuclideanDistance;
 use palette::{FromColor, Lab, Srgb};
+use floodq_vision::Picture;
 
 use crate::geometry::Rect;
-use floodq_vision::Picture;
 
 /// Samples along each side of a patch.
 const STEPS: usize = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Shade {
+pub(super) struct Color {
     pub rgb: [u8; 3],
     lab: Lab,
 }
 
-impl Shade {
+impl Color {
     pub fn new(rgb: [u8; 3]) -> Self {
         Self { rgb, lab: Lab::from_color(Srgb::from(rgb).into_format::<f32>()) }
     }
@@ -36,7 +36,7 @@ impl Shade {
     }
 
     /// Whether this could be `beneath`, seen through black, white or gray that is not opaque.
-    pub fn is_veiled(self, beneath: Self) -> bool {
+    pub fn is_dimmed(self, beneath: Self) -> bool {
         let [seen, own] = [self, beneath].map(|Self { rgb, .. }| {
             let gray = rgb.iter().copied().map(f32::from).sum::<f32>() / 3.0;
             rgb.map(|channel| f32::from(channel) - gray)
@@ -49,19 +49,19 @@ impl Shade {
 
 /// A board's colors, each with its character.
 #[derive(Clone, Debug)]
-pub(super) struct Colors(pub Vec<(char, Shade)>);
+pub(super) struct BoardColors(pub Vec<(char, Color)>);
 
-impl Colors {
+impl BoardColors {
     pub fn of(board: &floodq_common::Board) -> Self {
-        Self(board.palette.iter().filter_map(|(&color, swatch)| Some((color, Shade::new(swatch.shade()?)))).collect())
+        Self(board.palette.iter().filter_map(|(&color, swatch)| Some((color, Color::new(swatch.shade()?)))).collect())
     }
 
-    pub fn shade(&self, color: char) -> Option<Shade> {
+    pub fn shade(&self, color: char) -> Option<Color> {
         self.0.iter().find(|(known, _)| *known == color).map(|&(_, shade)| shade)
     }
 
     /// The color that is closest to `shade`, and how far it is.
-    pub fn nearest(&self, shade: Shade) -> Option<(char, f32)> {
+    pub fn nearest(&self, shade: Color) -> Option<(char, f32)> {
         let distances = self.0.iter().map(|&(color, known)| (color, known.distance(shade)));
         distances.min_by(|one, other| one.1.total_cmp(&other.1))
     }
@@ -69,11 +69,11 @@ impl Colors {
 
 #[cfg(test)]
 mod tests {
-    use super::Shade;
+    use super::Color;
 
     #[test]
-    fn a_veil_keeps_the_hue_and_an_opaque_cover_does_not() {
-        let over_red = |rgb| Shade::new(rgb).is_veiled(Shade::new([220, 60, 60]));
+    fn dimming_keeps_the_hue_and_an_opaque_cover_does_not() {
+        let over_red = |rgb| Color::new(rgb).is_dimmed(Color::new([220, 60, 60]));
         assert_eq!([[55, 15, 15], [246, 206, 206]].map(over_red), [true; 2]);
         assert_eq!([[0, 0, 0], [255, 255, 255], [30, 30, 60], [15, 55, 15]].map(over_red), [false; 4]);
     }

@@ -13,24 +13,24 @@ use tokio::time::{Instant, sleep, timeout};
 use crate::metrics::Metrics;
 use crate::store::Store;
 
-/// How often the outbox is checked for jobs that no ring announced, such as those of a scraper that died.
+/// How often the outbox is checked for jobs that nobody announced, such as those of a scraper that died.
 const ROUND: Duration = Duration::from_secs(1);
 const CHECK: Duration = Duration::from_millis(50);
 
-pub struct Courier {
+pub struct Sender {
     publisher: Publisher,
     store: Arc<Store>,
     metrics: Metrics,
     lane: Lane,
 }
 
-impl Courier {
+impl Sender {
     pub fn new(publisher: Publisher, store: Arc<Store>, metrics: Metrics, lane: Lane) -> Self {
         Self { publisher, store, metrics, lane }
     }
 
-    /// Delivers while `captures` runs, and then until the outbox is empty or has not shrunk for `patience`.
-    pub async fn deliver_during(&self, captures: impl Future<Output = ()>, patience: Duration) -> anyhow::Result<()> {
+    /// Delivers while `captures` runs, and then until the outbox is empty or has not shrunk for `wait`.
+    pub async fn deliver_during(&self, captures: impl Future<Output = ()>, wait: Duration) -> anyhow::Result<()> {
         let emptied = async {
             captures.await;
             let (mut fewest, mut since) = (usize::MAX, Instant::now());
@@ -38,7 +38,7 @@ impl Courier {
                 match self.store.unsent()?.len() {
                     0 => return Ok(()),
                     left if left < fewest => (fewest, since) = (left, Instant::now()),
-                    left if since.elapsed() > patience => {
+                    left if since.elapsed() > wait => {
                         let (link, outbox) =
                             (self.publisher.link().borrow().to_string(), self.store.outbox().display());
                         anyhow::bail!("{link}; the next run will send what is in {outbox} (boards: {left})");

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use floodq_common::{Cell, Move, Rules};
+use floodq_vision::Picture;
 
 use super::palette::{self, Control, Palette};
-use super::shade::Colors;
+use super::color::BoardColors;
 use super::tracker::Tracker;
 use crate::error::Fault;
 use crate::geometry::{Point, Rect};
-use crate::tab::Tab;
-use floodq_vision::Picture;
+use crate::devtools::Tab;
 
 /// Where to look for buttons: in view, and then this far down and up.
 const SCROLLS: [f32; 3] = [0.0, 500.0, -500.0];
@@ -36,14 +36,14 @@ impl Gesture {
 }
 
 #[derive(Default)]
-pub(super) struct Hand {
+pub(super) struct Clicker {
     /// What made the last move.
     pub known: Option<Gesture>,
     /// Each palette, and how far to scroll to see it.
     palettes: Vec<(Palette, Point)>,
 }
 
-impl Hand {
+impl Clicker {
     /// What to try, in order, until the board answers. Each comes twice, since a page may miss a click, and none
     /// makes a wrong move in a game that takes one of the others.
     pub fn gestures(&self, rules: Rules) -> Vec<Gesture> {
@@ -130,10 +130,11 @@ impl View {
         &self,
         tab: &Tab,
         tracker: &Tracker,
-        colors: &Colors,
+        colors: &BoardColors,
         needed: usize,
     ) -> Result<Vec<Palette>, Fault> {
-        let controls: Vec<Control> = tab.probe("controls", ()).await?;
+        let controls = tab.collect::<Control>("controls").await?.into_iter();
+        let controls: Vec<Control> = controls.map(|(control, offset)| control.moved(offset)).collect();
         let board = Rect { y: tracker.bounds().y - self.scrolled.y, ..tracker.bounds() };
         Ok(palette::find(&self.frame, board.grown(2.0), &controls, colors, needed))
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::error::Fault;
-use crate::tab::Tab;
+use crate::devtools::Tab;
 
 #[rustfmt::skip]
 const WINS: &[&str] = &[
@@ -31,8 +31,8 @@ pub(super) enum Verdict {
 
 /// The page's texts and alerts that came after the game began.
 #[derive(Default)]
-pub(super) struct News {
-    /// Texts with their digits left out, so that a counter is news only once.
+pub(super) struct PageMessages {
+    /// Texts with their digits left out, so that a counter is new only once.
     known: HashSet<String>,
     /// What was said since the last move began.
     fresh: Vec<String>,
@@ -41,15 +41,15 @@ pub(super) struct News {
     is_last_move: bool,
 }
 
-impl News {
+impl PageMessages {
     pub async fn begin(tab: &Tab) -> Result<Self, Fault> {
-        let mut news = Self::default();
-        news.gather(tab).await?;
-        Ok(Self { fresh: Vec::new(), loss: None, ..news })
+        let mut messages = Self::default();
+        messages.gather(tab).await?;
+        Ok(Self { fresh: Vec::new(), loss: None, ..messages })
     }
 
     pub async fn gather(&mut self, tab: &Tab) -> Result<(), Fault> {
-        let texts: Vec<String> = tab.probe("texts", ()).await?;
+        let texts = tab.collect_text("texts").await?;
         let unknown = texts.into_iter().filter(|text| self.known.insert(text.replace(char::is_numeric, "")));
         for text in tab.take_alerts().into_iter().chain(unknown) {
             let verdict = verdict(&text);

@@ -1,9 +1,10 @@
 //! Reads one screenshot, with the page's layout as a second opinion on where the board is.
 
+use floodq_common::Lattice;
 use serde::Deserialize;
+use floodq_vision::{Hints, Picture, Reading, Size, VisionError};
 
 use super::geometry::{Rect, cell_side};
-use floodq_vision::{Hints, Picture, Reading, Size, VisionError};
 
 /// A part of the page that is laid out as a board could be.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -13,6 +14,8 @@ pub(super) struct Area {
     pub size: Option<(usize, usize)>,
     /// Whether a box with scroll bars of its own hides some of it.
     pub is_clipped: bool,
+    /// Whether it is a frame of another origin, which may hold more than a board.
+    pub is_frame: bool,
 }
 
 impl Area {
@@ -52,12 +55,12 @@ pub(super) fn read(
     let window = Rect::from(frame);
     let within = |rect: Rect, size: Option<Size>| {
         let mut narrowed = *hints;
-        (narrowed.crop, narrowed.size) = (Some(rect.meet(window).into()), hints.size.or(size));
-        frame.read(&narrowed).ok().filter(has_moves_left)
+        (narrowed.crop, narrowed.size) = (Some(rect.intersection(window).into()), hints.size.or(size));
+        frame.read(&narrowed).ok().filter(|reading| is_game(reading, hints))
     };
     let found = selected.filter(|_| hints.crop.is_none()).and_then(|rect| within(rect.grown(4.0), None));
     let found = match found.map_or_else(|| frame.read(hints), Ok) {
-        Ok(reading) => Some(reading).filter(has_moves_left),
+        Ok(reading) => Some(reading).filter(|reading| is_game(reading, hints)),
         Err(VisionError::NoBoard) => None,
         Err(error) => return Err(error),
     };
@@ -78,15 +81,21 @@ pub(super) fn read(
         reading = second;
     }
     if areas.iter().any(|area| area.is_clipped && area.holds(&reading)) {
-        reading.warnings.push("the board scrolls inside a box, which may hide some of its cells".into());
-        reading.confidence = reading.confidence.min(0.5);
+        warn(&mut reading, "the board scrolls inside a box, which may hide some of its cells".into());
     }
     Ok(Some(reading))
 }
 
-/// A board of one color is a placeholder, or a game that is over.
-fn has_moves_left(reading: &Reading) -> bool {
-    reading.board.palette.len() > 1
+pub(super) fn warn(reading: &mut Reading, warning: String) {
+    reading.warnings.push(warning);
+    reading.confidence = reading.confidence.min(0.5);
+}
+
+/// A board of one color is a placeholder, or a game that is over. Any page is patches of color, so those count as a
+/// graph only if one was asked for.
+fn is_game(reading: &Reading, hints: &Hints) -> bool {
+    let is_graph = |lattice| lattice == Some(Lattice::Graph);
+    reading.board.palette.len() > 1 && (!is_graph(reading.board.lattice) || is_graph(hints.lattice))
 }
 
 /// A calendar is a grid too. Where the pixels alone showed no board, a reading must be beyond doubt and colorful.
@@ -126,7 +135,7 @@ mod tests {
         let size = |areas: &[Area]| read(&page(), areas, None, &Hints::default()).unwrap().unwrap().geometry.size();
         let grid = |rows: usize, cols: usize| {
             let rect = Rect { x: 40.0, y: 40.0, width: 40.0 * cols as f32, height: 40.0 * rows as f32 };
-            Area { rect, size: Some((rows, cols)), is_clipped: false }
+            Area { rect, size: Some((rows, cols)), is_clipped: false, is_frame: false }
         };
         assert_eq!(size(&[]), Size::new(6, 6));
         assert_eq!([size(&[grid(5, 6)]), size(&[grid(4, 4)])], [Size::new(5, 6), Size::new(4, 4)]);
@@ -134,7 +143,7 @@ mod tests {
 
     #[test]
     fn a_board_in_a_scrolling_box_is_doubted() {
-        let area = Area { rect: Rect { x: 40.0, y: 40.0, width: 240.0, height: 900.0 }, size: None, is_clipped: true };
+        let area = Area { rect: Rect { x: 40.0, y: 40.0, width: 240.0, height: 900.0 }, size: None, is_clipped: true, is_frame: false };
         let reading = read(&page(), &[area], None, &Hints::default()).unwrap().unwrap();
         assert!(reading.confidence < 0.8 && reading.warnings.concat().contains("scrolls"));
     }
