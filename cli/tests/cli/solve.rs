@@ -61,6 +61,24 @@ fn triangles_show_which_way_they_point() {
 }
 
 #[test]
+fn hexagons_are_drawn_staggered_and_a_graph_as_a_list() {
+    let report = |options: &[&str], board: &str| floodq(&[&["solve", "-"], options].concat(), board).stdout;
+    assert!(report(&["--lattice", "hexagons"], "ab\nba\n").contains("\n0 [a]  b\n1    b   a\n"));
+    assert!(report(&["--lattice", "hexagon-columns"], "ab\nba\n").contains("\n0 [a]\n      b\n1  b\n      a\n"));
+    let graph = r#"{"board":{"rows":["aba"],"edges":[[0,1],[1,2]],"nodes":["Nice","Lyon","Metz"],"rules":"free"}}"#;
+    let stdout = report(&[], graph);
+    assert!(stdout.contains("\nLyon [b] touches Nice Metz\n") && stdout.contains("1. at Lyon: b to a\n"), "{stdout}");
+    assert!(report(&["--table"], graph).ends_with("  Lyon:a\n"));
+}
+
+#[test]
+fn the_report_names_the_target_and_a_table_the_best_start() {
+    let stdout = floodq(&["solve", "-", "--target", "a"], SMALL).stdout;
+    assert!(stdout.contains("the board must end in a\n") && stdout.contains("3 moves, proven shortest"), "{stdout}");
+    assert!(floodq(&["solve", "-", "--table", "--start", "best"], "aba\n").stdout.ends_with("  0,1:a\n"));
+}
+
+#[test]
 fn an_archive_is_a_table_in_order_and_a_bad_board_keeps_its_place() {
     let run = floodq(&["solve", "-", "--threads", "3"], format!("{SMALL}\nname: bad\nabc\nab\nabc\n\n{PINWHEEL}"));
     let statuses: Vec<_> = run.stdout.lines().take(4).map(|line| line.split_whitespace().nth(1).unwrap()).collect();
