@@ -86,7 +86,11 @@ impl Command {
         site.target = play.target.take().or(site.target.take());
 
         let printer = Printer::new(&play.output);
-        if play.schedule.period().is_some() { printer.expect_many() } else { printer.expect(1) }
+        if play.schedule.period().is_some() {
+            printer.expect_many()
+        } else {
+            printer.expect(1)
+        }
         runtime.block_on(play.keep_playing(&printer))?;
         printer.finish()
     }
@@ -148,7 +152,8 @@ impl Play {
         played.await.unwrap_or_else(|error| {
             let mut job = Job::default();
             job.id = Some(self.site.to_string());
-            let mut outcome = if error.is_outage() { Outcome::failed(job, error) } else { Outcome::invalid(job, error) };
+            let mut outcome =
+                if error.is_outage() { Outcome::failed(job, error) } else { Outcome::invalid(job, error) };
             (outcome.won, outcome.moves) = (Some(false), Some(Vec::new()));
             Some(outcome)
         })

@@ -28,4 +28,3 @@ pub fn write_durably(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Windows cannot open a folder, and has no need to.
     File::open(folder).map_or(Ok(()), |folder| folder.sync_all())
 }
-

@@ -1,10 +1,10 @@
 //! `floodq-scraper`: captures boards from pages and pictures, and publishes them as jobs.
 
-mod sender;
 mod failures;
 mod files;
 mod metrics;
 mod scraper;
+mod sender;
 mod settings;
 mod source;
 mod store;
@@ -20,9 +20,9 @@ use floodq_queue::Publisher;
 use floodq_service::{Monitor, SCRAPER_METRICS_PORT, Shutdown};
 use tokio::task::JoinSet;
 
-use self::sender::Sender;
 use self::metrics::Metrics;
 use self::scraper::Scraper;
+use self::sender::Sender;
 use self::settings::{Settings, usage_error};
 use self::source::Origin;
 use self::store::Store;

@@ -186,7 +186,12 @@ impl Scraper {
     }
 
     /// Puts the board in the outbox, unless it is the one that the source had before.
-    fn post(&self, attempt: &Attempt, read: Result<Input, floodq_toolkit::Error>, screenshot: Option<&Picture>) -> CaptureResult {
+    fn post(
+        &self,
+        attempt: &Attempt,
+        read: Result<Input, floodq_toolkit::Error>,
+        screenshot: Option<&Picture>,
+    ) -> CaptureResult {
         let Source { label, origin } = attempt.source;
         let Input { mut job, picture, .. } = match read {
             Ok(input) => input,
@@ -213,13 +218,7 @@ impl Scraper {
         // By this `floodq serve` knows the source, and gives it a link, a feed and notices.
         let captured_at = Timestamp::now().to_string();
         job.meta = Some(serde_json::json!({"floodq_source": attempt.source.name(), "captured_at": captured_at}));
-        tracing::info!(
-            source = label,
-            job_id = job.id,
-            name = attempt.name,
-            confidence,
-            "captured a board"
-        );
+        tracing::info!(source = label, job_id = job.id, name = attempt.name, confidence, "captured a board");
         job.warnings.iter().for_each(|warning| tracing::warn!(source = label, job_id = job.id, "{warning}"));
         if let Err(error) = self.store.post(&job, &key, &fingerprint) {
             let error = format!("cannot write to {}: {error}", self.store.outbox().display());
@@ -231,7 +230,13 @@ impl Scraper {
     }
 
     /// Logs and counts a failure.
-    fn fail(&self, attempt: &Attempt, kind: Failure, error: &dyn Display, screenshot: Option<&Picture>) -> CaptureResult {
+    fn fail(
+        &self,
+        attempt: &Attempt,
+        kind: Failure,
+        error: &dyn Display,
+        screenshot: Option<&Picture>,
+    ) -> CaptureResult {
         let label = &attempt.source.label;
         let kept = screenshot.map_or(Ok(None), |screenshot| self.store.keep_failure(label, screenshot));
         let kept = kept.inspect_err(|error| tracing::warn!("cannot keep a screenshot: {error}")).ok().flatten();

@@ -46,7 +46,9 @@ impl Source {
     pub fn name(&self) -> String {
         match &self.origin {
             Origin::Page(site) => site.short_name(),
-            Origin::Files(path) | Origin::Watched(path) => path.file_stem().unwrap_or_default().to_string_lossy().into(),
+            Origin::Files(path) | Origin::Watched(path) => {
+                path.file_stem().unwrap_or_default().to_string_lossy().into()
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What the scraper keeps on disk: `outbox/` has one job message a file, `seen/` one board's fingerprint a file, and
 //! `failures/` screenshots.
 
-use std::{fs, io};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use floodq_common::Job;
 use floodq_vision::Picture;

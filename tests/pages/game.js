@@ -1,12 +1,16 @@
 // A flood game that takes its board, looks and faults from the address, and tells the server each move that it takes.
 //
 //   rows=ab/ba             the board, in the letters a to f
-//   draw=table|canvas|svg  how it is drawn; side=PX a cell; fade=MS for each change; tint dims the flood, pale the rest
+//   draw=table|canvas|svg|webgl|hexagons   how it is drawn; side=PX a cell; fade=MS for each change
+//   tint, pale             dim the flood, or the rest
 //   input=buttons|words|drawn|cells|brush|none
 //   start=INDEX            the cell that floods
 //   ignore=N, swap=N, redeal=N   the Nth click is dropped, plays another color, or mirrors the board too
 //   spill=N, churn         the first N moves paint the last cell too, or each move deals the first board again
-//   limit=N                the game is lost after N moves
+//   limit=N                the game is lost after N moves; counter shows the limit
+//   target=LETTER          the board must end in this color
+//   streak                 counts the wins in a cookie and in storage, and tells the server both
+//   menu                   the board shows once "Daily" is chosen in a list
 //   end=text|alert|cover|veil   how a win shows; an alert is followed by a new board, and a veil is for a canvas
 //   above=PX, gap=PX       space before the board, and before the palette
 //   push=PX                the board moves down this far when two colors are left
@@ -33,7 +37,7 @@ const COLORS = {
 const rows = (query.get("rows") ?? "abc/bca/cab").split("/");
 const [cols, side, start] = [rows[0].length, number("side", 40), number("start")];
 const input = query.get("input") ?? "buttons";
-const letters = [...new Set(rows.join(""))].sort();
+const letters = [...new Set(rows.join("") + (query.get("target") ?? ""))].sort();
 let cells = [...rows.join("")];
 let [clicks, played, brush, isOver] = [0, "", "", false];
 
@@ -45,6 +49,8 @@ function region(index) {
   const found = new Set([index]);
   for (const at of found) {
     const beside = [at - cols, at + cols, at % cols > 0 ? at - 1 : -1, (at + 1) % cols > 0 ? at + 1 : -1];
+    const lean = Math.floor(at / cols) % 2 ? 1 : -1;
+    if (query.get("draw") === "hexagons" && beside[lean > 0 ? 3 : 2] >= 0) beside.push(at - cols + lean, at + cols + lean);
     for (const next of beside) if (cells[next] === cells[index]) found.add(next);
   }
   return found;
@@ -83,17 +89,47 @@ function makeCanvas() {
   };
 }
 
+/** @returns {(shades: string[]) => void} */
+function makeWebgl() {
+  const canvas = part("board").appendChild(document.createElement("canvas"));
+  [canvas.width, canvas.height] = [cols * side, rows.length * side];
+  const pen = canvas.getContext("webgl", { preserveDrawingBuffer: true });
+  pen?.enable(pen.SCISSOR_TEST);
+  return (shades) =>
+    shades.forEach((shade, index) => {
+      const [red, green, blue] = [1, 3, 5].map((at) => parseInt(shade.slice(at, at + 2), 16) / 255);
+      pen?.scissor((index % cols) * side, (rows.length - 1 - Math.floor(index / cols)) * side, side, side);
+      pen?.clearColor(red, green, blue, 1);
+      pen?.clear(pen.COLOR_BUFFER_BIT);
+    });
+}
+
 /**
- * @param {boolean} isSvg
+ * A hexagon with its point up. Odd rows lie half a cell to the right.
+ * @param {number} index
+ * @returns {string}
+ */
+function hexagon(index) {
+  const [row, radius] = [Math.floor(index / cols), side / Math.sqrt(3)];
+  const [x, y] = [((index % cols) + 0.5 + (row % 2) / 2) * side, (1.5 * row + 1) * radius];
+  const angles = [0, 1, 2, 3, 4, 5].map((corner) => (corner * Math.PI) / 3);
+  return `<polygon points="${angles.map((angle) => [x + radius * Math.sin(angle), y + radius * Math.cos(angle)]).join(" ")}"/>`;
+}
+
+/**
+ * @param {string} kind
  * @returns {(shades: string[]) => void}
  */
-function makeElements(isSvg) {
+function makeElements(kind) {
   const size = `width="${side}" height="${side}"`;
   const rects = cells.map((_, at) => `<rect x="${(at % cols) * side}" y="${Math.floor(at / cols) * side}" ${size}/>`);
-  part("board").innerHTML = isSvg
-    ? `<svg width="${cols * side}" height="${rows.length * side}">${rects.join("")}</svg>`
-    : `<table>${`<tr>${`<td ${size}></td>`.repeat(cols)}</tr>`.repeat(rows.length)}</table>`;
-  const tiles = /** @type {HTMLElement[]} */ ([...part("board").querySelectorAll("rect, td")]);
+  const shapes = kind === "hexagons" ? cells.map((_, at) => hexagon(at)) : rects;
+  const width = (cols + (kind === "hexagons" ? 0.5 : 0)) * side;
+  part("board").innerHTML =
+    kind === "table"
+      ? `<table>${`<tr>${`<td ${size}></td>`.repeat(cols)}</tr>`.repeat(rows.length)}</table>`
+      : `<svg width="${width}" height="${rows.length * side}">${shapes.join("")}</svg>`;
+  const tiles = /** @type {HTMLElement[]} */ ([...part("board").querySelectorAll("rect, polygon, td")]);
   for (const [index, tile] of tiles.entries()) tile.onclick = () => touch(index);
   return (shades) =>
     tiles.forEach((tile, index) => {
@@ -102,9 +138,11 @@ function makeElements(isSvg) {
     });
 }
 
-const paint = query.get("draw") === "canvas" ? makeCanvas() : makeElements(query.get("draw") === "svg");
+const kind = query.get("draw") ?? "table";
+const paint = kind === "canvas" ? makeCanvas() : kind === "webgl" ? makeWebgl() : makeElements(kind);
 
 function draw() {
+  if (query.has("counter")) part("status").innerHTML = `Moves <b>${played.length}</b>/${number("limit")}`;
   const flood = region(start);
   /** @type {(index: number) => boolean} */
   const isDim = (index) => (flood.has(index) ? query.has("tint") && played !== "" : query.has("pale"));
@@ -141,7 +179,7 @@ function play(letter, index) {
   if (query.has("churn")) cells = clicks % 2 ? [...rows.join("")].reverse() : [...rows.join("")];
   if (query.has("push") && new Set(cells).size === 2) part("above").style.height = `${number("push")}px`;
   played += color;
-  const isWon = cells.every((other) => other === cells[0]);
+  const isWon = cells.every((other) => other === (query.get("target") ?? cells[0]));
   isOver = isWon || played.length === number("limit");
   fetch(`played?${played}${isWon ? "!" : ""}`, { keepalive: true });
   part("status").textContent = `Moves: ${played.length}`;
@@ -151,6 +189,12 @@ function play(letter, index) {
 }
 
 function celebrate() {
+  if (query.has("streak")) {
+    const [inCookie, inStorage] = [document.cookie.split("=")[1], localStorage.streak].map((wins) => Number(wins ?? 0) + 1);
+    // biome-ignore lint/suspicious/noDocumentCookie: games do it this way.
+    [document.cookie, localStorage.streak] = [`streak=${inCookie}; max-age=3600`, inStorage];
+    fetch(`streak?${inCookie},${inStorage}`, { keepalive: true });
+  }
   if (query.get("end") === "alert") {
     alert("You win!");
     [cells, isOver] = [[...rows.join("")].reverse(), false];
@@ -186,6 +230,13 @@ if (query.has("gate")) {
   if (!gate.textContent) [gate.className, gate.style.padding] = ["btnStart", "20px"];
   gate.onclick = () => {
     [gate.hidden, part("board").hidden] = [true, false];
+  };
+}
+if (query.has("menu")) {
+  const menu = part("above").appendChild(document.createElement("select"));
+  [menu.id, menu.innerHTML, part("board").hidden] = ["mode", "<option>Choose<option value=d>Daily", true];
+  menu.onchange = () => {
+    part("board").hidden = menu.value !== "d";
   };
 }
 (function shuffle() {

@@ -28,8 +28,8 @@ pub fn opened(site: &Site, captured: Result<Capture, Error>, options: &Options) 
         Ok(Capture { reading, screenshot, .. }) => {
             Ok(Box::new(std::iter::once(Input::from_reading(reading, screenshot, &options))))
         }
-        Err(error) => match error.text() {
-            Some(text) => Ok(Box::new(floodq_toolkit::read(std::io::Cursor::new(text.to_owned()), &options))),
+        Err(error) => match error.bytes() {
+            Some(file) => Ok(Box::new(floodq_toolkit::read(std::io::Cursor::new(file.to_owned()), &options))),
             None if error.is_outage() => {
                 let mut outcome = refusal(&name, &error);
                 outcome.status = Status::Failed;

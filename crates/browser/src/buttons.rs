@@ -32,7 +32,10 @@ pub(crate) enum StartButtons {
 pub(crate) enum Located {
     Malformed,
     Missing,
-    Found { rect: Rect, is_reachable: bool },
+    Found {
+        rect: Rect,
+        is_reachable: bool,
+    },
     /// A list, in which the choice is now made.
     Chosen,
     /// A list that has only these choices.
@@ -100,9 +103,13 @@ pub(crate) async fn press(tab: &Tab, step: &str) -> Result<(), Fault> {
             Located::Found { rect, is_reachable: true } => return tab.click(rect.center()).await,
             _ if dismiss(tab, StartButtons::Nowhere).await? || tab.is_loading() => loaded_since = Instant::now(),
             // Whatever lies over it may be its own label.
-            Located::Found { rect, .. } if loaded_since.elapsed() > START_WAIT => return tab.click(rect.center()).await,
+            Located::Found { rect, .. } if loaded_since.elapsed() > START_WAIT => {
+                return tab.click(rect.center()).await;
+            }
             // A script may still be filling the list.
-            Located::Choices(choices) => fault = Fault::NoSuchChoice(selector.into(), choice.into(), choices.join(", ")),
+            Located::Choices(choices) => {
+                fault = Fault::NoSuchChoice(selector.into(), choice.into(), choices.join(", "))
+            }
             _ => {}
         }
         sleep(POLL).await;

@@ -1,14 +1,13 @@
 //! Why a page gave no board.
 
-use std::path::PathBuf;
 use floodq_vision::{Picture, VisionError};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use chromiumoxide::error::CdpError;
 use floodq_common::puzzle::UnknownName;
 use humantime::format_duration;
-
 
 const HOW_TO_INSTALL: &str = "install Chromium (Debian: `sudo apt install chromium`; Ubuntu: `sudo snap install \
     chromium`; Fedora: `sudo dnf install chromium`; macOS: `brew install --cask google-chrome`; Windows: `winget \
@@ -41,7 +40,10 @@ impl Error {
     /// Whether the fault lies with the browser or the network, and not with the page or what was asked.
     pub fn is_outage(&self) -> bool {
         use Fault::{Attach, Browser, Launch, NoBrowser, NoBrowserAt, Timeout, Unreachable};
-        matches!(self.fault, NoBrowser | NoBrowserAt(_) | Launch(_) | Attach(..) | Browser(_) | Unreachable(..) | Timeout(_))
+        matches!(
+            self.fault,
+            NoBrowser | NoBrowserAt(_) | Launch(_) | Attach(..) | Browser(_) | Unreachable(..) | Timeout(_)
+        )
     }
 }
 

@@ -4,17 +4,17 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use floodq_vision::{Hints, Picture, Reading};
 use serde::Deserialize;
 use tokio::time::{Instant, sleep, timeout};
-use floodq_vision::{Hints, Picture, Reading};
 
-use crate::buttons::{BUSY_WAIT, EMPTY_WAIT, Located, POLL, START_WAIT, StartButtons, dismiss, locate, press};
 use super::error::Fault;
-use crate::quota;
 use super::geometry::{Point, Rect, cell_side};
 use super::screenshot::{self, Area};
-use crate::devtools::Tab;
 use super::{Error, Site};
+use crate::buttons::{BUSY_WAIT, EMPTY_WAIT, Located, POLL, START_WAIT, StartButtons, dismiss, locate, press};
+use crate::devtools::Tab;
+use crate::quota;
 
 /// A board that looks the same this far apart has stopped changing.
 pub(super) const STEADY_TIME: Duration = Duration::from_millis(700);
@@ -158,7 +158,11 @@ impl<'a> BoardFinder<'a> {
     }
 
     /// Watches a board until it rests in full view. Gives nothing if it goes away.
-    async fn settle(&mut self, mut found_board: FoundBoard, starting: StartButtons) -> Result<Option<FoundBoard>, Fault> {
+    async fn settle(
+        &mut self,
+        mut found_board: FoundBoard,
+        starting: StartButtons,
+    ) -> Result<Option<FoundBoard>, Fault> {
         let (began, mut changes) = (Instant::now(), 0);
         loop {
             let has_moved = self.show_whole(&found_board).await?;
@@ -210,7 +214,8 @@ impl<'a> BoardFinder<'a> {
             Some((_, reading)) => reading,
             None => {
                 let pixels = frame.clone();
-                let read = tokio::task::spawn_blocking(move || screenshot::read(&pixels, &areas, selected, &hints)).await;
+                let read =
+                    tokio::task::spawn_blocking(move || screenshot::read(&pixels, &areas, selected, &hints)).await;
                 read.map_err(|error| Fault::Browser(error.to_string()))?.map_err(Fault::Hint)?
             }
         };
@@ -239,7 +244,8 @@ impl<'a> BoardFinder<'a> {
         }
         self.site.describe(reading).map_err(Fault::Target)?;
         if let Some(selector) = self.site.board.as_ref().filter(|_| self.is_selector_gone) {
-            let warning = format!("the profile's board selector \"{selector}\" matches nothing, so the whole page was searched");
+            let warning =
+                format!("the profile's board selector \"{selector}\" matches nothing, so the whole page was searched");
             screenshot::warn(reading, warning);
         }
         Ok(found_board)

@@ -1,8 +1,7 @@
 //! Places in the browser's window, where one CSS pixel is one pixel of a screenshot.
 
-use serde::{Deserialize, Serialize};
 use floodq_vision::{self as vision, Crop, Geometry, Picture};
-
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Point {

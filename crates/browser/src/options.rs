@@ -45,7 +45,16 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let timeout = Duration::from_secs(30);
-        Self { clicks: Vec::new(), profile: None, timeout, headed: false, browser: None, no_sandbox: false, browser_profile: None, attach: None }
+        Self {
+            clicks: Vec::new(),
+            profile: None,
+            timeout,
+            headed: false,
+            browser: None,
+            no_sandbox: false,
+            browser_profile: None,
+            attach: None,
+        }
     }
 }
 

@@ -1,8 +1,22 @@
 //! Reads a game's move limit from the text of its page.
 
 const MOVE_WORDS: &[&str] = &[
-    "move", "moves", "turn", "turns", "steps", "tries", "clicks", "floods", "zug", "züge", "coups", "movimientos", "jogadas", "mosse",
-    "ходы", "ходов",
+    "move",
+    "moves",
+    "turn",
+    "turns",
+    "steps",
+    "tries",
+    "clicks",
+    "floods",
+    "zug",
+    "züge",
+    "coups",
+    "movimientos",
+    "jogadas",
+    "mosse",
+    "ходы",
+    "ходов",
 ];
 const LEFT_WORDS: &[&str] = &["left", "remaining", "remain"];
 const LIMIT_WORDS: &[&str] = &["limit", "max", "maximum", "allowed"];
@@ -24,7 +38,8 @@ enum Token<'a> {
 
 /// The moves that the page says are left. Wordings that name moves count before those that do not.
 pub(crate) fn moves_left(lines: &[String]) -> Option<u32> {
-    let lines: Vec<String> = lines.iter().map(|line| line.to_lowercase().replace("out of", "/").replace('/', " / ")).collect();
+    let lines: Vec<String> =
+        lines.iter().map(|line| line.to_lowercase().replace("out of", "/").replace('/', " / ")).collect();
     let words = lines.iter().flat_map(|line| tokens(line).chain([Token::Break]));
     let all: Vec<Token> = [Token::Break; 2].into_iter().chain(words).collect();
     let first = |wording: fn(&[Token]) -> Option<u32>| {
@@ -36,7 +51,9 @@ pub(crate) fn moves_left(lines: &[String]) -> Option<u32> {
 fn tokens(line: &str) -> impl Iterator<Item = Token<'_>> {
     let is_separator = |letter: char| letter.is_whitespace() || "()[]|·•,".contains(letter);
     // A colon ends a label, but in "2:30" it is part of a time.
-    let words = line.split(is_separator).flat_map(|word| word.splitn(if word.starts_with(char::is_numeric) { 1 } else { 2 }, ':'));
+    let words = line
+        .split(is_separator)
+        .flat_map(|word| word.splitn(if word.starts_with(char::is_numeric) { 1 } else { 2 }, ':'));
     words.map(|word| word.trim_end_matches(['.', '!'])).filter(|word| !word.is_empty()).map(|word| match word {
         "/" | "of" => Token::OutOf,
         _ if MOVE_WORDS.contains(&word) => Token::Move,
@@ -85,7 +102,8 @@ fn stated_limit(tokens: &[Token]) -> Option<u32> {
 /// "25 left" or "0/25" as a line of its own. Under a label of one word, such as "Score", it counts something else.
 fn unlabeled(tokens: &[Token]) -> Option<u32> {
     use Token::{Break, Left, Number, OutOf, Word};
-    const OTHER_COUNTS: &[&str] = &["score", "level", "levels", "stars", "hints", "wins", "lives", "cells", "tiles", "flooded", "time"];
+    const OTHER_COUNTS: &[&str] =
+        &["score", "level", "levels", "stars", "hints", "wins", "lives", "cells", "tiles", "flooded", "time"];
     let line = match *tokens {
         [Word(label), Break, ..] if OTHER_COUNTS.contains(&label) => return None,
         [_, Break, ..] => &tokens[2..],
@@ -131,9 +149,17 @@ mod tests {
 
     #[test]
     fn other_numbers_are_no_limit() {
-        for text in
-            ["Moves: 0", "Score\n0/100", "Level 1/25", "Step 1 of 3", "2:30 left", "Hints: 3 left", "Time left: 30", "Best: 18 moves", "12/25/2026"]
-        {
+        for text in [
+            "Moves: 0",
+            "Score\n0/100",
+            "Level 1/25",
+            "Step 1 of 3",
+            "2:30 left",
+            "Hints: 3 left",
+            "Time left: 30",
+            "Best: 18 moves",
+            "12/25/2026",
+        ] {
             assert_eq!(moves_left(text), None, "{text}");
         }
     }

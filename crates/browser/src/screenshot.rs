@@ -1,8 +1,8 @@
 //! Reads one screenshot, with the page's layout as a second opinion on where the board is.
 
 use floodq_common::Lattice;
-use serde::Deserialize;
 use floodq_vision::{Hints, Picture, Reading, Size, VisionError};
+use serde::Deserialize;
 
 use super::geometry::{Rect, cell_side};
 
@@ -143,7 +143,12 @@ mod tests {
 
     #[test]
     fn a_board_in_a_scrolling_box_is_doubted() {
-        let area = Area { rect: Rect { x: 40.0, y: 40.0, width: 240.0, height: 900.0 }, size: None, is_clipped: true, is_frame: false };
+        let area = Area {
+            rect: Rect { x: 40.0, y: 40.0, width: 240.0, height: 900.0 },
+            size: None,
+            is_clipped: true,
+            is_frame: false,
+        };
         let reading = read(&page(), &[area], None, &Hints::default()).unwrap().unwrap();
         assert!(reading.confidence < 0.8 && reading.warnings.concat().contains("scrolls"));
     }

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use floodq_common::puzzle::UnknownName;
 use floodq_common::{Board, Lattice, Rules, Start, Swatch};
+use floodq_vision::{BadHint, Hints, Reading, Size};
 use serde::Deserialize;
 use url::Url;
-use floodq_vision::{BadHint, Hints, Reading, Size};
 
 use super::error::Fault;
 use super::{Error, Options};
@@ -123,7 +123,8 @@ impl Site {
         let url = url.ok_or("it needs a `url` that begins with http://, https:// or file://")?;
         let start = profile.start.map(|start| start.parse::<Start>()).transpose().map_err(|error| error.to_string())?;
         let colors = profile.colors.into_iter().map(|(name, rgb)| {
-            let shade = parse_shade(&rgb).ok_or_else(|| format!("the color \"{name}\" is not written like \"#5bbfba\""))?;
+            let shade =
+                parse_shade(&rgb).ok_or_else(|| format!("the color \"{name}\" is not written like \"#5bbfba\""))?;
             Ok((name, shade))
         });
         let colors = colors.collect::<Result<_, String>>()?;

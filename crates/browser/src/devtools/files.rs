@@ -36,7 +36,8 @@ pub(super) async fn download_unless_page(
 ) -> Result<Option<Vec<u8>>, Fault> {
     while let Some(response) = responses.next().await {
         let header = |name: &str| {
-            let found = response.response_headers.iter().flatten().find(|header| header.name.eq_ignore_ascii_case(name));
+            let found =
+                response.response_headers.iter().flatten().find(|header| header.name.eq_ignore_ascii_case(name));
             found.map(|header| header.value.trim().to_ascii_lowercase()).unwrap_or_default()
         };
         let (kind, status) = (header("content-type"), response.response_status_code.unwrap_or(0));
@@ -48,7 +49,8 @@ pub(super) async fn download_unless_page(
                 return Ok(Some(body));
             }
             let mut answer = FulfillRequestParams::new(response.request_id.clone(), status);
-            (answer.body, answer.response_headers) = (Some(BASE64_STANDARD.encode(body).into()), response.response_headers.clone());
+            (answer.body, answer.response_headers) =
+                (Some(BASE64_STANDARD.encode(body).into()), response.response_headers.clone());
             page.execute(answer).await?;
             break;
         }
@@ -65,9 +67,12 @@ async fn read_body(page: &Page, response: &EventRequestPaused) -> Result<Vec<u8>
     let stream = page.execute(TakeResponseBodyAsStreamParams::new(response.request_id.clone())).await?.result.stream;
     let mut body = Vec::new();
     while body.len() <= MAX_FILE_BYTES {
-        let chunk = page.execute(ReadParams { size: Some(CHUNK_BYTES), ..ReadParams::new(stream.clone()) }).await?.result;
+        let chunk =
+            page.execute(ReadParams { size: Some(CHUNK_BYTES), ..ReadParams::new(stream.clone()) }).await?.result;
         match chunk.base64_encoded {
-            Some(true) => BASE64_STANDARD.decode_vec(chunk.data, &mut body).map_err(|error| Fault::Browser(error.to_string()))?,
+            Some(true) => {
+                BASE64_STANDARD.decode_vec(chunk.data, &mut body).map_err(|error| Fault::Browser(error.to_string()))?
+            }
             _ => body.extend(chunk.data.into_bytes()),
         }
         if chunk.eof {

@@ -73,7 +73,12 @@ impl Frames {
         found.split_off(1)
     }
 
-    pub async fn probe<T: DeserializeOwned>(&self, frame: &Frame, function: &str, argument: impl Serialize) -> Option<T> {
+    pub async fn probe<T: DeserializeOwned>(
+        &self,
+        frame: &Frame,
+        function: &str,
+        argument: impl Serialize,
+    ) -> Option<T> {
         self.client.lock().await.as_mut()?.probe(frame, function, argument).await
     }
 }
@@ -104,7 +109,8 @@ impl Client {
 
     async fn attach(&mut self, target: &str) -> Option<String> {
         if !self.sessions.contains_key(target) {
-            let attached = self.send(None, "Target.attachToTarget", json!({"targetId": target, "flatten": true})).await?;
+            let attached =
+                self.send(None, "Target.attachToTarget", json!({"targetId": target, "flatten": true})).await?;
             self.sessions.insert(target.into(), attached["sessionId"].as_str()?.into());
         }
         self.sessions.get(target).cloned()
@@ -118,7 +124,12 @@ impl Client {
         self.send(Some(&frame.session), "Runtime.evaluate", parameters).await
     }
 
-    async fn probe<T: DeserializeOwned>(&mut self, frame: &Frame, function: &str, argument: impl Serialize) -> Option<T> {
+    async fn probe<T: DeserializeOwned>(
+        &mut self,
+        frame: &Frame,
+        function: &str,
+        argument: impl Serialize,
+    ) -> Option<T> {
         let answer = self.evaluate(frame, probe::call(function, argument), true).await?;
         probe::result(function, serde_json::from_value(answer).ok()?).ok()
     }

@@ -61,7 +61,7 @@ impl Process {
         command.args(FLAGS).arg("--remote-debugging-port=0").arg(format!("--user-data-dir={}", profile.display()));
         if options.headed {
             // Without a graphics card WebGL then falls back to software, as it does in a headless browser.
-            command.arg("--enable-unsafe-swiftshader");
+            command.args(["--ignore-gpu-blocklist", "--enable-unsafe-swiftshader"]);
         } else {
             command.args(["--headless", "--disable-gpu", "--hide-scrollbars", "--mute-audio"]);
         }

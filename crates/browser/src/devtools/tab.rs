@@ -15,6 +15,7 @@ use chromiumoxide::error::CdpError;
 use chromiumoxide::handler::{Handler, HandlerConfig};
 use chromiumoxide::page::ScreenshotParams;
 use chromiumoxide::{Browser, Page};
+use floodq_vision::Picture;
 use futures_util::StreamExt;
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -22,7 +23,6 @@ use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use url::Url;
-use floodq_vision::Picture;
 
 use super::frames::{Frame, Frames};
 use super::process::Process;
@@ -190,8 +190,11 @@ impl Tab {
     /// Clicks as a mouse would, and then takes the pointer away, since hovering changes colors.
     pub async fn click(&self, at: Point) -> Result<(), Fault> {
         use DispatchMouseEventType::{MouseMoved, MousePressed, MouseReleased};
-        let away = Point { x: -1.0, y: -1.0 };
-        for (kind, Point { x, y }) in [(MouseMoved, at), (MousePressed, at), (MouseReleased, at), (MouseMoved, away)] {
+        // A frame in another process learns that the pointer has left only if it moves to the page around it.
+        let away = [0.0, -1.0].map(|place| (MouseMoved, Point { x: place, y: place }));
+        for (kind, Point { x, y }) in
+            [(MouseMoved, at), (MousePressed, at), (MouseReleased, at)].into_iter().chain(away)
+        {
             let mut event = DispatchMouseEventParams::new(kind.clone(), x, y);
             if kind != MouseMoved {
                 (event.button, event.click_count) = (Some(MouseButton::Left), Some(1));
@@ -217,7 +220,12 @@ impl Tab {
     }
 
     /// Calls a function of probe.js in `frame`. Frames come and go, so a failure only gives nothing.
-    pub async fn probe_in<T: DeserializeOwned>(&self, frame: &Frame, function: &str, argument: impl Serialize) -> Option<T> {
+    pub async fn probe_in<T: DeserializeOwned>(
+        &self,
+        frame: &Frame,
+        function: &str,
+        argument: impl Serialize,
+    ) -> Option<T> {
         self.frames.probe(frame, function, argument).await
     }
 

@@ -1,8 +1,8 @@
 //! The color of a patch of a screenshot.
 
+use floodq_vision::Picture;
 use palette::color_difference::EuclideanDistance;
 use palette::{FromColor, Lab, Srgb};
-use floodq_vision::Picture;
 
 use crate::geometry::Rect;
 

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use floodq_common::{Game, Job, Move, Outcome, Puzzle};
-use tokio::time::sleep;
 use floodq_vision::Hints;
+use tokio::time::sleep;
 
 use super::clicker::Clicker;
 use super::messages::PageMessages;
 use super::record::Record;
 use super::tracker::{CellSamples, Tracker, colors_of, is_faulty_flood, move_between};
 use super::watch::{Reaction, watch};
-use crate::error::Fault;
-use crate::finder::{STEADY_TIME, BoardFinder, FoundBoard};
 use crate::buttons::{StartButtons, dismiss};
 use crate::devtools::Tab;
+use crate::error::Fault;
+use crate::finder::{BoardFinder, FoundBoard, STEADY_TIME};
 use crate::{Options, Site};
 
 /// A page that departs from the rules more often than this, and gets no nearer to a win, is playing some other game.
@@ -246,7 +246,9 @@ impl<'a> Playthrough<'a> {
         let Some(step) = step.filter(|&step| self.record.add_unplanned(step)) else { return Ok(false) };
         self.tracker.confirm(self.record.position(), samples.clone());
         self.surprise(match self.record.first.start() {
-            Some(cell) if Some(cell) != start => format!("the page floods from {cell}: give that as the start next time"),
+            Some(cell) if Some(cell) != start => {
+                format!("the page floods from {cell}: give that as the start next time")
+            }
             _ => format!("the page took move {number} as {}", self.record.job.board.label(step.color)),
         })?;
         Ok(true)

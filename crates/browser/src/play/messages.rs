@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::error::Fault;
 use crate::devtools::Tab;
+use crate::error::Fault;
 
 #[rustfmt::skip]
 const WINS: &[&str] = &[

@@ -1,7 +1,7 @@
 //! Finds a game's color buttons: a set of like shapes beside the board, one for each color.
 
-use serde::Deserialize;
 use floodq_vision::{Crop, Picture};
+use serde::Deserialize;
 
 use super::color::{BoardColors, Color};
 use crate::geometry::{Point, Rect};
@@ -128,7 +128,13 @@ impl Palette {
 }
 
 /// The sets of buttons that have at least `needed` of the colors, likeliest first.
-pub(super) fn find(frame: &Picture, board: Rect, controls: &[Control], colors: &BoardColors, needed: usize) -> Vec<Palette> {
+pub(super) fn find(
+    frame: &Picture,
+    board: Rect,
+    controls: &[Control],
+    colors: &BoardColors,
+    needed: usize,
+) -> Vec<Palette> {
     let controls = controls.iter().map(|Control { rect, name }| {
         let words = || name.split(|letter: char| !letter.is_alphabetic());
         let named = COLOR_WORDS.iter().find(|(word, _)| words().any(|said| said == *word));

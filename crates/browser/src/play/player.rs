@@ -66,10 +66,13 @@ impl Player {
     ) -> Result<Option<Outcome>, Error> {
         let site = site.with(options)?;
         let mut tab = self.stop.run_until_cancelled(Tab::launch(options)).await.ok_or(Fault::Interrupted)??;
-        let found = self.stop.run_until_cancelled(BoardFinder::new(&mut tab, &site, *hints).open(options.timeout)).await;
+        let found =
+            self.stop.run_until_cancelled(BoardFinder::new(&mut tab, &site, *hints).open(options.timeout)).await;
         let outcome = match found.unwrap_or_else(|| Err(Fault::Interrupted.into())) {
             Ok(found) if last.is_some_and(|last| last.rows == found.reading.board.rows) => Ok(None),
-            Ok(found) => Ok(Some(self.play_from(&found, OpenPage { tab: &mut tab, site: &site, options, hints }).await)),
+            Ok(found) => {
+                Ok(Some(self.play_from(&found, OpenPage { tab: &mut tab, site: &site, options, hints }).await))
+            }
             Err(error) => Err(error),
         };
         tab.close().await;

@@ -7,8 +7,8 @@ use floodq_common::{Cell, Game, Move, Puzzle};
 use floodq_vision::{Geometry, Picture, Reading};
 
 use super::color::{BoardColors, Color};
-use crate::geometry::{Point, Rect, cell_side};
 use crate::finder::FoundBoard;
+use crate::geometry::{Point, Rect, cell_side};
 
 /// Distances in CIELAB: a cell has not changed, has one of the board's colors, or has a tint of one.
 pub(super) const UNCHANGED: f32 = 1.5;
@@ -25,7 +25,9 @@ pub(super) struct CellSamples {
 impl CellSamples {
     fn new(frame: Arc<Picture>, geometry: &Geometry, position: &Puzzle) -> Self {
         // A square patch must lie well inside the cell.
-        let side = cell_side(geometry) * if geometry.corners(Cell::default()).len() == 4 { 0.62 } else { 0.35 };
+        let outlines = position.topology().outlines();
+        let is_square = outlines.is_tiling() && outlines.corners(Cell::default()).len() == 4;
+        let side = cell_side(geometry) * if is_square { 0.62 } else { 0.35 };
         let shade = |cell| Color::of(&frame, Rect::around(geometry.center(cell).into(), side));
         Self { shades: cells(position).map(shade).collect(), frame }
     }

@@ -6,11 +6,11 @@ use floodq_common::{Game, Move, Puzzle};
 use tokio::time::{Instant, sleep};
 
 use super::messages::PageMessages;
-use super::tracker::{EXACT, CellSamples, Tracker, UNCHANGED};
-use crate::error::Fault;
+use super::tracker::{CellSamples, EXACT, Tracker, UNCHANGED};
 use crate::buttons::{StartButtons, dismiss};
-use crate::finder::STEADY_TIME;
 use crate::devtools::Tab;
+use crate::error::Fault;
+use crate::finder::STEADY_TIME;
 
 const POLL: Duration = Duration::from_millis(40);
 /// How long a board may stay as it was before the click counts as missed.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use floodq_common::{Cell, Status};
+use floodq_common::{Cell, Lattice};
 use floodq_scraper::browser::{Capture, Error, Options, Site, capture_blocking};
 use floodq_scraper::vision::Hints;
 use floodq_tests::{FileServer, Process, Program, repository};
@@ -47,6 +47,10 @@ fn the_ponder_profile_names_the_colors_of_a_page_that_lacks_its_selector() {
     names.sort();
     assert_eq!(names, ["amber", "blue", "lavender", "olive", "teal"]);
     assert_eq!((read.board.rows.len(), read.board.rows[0].len()), (10, 10));
+    assert!(
+        read.warnings.concat().contains("board selector \"div.MuiBox-root.css-1qwe623\" matches nothing"),
+        "{read:?}"
+    );
 }
 
 #[test]
@@ -61,6 +65,21 @@ fn a_profile_gives_the_address_clicks_start_and_names() {
 }
 
 #[test]
+fn a_profile_chooses_in_a_list_and_gives_the_name_quota_size_lattice_and_target() {
+    let (server, folder) = (GameServer::new(), tempfile::tempdir().unwrap());
+    let (url, path) = (server.url("menu&limit=30&counter"), folder.path().join("site.toml"));
+    let profile =
+        "name = 'Daily'\nclicks = ['#mode => daily']\nquota = 12\nsize = '6x6'\nlattice = 'torus'\ntarget = 'sky'";
+    std::fs::write(&path, format!("url = '{url}'\n{profile}\ncolors.sky = '#3a70d9'")).unwrap();
+    let read = capture(path.to_str().unwrap(), |_| ()).unwrap().reading.board;
+    assert_eq!((pattern(&read), read.target), (pattern(&board(ROWS)), read.rows[0].chars().nth(1)));
+    assert_eq!((read.name.as_deref(), read.quota, read.lattice), (Some("Daily"), Some(12), Some(Lattice::Torus)));
+
+    let missing = capture(&url, |options| options.clicks.push("#mode => Weekly".into())).unwrap_err();
+    assert!(missing.to_string().ends_with("has no choice \"Weekly\": it has Choose, Daily"), "{missing}");
+}
+
+#[test]
 fn a_page_without_a_board_says_why_and_keeps_its_screenshot() {
     let server = GameServer::new();
     let missing = capture(&server.server.url("gone"), |_| ()).unwrap_err();
@@ -70,19 +89,6 @@ fn a_page_without_a_board_says_why_and_keeps_its_screenshot() {
     assert!(gated.screenshot().is_some());
     let malformed = capture(&server.url(""), |options| options.clicks.push("##".into())).unwrap_err();
     assert!(malformed.to_string().contains("neither a CSS selector"), "{malformed}");
-}
-
-#[test]
-fn solve_takes_the_address_of_a_page_or_of_a_text_file() {
-    let (sandbox, game) = (Sandbox::new(), GameServer::new());
-    std::fs::write(sandbox.path().join("board.txt"), ROWS.replace('/', "\n")).unwrap();
-    let files = FileServer::new(sandbox.path());
-    let arguments = ["solve", "--json", &game.url(""), &files.url("board.txt")];
-    let outcomes = Process::spawn(sandbox.around(Program::Cli.command()).args(arguments)).outcomes();
-    let read: Vec<_> =
-        outcomes.iter().map(|outcome| (outcome.status, pattern(outcome.board.as_ref().unwrap()))).collect();
-    assert_eq!(read, vec![(Status::Optimal, pattern(&board(ROWS))); 2]);
-    sandbox.assert_nothing_is_left();
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! Pages in real Chromium: reading them, playing them, and the scraper as a service.
 
 mod capture;
+mod files;
+mod frames;
+mod own_browser;
 mod play;
 mod service;
 
@@ -36,6 +39,8 @@ fn pattern(board: &Board) -> Vec<Vec<usize>> {
 struct GameServer {
     server: FileServer,
     played: Arc<Mutex<String>>,
+    /// After each win, the streaks in the cookie and in storage.
+    streaks: Arc<Mutex<Vec<String>>>,
 }
 
 impl GameServer {
@@ -48,9 +53,16 @@ impl GameServer {
                 *longest = moves;
             }
         };
+        let streaks = Arc::new(Mutex::new(Vec::new()));
+        let counted = streaks.clone();
+        let count = move |RawQuery(streak): RawQuery| async move { counted.lock().unwrap().extend(streak) };
         let file = |name: &str| fs::read_to_string(repository("tests/pages").join(name)).unwrap();
         let routes = Router::new().route("/", get(Html(file("game.html")))).route("/game.js", get(file("game.js")));
-        Self { server: FileServer::with_router(routes.route("/played", get(hear))), played }
+        Self {
+            server: FileServer::with_router(routes.route("/played", get(hear)).route("/streak", get(count))),
+            played,
+            streaks,
+        }
     }
 
     /// The first `rows` in `query` counts, so a test may give its own.
@@ -72,7 +84,7 @@ impl Sandbox {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("tmp")).unwrap();
         let (path, browser) = (folder.path().display(), chromium());
-        let rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+        let rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
         let script = format!("#!/bin/sh\necho $$ >>'{path}/ids'\nexec '{}' '{rules}' \"$@\"\n", browser.display());
         // Another thread's child could hold a file that we wrote open, and then it could not be run.
         fs::write(folder.path().join("script"), script).unwrap();

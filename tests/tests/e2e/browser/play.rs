@@ -1,6 +1,6 @@
 //! `floodq play` against games of every make. Each page reports the moves that it took.
 
-use floodq_common::{Board, Cell, Game, Outcome, Puzzle, Rules, Status};
+use floodq_common::{Board, Cell, Game, Lattice, Outcome, Puzzle, Rules, Status};
 use floodq_solver::Solver;
 use floodq_tests::{Process, Program, Signal, wait_until};
 
@@ -118,6 +118,22 @@ fn a_lost_game_is_no_win() {
     let (outcome, played) = play("limit=2", &[]);
     assert_eq!((outcome.won, outcome.status, played.len()), (Some(false), Status::Failed, 2));
     assert!(outcome.error.as_ref().unwrap().contains("Out of moves"), "{outcome:?}");
+}
+
+#[test]
+fn a_game_that_cannot_be_won_within_its_limit_is_begun_only_on_request() {
+    let (outcome, played) = play("limit=2&counter", &[]);
+    let refusal = format!("the board takes {} moves, and the game allows 2", optimum(&board(ROWS)));
+    assert!(outcome.error.as_ref().unwrap().starts_with(&refusal), "{outcome:?}");
+    assert_eq!((outcome.board.unwrap().quota, played.len()), (Some(2), 0));
+    assert_eq!(play("limit=2&counter", &["--ignore-quota"]).1.len(), 2);
+}
+
+#[test]
+fn hexagons_that_must_end_in_a_color_that_no_cell_has() {
+    let mut hexagons = board(ROWS);
+    (hexagons.lattice, hexagons.target) = (Some(Lattice::Hexagons), Some('e'));
+    assert_wins_optimally("draw=hexagons&side=56&target=e", &["--target", "#8a3fb0"], &hexagons);
 }
 
 #[test]
