@@ -19,7 +19,19 @@ use crate::input::one_of;
 use crate::output::words::{grouped, time};
 use crate::output::{SearchArgs, parse_threads, write_out};
 
-const DEFAULT_SETS: [&str; 11] = ["10x10c5", "14x14c6", "24x24c4", "12x12c12", "18x18c6", "14x14c6:triangles", "14x14c6:hexagons", "14x14c6:hexagon-columns", "14x14c6:diagonals", "14x14c6:torus", "14x14c6:graph"];
+const DEFAULT_SETS: [&str; 11] = [
+    "10x10c5",
+    "14x14c6",
+    "24x24c4",
+    "12x12c12",
+    "18x18c6",
+    "14x14c6:triangles",
+    "14x14c6:hexagons",
+    "14x14c6:hexagon-columns",
+    "14x14c6:diagonals",
+    "14x14c6:torus",
+    "14x14c6:graph",
+];
 const RANDOM_BOARDS: usize = 1000;
 
 #[derive(clap::Args)]

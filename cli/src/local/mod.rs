@@ -1,6 +1,7 @@
 //! Solving on this machine.
 
 pub mod interrupt;
+mod proofs;
 mod solve;
 
 pub use solve::Solve;

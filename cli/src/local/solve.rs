@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::RecvTimeoutError;
@@ -9,11 +10,13 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, bail};
+use clap::error::ErrorKind;
+use floodq_common::{Algorithm, Outcome};
 use floodq_search::StopFlag;
 
-use super::interrupt;
+use super::{interrupt, proofs};
 use crate::input::InputArgs;
-use crate::output::{OutputArgs, Printer, SearchArgs, Threads};
+use crate::output::{OutputArgs, Printer, SearchArgs, Threads, file_names};
 
 /// How often to look whether only a silent input keeps an interrupted run alive.
 const POLL: Duration = Duration::from_millis(200);
@@ -30,10 +33,17 @@ pub struct Solve {
     threads: Threads,
     #[command(flatten)]
     output: OutputArgs,
+    /// Also write a proof of the lower bound, for `floodq verify`. Fixed rules only. Further boards go to FILE-2 and so on
+    #[arg(long, value_name = "FILE", value_parser = file_names::parse_new_file, help_heading = "Output")]
+    proof: Option<PathBuf>,
 }
 
 impl Solve {
     pub fn run(self) -> anyhow::Result<ExitCode> {
+        if self.proof.is_some() && self.search.algorithm.is_some_and(|algorithm| algorithm != Algorithm::Optimal) {
+            let cause = "--proof needs the algorithm optimal, since no other keeps a proof\n";
+            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, cause).into());
+        }
         let (printer, stop) = (Printer::new(&self.output), interrupt::stop_flag());
         if io::stdin().is_terminal() && self.input.inputs.iter().any(|input| input == "-") {
             // It would draw over what the user types.
@@ -65,7 +75,7 @@ impl Solve {
         let jobs = self.input.jobs();
         let progress = jobs.progress();
         printer.estimate(move || progress.estimated_total());
-        let jobs = jobs.map(|job| {
+        let jobs = jobs.map(|job| -> Result<_, Box<Outcome>> {
             let place = drawn.fetch_add(1, Ordering::Relaxed);
             if place == 1 {
                 printer.expect_many();
@@ -75,8 +85,19 @@ impl Solve {
             printer.preview(place, &job);
             Ok(job)
         });
+        let solver = self.search.solver().threads(self.threads.count()).stop_flag(stop.clone());
+        if let Some(path) = &self.proof {
+            return jobs.zip(1..).take_while(|_| !stop.is_stopped()).try_for_each(|(job, number)| {
+                let (outcome, written) = match job {
+                    Ok(job) => proofs::solve_and_write(&solver, job, &file_names::numbered(path, number)),
+                    Err(refusal) => (*refusal, Ok(())),
+                };
+                written.unwrap_or_else(|error| printer.fail_at_end(error));
+                printer.print(&outcome)
+            });
+        }
         let mut printed = Ok(());
-        self.search.solver().threads(self.threads.count()).stop_flag(stop.clone()).run_all(jobs, |outcome| {
+        solver.run_all(jobs, |outcome| {
             printed = printer.print(&outcome);
             if printed.is_ok() {
                 return ControlFlow::Continue(());

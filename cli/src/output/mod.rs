@@ -2,6 +2,7 @@
 
 mod dot;
 pub mod drawing;
+pub mod file_names;
 mod options;
 pub mod picture;
 mod printer;

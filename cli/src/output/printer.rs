@@ -18,7 +18,7 @@ use super::drawing::Terminal;
 use super::progress::{Progress, TICK};
 use super::summary::Summary;
 use super::table::Table;
-use super::{OutputArgs, lines, picture, quota, report, words};
+use super::{OutputArgs, file_names, lines, picture, quota, report, words};
 
 /// With this much waiting, `print` writes it out itself, so that a slow reader slows the solver.
 const BUFFER_BYTES: usize = 1 << 16;
@@ -57,8 +57,8 @@ struct State {
     line: String,
     /// A failed write, until a caller hears of it.
     error: Option<io::Error>,
-    /// Why a picture could not be saved. It waits for the end, since the answers are still wanted.
-    picture_error: Option<io::Error>,
+    /// Why a picture or a proof could not be saved. It waits for the end, since the answers are still wanted.
+    file_error: Option<anyhow::Error>,
     summary: Summary,
     progress: Progress,
     /// The boards that are finished, where that is more than have been printed.
@@ -83,7 +83,7 @@ impl Printer {
             buffer: if options.csv { lines::CSV_HEADER.into() } else { Vec::new() },
             line: String::new(),
             error: None,
-            picture_error: None,
+            file_error: None,
             summary: Summary::default(),
             progress: Progress::new(!options.quiet),
             done: Arc::default(),
@@ -139,6 +139,11 @@ impl Printer {
         self.state.lock().note(text);
     }
 
+    /// Makes the run fail with `error` once all outcomes are printed, unless it has an earlier one.
+    pub fn fail_at_end(&self, error: anyhow::Error) {
+        self.state.lock().file_error.get_or_insert(error);
+    }
+
     /// The number of outcomes so far.
     pub fn printed(&self) -> u64 {
         self.state.lock().summary.boards
@@ -153,9 +158,10 @@ impl Printer {
             state.begin_table();
         }
         state.format(outcome);
-        if let Some(path) = state.options.picture.as_ref().filter(|_| state.picture_error.is_none()) {
+        if let Some(path) = state.options.picture.as_ref().filter(|_| state.file_error.is_none()) {
             let picture = picture::steps::solution(outcome);
-            state.picture_error = picture.and_then(|picture| picture.save(&picture::numbered(path, place + 1)).err());
+            state.file_error =
+                picture.and_then(|picture| picture.save(&file_names::numbered(path, place + 1)).err()).map(Into::into);
         }
         match &self.flusher {
             Some(flusher) if was_empty => flusher.unpark(),
@@ -181,7 +187,7 @@ impl Printer {
         }
         state.flush();
         state.error.take().map_or(Ok(()), Err)?;
-        state.picture_error.take().map_or(Ok(()), Err)?;
+        state.file_error.take().map_or(Ok(()), Err)?;
         Ok(if state.summary.is_success(state.options.require_optimal) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

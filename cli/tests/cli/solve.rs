@@ -233,6 +233,17 @@ fn pictures_have_a_panel_for_each_move_in_the_colors_of_the_board() {
 }
 
 #[test]
+fn each_board_under_fixed_rules_gets_its_proof_and_free_rules_say_that_there_is_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let run = floodq(&["solve", "-", "--json", "--proof", &path("out")], format!("{SMALL}\n{PINWHEEL}\n{SMALL}"));
+    assert!(run.code == 1 && run.stderr.contains("no proof file under free rules"), "{run:?}");
+    assert!(run.json_lines().iter().map(|outcome| &outcome["status"]).eq(["optimal"; 3]), "{run:?}");
+    assert_eq!(["out", "out-2", "out-3"].map(|name| floodq(&["verify", &path(name)], "").code), [0, 1, 0]);
+    assert_eq!(floodq(&["solve", "-", "--proof", &path("out"), "--algorithm", "beam"], SMALL).code, 2);
+}
+
+#[test]
 fn a_picture_that_cannot_be_saved_does_not_cost_the_answer() {
     let folder = tempfile::Builder::new().suffix(".svg").tempdir().unwrap();
     let run = floodq(&["solve", "-", "--picture", folder.path().to_str().unwrap()], SMALL);

@@ -135,7 +135,7 @@ pub fn moves(board: &Board, moves: &[Move]) -> String {
 /// Appends the moves of `outcome`, if it has any. The first names its cell if the search chose the start.
 pub fn push_solution(out: &mut String, outcome: &Outcome) {
     if let Some((board, moves)) = outcome.board.as_ref().zip(outcome.moves.as_ref()) {
-        push_moves(out, board, moves, board.best_start);
+        push_moves(out, board, moves, outcome.best_start);
     }
 }
 
