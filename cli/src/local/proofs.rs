@@ -1,7 +1,6 @@
 //! `floodq solve --proof`: each answer with a file that proves its lower bound.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::Context;
@@ -17,11 +16,6 @@ pub fn solve_and_write(solver: &Solver, job: Job, path: &Path) -> (Outcome, anyh
     }
     let (outcome, sets) = solver.run_with_proof(job);
     let Some((moves, lower_bound)) = outcome.moves.as_ref().zip(outcome.lower_bound) else { return (outcome, Ok(())) };
-    let write = || {
-        let mut file = BufWriter::new(File::create(path)?);
-        floodq_proof::write(&mut file, &puzzle, moves, lower_bound, &sets)?;
-        anyhow::Ok(file.flush()?)
-    };
-    let written = write().with_context(|| format!("cannot write the proof to {}", path.display()));
-    (outcome, written)
+    let written = File::create(path).and_then(|file| floodq_proof::write(file, &puzzle, moves, lower_bound, &sets));
+    (outcome, written.with_context(|| format!("cannot write the proof to {}", path.display())))
 }

@@ -87,7 +87,7 @@ impl Site {
     /// A name for the site that stays the same from day to day: the profile's, or else the host or the file's.
     #[doc(hidden)]
     pub fn short_name(&self) -> String {
-        let file = || Some(Path::new(self.url.path()).file_stem()?.to_str()?);
+        let file = || Path::new(self.url.path()).file_stem()?.to_str();
         self.name().or(self.url.host_str()).or_else(file).unwrap_or("page").into()
     }
 
