@@ -26,7 +26,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 fn check_round_trips(board: &Board) {
     let game = |board: &Board| {
         let puzzle = Puzzle::new(board).expect("the reader gives playable boards");
-        (board.rows.clone(), puzzle.rules(), puzzle.lattice(), puzzle.start(), puzzle.quota())
+        let start = (puzzle.start(), puzzle.has_best_start());
+        (board.rows.clone(), puzzle.rules(), puzzle.topology().clone(), start, puzzle.target(), puzzle.quota())
     };
     for format in [Format::Native, Format::Json] {
         let text = format::write(board, format).expect("these formats hold every board");
