@@ -1,5 +1,6 @@
 //! `floodq compare`: the algorithms on the same boards.
 
+use std::io;
 use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::str::FromStr;
 use anyhow::{bail, ensure};
 use floodq_common::{Algorithm, Job, Outcome, Printable, Status};
 
+use super::per_board::BoardRow;
 use super::scores::Scores;
 use crate::input::InputArgs;
 use crate::local::interrupt;
@@ -22,7 +24,7 @@ const EVERY_ALGORITHM: [Algorithm; 6] =
 pub struct Compare {
     /// Which to run, such as greedy,beam:8,beam:512,optimal, where beam:N sets the width [default: all that fit the rules]
     #[arg(long, short, visible_alias = "algorithm", value_name = "NAMES", value_delimiter = ',')]
-    algorithms: Vec<Entrant>,
+    algorithms: Vec<Method>,
     /// The states that beam keeps at each depth, where no width is given [default: 64]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     beam_width: Option<u32>,
@@ -35,6 +37,9 @@ pub struct Compare {
     /// Print one CSV row an algorithm
     #[arg(long)]
     csv: bool,
+    /// Print a row for each board, with every algorithm's length and time, in place of the totals
+    #[arg(long)]
+    per_board: bool,
     /// Chart time against accuracy in an .svg or .png file
     #[arg(long, value_name = "FILE", value_parser = picture::parse_path, num_args = 0..=1, default_missing_value = "compare.svg")]
     plot: Option<PathBuf>,
@@ -49,12 +54,12 @@ pub struct Compare {
 
 /// An algorithm with its setting.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Entrant {
+struct Method {
     algorithm: Algorithm,
     beam_width: Option<u32>,
 }
 
-impl FromStr for Entrant {
+impl FromStr for Method {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
@@ -69,7 +74,7 @@ impl FromStr for Entrant {
     }
 }
 
-impl Entrant {
+impl Method {
     fn name(self) -> String {
         self.beam_width.map_or_else(|| self.algorithm.to_string(), |width| format!("{}:{width}", self.algorithm))
     }
@@ -77,20 +82,22 @@ impl Entrant {
 
 impl Compare {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let mut entrants = self.algorithms.clone();
-        if entrants.is_empty() {
-            entrants.extend(EVERY_ALGORITHM.map(|algorithm| Entrant { algorithm, beam_width: None }));
+        let mut methods = self.algorithms.clone();
+        if methods.is_empty() {
+            methods.extend(EVERY_ALGORITHM.map(|algorithm| Method { algorithm, beam_width: None }));
         }
-        let mut scores = Scores::new(entrants.iter().map(|entrant| entrant.name()));
+        let names: Vec<String> = methods.iter().map(|method| method.name()).collect();
+        let mut scores = Scores::new(names.iter().cloned());
         // `optimal` always runs, shown or not, to tell what the optimum is.
-        if !entrants.contains(&Entrant::default()) {
-            entrants.push(Entrant::default());
+        if !methods.contains(&Method::default()) {
+            methods.push(Method::default());
         }
-        let problems = self.race(&entrants, &mut scores);
+        let problems = self.score_all(&methods, &names, &mut scores)?;
         problems.iter().for_each(|problem| anstream::eprintln!("floodq: {}", Printable(problem)));
         ensure!(scores.boards > 0, "no board was compared");
 
         write_out(match (self.json, self.csv) {
+            _ if self.per_board => Vec::new(),
             (true, _) => scores.json(),
             (_, true) => scores.csv()?,
             _ => scores.table().into(),
@@ -111,8 +118,8 @@ impl Compare {
         if files.is_empty() { boards } else { format!("{boards} from {}", files.join(", ")) }
     }
 
-    /// Scores every entrant on every board, and gives what went wrong.
-    fn race(&self, entrants: &[Entrant], scores: &mut Scores) -> Vec<String> {
+    /// Scores every method on every board, and gives what went wrong.
+    fn score_all(&self, methods: &[Method], names: &[String], scores: &mut Scores) -> io::Result<Vec<String>> {
         const MOST_PROBLEMS: usize = 20;
         let jobs = self.input.jobs();
         let read = jobs.progress();
@@ -127,24 +134,26 @@ impl Compare {
         jobs.peek();
         let stop = interrupt::stop_flag();
         let solver = self.limits.solver().threads(self.threads.get().into()).stop_flag(stop.clone());
-        let runs =
-            jobs.flat_map(|job| entrants.iter().map(move |&entrant| job.clone().map(|job| self.job(job, entrant))));
+        let runs = jobs.flat_map(|job| methods.iter().map(move |&method| job.clone().map(|job| self.job(job, method))));
 
-        let (mut heat, mut problems) = (Vec::<Outcome>::new(), Vec::new());
+        let (mut outcomes, mut problems, mut written) = (Vec::<Outcome>::new(), Vec::new(), Ok(()));
         let mut deliver = |outcome, meter: &Meter| {
             // A search that was cut short says nothing of its algorithm.
             if stop.is_stopped() {
                 return ControlFlow::Break(());
             }
-            heat.push(outcome);
-            if heat.len() == entrants.len() {
-                scores.add(&heat);
+            outcomes.push(outcome);
+            if outcomes.len() == methods.len() {
+                if let Some(row) = self.per_board.then(|| BoardRow::new(names, &outcomes)).flatten() {
+                    written = meter.progress().suspend(|| self.print_row(&row, scores.boards == 0));
+                }
+                scores.add(&outcomes);
                 meter.count_one();
-                let problem = self.problem(&heat).filter(|_| problems.len() < MOST_PROBLEMS);
+                let problem = self.problem(&outcomes).filter(|_| problems.len() < MOST_PROBLEMS);
                 problems.extend(problem.map(report::refusal));
-                heat.clear();
+                outcomes.clear();
             }
-            ControlFlow::Continue(())
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let total = Box::new(move || read.estimated_total());
         progress::counting(total, |meter| solver.run_all(runs, |outcome| deliver(outcome, meter)));
@@ -152,21 +161,29 @@ impl Compare {
             problems.push("any further errors are left out".into());
         }
         problems.extend(stop.is_stopped().then(|| "interrupted".into()));
-        problems
+        written.map(|()| problems)
     }
 
-    fn job(&self, mut job: Job, entrant: Entrant) -> Job {
-        job.algorithm = Some(entrant.algorithm);
-        job.beam_width = entrant.beam_width.or(self.beam_width);
+    fn print_row(&self, row: &BoardRow, is_first: bool) -> io::Result<()> {
+        match (self.json, self.csv) {
+            (true, _) => write_out(row.json()),
+            (_, true) => write_out(row.csv(is_first)),
+            _ => write_out(row.table(is_first)),
+        }
+    }
+
+    fn job(&self, mut job: Job, method: Method) -> Job {
+        job.algorithm = Some(method.algorithm);
+        job.beam_width = method.beam_width.or(self.beam_width);
         job.seed = self.seed;
         (job.time_limit_ms, job.memory_limit_bytes) = (None, None);
         job
     }
 
     /// An algorithm that does not fit a board's rules is an error only if the user asked for it.
-    fn problem<'a>(&self, heat: &'a [Outcome]) -> Option<&'a Outcome> {
-        let misfits_pass = self.algorithms.is_empty() && heat.iter().any(|outcome| outcome.status.is_solved());
-        let passes = |outcome: &Outcome| misfits_pass && outcome.status == Status::Invalid;
-        heat.iter().find(|outcome| !outcome.status.is_solved() && !passes(outcome))
+    fn problem<'a>(&self, outcomes: &'a [Outcome]) -> Option<&'a Outcome> {
+        let may_skip = self.algorithms.is_empty() && outcomes.iter().any(|outcome| outcome.status.is_solved());
+        let is_skipped = |outcome: &Outcome| may_skip && outcome.status == Status::Invalid;
+        outcomes.iter().find(|outcome| !outcome.status.is_solved() && !is_skipped(outcome))
     }
 }

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use floodq_common::{Cell, Move};
 use floodq_search::advice;
+use floodq_toolkit::ReasonForm;
 use serde_json::json;
 
 use super::player::Player;
@@ -48,7 +49,10 @@ impl Hint {
             let summary = format!("Still needed: {}", report::length(hint.length, hint.lower_bound));
             picture::steps::choices(&player.board, &player.position, &moves, player.title(), &summary).save(path)?;
         }
-        if self.json { player.print_json(&hint) } else { write_out(describe(&player, &hint)) }?;
+        match self.json {
+            true => player.print_json(floodq_toolkit::Hint::new(hint, &player.board).to_json(ReasonForm::Object))?,
+            false => write_out(describe(&player, &hint))?,
+        }
         Ok(ExitCode::SUCCESS)
     }
 

@@ -3,15 +3,15 @@
 mod compare;
 mod generate;
 mod hint;
-mod moves;
+mod per_board;
 mod player;
+mod rate;
 mod review;
 mod scores;
+mod usage;
+mod verify;
 
 use std::process::ExitCode;
-
-use clap::error::ErrorKind;
-use floodq_common::Printable;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -21,8 +21,12 @@ pub enum Command {
     Review(review::Review),
     /// Run the algorithms on the same boards, and compare time and accuracy
     Compare(compare::Compare),
-    /// Make random boards, each with its true quota
+    /// Make boards of noise or of shapes, each with its true quota, or a pack of levels
     Generate(generate::Generate),
+    /// Count each board's shortest solutions, and model how hard it is for a person
+    Rate(rate::Rate),
+    /// Check a proof that `solve --proof` wrote
+    Verify(verify::Verify),
 }
 
 impl Command {
@@ -32,11 +36,8 @@ impl Command {
             Self::Review(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Generate(command) => command.run(),
+            Self::Rate(command) => command.run(),
+            Self::Verify(command) => command.run(),
         }
     }
-}
-
-/// Wrong usage that shows only after the arguments are parsed.
-fn usage(option: &str, cause: impl ToString) -> clap::Error {
-    clap::Error::raw(ErrorKind::ValueValidation, format!("{option}: {}\n", Printable(&cause.to_string())))
 }

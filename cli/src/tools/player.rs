@@ -5,7 +5,7 @@ use floodq_search::Solver;
 use floodq_search::advice::{self, Suggestion};
 use serde::Serialize;
 
-use super::{moves, usage};
+use super::usage::usage;
 use crate::input::InputArgs;
 use crate::local::interrupt;
 use crate::output::drawing::{Artist, Terminal};
@@ -33,7 +33,7 @@ impl Player {
         let job = input.one_job()?;
         job.warnings.iter().for_each(|warning| anstream::eprintln!("floodq: warning: {}", Printable(warning)));
         let puzzle = Puzzle::new(&job.board)?;
-        let moves = moves::parse(option, typed, &job.board, &puzzle)?;
+        let moves = advice::parse_moves(typed, &puzzle).map_err(|error| usage(option, error))?;
         let position = advice::position(&puzzle, &moves).map_err(|error| usage(option, error))?;
         let solver = limits.solver().threads(threads.count()).stop_flag(interrupt::stop_flag());
         Ok(Self { id: job.id.unwrap_or_default(), board: job.board, puzzle, moves, position, solver })
@@ -57,13 +57,13 @@ impl Player {
     /// Prints the fields of `advice` after the board's id.
     pub fn print_json(&self, advice: impl Serialize) -> std::io::Result<()> {
         #[derive(Serialize)]
-        struct Line<'a, T> {
+        struct WithId<'a, T> {
             id: &'a str,
             #[serde(flatten)]
             advice: T,
         }
         let mut line = Vec::new();
-        json_line(&mut line, &Line { id: &self.id, advice });
+        json_line(&mut line, &WithId { id: &self.id, advice });
         write_out(line)
     }
 }

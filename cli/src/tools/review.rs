@@ -41,7 +41,11 @@ fn describe(player: &Player, review: &advice::Review) -> anyhow::Result<String> 
     let mut out = report::heading(&player.artist(), player.title(), &player.puzzle, &start);
     fact(&mut out, "Optimum", &report::length(review.length, review.lower_bound));
 
-    let played: Vec<String> = player.moves.iter().map(|&step| words::moves(&player.board, &[step])).collect();
+    // Only the first move chooses a start, so only that one is written with its cell.
+    let mut started = player.board.clone();
+    started.best_start = false;
+    let board_after = |played: usize| if played == 0 { &player.board } else { &started };
+    let played = Vec::from_iter(player.moves.iter().zip(0..).map(|(&step, i)| words::moves(board_after(i), &[step])));
     let width = played.iter().map(|text| words::width(text)).fold("played".len(), usize::max);
     if !played.is_empty() {
         out += &format!("\nmove  {:width$}  left  verdict\n", "played");
@@ -57,7 +61,7 @@ fn describe(player: &Player, review: &advice::Review) -> anyhow::Result<String> 
     out.push('\n');
     fact(&mut out, "Result", &player.artist().terminal.bold(&result(review)));
     if !review.won {
-        fact(&mut out, "To finish", &words::moves(&player.board, &review.finish));
+        fact(&mut out, "To finish", &words::moves(board_after(played.len()), &review.finish));
     }
     if let Some(quota) = player.board.quota.map(|quota| quota as usize) {
         let standing = match played.len().checked_sub(quota) {

@@ -151,8 +151,8 @@ mod tests {
             Outcome::solved(Job::default(), vec![Move::new(Cell::new(0, 0), 'a'); length], bound, Stats::default())
         };
         let mut scores = Scores::new(["greedy".to_string()].into_iter());
-        for heat in [[(8, 3), (5, 5)], [(4, 3), (4, 4)], [(30, 9), (20, 19)]] {
-            scores.add(&heat.map(solved));
+        for outcomes in [[(8, 3), (5, 5)], [(4, 3), (4, 4)], [(30, 9), (20, 19)]] {
+            scores.add(&outcomes.map(solved));
         }
         let csv = String::from_utf8(scores.csv().unwrap()).unwrap();
         assert_eq!(csv.lines().nth(1), Some("greedy,3,0.0,0.0,14.0,2,1.5,0.5,0.0"));

@@ -1,4 +1,4 @@
-//! `floodq hint`, `review`, `compare` and `generate`.
+//! `floodq hint`, `review`, `compare`, `generate` and `rate`.
 
 use serde_json::{Value, json};
 
@@ -118,4 +118,81 @@ fn compare_skips_what_does_not_fit_the_rules_unless_it_was_asked_for() {
     assert_eq!((run.code, run.stdout.lines().count()), (0, 4), "{run:?}");
     let run = floodq(&words("compare - --algorithms beam:2,mcts"), PINWHEEL);
     assert!(run.code == 1 && run.stdout.contains("beam:2") && run.stderr.contains("fixed rules only"), "{run:?}");
+}
+
+#[test]
+fn compare_prints_a_row_for_each_board() {
+    let boards = format!("name: =small\n{SMALL}\n{PINWHEEL}");
+    let compare =
+        |format: &str| floodq(&words(format!("compare - --per-board -a greedy,beam:2 {format}").trim()), &boards);
+    let rows = compare("--json").json_lines();
+    assert_eq!(
+        (rows.len(), &rows[0]["optimum"], &rows[1]["results"][1]["algorithm"]),
+        (2, &json!(2), &json!("beam:2"))
+    );
+    let csv = compare("--csv").stdout;
+    assert!(csv.starts_with("id,name,optimum,greedy_length,greedy_seconds,") && csv.contains("'=small"), "{csv}");
+    assert_eq!(compare("").stdout.lines().count(), 3);
+}
+
+#[test]
+fn rate_counts_solutions_and_goes_on_after_a_bad_board() {
+    let run = floodq(&words("rate -"), format!("name: one way\nabc\n\nname: ragged\nab\na\nab\n\n{PINWHEEL}"));
+    assert!(run.code == 1 && run.stdout.contains("1 (unique)       0.000     2/3/4  one way"), "{run:?}");
+    assert!(run.stdout.contains("not a measurement") && run.stderr.contains("has 1 cell"), "{run:?}");
+    let rating = &floodq(&words("rate - --json"), SMALL).json_lines()[0];
+    assert_eq!(
+        [&rating["length"], &rating["solutions"], &rating["solutions_exact"]],
+        [&json!(2), &json!(2), &json!(true)]
+    );
+}
+
+#[test]
+fn a_pack_has_thumbnails_and_can_be_read_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut arguments =
+        words("generate --pack --style shapes --lattice triangles --size 15x6 --optimum 3..4 -n 3 --seed 1");
+    arguments.extend(["--thumbnails", folder.path().to_str().unwrap()]);
+    let pack = floodq(&arguments, "");
+    let outcomes = floodq(&words("solve - --json"), &pack.stdout).json_lines();
+    assert_eq!(outcomes.len(), 3, "{pack:?}");
+    for (level, outcome) in pack.json_lines().iter().zip(outcomes) {
+        assert_eq!([&level["id"], &level["board"]["quota"]], [&outcome["id"], &outcome["lower_bound"]]);
+        assert_eq!([&level["stars"][0], &level["board"]["palette"]["a"]["name"]], [&outcome["length"], &json!("blue")]);
+        assert!(std::fs::read(level["thumbnail"].as_str().unwrap()).unwrap().starts_with(b"\x89PNG"));
+    }
+}
+
+/// The boards are those that the first release wrote.
+#[test]
+fn seeds_keep_their_boards() {
+    for (options, cells) in [
+        ("--size 3x4 --no-quota", "eadacaccdbbf"),
+        ("--size 4 --colors 4 --optimum 7", "dababdacbdabaada"),
+        ("--size 4x3 --colors 3 --lattice triangles --blanks 0.2", "ac..acab.ac."),
+        ("--size 4 --blanks 0.3 --start center", ".dbebd.bbed.adfc"),
+    ] {
+        let run = floodq(&words(&format!("generate --json -n 2 --seed 7 {options}")), "");
+        let rows = run.json_lines()[1]["rows"].as_array().unwrap().iter().filter_map(Value::as_str).collect::<String>();
+        assert_eq!(rows, cells, "{options}");
+    }
+}
+
+#[test]
+fn moves_on_a_graph_go_by_the_names_of_its_nodes() {
+    let graph = json!({"rows": ["aba"], "lattice": "graph", "rules": "free", "edges": [[0, 1], [1, 2]],
+        "nodes": ["Oslo", "New York", "Rome"]});
+    let hint = floodq(&["hint", "-"], graph.to_string());
+    assert!(hint.stdout.contains("at New York: b to a (wins)"), "{hint:?}");
+    let review = floodq(&["review", "-", "--moves", "New York:a"], graph.to_string());
+    assert!(review.stdout.contains("1  New York:a     0  best"), "{review:?}");
+}
+
+#[test]
+fn under_the_best_start_the_first_move_names_its_cell() {
+    let board = json!({"rows": ["abcba"], "start": "best"}).to_string();
+    let hint = floodq(&["hint", "-"], &board);
+    assert!(hint.stdout.contains("Best move    at 0,2: "), "{hint:?}");
+    let review = floodq(&["review", "-", "--moves", "0,1:c b a"], &board);
+    assert!(review.stdout.contains("best was at 0,2: ") && review.stdout.contains("2  b  "), "{review:?}");
 }

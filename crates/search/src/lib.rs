@@ -16,6 +16,7 @@ mod cache;
 mod engine;
 mod fixed;
 mod free;
+pub mod levels;
 mod pages;
 mod pool;
 mod progress;

@@ -4,16 +4,18 @@ use std::time::Duration;
 
 use floodq_common::puzzle::RegionGraph;
 use floodq_common::{Move, Puzzle};
-use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{AdviceError, Searches, Suggestion, position};
+use super::candidates::Candidates;
+use super::position::{AdviceError, position};
+use super::reason::{Explainer, Suggestion};
+use super::searches::Searches;
 use crate::Solver;
 
-/// Most moves are settled by a bound long before their own optimum is proven, and one hard move must not starve the rest.
-/// So all get a short search, and those still open get longer ones.
-const FIRST_SLICE: Duration = Duration::from_micros(500);
-const SLICE_GROWTH: u32 = 4;
+/// A bound decides most moves at once, and one hard move must not use up the time of the rest. So all get a short
+/// search, and those still undecided get longer ones.
+const FIRST_TIME: Duration = Duration::from_micros(500);
+const TIME_GROWTH: u32 = 4;
 
 /// The best moves in a position.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -38,71 +40,27 @@ impl Hint {
 
 /// Lists every move that keeps the optimum of `puzzle`, once the moves `after` have been played.
 pub fn hint(solver: &Solver, puzzle: &Puzzle, after: &[Move]) -> Result<Hint, AdviceError> {
-    let (searches, position) = (Searches::new(solver), position(puzzle, after)?);
-    let solution = searches.solve(&position, Duration::MAX)?;
-    let (length, lower_bound) = (solution.moves.len(), solution.lower_bound);
-    let Some(&known) = solution.moves.first() else {
+    let position = position(puzzle, after)?;
+    let graph = RegionGraph::new(&position);
+    let mut searches = Searches::new(solver, &position, &graph);
+    let finish = searches.finish(&[], 0..usize::MAX)?;
+    let (length, lower_bound) = (finish.moves.len(), finish.lower_bound);
+    let Some(&known) = finish.moves.first() else {
         return Ok(Hint { length, lower_bound, moves: Vec::new(), undecided: 0 });
     };
-    let graph = RegionGraph::new(&position);
-    let mut open = candidates(&position, &graph, known);
-    let mut best = vec![known];
-
-    let (searches, mut slice) = (searches.side_by_side(), FIRST_SLICE);
-    while solution.is_optimal() && !open.is_empty() {
-        let is_last_round = slice >= searches.time_left();
-        let judge = |&step: &Move| keeps_optimum(&searches, &position, step, length, slice);
-        let verdicts: Result<Vec<_>, _> = match solver.pool() {
-            Some(pool) => pool.install(|| open.par_iter().with_max_len(1).map(judge).collect()),
-            None => open.iter().map(judge).collect(),
-        };
-        let judged: Vec<(Move, Option<bool>)> = open.into_iter().zip(verdicts?).collect();
-        let with = |wanted| judged.iter().filter(move |&&(_, verdict)| verdict == wanted).map(|&(step, _)| step);
-        best.extend(with(Some(true)));
-        open = with(None).collect();
+    let mut undecided = Candidates::new(&position, &graph);
+    let (mut best, mut time) = (vec![undecided.remove(known)], FIRST_TIME);
+    while length == lower_bound && undecided.len() > 0 && !searches.time_left().is_zero() {
+        let is_last_round = time >= searches.time_left();
+        best.extend(searches.keeping_optimum(&[], &mut undecided, length, time)?);
         if is_last_round {
             break;
         }
-        slice = slice.saturating_mul(SLICE_GROWTH);
+        time = time.saturating_mul(TIME_GROWTH);
     }
 
     best.sort_by_key(|step| (step.cell(), step.color));
-    let moves = best.into_iter().map(|step| Suggestion::explained(&position, &graph, step)).collect();
-    Ok(Hint { length, lower_bound, moves, undecided: open.len() })
-}
-
-/// The moves other than `known` that could be best.
-fn candidates(position: &Puzzle, graph: &RegionGraph, known: Move) -> Vec<Move> {
-    let color_of = |region: usize| position.colors()[usize::from(graph.colors()[region])];
-    let mut moves = Vec::new();
-    if let Some((start, region)) = position.start().and_then(|start| Some((start, graph.region_at(start)?))) {
-        // A move that floods nothing is wasted.
-        moves.extend(graph.neighbors(region).iter().map(|&next| Move::new(start, color_of(next as usize))));
-        moves.sort_by_key(|step| step.color);
-        moves.dedup();
-    } else {
-        // Under free rules a move that joins nothing can still be best: a piece may have no neighbor at all.
-        for region in 0..graph.region_count() {
-            let others = position.colors().iter().filter(|&&color| color != color_of(region));
-            moves.extend(others.map(|&color| Move::new(graph.anchor(region), color)));
-        }
-    }
-    moves.retain(|&step| step != known);
-    moves
-}
-
-/// Whether `step` leaves fewer than `optimum` moves, if `slice` is time enough to tell.
-fn keeps_optimum(
-    searches: &Searches,
-    before: &Puzzle,
-    step: Move,
-    optimum: usize,
-    slice: Duration,
-) -> Result<Option<bool>, AdviceError> {
-    if searches.time_left().is_zero() {
-        return Ok(None);
-    }
-    let rest = searches.solve(&position(before, &[step])?, slice)?;
-    let keeps = rest.moves.len() < optimum;
-    Ok((keeps || rest.lower_bound >= optimum).then_some(keeps))
+    let explainer = Explainer::new(&position, &graph);
+    let moves = best.into_iter().map(|step| explainer.suggest(step)).collect();
+    Ok(Hint { length, lower_bound, moves, undecided: undecided.len() })
 }

@@ -40,23 +40,39 @@ pub struct Suggestion {
     pub reason: Option<Reason>,
 }
 
-impl Suggestion {
-    /// `step` with its reason, in the `position` whose regions are `graph`.
-    pub(super) fn explained(position: &Puzzle, graph: &RegionGraph, step: Move) -> Self {
-        Self { step, reason: reason(position, graph, step) }
-    }
+/// Finds the reasons for moves in one position.
+pub(super) struct Explainer<'a> {
+    position: &'a Puzzle,
+    graph: &'a RegionGraph,
+    /// How many regions each color has.
+    counts: Vec<usize>,
 }
 
-fn reason(position: &Puzzle, graph: &RegionGraph, step: Move) -> Option<Reason> {
-    let region = graph.region_at(step.cell())?;
-    let color_of = |region: usize| position.colors()[usize::from(graph.colors()[region])];
-    let regions_of = |color: char| (0..graph.region_count()).filter(|&region| color_of(region) == color).count();
-    let (old, waiting) = (color_of(region), regions_of(step.color));
-    let absorbed = graph.neighbors(region).iter().filter(|&&next| color_of(next as usize) == step.color).count();
-    match position.rules() {
-        _ if waiting + 1 == graph.region_count() => Some(Reason::Wins),
-        Rules::Fixed => (absorbed == waiting && waiting > 0).then_some(Reason::RemovesColor(step.color)),
-        _ if regions_of(old) == 1 && waiting > 0 => Some(Reason::RemovesColor(old)),
-        _ => (absorbed == waiting && waiting > 1).then_some(Reason::JoinsColor(step.color)),
+impl<'a> Explainer<'a> {
+    pub fn new(position: &'a Puzzle, graph: &'a RegionGraph) -> Self {
+        let mut counts = vec![0; graph.color_count()];
+        graph.colors().iter().for_each(|&color| counts[usize::from(color)] += 1);
+        Self { position, graph, counts }
+    }
+
+    pub fn suggest(&self, step: Move) -> Suggestion {
+        Suggestion { step, reason: self.reason(step) }
+    }
+
+    fn reason(&self, step: Move) -> Option<Reason> {
+        let Self { position, graph, counts } = self;
+        let region = graph.region_at(step.cell())?;
+        let color_of = |region: usize| usize::from(graph.colors()[region]);
+        let (old, new) = (color_of(region), position.colors().iter().position(|&color| color == step.color)?);
+        let joined = graph.neighbors(region).iter().filter(|&&next| color_of(next as usize) == new).count();
+        // The board must end in the target, so removing that color is no gain.
+        let removes = |color: char| (position.target() != Some(color)).then_some(Reason::RemovesColor(color));
+        let may_end = position.target().is_none_or(|target| target == step.color);
+        match position.rules() {
+            _ if counts[new] + 1 == graph.region_count() && may_end => Some(Reason::Wins),
+            Rules::Fixed => removes(step.color).filter(|_| joined == counts[new] && joined > 0),
+            _ if counts[old] == 1 && counts[new] > 0 => removes(position.colors()[old]),
+            _ => (joined == counts[new] && joined > 1).then_some(Reason::JoinsColor(step.color)),
+        }
     }
 }

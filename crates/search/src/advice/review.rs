@@ -1,19 +1,19 @@
 //! A player's game, judged move by move.
 
-use std::time::Duration;
-
 use floodq_common::puzzle::RegionGraph;
 use floodq_common::{Move, Puzzle};
 use serde::Serialize;
 
-use super::{AdviceError, Searches, Suggestion, position};
-use crate::{Solution, Solver};
+use super::position::{AdviceError, position};
+use super::reason::{Explainer, Suggestion};
+use super::searches::Searches;
+use crate::Solver;
 
 /// How a game compares with the best.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Review {
-    /// Whether the board has one color after the last move.
+    /// Whether the board is won after the last move.
     pub won: bool,
     /// The shortest solution found for the board as it began.
     pub length: usize,
@@ -43,30 +43,32 @@ pub struct Judgment {
 
 /// Replays `moves` on `puzzle`, and finds those that lost ground.
 pub fn review(solver: &Solver, puzzle: &Puzzle, moves: &[Move]) -> Result<Review, AdviceError> {
-    let searches = Searches::new(solver);
-    let last = searches.solve(&position(puzzle, moves)?, Duration::MAX)?;
-    let optimum = |solution: &Solution| solution.is_optimal().then_some(solution.moves.len());
+    position(puzzle, moves)?;
+    let graph = RegionGraph::new(puzzle);
+    let mut searches = Searches::new(solver, puzzle, &graph);
+    let last = searches.finish(moves, 0..usize::MAX)?;
     let unjudged = |&step| Judgment { step, remaining: None, lost: None, better: None };
     let mut judgments: Vec<Judgment> = moves.iter().map(unjudged).collect();
 
     // Backward, since late positions are the easy ones: a hard opening then costs only its own verdicts.
-    let (mut remaining, mut first) = (optimum(&last), moves.is_empty().then(|| last.clone()));
+    let (mut length, mut lower_bound) = (last.moves.len(), last.lower_bound);
     for (played, judgment) in judgments.iter_mut().enumerate().rev() {
-        judgment.remaining = remaining.take();
+        judgment.remaining = (length == lower_bound).then_some(length);
+        // Under fixed rules a move never makes the finish longer, unless it spoils a won board or chooses the start.
+        let has_start = puzzle.start().is_some() && (played > 0 || !puzzle.has_best_start());
+        lower_bound = if has_start && lower_bound > 1 { lower_bound } else { 0 };
+        // The player's move and the best finish after it are a finish too, so only a shorter one is looked for.
+        length += 1;
         if played > 0 && searches.time_left().is_zero() {
             continue;
         }
-        let before = position(puzzle, &moves[..played])?;
-        let solution = searches.solve(&before, Duration::MAX)?;
-        remaining = optimum(&solution);
-        judgment.lost = judgment.remaining.zip(remaining).map(|(after, before)| (after + 1).saturating_sub(before));
-        let better = solution.moves.first().filter(|_| judgment.lost > Some(0));
-        judgment.better = better.map(|&step| Suggestion::explained(&before, &RegionGraph::new(&before), step));
-        first = Some(solution);
+        let finish = searches.finish(&moves[..played], lower_bound..length)?;
+        (length, lower_bound) = (length.min(finish.moves.len()), lower_bound.max(finish.lower_bound));
+        judgment.lost = judgment.remaining.filter(|_| length == lower_bound).map(|after| after + 1 - length);
+        if let Some(&step) = finish.moves.first().filter(|_| judgment.lost > Some(0)) {
+            let before = position(puzzle, &moves[..played])?;
+            judgment.better = Some(Explainer::new(&before, &RegionGraph::new(&before)).suggest(step));
+        }
     }
-
-    let (length, lower_bound) = first.map_or((0, 0), |first| (first.moves.len(), first.lower_bound));
-    // Where time ran out, the player's own game may be the best one known.
-    let length = length.min(moves.len() + last.moves.len());
     Ok(Review { won: last.moves.is_empty(), length, lower_bound, moves: judgments, finish: last.moves })
 }

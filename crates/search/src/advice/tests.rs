@@ -1,101 +1,49 @@
-//! Advice against a brute force over the cells of the board, which shares nothing with the engines or the referee.
+//! Advice against a brute force, and within its limits.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use floodq_common::puzzle::{RandomBoards, RegionGraph};
+use floodq_common::{Board, Cell, Move, Puzzle, Rules, Swatch};
 
-use floodq_common::puzzle::{BLANK, RandomBoards};
-use floodq_common::{Board, Cell, Lattice, Rules, Swatch};
-
+use super::brute_force::{BruteForce, puzzles};
+use super::candidates::Candidates;
+use super::searches::SEARCHES;
 use super::*;
-use crate::StopFlag;
-
-type Grid = Vec<Vec<char>>;
-
-struct BruteForce<'a> {
-    puzzle: &'a Puzzle,
-    /// For each grid, a number of moves known to be too few.
-    too_few: HashMap<Grid, usize>,
-}
-
-impl BruteForce<'_> {
-    fn grid(&self) -> Grid {
-        self.puzzle.to_board().rows.iter().map(|row| row.chars().collect()).collect()
-    }
-
-    fn after(&self, grid: &Grid, step: Move) -> Grid {
-        let (mut next, old, mut open) = (grid.clone(), grid[step.row][step.col], vec![step.cell()]);
-        while let Some(cell) = open.pop() {
-            if next[cell.row][cell.col] == old && old != step.color {
-                next[cell.row][cell.col] = step.color;
-                open.extend(self.puzzle.neighbors(cell));
-            }
-        }
-        next
-    }
-
-    /// One move for each grid that a move can lead to.
-    fn moves(&self, grid: &Grid) -> Vec<Move> {
-        let every_cell = (0..grid.len()).flat_map(|row| (0..grid[0].len()).map(move |col| Cell::new(row, col)));
-        let cells = every_cell.filter(|&cell| self.puzzle.start().is_none_or(|start| start == cell));
-        let moves = cells
-            .filter(|cell| grid[cell.row][cell.col] != BLANK)
-            .flat_map(|cell| self.puzzle.colors().iter().map(move |&color| Move::new(cell, color)));
-        let mut seen = HashSet::from([grid.clone()]);
-        moves.filter(|&step| seen.insert(self.after(grid, step))).collect()
-    }
-
-    fn wins_within(&mut self, grid: &Grid, limit: usize) -> bool {
-        if grid.iter().flatten().filter(|&&color| color != BLANK).collect::<BTreeSet<_>>().len() == 1 {
-            return true;
-        }
-        if limit == 0 || self.too_few.get(grid).is_some_and(|&known| known >= limit) {
-            return false;
-        }
-        let wins = self.moves(grid).into_iter().any(|step| self.wins_within(&self.after(grid, step), limit - 1));
-        if !wins {
-            self.too_few.insert(grid.clone(), limit);
-        }
-        wins
-    }
-
-    fn optimum(&mut self, grid: &Grid) -> usize {
-        (0..).find(|&limit| self.wins_within(grid, limit)).unwrap()
-    }
-}
+use crate::{Solver, StopFlag};
 
 fn small_puzzles() -> impl Iterator<Item = Puzzle> {
-    let kinds = [(Rules::Fixed, 5, 4, 4, 0.05), (Rules::Free, 3, 3, 3, 0.15), (Rules::Free, 2, 4, 4, 0.2)];
-    kinds.into_iter().flat_map(|(rules, rows, cols, colors, blanks)| {
-        Lattice::ALL.iter().flat_map(move |&lattice| {
-            let boards = RandomBoards::new(rows, cols, colors, 7).unwrap().rules(rules).lattice(lattice).blanks(blanks);
-            boards.filter_map(|board| Puzzle::new(&board).ok()).take(25)
-        })
-    })
+    let free = puzzles(Rules::Free, &[(3, 3, 3, 0.15), (2, 4, 4, 0.2)], 10);
+    puzzles(Rules::Fixed, &[(5, 4, 4, 0.05), (2, 2, 2, 0.0)], 15).into_iter().chain(free)
 }
 
 #[test]
 fn hints_and_reviews_agree_with_brute_force_all_through_random_games() {
     let (mut random, solvers) = (fastrand::Rng::with_seed(3), [Solver::new(), Solver::new().threads(2)]);
     for (puzzle, solver) in small_puzzles().zip(solvers.iter().cycle()) {
-        let mut brute = BruteForce { puzzle: &puzzle, too_few: HashMap::new() };
-        let (mut grid, mut played, mut history) = (brute.grid(), Vec::new(), Vec::new());
+        let mut brute = BruteForce::new(&puzzle);
+        let (mut state, mut played, mut history) = (brute.first_state(), Vec::new(), Vec::new());
         for _ in 0..4 {
-            let (optimum, moves) = (brute.optimum(&grid), brute.moves(&grid));
-            let mut best = moves.clone();
-            best.retain(|&step| brute.optimum(&brute.after(&grid, step)) + 1 == optimum);
+            let (optimum, moves) = (brute.optimum(&state), brute.moves(&state));
+            let best = brute.best_moves(&state);
             let hint = hint(solver, &puzzle, &played).unwrap();
-            assert_eq!((hint.length, hint.lower_bound, hint.undecided), (optimum, optimum, 0), "{grid:?}");
-            assert_eq!(hint.moves.len(), best.len(), "{grid:?}");
-            assert!(best.iter().all(|&step| hint.moves.iter().any(|found| found.step == step)), "{grid:?}");
+            assert_eq!(
+                (hint.length, hint.lower_bound, hint.undecided),
+                (optimum, optimum, 0),
+                "{played:?} on {puzzle:?}"
+            );
+            assert_eq!(hint.moves.len(), best.len(), "{played:?} on {puzzle:?}");
+            assert!(
+                best.iter().all(|&step| hint.moves.iter().any(|found| found.step == step)),
+                "{played:?} on {puzzle:?}"
+            );
 
             let Some(step) = random.choice(moves) else { break };
-            grid = brute.after(&grid, step);
+            state = brute.after(&state, step);
             played.push(step);
-            history.push((optimum, brute.optimum(&grid), best));
+            history.push((optimum, brute.optimum(&state), best));
         }
 
         let review = review(solver, &puzzle, &played).unwrap();
-        assert_eq!((review.length, review.finish.len()), (brute.optimum(&brute.grid()), brute.optimum(&grid)));
-        assert_eq!((review.won, review.moves.len()), (brute.optimum(&grid) == 0, played.len()));
+        assert_eq!((review.length, review.finish.len()), (brute.optimum(&brute.first_state()), brute.optimum(&state)));
+        assert_eq!((review.won, review.moves.len()), (brute.optimum(&state) == 0, played.len()));
         for (judgment, (before, after, best)) in review.moves.iter().zip(history) {
             assert_eq!((judgment.remaining, judgment.lost), (Some(after), Some(after + 1 - before)));
             let better_is_best = judgment.better.map(|better| best.contains(&better.step));
@@ -147,4 +95,63 @@ fn without_time_nothing_is_called_proven() {
     let review = review(&solver, &puzzle, &solver.solve(&puzzle).unwrap().moves).unwrap();
     assert!(review.won && review.lower_bound < review.length);
     assert!(review.moves.iter().all(|judgment| judgment.lost.is_none()));
+}
+
+#[test]
+fn a_reason_respects_the_target() {
+    let mut board = Board::new(["ab"]);
+    board.target = Some('a');
+    let hint = hint(&Solver::new(), &Puzzle::new(&board).unwrap(), &[]).unwrap();
+    assert_eq!((hint.length, hint.moves[0].reason), (2, Some(Reason::RemovesColor('b'))));
+}
+
+#[test]
+fn millions_of_candidates_are_counted_and_never_listed_at_once() {
+    let board = RandomBoards::new(200, 200, 64, 1).unwrap().rules(Rules::Free).next().unwrap();
+    let puzzle = Puzzle::new(&board).unwrap();
+    let graph = RegionGraph::new(&puzzle);
+    let mut next_region = 0;
+    assert_eq!(Candidates::new(&puzzle, &graph).batch(&mut next_region, 100).len(), 2 * 63);
+    assert_eq!(next_region, 2);
+
+    let hint = hint(&Solver::new().time_limit(std::time::Duration::ZERO), &puzzle, &[]).unwrap();
+    assert_eq!(hint.undecided, graph.region_count() * 63 - 1);
+}
+
+/// Boards of `side` by `side` cells whose games are long, or whose regions or pieces are many.
+fn awkward_boards(side: usize) -> [Board; 5] {
+    let board = |cell: &dyn Fn(usize, usize) -> Option<usize>| {
+        let symbol = |color: usize| char::from(b'a' + color as u8);
+        Board::new((0..side).map(|row| String::from_iter((0..side).map(|col| cell(row, col).map_or('.', symbol)))))
+    };
+    let corridor = |row: usize, col: usize| match row % 4 {
+        0 | 2 => Some(col % 3),
+        turn => (col == if turn == 1 { side - 1 } else { 0 }).then_some(3),
+    };
+    // Square rings, each joined to the next by one cell.
+    let spiral = |row: usize, col: usize| {
+        let ring = row.min(col).min(side - 1 - row).min(side - 1 - col);
+        (ring.is_multiple_of(2) || (col == ring + 1 && row == ring)).then_some((row + col) % 5)
+    };
+    let comb = |row: usize, col: usize| (row == 0 || col.is_multiple_of(2)).then_some((row + col) % 3);
+    let checkerboard = |row: usize, col: usize| Some((row + col) % 2);
+    let pieces = |row: usize, col: usize| (row + col).is_multiple_of(2).then_some((row + 3 * col) % 13);
+    [board(&corridor), board(&spiral), board(&comb), board(&checkerboard), board(&pieces)]
+}
+
+#[test]
+fn no_search_begins_after_the_time_is_up() {
+    let late = Solver::new().time_limit(std::time::Duration::ZERO);
+    for (mut board, rules) in awkward_boards(48).into_iter().flat_map(|b| [(b.clone(), Rules::Fixed), (b, Rules::Free)])
+    {
+        board.rules = Some(rules);
+        let Ok(puzzle) = Puzzle::new(&board) else { continue };
+        let game = late.solve(&puzzle).unwrap().moves;
+        SEARCHES.set(0);
+        assert_eq!(hint(&late, &puzzle, &[]).unwrap().moves.len(), 1);
+        assert_eq!(SEARCHES.replace(0), 1);
+        // One for the last position and one for the first, however long the game.
+        assert!(game.len() > 20 && review(&late, &puzzle, &game).unwrap().won);
+        assert_eq!(SEARCHES.get(), 2);
+    }
 }

@@ -1,7 +1,7 @@
 //! Blobs: connected sets of regions that some moves give one color.
 
-use super::set::{Colors, Set};
-use super::terrain::Terrain;
+use super::bit_set::{BitSet, Colors};
+use super::tables::DistanceTables;
 use crate::engine::Step;
 
 /// A blob's place in the list of all that a pass has kept.
@@ -24,46 +24,46 @@ pub(super) enum Origin {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Blob<const W: usize> {
     /// The parts and the links.
-    pub regions: Set<W>,
+    pub regions: BitSet<W>,
     /// `regions` and their neighbors.
-    pub reach: Set<W>,
+    pub reach: BitSet<W>,
     /// The regions of the parts.
-    pub inner: Set<W>,
+    pub inner: BitSet<W>,
     /// Colors that this blob, as it grows, must still take.
-    pub owed: Colors,
+    pub required: Colors,
     pub origin: Origin,
     /// For a beam: lower is more promising.
     pub score: u32,
     /// The first part, which has the highest id of them all.
-    pub lead: BlobId,
+    pub first_part: BlobId,
     pub color: u8,
 }
 
 impl<const W: usize> Blob<W> {
-    pub fn seed(terrain: &Terrain<W>, region: usize) -> Self {
+    pub fn seed(tables: &DistanceTables<W>, region: usize) -> Self {
         Self {
-            regions: Set::of(region),
-            reach: terrain.balls(1)[region],
-            inner: Set::EMPTY,
-            owed: Colors::EMPTY,
+            regions: BitSet::of(region),
+            reach: tables.balls(1)[region],
+            inner: BitSet::EMPTY,
+            required: Colors::EMPTY,
             origin: Origin::Seed,
             score: 0,
-            lead: 0,
-            color: terrain.colors[region],
+            first_part: 0,
+            color: tables.colors[region],
         }
     }
 
     /// This blob, known as `id`, once it takes `color`.
-    pub fn recolored(&self, id: BlobId, color: usize, terrain: &Terrain<W>) -> Self {
-        let links = (self.reach - self.regions) & terrain.members[color];
+    pub fn recolored(&self, id: BlobId, color: usize, tables: &DistanceTables<W>) -> Self {
+        let links = (self.reach - self.regions) & tables.members[color];
         Self {
             regions: self.regions | links,
-            reach: self.reach | terrain.around(links),
+            reach: self.reach | tables.around(links),
             inner: self.regions,
-            owed: self.owed - Colors::of(color),
+            required: self.required - Colors::of(color),
             origin: Origin::Recolored(id),
             score: 0,
-            lead: id,
+            first_part: id,
             color: color as u8,
         }
     }
@@ -74,7 +74,7 @@ impl<const W: usize> Blob<W> {
             regions: self.regions | other.regions,
             reach: self.reach | other.reach,
             inner: self.inner | other.inner,
-            owed: self.owed | other.owed,
+            required: self.required | other.required,
             origin: Origin::Joined(id, other_id),
             ..*self
         }
@@ -83,25 +83,25 @@ impl<const W: usize> Blob<W> {
     /// Whether it is the turn of `other` to join. Parts could come together in many orders, so at each step only the
     /// one with the highest id may, of those that are linked by then.
     pub fn is_turn_of(&self, other: &Self, kept: &[Self]) -> bool {
-        let Origin::Joined(before, last) = self.origin else { return other.lead < self.lead };
+        let Origin::Joined(before, last) = self.origin else { return other.first_part < self.first_part };
         let (before, last) = (&kept[before as usize], &kept[last as usize]);
-        (other.lead < last.lead || !other.regions.meets(before.regions)) && before.is_turn_of(other, kept)
+        (other.first_part < last.first_part || !other.regions.meets(before.regions)) && before.is_turn_of(other, kept)
     }
 
-    /// This blob once no more parts may join it. Its neighbors can then be in no other part, so it owes their colors.
-    pub fn closed(&self, terrain: &Terrain<W>) -> Self {
-        Self { owed: self.owed | terrain.colors_of(self.reach - self.regions), ..*self }
+    /// This blob once no more parts may join it. Its neighbors can then be in no other part, so it must take their colors.
+    pub fn closed(&self, tables: &DistanceTables<W>) -> Self {
+        Self { required: self.required | tables.colors_of(self.reach - self.regions), ..*self }
     }
 
     /// Whether `rival`, at the same cost, serves wherever this blob does.
     ///
     /// What a blob touches later depends on its reach alone. Regions that the rival lacks lie in its reach, so it gets
-    /// them for free if this blob owes their color.
-    pub fn yields_to(&self, rival: &Self, terrain: &Terrain<W>) -> bool {
+    /// them for free if this blob must take their color anyway.
+    pub fn is_dominated_by(&self, rival: &Self, tables: &DistanceTables<W>) -> bool {
         self.reach.is_within(rival.reach)
-            && !(terrain.present - self.owed)
+            && !(tables.present - self.required)
                 .iter()
-                .any(|color| terrain.members[color].meets(self.regions - rival.regions))
+                .any(|color| tables.members[color].meets(self.regions - rival.regions))
     }
 
     /// Appends the moves that make this blob. Its parts do not touch, so making one never disturbs another.

@@ -4,7 +4,7 @@ use floodq_common::puzzle::RegionGraph;
 
 use crate::budget::Budget;
 
-/// Grids settle in two or three rounds. Rings may need one for each region.
+/// A grid needs two or three rounds. A graph that is one long cycle may need one for each region.
 const MOST_ROUNDS: usize = 16;
 
 /// A region that is near to all others.
@@ -20,13 +20,13 @@ pub(super) fn find(graph: &RegionGraph, budget: Budget<'_>) -> Center {
     let mut farthest_known = vec![0; graph.region_count()];
     let (mut best, mut candidate, mut least_radius) = ((u32::MAX, 0), 0, 0);
     for round in 0..MOST_ROUNDS {
-        let (distances, order) = spread_from(graph, candidate);
+        let (distances, order) = distances_from(graph, candidate);
         let outlier = order[order.len() - 1];
         best = best.min((distances[outlier], candidate));
         if best.0 == least_radius || (round > 1 && budget.is_spent()) {
             break;
         }
-        for measured in [distances, spread_from(graph, outlier).0] {
+        for measured in [distances, distances_from(graph, outlier).0] {
             farthest_known.iter_mut().zip(measured).for_each(|(known, distance)| *known = distance.max(*known));
         }
         (least_radius, candidate) = farthest_known.iter().copied().zip(0..).min().unwrap_or_default();
@@ -36,11 +36,11 @@ pub(super) fn find(graph: &RegionGraph, budget: Budget<'_>) -> Center {
 
 /// Every region, from `start` outward.
 pub(super) fn nearest_first(graph: &RegionGraph, start: usize) -> Vec<usize> {
-    spread_from(graph, start).1
+    distances_from(graph, start).1
 }
 
 /// Each region's distance from `start`, and the regions in that order.
-fn spread_from(graph: &RegionGraph, start: usize) -> (Vec<u32>, Vec<usize>) {
+fn distances_from(graph: &RegionGraph, start: usize) -> (Vec<u32>, Vec<usize>) {
     let mut distances = vec![u32::MAX; graph.region_count()];
     let mut queue = Vec::with_capacity(graph.region_count());
     distances[start] = 0;

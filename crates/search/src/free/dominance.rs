@@ -1,29 +1,29 @@
-//! Drops the blobs that another of the same cost makes needless.
+//! Drops the blobs that another of the same cost dominates: it serves wherever they do.
 
 use std::cmp::Reverse;
 
+use super::bit_set::BitSet;
 use super::blob::Blob;
-use super::set::Set;
-use super::sliced::Slice;
-use super::terrain::Terrain;
+use super::sliced::SlicedSets;
+use super::tables::DistanceTables;
 
-/// Blobs of which none yields to an earlier one, in a k-d tree on their reach with bit-sliced leaves.
-pub(super) struct Rivals<'a, const W: usize> {
-    terrain: &'a Terrain<W>,
+/// Blobs of which none is dominated by an earlier one, in a k-d tree on their reach with bit-sliced leaves.
+pub(super) struct Undominated<'a, const W: usize> {
+    tables: &'a DistanceTables<W>,
     pub blobs: Vec<Blob<W>>,
     nodes: Vec<Node<W>>,
 }
 
 struct Node<const W: usize> {
     /// The regions that any blob below reaches.
-    any: Set<W>,
+    any: BitSet<W>,
     /// The regions that every blob below reaches.
-    every: Set<W>,
+    every: BitSet<W>,
     kind: Kind,
 }
 
 enum Kind {
-    Leaf(Slice),
+    Leaf(SlicedSets),
     /// The blobs that reach `region` are under the node `with`, and the others under the node after it.
     Fork {
         region: usize,
@@ -32,22 +32,22 @@ enum Kind {
 }
 
 impl<const W: usize> Node<W> {
-    fn leaf(terrain: &Terrain<W>) -> Self {
-        Self { any: Set::EMPTY, every: Set::FULL, kind: Kind::Leaf(Slice::new(terrain.region_count())) }
+    fn leaf(tables: &DistanceTables<W>) -> Self {
+        Self { any: BitSet::EMPTY, every: BitSet::FULL, kind: Kind::Leaf(SlicedSets::new(tables.region_count())) }
     }
 }
 
-impl<'a, const W: usize> Rivals<'a, W> {
-    /// Sifts `blobs`, largest first. Gives up when `may_go_on`, which is asked now and then, says no.
-    pub fn sift(terrain: &'a Terrain<W>, blobs: &[&Blob<W>], may_go_on: &dyn Fn() -> bool) -> Option<Self> {
+impl<'a, const W: usize> Undominated<'a, W> {
+    /// Keeps those `blobs` that no larger one dominates. Gives up when `may_go_on`, which is asked now and then, says no.
+    pub fn select(tables: &'a DistanceTables<W>, blobs: &[&Blob<W>], may_go_on: &dyn Fn() -> bool) -> Option<Self> {
         let size = |blob: &Blob<W>| Reverse((blob.reach.len() as u16, blob.regions.len() as u16));
         let mut order: Vec<(_, u32)> = blobs.iter().map(|blob| size(blob)).zip(0..).collect();
         order.sort_unstable();
-        let mut rivals = Self { terrain, blobs: Vec::new(), nodes: vec![Node::leaf(terrain)] };
+        let mut rivals = Self { tables, blobs: Vec::new(), nodes: vec![Node::leaf(tables)] };
         for chunk in order.chunks(256) {
             may_go_on().then_some(())?;
             for blob in chunk.iter().map(|&(_, place)| blobs[place as usize]) {
-                if rivals.better_than(blob).is_none() {
+                if rivals.dominator_of(blob).is_none() {
                     rivals.blobs.push(*blob);
                     rivals.insert(0, rivals.blobs.len() - 1);
                 }
@@ -56,8 +56,8 @@ impl<'a, const W: usize> Rivals<'a, W> {
         Some(rivals)
     }
 
-    /// A blob to which `blob` yields.
-    pub fn better_than(&self, blob: &Blob<W>) -> Option<&Blob<W>> {
+    /// A blob that dominates `blob`.
+    pub fn dominator_of(&self, blob: &Blob<W>) -> Option<&Blob<W>> {
         self.search(0, blob)
     }
 
@@ -67,7 +67,7 @@ impl<'a, const W: usize> Rivals<'a, W> {
             _ if !blob.reach.is_within(node.any) => None,
             Kind::Leaf(slice) => {
                 let mut reaching = slice.holding(blob.reach - node.every).map(|place| &self.blobs[place]);
-                reaching.find(|rival| blob.yields_to(rival, self.terrain))
+                reaching.find(|rival| blob.is_dominated_by(rival, self.tables))
             }
             &Kind::Fork { with, .. } => self.search(with + 1, blob).or_else(|| self.search(with, blob)),
         }
@@ -83,11 +83,11 @@ impl<'a, const W: usize> Rivals<'a, W> {
                 Kind::Leaf(slice) if !slice.is_full() => return slice.push(place, reach),
                 Kind::Leaf(slice) => {
                     let imbalance = |&region: &usize| (2 * slice.count(region)).abs_diff(slice.tags.len());
-                    // A full leaf of one reach has rivals enough.
+                    // A leaf whose blobs all have one reach cannot be split. Leaving a blob out only prunes less.
                     let Some(region) = (node.any - node.every).iter().min_by_key(imbalance) else { return };
                     let places = std::mem::take(&mut slice.tags);
                     self.nodes[at].kind = Kind::Fork { region, with: self.nodes.len() };
-                    self.nodes.extend([Node::leaf(self.terrain), Node::leaf(self.terrain)]);
+                    self.nodes.extend([Node::leaf(self.tables), Node::leaf(self.tables)]);
                     places.into_iter().for_each(|place| self.insert(at, place as usize));
                 }
             }

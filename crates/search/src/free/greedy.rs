@@ -4,15 +4,18 @@ use std::cmp::Reverse;
 
 use floodq_common::puzzle::RegionGraph;
 
-use super::set::Set;
+use super::bit_set::BitSet;
 use crate::engine::Step;
 
-/// The method weighs every move at every turn, so it takes over once this few regions are left.
-type Regions = Set<2>;
+/// The method ranks every move at every turn, so it takes over once this few regions are left.
+type Regions = BitSet<2>;
 
-/// Moves that flood a connected graph, in time linear in its size.
-pub(super) fn solve(graph: &RegionGraph, center: usize) -> Vec<Step> {
-    let (mut steps, flooded) = shrink(graph, center);
+/// Moves that flood a connected graph, in time linear in its size. In a hurry they all play the center.
+pub(super) fn solve(graph: &RegionGraph, center: usize, in_a_hurry: bool) -> Vec<Step> {
+    if in_a_hurry || graph.region_count() == 1 {
+        return shrink(graph, center, 1).0;
+    }
+    let (mut steps, flooded) = shrink(graph, center, Regions::CAPACITY);
     let center_color = steps.last().map_or(graph.colors()[center], |step| step.color);
     let mut position = Position::new(graph, &flooded, center, center_color);
     while let Some((place, color)) = position.best_move() {
@@ -22,14 +25,14 @@ pub(super) fn solve(graph: &RegionGraph, center: usize) -> Vec<Step> {
     steps
 }
 
-/// Recolors `center` to join the most regions, until the rest fit a [`Position`]. Also returns which it joined.
-fn shrink(graph: &RegionGraph, center: usize) -> (Vec<Step>, Vec<bool>) {
+/// Recolors `center` to join the most regions, until at most `most_left` remain. Also returns which it joined.
+fn shrink(graph: &RegionGraph, center: usize, most_left: usize) -> (Vec<Step>, Vec<bool>) {
     let (mut reached, mut flooded) = (vec![false; graph.region_count()], vec![false; graph.region_count()]);
     let (mut steps, mut left) = (Vec::new(), graph.region_count());
     let mut beside = vec![Vec::new(); graph.color_count()];
     let mut joining = vec![center];
     (reached[center], flooded[center]) = (true, true);
-    while left > Regions::CAPACITY {
+    while left > most_left {
         for &neighbor in joining.drain(..).flat_map(|region| graph.neighbors(region)) {
             if !std::mem::replace(&mut reached[neighbor as usize], true) {
                 beside[usize::from(graph.colors()[neighbor as usize])].push(neighbor as usize);
@@ -52,7 +55,7 @@ struct Position {
     neighbors: Vec<Regions>,
     /// The places of each color.
     members: Vec<Regions>,
-    standing: Regions,
+    remaining: Regions,
 }
 
 impl Position {
@@ -75,19 +78,19 @@ impl Position {
         }
         let mut members = vec![Regions::EMPTY; graph.color_count()];
         colors.iter().enumerate().for_each(|(place, &color)| members[color].insert(place));
-        Self { standing: (0..regions.len()).collect(), regions, colors, neighbors, members }
+        Self { remaining: (0..regions.len()).collect(), regions, colors, neighbors, members }
     }
 
     /// The place to touch and its new color, unless the game is won.
     fn best_move(&self) -> Option<(usize, usize)> {
-        let moves = self.standing.iter().flat_map(|place| self.neighbors[place].iter().map(move |next| (place, next)));
-        let merit = |&(place, color): &(usize, usize)| {
+        let moves = self.remaining.iter().flat_map(|place| self.neighbors[place].iter().map(move |next| (place, next)));
+        let rank = |&(place, color): &(usize, usize)| {
             let joined = self.neighbors[place] & self.members[color];
             let removes_a_color = self.members[self.colors[place]] == Regions::of(place);
             let joins_a_whole_color = joined == self.members[color];
             (removes_a_color, joins_a_whole_color, joined.len(), self.neighbors[place].len(), Reverse(place))
         };
-        moves.map(|(place, next)| (place, self.colors[next])).max_by_key(merit)
+        moves.map(|(place, next)| (place, self.colors[next])).max_by_key(rank)
     }
 
     fn play(&mut self, place: usize, color: usize) {
@@ -100,6 +103,6 @@ impl Position {
         let old_color = std::mem::replace(&mut self.colors[place], color);
         self.members[old_color] = self.members[old_color] - Regions::of(place);
         self.members[color] = (self.members[color] - joined) | Regions::of(place);
-        self.standing = self.standing - joined;
+        self.remaining = self.remaining - joined;
     }
 }

@@ -1,49 +1,71 @@
 //! Free rules: a move recolors any region. `docs/internals/search-free.md` explains the search and why it is exact.
 //!
-//! Each connected piece of the board is solved alone. They only have to agree on the last color.
+//! Each connected piece of the board is solved alone. They only have to agree on the last color, which
+//! is the target if there is one.
 
+mod bit_set;
 mod blob;
 mod bound;
 mod center;
-mod centered;
+mod center_beams;
 mod dominance;
+mod goal;
 mod greedy;
-mod joiners;
-mod meter;
+mod part_index;
 mod pass;
+mod pass_budget;
 mod piece;
 mod searcher;
-mod set;
 mod sliced;
-mod terrain;
+mod tables;
 #[cfg(test)]
 mod tests;
+
+use std::ops::Range;
 
 use floodq_common::Algorithm;
 use floodq_common::puzzle::RegionGraph;
 
+use self::bit_set::Colors;
 use self::piece::Piece;
-use self::set::Colors;
 use crate::budget::Budget;
 use crate::engine::{Method, Plan};
 
 /// The algorithms that play free rules.
 pub(crate) const ALGORITHMS: &[Algorithm] = &[Algorithm::Optimal, Algorithm::Beam, Algorithm::Greedy];
 
-/// The work that the pieces share in the first round, in blobs. Rounds keep a hard piece from starving the others.
+/// The work that the pieces share in the first round, in blobs. Taking turns keeps a hard piece from using all the time.
 const FIRST_ROUND: u64 = 1 << 14;
 
 pub(crate) fn solve(graph: &RegionGraph, method: Method, budget: Budget<'_>) -> Plan {
-    let mut pieces: Vec<Piece> = split(graph).into_iter().map(|regions| Piece::new(graph, regions, budget)).collect();
-    let first_bound = Totals::of(graph, &pieces).lower_bound();
-    match method.algorithm {
+    search(graph, budget, |pieces| match method.algorithm {
         Algorithm::Greedy => {}
         Algorithm::Beam => {
-            let wanted = Totals::of(graph, &pieces).wanted();
+            let wanted = Totals::of(graph, pieces).wanted(0..usize::MAX);
             pieces.iter_mut().for_each(|piece| piece.beam(graph, method.beam_width, wanted, budget));
         }
-        _ => prove(graph, &mut pieces, budget),
-    }
+        _ => prove(graph, pieces, 0..usize::MAX, budget),
+    })
+}
+
+/// Looks for the optimum among these `lengths`. The caller knows that no solution is shorter than the first of them.
+/// The search ends as soon as it has shown that all of them are too short.
+pub(crate) fn solve_within(graph: &RegionGraph, lengths: Range<usize>, budget: Budget<'_>) -> Plan {
+    search(graph, budget, |pieces| {
+        let least: usize = pieces.iter().map(Piece::lower_bound).sum();
+        // A piece may end in another color a move sooner than it ends in the target.
+        let floor = if pieces.len() == 1 { lengths.start.saturating_sub(graph.target().is_some().into()) } else { 0 };
+        for piece in pieces.iter_mut() {
+            piece.restrict(floor..lengths.end.saturating_sub(least - piece.lower_bound()));
+        }
+        prove(graph, pieces, lengths, budget);
+    })
+}
+
+fn search(graph: &RegionGraph, budget: Budget<'_>, improve: impl FnOnce(&mut [Piece])) -> Plan {
+    let mut pieces: Vec<Piece> = split(graph).into_iter().map(|regions| Piece::new(graph, regions, budget)).collect();
+    let first_bound = Totals::of(graph, &pieces).lower_bound();
+    improve(&mut pieces);
     let totals = Totals::of(graph, &pieces);
     let last_color = totals.best_color();
     Plan {
@@ -55,10 +77,12 @@ pub(crate) fn solve(graph: &RegionGraph, method: Method, budget: Budget<'_>) -> 
     }
 }
 
-fn prove(graph: &RegionGraph, pieces: &mut [Piece], budget: Budget<'_>) {
+fn prove(graph: &RegionGraph, pieces: &mut [Piece], lengths: Range<usize>, budget: Budget<'_>) {
     let mut allowance = FIRST_ROUND.div_ceil(pieces.len() as u64);
     loop {
-        let wanted = Totals::of(graph, pieces).wanted();
+        let totals = Totals::of(graph, pieces);
+        budget.report(totals.length(), totals.lower_bound());
+        let wanted = totals.wanted(lengths.clone());
         if budget.is_spent() || !pieces.iter().any(|piece| piece.can_improve(wanted)) {
             return;
         }
@@ -87,31 +111,44 @@ fn split(graph: &RegionGraph) -> Vec<Vec<u32>> {
     pieces
 }
 
-/// For each last color, the moves that the whole board takes: at least, and by the best plans so far.
-struct Totals {
-    least: Vec<usize>,
-    known: Vec<usize>,
+/// The moves that the whole board takes, for each color that it may end in.
+struct Totals(Vec<Total>);
+
+struct Total {
+    color: usize,
+    least: usize,
+    /// By the best plans so far.
+    known: usize,
 }
 
 impl Totals {
     fn of(graph: &RegionGraph, pieces: &[Piece]) -> Self {
-        let total = |moves: fn(&Piece, usize) -> usize| {
-            (0..graph.color_count()).map(|color| pieces.iter().map(|piece| moves(piece, color)).sum()).collect()
-        };
-        Self { least: total(Piece::least_moves), known: total(Piece::known_moves) }
+        let colors = graph.target().map(usize::from).map_or(0..graph.color_count(), |target| target..target + 1);
+        let mut totals = Vec::from_iter(colors.map(|color| Total { color, least: 0, known: 0 }));
+        for piece in pieces {
+            for total in &mut totals {
+                total.least += piece.least_moves(total.color);
+                total.known += piece.known_moves(total.color);
+            }
+        }
+        Self(totals)
     }
 
     fn lower_bound(&self) -> usize {
-        self.least.iter().copied().min().unwrap_or_default()
+        self.0.iter().map(|total| total.least).min().unwrap_or_default()
+    }
+
+    fn length(&self) -> usize {
+        self.0.iter().map(|total| total.known).min().unwrap_or_default()
     }
 
     fn best_color(&self) -> usize {
-        (0..self.known.len()).min_by_key(|&color| self.known[color]).unwrap_or_default()
+        self.0.iter().min_by_key(|total| total.known).map_or(0, |total| total.color)
     }
 
-    /// The last colors that might still give a shorter solution.
-    fn wanted(&self) -> Colors {
-        let best = self.known[self.best_color()];
-        (0..self.least.len()).filter(|&color| self.least[color] < best).collect()
+    /// The last colors that might still give a shorter solution of one of these `lengths`.
+    fn wanted(&self, lengths: Range<usize>) -> Colors {
+        let end = self.length().min(lengths.end);
+        self.0.iter().filter(|total| total.least.max(lengths.start) < end).map(|total| total.color).collect()
     }
 }

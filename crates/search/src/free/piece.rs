@@ -1,12 +1,14 @@
 //! What is known of one connected piece, and which search to run on it next.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use floodq_common::puzzle::RegionGraph;
 
-use super::centered::Centered;
-use super::searcher::{self, Goal, Searcher, Verdict, Work};
-use super::set::Colors;
+use super::bit_set::Colors;
+use super::center_beams::CenterBeams;
+use super::goal::{Goal, PassResult, Work};
+use super::searcher::{self, Searcher};
 use super::{center, greedy};
 use crate::budget::Budget;
 use crate::engine::Step;
@@ -17,19 +19,23 @@ const WIDTH_GROWTH: usize = 4;
 const LAST_WIDTH: usize = 1 << 26;
 /// Blobs find the best plan of a piece this small so fast that no other start is needed.
 const FEW_REGIONS: usize = 64;
-/// A state of fixed rules costs about this many times less than a blob.
-const CENTERED_DISCOUNT: usize = 16;
+/// On a board with more regions, even the greedy plans of its pieces could overrun the time limit.
+const MANY_REGIONS: usize = 4096;
+/// One blob costs about as much time as this many states of fixed rules.
+const STATES_PER_BLOB: usize = 16;
 
 /// A piece's best plans and bounds. Plans number the regions by their place in `regions`.
 pub(super) struct Piece {
     regions: Vec<u32>,
-    /// Whether the board has no other piece, so that any last color will do.
-    alone: bool,
-    centered: Centered,
+    /// Whether any last color will do: the board has no other piece, and no target.
+    ends_in_any_color: bool,
+    center_beams: CenterBeams,
     /// The shortest plans found. They have one length, and each has its own last color.
     plans: Vec<Vec<Step>>,
     planned_colors: Colors,
     lower_bound: usize,
+    /// Plans of this length or more are of no use to the caller.
+    too_long: usize,
     present_colors: Colors,
     /// The last colors that a plan of `lower_bound` moves might have. Any other takes a move more.
     possible_colors: Colors,
@@ -46,15 +52,17 @@ impl Piece {
     pub fn new(board: &RegionGraph, regions: Vec<u32>, budget: Budget<'_>) -> Self {
         let graph = graph_of(board, &regions);
         let center = center::find(&graph, budget);
-        let plan = greedy::solve(&graph, center.region);
+        let is_late = board.region_count() > MANY_REGIONS && budget.is_spent();
+        let plan = greedy::solve(&graph, center.region, is_late);
         let present_colors: Colors = graph.colors().iter().map(|&color| usize::from(color)).collect();
         Self {
-            alone: regions.len() == board.region_count(),
-            centered: Centered::new(center.region),
+            ends_in_any_color: regions.len() == board.region_count() && board.target().is_none(),
+            center_beams: CenterBeams::new(center.region),
             planned_colors: Colors::of(usize::from(plan.last().map_or(graph.colors()[0], |step| step.color))),
             plans: vec![plan],
             // A move removes at most one color.
             lower_bound: center.least_radius.max(present_colors.len() - 1),
+            too_long: usize::MAX,
             present_colors,
             possible_colors: present_colors,
             next_width: Some(FIRST_WIDTH),
@@ -63,6 +71,15 @@ impl Piece {
             proof_work: Work::default(),
             regions,
         }
+    }
+
+    /// Looks only for plans of these `lengths`, of which the first is a known lower bound. Call it before any search.
+    pub fn restrict(&mut self, lengths: Range<usize>) {
+        (self.lower_bound, self.too_long) = (self.lower_bound.max(lengths.start), lengths.end);
+    }
+
+    pub fn lower_bound(&self) -> usize {
+        self.lower_bound
     }
 
     /// No plan that ends in `color` is shorter than this.
@@ -89,8 +106,9 @@ impl Piece {
 
     /// Whether more search could help a board that should end in one of the `wanted` colors.
     pub fn can_improve(&self, wanted: Colors) -> bool {
-        let unsettled = self.lower_bound < self.length() || !self.missing_colors(wanted).is_empty();
-        unsettled && !wanted.is_empty() && (self.provable || self.next_width.is_some())
+        let is_open = self.lower_bound < self.length() || !self.missing_colors(wanted).is_empty();
+        let is_useful = self.lower_bound < self.too_long && !wanted.is_empty();
+        is_open && is_useful && (self.provable || self.next_width.is_some())
     }
 
     /// Runs beams of one width for as long as they find better plans.
@@ -105,8 +123,7 @@ impl Piece {
     ///
     /// The order of passes depends on counts of work and never on time, so a proven plan is the same everywhere.
     pub fn improve(&mut self, board: &RegionGraph, allowance: u64, wanted: Colors, budget: Budget<'_>) {
-        let goes_on =
-            |piece: &Self| piece.can_improve(wanted) && piece.work().weighed < allowance && !budget.is_spent();
+        let goes_on = |piece: &Self| piece.can_improve(wanted) && piece.work().tested < allowance && !budget.is_spent();
         if !goes_on(self) {
             return;
         }
@@ -125,17 +142,17 @@ impl Piece {
 
     /// Proofs get most of the work when the bounds are close, and little when they are far apart.
     fn proof_is_due(&self) -> bool {
-        let (beams, proofs) = (self.beam_work.weighed, self.proof_work.weighed);
-        let gap = self.length() - self.lower_bound;
+        let (beams, proofs) = (self.beam_work.tested, self.proof_work.tested);
+        let gap = self.length_to_beat() - self.lower_bound;
         self.provable && if gap <= 3 { proofs < 4 * beams } else { 2 * proofs < beams }
     }
 
     fn run_proof(&mut self, searcher: &dyn Searcher, wanted: Colors, budget: Budget<'_>) {
         let colors = if self.lower_bound < self.length() { Colors::FULL } else { self.missing_colors(wanted) };
         let goal = Goal { limit: self.lower_bound, colors, width: None };
-        let verdict = searcher.run(goal, budget, &mut self.proof_work);
-        self.provable = !matches!(verdict, Verdict::Stopped);
-        self.learn(goal, verdict);
+        let result = searcher.run(goal, budget, &mut self.proof_work);
+        self.provable = !matches!(result, PassResult::Stopped);
+        self.record(goal, result);
     }
 
     fn run_beams(
@@ -147,52 +164,55 @@ impl Piece {
         budget: Budget<'_>,
     ) {
         if searcher.is_none() || self.regions.len() > FEW_REGIONS {
-            let discount = if searcher.is_some() { CENTERED_DISCOUNT } else { 1 };
-            self.run_centered_beam(graph, width.saturating_mul(discount), budget);
+            let discount = if searcher.is_some() { STATES_PER_BLOB } else { 1 };
+            self.run_center_beam(graph, width.saturating_mul(discount), budget);
         }
         let Some(searcher) = searcher else {
-            self.next_width = self.next_width.filter(|_| !self.centered.is_exhausted());
+            self.next_width = self.next_width.filter(|_| !self.center_beams.is_exhausted());
             return;
         };
         let finds = |piece: &mut Self, limit: usize, colors: Colors| {
             let goal = Goal { limit, colors, width: Some(width) };
-            let verdict = searcher.run(goal, budget, &mut piece.beam_work);
-            piece.next_width = piece.next_width.filter(|_| !matches!(verdict, Verdict::Stopped));
-            piece.learn(goal, verdict)
+            let result = searcher.run(goal, budget, &mut piece.beam_work);
+            piece.next_width = piece.next_width.filter(|_| !matches!(result, PassResult::Stopped));
+            piece.record(goal, result)
         };
-        while self.lower_bound < self.length() && finds(self, self.length() - 1, Colors::FULL) {}
-        while !self.missing_colors(wanted).is_empty() && finds(self, self.length(), self.missing_colors(wanted)) {}
+        while self.lower_bound < self.length_to_beat() && finds(self, self.length_to_beat() - 1, Colors::FULL) {}
+        while self.length() < self.too_long
+            && !self.missing_colors(wanted).is_empty()
+            && finds(self, self.length(), self.missing_colors(wanted))
+        {}
     }
 
     /// A piece with no proof to work on spends the width on one start after another.
-    fn run_centered_beam(&mut self, graph: &RegionGraph, width: usize, budget: Budget<'_>) {
-        while let Some(plan) = self.centered.beam(graph, width, budget) {
-            let (weighed, settled) = (plan.expanded / CENTERED_DISCOUNT as u64, plan.lower_bound == plan.steps.len());
-            self.beam_work = self.beam_work + Work { weighed, expanded: plan.expanded, dominated: plan.transpositions };
-            self.adopt(plan.steps);
+    fn run_center_beam(&mut self, graph: &RegionGraph, width: usize, budget: Budget<'_>) {
+        while let Some(plan) = self.center_beams.beam(graph, width, budget) {
+            let (tested, settled) = (plan.expanded / STATES_PER_BLOB as u64, plan.lower_bound == plan.steps.len());
+            self.beam_work = self.beam_work + Work { tested, expanded: plan.expanded, dominated: plan.transpositions };
+            self.keep_plan(plan.steps);
             if !settled || budget.is_spent() || self.provable {
                 break;
             }
         }
     }
 
-    /// Takes in what a pass showed. Returns whether it found a plan.
-    fn learn(&mut self, goal: Goal, verdict: Verdict) -> bool {
-        match verdict {
-            Verdict::Found(plan) => return self.adopt(plan),
-            Verdict::Impossible if goal.colors == Colors::FULL && goal.limit < self.length() => {
+    /// Records what a pass showed. Returns whether it found a plan.
+    fn record(&mut self, goal: Goal, result: PassResult) -> bool {
+        match result {
+            PassResult::Found(plan) => return self.keep_plan(plan),
+            PassResult::Impossible if goal.colors == Colors::FULL && goal.limit < self.length() => {
                 (self.lower_bound, self.possible_colors) = (goal.limit + 1, self.present_colors);
             }
-            Verdict::Impossible if goal.limit == self.lower_bound => {
+            PassResult::Impossible if goal.limit == self.lower_bound => {
                 self.possible_colors = self.possible_colors - goal.colors;
             }
-            Verdict::Impossible | Verdict::Cut | Verdict::Stopped => {}
+            PassResult::Impossible | PassResult::Cut | PassResult::Stopped => {}
         }
         false
     }
 
     /// Keeps a plan that is shorter than the best, or as short with a new last color.
-    fn adopt(&mut self, plan: Vec<Step>) -> bool {
+    fn keep_plan(&mut self, plan: Vec<Step>) -> bool {
         let Some(last_color) = plan.last().map(|step| usize::from(step.color)) else { return false };
         if plan.len() < self.length() {
             (self.plans, self.planned_colors) = (Vec::new(), Colors::EMPTY);
@@ -208,9 +228,13 @@ impl Piece {
         self.plans[0].len()
     }
 
+    fn length_to_beat(&self) -> usize {
+        self.length().min(self.too_long)
+    }
+
     /// The wanted last colors that might be reached as fast as the planned ones.
     fn missing_colors(&self, wanted: Colors) -> Colors {
-        if self.alone { Colors::EMPTY } else { (self.possible_colors & wanted) - self.planned_colors }
+        if self.ends_in_any_color { Colors::EMPTY } else { (self.possible_colors & wanted) - self.planned_colors }
     }
 }
 

@@ -1,65 +1,21 @@
-//! What can be asked of the blob search, whatever the size of the piece.
-
-use std::ops::Add;
+//! Picks the size of bit set that fits a piece, and hides it from the callers.
 
 use floodq_common::puzzle::RegionGraph;
 
+use super::goal::{Goal, PassResult, Work};
 use super::pass::Pass;
-use super::set::Colors;
-use super::terrain::Terrain;
+use super::tables::DistanceTables;
 use crate::budget::Budget;
-use crate::engine::Step;
-
-/// What a pass looks for.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Goal {
-    /// The most moves.
-    pub limit: usize,
-    /// The last colors that will do for a plan of exactly `limit` moves.
-    pub colors: Colors,
-    /// The most blobs of one cost to build on.
-    pub width: Option<usize>,
-}
-
-pub(super) enum Verdict {
-    Found(Vec<Step>),
-    /// Proven. Where some colors will not do, that holds only if no plan is shorter than the limit.
-    Impossible,
-    /// Nothing found, but the width left blobs out.
-    Cut,
-    /// Out of time or memory.
-    Stopped,
-}
-
-/// Counts of blobs.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Work {
-    pub weighed: u64,
-    pub dominated: u64,
-    pub expanded: u64,
-}
-
-impl Add for Work {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            weighed: self.weighed + other.weighed,
-            dominated: self.dominated + other.dominated,
-            expanded: self.expanded + other.expanded,
-        }
-    }
-}
 
 /// Runs passes over one piece, whatever the size of its sets.
 pub(super) trait Searcher {
-    fn run(&self, goal: Goal, budget: Budget<'_>, work: &mut Work) -> Verdict;
+    fn run(&self, goal: Goal, budget: Budget<'_>, work: &mut Work) -> PassResult;
 }
 
 /// A searcher for a connected graph, unless it has too many regions or its tables do not fit the memory.
 pub(super) fn new(graph: &RegionGraph, budget: Budget<'_>) -> Option<Box<dyn Searcher>> {
     fn sized<const W: usize>(graph: &RegionGraph, memory: usize) -> Option<Box<dyn Searcher>> {
-        Some(Box::new(Terrain::<W>::new(graph, memory)?))
+        Some(Box::new(DistanceTables::<W>::new(graph, memory)?))
     }
     match graph.region_count().div_ceil(64) {
         1 => sized::<1>(graph, budget.memory()),
@@ -70,11 +26,11 @@ pub(super) fn new(graph: &RegionGraph, budget: Budget<'_>) -> Option<Box<dyn Sea
     }
 }
 
-impl<const W: usize> Searcher for Terrain<W> {
-    fn run(&self, goal: Goal, budget: Budget<'_>, work: &mut Work) -> Verdict {
+impl<const W: usize> Searcher for DistanceTables<W> {
+    fn run(&self, goal: Goal, budget: Budget<'_>, work: &mut Work) -> PassResult {
         let mut pass = Pass::new(self, goal, budget);
-        let verdict = pass.run().unwrap_or(Verdict::Stopped);
+        let result = pass.run().unwrap_or(PassResult::Stopped);
         *work = *work + pass.work();
-        verdict
+        result
     }
 }

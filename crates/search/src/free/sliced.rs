@@ -1,18 +1,18 @@
 //! Many sets of regions stored side by side, so that one operation tests them all.
 
-use super::set::Set;
+use super::bit_set::BitSet;
 
-/// One bit for each set of a [`Slice`].
-pub(super) type Lanes = Set<4>;
+/// One bit, or *lane*, for each set of a [`SlicedSets`].
+pub(super) type Lanes = BitSet<4>;
 
 /// Up to [`Lanes::CAPACITY`] sets, each with a number that says what it stands for.
-pub(super) struct Slice {
+pub(super) struct SlicedSets {
     /// For each region, the sets that hold it.
     holders: Vec<Lanes>,
     pub tags: Vec<u32>,
 }
 
-impl Slice {
+impl SlicedSets {
     pub fn new(region_count: usize) -> Self {
         Self { holders: vec![Lanes::EMPTY; region_count], tags: Vec::new() }
     }
@@ -26,7 +26,7 @@ impl Slice {
         self.tags.len() == Lanes::CAPACITY
     }
 
-    pub fn push<const W: usize>(&mut self, tag: usize, set: Set<W>) {
+    pub fn push<const W: usize>(&mut self, tag: usize, set: BitSet<W>) {
         set.iter().for_each(|region| self.holders[region].insert(self.tags.len()));
         self.tags.push(tag as u32);
     }
@@ -36,21 +36,21 @@ impl Slice {
         self.holders[region].len()
     }
 
-    /// The sets that meet `wanted` and not `shunned`.
-    pub fn meeting<const W: usize>(&self, wanted: Set<W>, shunned: Set<W>) -> impl Iterator<Item = usize> {
+    /// The sets that meet `wanted` and not `avoided`.
+    pub fn meeting<const W: usize>(&self, wanted: BitSet<W>, avoided: BitSet<W>) -> impl Iterator<Item = usize> {
         let lanes = wanted.iter().fold(Lanes::EMPTY, |lanes, region| lanes | self.holders[region]);
-        self.narrow(lanes, shunned, |lanes, holders| lanes - holders)
+        self.narrow(lanes, avoided, |lanes, holders| lanes - holders)
     }
 
     /// The sets that hold all of `wanted`.
-    pub fn holding<const W: usize>(&self, wanted: Set<W>) -> impl Iterator<Item = usize> {
+    pub fn holding<const W: usize>(&self, wanted: BitSet<W>) -> impl Iterator<Item = usize> {
         self.narrow(Lanes::FULL, wanted, |lanes, holders| lanes & holders)
     }
 
     fn narrow<const W: usize>(
         &self,
         mut lanes: Lanes,
-        regions: Set<W>,
+        regions: BitSet<W>,
         keep: impl Fn(Lanes, Lanes) -> Lanes,
     ) -> impl Iterator<Item = usize> {
         for region in regions.iter() {

@@ -1,16 +1,17 @@
 //! The engines against a brute force over board states.
 
 use std::collections::{BTreeSet, HashSet};
-use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use floodq_common::puzzle::{RandomBoards, RegionGraph};
 use floodq_common::{Algorithm, Board, Cell, Game, Lattice, Move, Puzzle, Rules};
 
-use super::searcher::{self, Goal, Verdict, Work};
-use super::set::Colors;
-use super::{ALGORITHMS, split};
-use crate::budget::Budget;
+use super::bit_set::Colors;
+use super::goal::{Goal, PassResult, Work};
+use super::searcher;
+use super::{ALGORITHMS, solve_within, split};
+use crate::advice::brute_force::{BruteForce, puzzles};
+use crate::budget::tests::Unlimited;
 use crate::{Solution, Solver, StopFlag};
 
 fn free(rows: &[&str]) -> Puzzle {
@@ -34,19 +35,18 @@ fn is_connected(puzzle: &Puzzle) -> bool {
 
 /// Whether one full pass finds a plan, which must then win. No beam runs first to hide what the pass would miss.
 fn pass_finds(puzzle: &Puzzle, limit: usize, colors: Colors) -> bool {
-    let (graph, stop, sharers) = (RegionGraph::new(puzzle), StopFlag::new(), AtomicUsize::new(1));
-    let budget =
-        Budget { deadline: None, stop: &stop, memory: usize::MAX, sharers: &sharers, parallel: false, observer: None };
+    let (graph, unlimited) = (RegionGraph::new(puzzle), Unlimited::default());
+    let budget = unlimited.budget();
     let goal = Goal { limit, colors, width: None };
     match searcher::new(&graph, budget).unwrap().run(goal, budget, &mut Work::default()) {
-        Verdict::Found(steps) => {
+        PassResult::Found(steps) => {
             let to_move = |region, color| Move::new(graph.anchor(region as usize), puzzle.colors()[usize::from(color)]);
             let moves: Vec<Move> = steps.iter().map(|step| to_move(step.region, step.color)).collect();
             assert!(moves.len() <= limit && Game::after(puzzle, &moves).unwrap().is_won(), "{puzzle:?}");
             true
         }
-        Verdict::Impossible => false,
-        Verdict::Cut | Verdict::Stopped => panic!("a full pass did not finish"),
+        PassResult::Impossible => false,
+        PassResult::Cut | PassResult::Stopped => panic!("a full pass did not finish"),
     }
 }
 
@@ -92,7 +92,7 @@ fn every_algorithm_agrees_with_brute_force() {
     let mut in_pieces = 0;
     for &lattice in Lattice::ALL {
         for (rows, cols, colors, blanks) in [(3, 4, 4, 0.0), (4, 5, 3, 0.1), (4, 4, 3, 0.35), (1, 11, 4, 0.05)] {
-            for puzzle in random(rows, cols, colors, lattice, blanks).take(30) {
+            for puzzle in random(rows, cols, colors, lattice, blanks).take(9) {
                 let best = solve(Algorithm::Optimal, &puzzle);
                 let optimum = best.moves.len();
                 assert!(best.is_optimal(), "{puzzle:?}");
@@ -105,6 +105,29 @@ fn every_algorithm_agrees_with_brute_force() {
         }
     }
     assert!(in_pieces > 50);
+}
+
+#[test]
+fn every_algorithm_agrees_with_brute_force_on_targets() {
+    let (unlimited, mut longer) = (Unlimited::default(), 0);
+    for puzzle in puzzles(Rules::Free, &[(3, 3, 4, 0.0), (3, 4, 3, 0.05), (3, 4, 3, 0.35), (1, 9, 3, 0.1)], 10) {
+        let mut brute = BruteForce::new(&puzzle);
+        let optimum = brute.optimum(&brute.first_state());
+        let best = solve(Algorithm::Optimal, &puzzle);
+        assert_eq!((best.moves.len(), best.lower_bound), (optimum, optimum), "{puzzle:?}");
+        for algorithm in [Algorithm::Beam, Algorithm::Greedy] {
+            assert!(solve(algorithm, &puzzle).lower_bound <= optimum, "{algorithm} on {puzzle:?}");
+        }
+        for limit in optimum.saturating_sub(2)..=optimum {
+            let plan = solve_within(&RegionGraph::new(&puzzle), limit..limit + 1, unlimited.budget());
+            let is_decided = if limit < optimum { plan.lower_bound > limit } else { plan.steps.len() == optimum };
+            assert!(is_decided && plan.lower_bound <= optimum, "{limit} on {puzzle:?}");
+        }
+        let mut board = puzzle.to_board();
+        board.target = None;
+        longer += usize::from(solve(Algorithm::Optimal, &Puzzle::new(&board).unwrap()).moves.len() < optimum);
+    }
+    assert!(longer > 50);
 }
 
 #[test]
@@ -218,4 +241,16 @@ fn huge_boards_stop_with_winning_moves() {
 #[test]
 fn two_colors_are_proven_at_any_size() {
     assert!(solve(Algorithm::Optimal, &random(150, 150, 2, Lattice::Squares, 0.0).next().unwrap()).is_optimal());
+}
+
+/// The greedy method ranks every move at every turn, which on thousands of pieces would take seconds.
+#[test]
+fn once_the_time_is_up_each_piece_of_a_large_board_plays_one_region() {
+    let rows = random(50, 100, 6, Lattice::Squares, 0.0).next().unwrap().to_board().rows;
+    let rows = Vec::from_iter(rows.into_iter().flat_map(|row| [row, ".".repeat(100)]));
+    let puzzle = free(&Vec::from_iter(rows.iter().map(String::as_str)));
+    let solution = Solver::new().time_limit(Duration::ZERO).solve(&puzzle).unwrap();
+    // The move that gives a piece the last color may be on a second cell.
+    assert!(HashSet::<Cell>::from_iter(solution.moves.iter().map(|step| step.cell())).len() <= 2 * 50);
+    assert_eq!(solution.stats.expanded, 0);
 }

@@ -12,31 +12,31 @@ use crate::fixed;
 const MOST_STARTS: usize = 32;
 
 /// Ever wider beams from the center, and once its best plan is known, from the regions around it.
-pub(super) struct Centered {
+pub(super) struct CenterBeams {
     center: usize,
     /// How many starts have their best plan known.
-    settled: usize,
+    solved_starts: usize,
 }
 
-impl Centered {
+impl CenterBeams {
     pub fn new(center: usize) -> Self {
-        Self { center, settled: 0 }
+        Self { center, solved_starts: 0 }
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.settled == MOST_STARTS
+        self.solved_starts == MOST_STARTS
     }
 
     /// The next plan of this width. Its lower bound holds for its own start alone.
     pub fn beam(&mut self, graph: &RegionGraph, beam_width: usize, budget: Budget<'_>) -> Option<Plan> {
-        let start = match self.settled {
+        let start = match self.solved_starts {
             0 => self.center,
             MOST_STARTS => return None,
-            settled => *center::nearest_first(graph, self.center).get(settled)?,
+            solved_starts => *center::nearest_first(graph, self.center).get(solved_starts)?,
         };
-        let plan =
-            fixed::solve(graph, start, Method { algorithm: Algorithm::Beam, beam_width, seed: 0 }, budget.unobserved());
-        self.settled += usize::from(plan.lower_bound == plan.steps.len());
+        let method = Method { algorithm: Algorithm::Beam, beam_width, ..Method::OPTIMAL };
+        let plan = fixed::solve(graph, start, method, budget.unobserved());
+        self.solved_starts += usize::from(plan.lower_bound == plan.steps.len());
         Some(plan)
     }
 }

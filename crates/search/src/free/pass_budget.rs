@@ -7,37 +7,37 @@ use rayon::prelude::*;
 
 use crate::budget::Budget;
 
-pub(super) struct Meter<'a> {
+pub(super) struct PassBudget<'a> {
     budget: Budget<'a>,
     /// Bytes held until the pass ends.
-    lasting: usize,
+    kept_bytes: usize,
     /// Bytes held until the layer ends.
-    passing: AtomicUsize,
+    layer_bytes: AtomicUsize,
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(budget: Budget<'a>, lasting: usize) -> Self {
-        Self { budget, lasting, passing: AtomicUsize::new(0) }
+impl<'a> PassBudget<'a> {
+    pub fn new(budget: Budget<'a>, kept_bytes: usize) -> Self {
+        Self { budget, kept_bytes, layer_bytes: AtomicUsize::new(0) }
     }
 
     /// Counts `bytes` more for this layer. Gives `None` if the pass must stop.
     pub fn charge(&self, bytes: usize) -> Option<()> {
         if bytes > 0 {
-            self.passing.fetch_add(bytes, Ordering::Relaxed);
+            self.layer_bytes.fetch_add(bytes, Ordering::Relaxed);
         }
-        let held = self.lasting + self.passing.load(Ordering::Relaxed);
+        let held = self.kept_bytes + self.layer_bytes.load(Ordering::Relaxed);
         // Half as much again goes to lists that grow by copying, and to gaps in the heap.
         (held + held / 2 <= self.budget.memory() && !self.budget.is_spent()).then_some(())
     }
 
     /// Ends a layer, of which `bytes` stay.
-    pub fn settle(&mut self, bytes: usize) {
-        self.lasting += bytes;
-        *self.passing.get_mut() = 0;
+    pub fn end_layer(&mut self, bytes: usize) {
+        self.kept_bytes += bytes;
+        *self.layer_bytes.get_mut() = 0;
     }
 
     /// Runs `task` on each `step` of the numbers in `range`. The results are in order, whichever thread made them.
-    pub fn spread<T: Send>(
+    pub fn map_chunks<T: Send>(
         &self,
         range: Range<usize>,
         step: usize,

@@ -4,12 +4,12 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 /// A set of numbers below `64 * W`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Set<const W: usize>([u64; W]);
+pub(super) struct BitSet<const W: usize>([u64; W]);
 
 /// A set of colors.
-pub(super) type Colors = Set<1>;
+pub(super) type Colors = BitSet<1>;
 
-impl<const W: usize> Set<W> {
+impl<const W: usize> BitSet<W> {
     pub const CAPACITY: usize = 64 * W;
     pub const EMPTY: Self = Self([0; W]);
     pub const FULL: Self = Self([u64::MAX; W]);
@@ -63,7 +63,7 @@ impl<const W: usize> Set<W> {
     }
 }
 
-impl<const W: usize> FromIterator<usize> for Set<W> {
+impl<const W: usize> FromIterator<usize> for BitSet<W> {
     fn from_iter<I: IntoIterator<Item = usize>>(members: I) -> Self {
         let mut set = Self::EMPTY;
         members.into_iter().for_each(|member| set.insert(member));
@@ -71,7 +71,7 @@ impl<const W: usize> FromIterator<usize> for Set<W> {
     }
 }
 
-impl<const W: usize> BitOr for Set<W> {
+impl<const W: usize> BitOr for BitSet<W> {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -79,13 +79,13 @@ impl<const W: usize> BitOr for Set<W> {
     }
 }
 
-impl<const W: usize> BitOrAssign for Set<W> {
+impl<const W: usize> BitOrAssign for BitSet<W> {
     fn bitor_assign(&mut self, other: Self) {
         *self = *self | other;
     }
 }
 
-impl<const W: usize> BitAnd for Set<W> {
+impl<const W: usize> BitAnd for BitSet<W> {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
@@ -93,7 +93,7 @@ impl<const W: usize> BitAnd for Set<W> {
     }
 }
 
-impl<const W: usize> Sub for Set<W> {
+impl<const W: usize> Sub for BitSet<W> {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {

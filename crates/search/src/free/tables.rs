@@ -1,52 +1,52 @@
-//! A connected graph as sets of regions.
+//! A connected graph as bit sets: the regions of each color, and those within each distance of each region.
 
 use floodq_common::puzzle::RegionGraph;
 
-use super::set::{Colors, Set};
+use super::bit_set::{BitSet, Colors};
 
 /// Side parts that cost this much are taken to hold anything.
 const PART_DEPTH: usize = 10;
 
 /// The tables that every pass over one piece shares.
-pub(super) struct Terrain<const W: usize> {
-    pub all: Set<W>,
+pub(super) struct DistanceTables<const W: usize> {
+    pub all: BitSet<W>,
     pub colors: Vec<u8>,
     /// The regions of each color.
-    pub members: Vec<Set<W>>,
+    pub members: Vec<BitSet<W>>,
     pub present: Colors,
     /// `balls[r][v]` has the regions within `r` steps of `v`. The last row has everything.
-    balls: Vec<Vec<Set<W>>>,
+    balls: Vec<Vec<BitSet<W>>>,
     /// By color and moves: see [`most_in_parts`](Self::most_in_parts).
     part_sizes: Vec<[u16; PART_DEPTH]>,
 }
 
-impl<const W: usize> Terrain<W> {
+impl<const W: usize> DistanceTables<W> {
     /// The tables, unless they take more than `memory` bytes.
     pub fn new(graph: &RegionGraph, memory: usize) -> Option<Self> {
         let regions = 0..graph.region_count();
-        let mut members = vec![Set::EMPTY; graph.color_count()];
+        let mut members = vec![BitSet::EMPTY; graph.color_count()];
         regions.clone().for_each(|region| members[usize::from(graph.colors()[region])].insert(region));
-        let mut terrain = Self {
+        let mut tables = Self {
             all: regions.clone().collect(),
             colors: graph.colors().to_vec(),
             present: graph.colors().iter().map(|&color| usize::from(color)).collect(),
             members,
-            balls: vec![regions.clone().map(Set::of).collect()],
+            balls: vec![regions.clone().map(BitSet::of).collect()],
             part_sizes: Vec::new(),
         };
-        while let Some(inner) = terrain.balls.last().filter(|balls| balls.iter().any(|&ball| ball != terrain.all)) {
+        while let Some(inner) = tables.balls.last().filter(|balls| balls.iter().any(|&ball| ball != tables.all)) {
             let grown = |v: usize| graph.neighbors(v).iter().fold(inner[v], |ball, &next| ball | inner[next as usize]);
-            terrain.balls.push(regions.clone().map(grown).collect());
-            if terrain.bytes() > memory {
+            tables.balls.push(regions.clone().map(grown).collect());
+            if tables.bytes() > memory {
                 return None;
             }
         }
-        terrain.part_sizes = terrain.members.iter().map(|&members| terrain.measure_parts(members)).collect();
-        Some(terrain)
+        tables.part_sizes = tables.members.iter().map(|&members| tables.measure_parts(members)).collect();
+        Some(tables)
     }
 
     /// A part made in `n` moves lies within `n` steps of one region, and takes one more move to join.
-    fn measure_parts(&self, members: Set<W>) -> [u16; PART_DEPTH] {
+    fn measure_parts(&self, members: BitSet<W>) -> [u16; PART_DEPTH] {
         let mut most = [0; PART_DEPTH];
         for moves in (1..PART_DEPTH).filter(|_| !members.is_empty()) {
             let one_part = self.balls(moves - 1).iter().map(|&ball| (ball & members).len() as u16);
@@ -65,21 +65,21 @@ impl<const W: usize> Terrain<W> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.balls.len() * self.region_count() * size_of::<Set<W>>()
+        self.balls.len() * self.region_count() * size_of::<BitSet<W>>()
     }
 
     /// For each region, those within `radius` steps of it.
-    pub fn balls(&self, radius: usize) -> &[Set<W>] {
+    pub fn balls(&self, radius: usize) -> &[BitSet<W>] {
         &self.balls[radius.min(self.balls.len() - 1)]
     }
 
     /// `regions` and their neighbors.
-    pub fn around(&self, regions: Set<W>) -> Set<W> {
+    pub fn around(&self, regions: BitSet<W>) -> BitSet<W> {
         let near = self.balls(1);
-        regions.iter().fold(Set::EMPTY, |around, region| around | near[region])
+        regions.iter().fold(BitSet::EMPTY, |around, region| around | near[region])
     }
 
-    pub fn colors_of(&self, regions: Set<W>) -> Colors {
+    pub fn colors_of(&self, regions: BitSet<W>) -> Colors {
         self.present.iter().filter(|&color| regions.meets(self.members[color])).collect()
     }
 }

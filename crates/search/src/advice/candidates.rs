@@ -1,0 +1,64 @@
+//! The moves in a position that could be best. A large board has millions, so each takes one bit.
+
+use floodq_common::puzzle::RegionGraph;
+use floodq_common::{Cell, Move, Puzzle, Rules};
+
+pub(crate) struct Candidates<'a> {
+    position: &'a Puzzle,
+    graph: &'a RegionGraph,
+    /// For each region, a bit for each color to give it.
+    colors: Vec<u64>,
+    count: usize,
+}
+
+impl<'a> Candidates<'a> {
+    pub fn new(position: &'a Puzzle, graph: &'a RegionGraph) -> Self {
+        let start = fixed_start(position).and_then(|cell| graph.region_at(cell));
+        let bit = |region: usize| 1u64 << graph.colors()[region];
+        let colors_for = |region: usize| match position.rules() {
+            _ if start.is_some_and(|start| start != region) => 0,
+            // A move that floods nothing is wasted, unless it gives a flooded board its target.
+            Rules::Fixed if graph.region_count() == 1 => graph.target().map_or(0, |target| 1 << target) & !bit(region),
+            Rules::Fixed => graph.neighbors(region).iter().fold(0, |colors, &next| colors | bit(next as usize)),
+            // Under free rules a move that joins nothing can still be best: a piece may have no neighbor at all.
+            _ => (u64::MAX >> (64 - graph.color_count())) & !bit(region),
+        };
+        let colors: Vec<u64> = (0..graph.region_count()).map(colors_for).collect();
+        Self { position, graph, count: colors.iter().map(|colors| colors.count_ones() as usize).sum(), colors }
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// The moves on the next regions from `region` on, whole regions at a time, until there are `enough`.
+    pub fn batch(&self, region: &mut usize, enough: usize) -> Vec<Move> {
+        let mut moves = Vec::new();
+        while let Some(&colors) = self.colors.get(*region).filter(|_| moves.len() < enough) {
+            if colors != 0 {
+                let listed = self.position.colors().iter().zip(0..).filter(|&(_, bit)| colors >> bit & 1 == 1);
+                moves.extend(listed.map(|(&color, _)| Move::new(self.cell(*region), color)));
+            }
+            *region += 1;
+        }
+        moves
+    }
+
+    /// Takes `step` off the list, and gives it as the list names it.
+    pub fn remove(&mut self, step: Move) -> Move {
+        let color = self.position.colors().iter().position(|&color| color == step.color);
+        let Some((region, color)) = self.graph.region_at(step.cell()).zip(color) else { return step };
+        self.count -= (self.colors[region] >> color & 1) as usize;
+        self.colors[region] &= !(1 << color);
+        Move::new(self.cell(region), step.color)
+    }
+
+    fn cell(&self, region: usize) -> Cell {
+        fixed_start(self.position).unwrap_or_else(|| self.graph.anchor(region))
+    }
+}
+
+/// The cell that every move plays, unless the rules are free or the first move chooses it.
+pub(crate) fn fixed_start(position: &Puzzle) -> Option<Cell> {
+    position.start().filter(|_| !position.has_best_start())
+}

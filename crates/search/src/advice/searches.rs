@@ -1,0 +1,164 @@
+//! Many searches of one puzzle under one time limit.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use floodq_common::puzzle::RegionGraph;
+use floodq_common::{Algorithm, Cell, Game, Move, Puzzle, Rules};
+use rayon::prelude::*;
+use web_time::Instant;
+
+use super::candidates::{Candidates, fixed_start};
+use crate::engine::Plan;
+use crate::fixed::Analysis;
+use crate::{SolveError, Solver, free};
+
+/// The moves that are handed to the threads at a time.
+const BATCH: usize = 256;
+
+/// The most that a search under free rules holds for each cell, for its copies of the board.
+const BYTES_PER_CELL: u64 = 256;
+
+#[cfg(test)]
+thread_local! {
+    /// The searches that this thread has begun. Each costs at least a pass over the board.
+    pub(super) static SEARCHES: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}
+
+/// Moves that the referee has seen win, and a lower bound on their number.
+pub(crate) struct Finish {
+    pub moves: Vec<Move>,
+    pub lower_bound: usize,
+}
+
+pub(crate) struct Searches<'a> {
+    solver: Solver,
+    began: Instant,
+    puzzle: &'a Puzzle,
+    graph: &'a RegionGraph,
+    /// Under fixed rules, the start region of the last search, and what the searches from there have learned.
+    analysis: Option<(usize, Analysis<'a>)>,
+}
+
+impl<'a> Searches<'a> {
+    /// `graph` is that of `puzzle`.
+    pub fn new(solver: &Solver, puzzle: &'a Puzzle, graph: &'a RegionGraph) -> Self {
+        let solver = solver.clone().algorithm(Algorithm::Optimal);
+        Self { solver, began: Instant::now(), puzzle, graph, analysis: None }
+    }
+
+    pub fn time_left(&self) -> Duration {
+        let (time_limit, _) = self.solver.limits();
+        if self.solver.stop.is_stopped() { Duration::ZERO } else { time_limit.saturating_sub(self.began.elapsed()) }
+    }
+
+    /// The best finish after the legal moves `played`, if it has one of these `lengths`. Else it is any longer one.
+    ///
+    /// The caller knows that no finish is shorter than the first of the `lengths`.
+    pub fn finish(&mut self, played: &[Move], lengths: Range<usize>) -> Result<Finish, SolveError> {
+        self.finish_in(played, lengths, Duration::MAX)
+    }
+
+    /// As [`finish`](Self::finish), in at most this `time`.
+    pub fn finish_in(&mut self, played: &[Move], lengths: Range<usize>, time: Duration) -> Result<Finish, SolveError> {
+        let (puzzle, graph, time) = (self.puzzle, self.graph, time.min(self.time_left()));
+        #[cfg(test)]
+        SEARCHES.set(SEARCHES.get() + 1);
+        if puzzle.rules() == Rules::Free {
+            return free_finish(&self.solver, puzzle, played, lengths, time);
+        }
+        let start = fixed_start(puzzle).or(played.first().map(|step| step.cell()));
+        let Some((start, region)) = start.and_then(|cell| Some((cell, graph.region_at(cell)?))) else {
+            let solution = self.solver.clone().time_limit(time).solve(puzzle)?;
+            return Ok(Finish { moves: solution.moves, lower_bound: solution.lower_bound });
+        };
+        self.analysis.take_if(|(known, _)| *known != region);
+        let (_, analysis) = self.analysis.get_or_insert_with(|| (region, Analysis::new(graph, region)));
+        let number = |step: &Move| puzzle.colors().iter().position(|&color| color == step.color);
+        let colors: Vec<u8> = played.iter().filter_map(number).map(|color| color as u8).collect();
+        let plan = self.solver.with_budget(time, |budget| analysis.solve_after(&colors, lengths, budget.unobserved()));
+        refereed(puzzle, played, &plan, |_| start)
+    }
+
+    /// Gives each of the `candidates` a search of at most this `time`, and takes those that it decides off the list.
+    /// Returns the best ones: those that begin a finish of `optimum` moves, which is the fewest after `played`.
+    pub fn keeping_optimum(
+        &mut self,
+        played: &[Move],
+        candidates: &mut Candidates,
+        optimum: usize,
+        time: Duration,
+    ) -> Result<Vec<Move>, SolveError> {
+        let (mut best, mut region) = (Vec::new(), 0);
+        loop {
+            let batch = candidates.batch(&mut region, BATCH);
+            if batch.is_empty() || self.time_left().is_zero() {
+                return Ok(best);
+            }
+            for (&step, verdict) in batch.iter().zip(self.judge(played, &batch, optimum, time)?) {
+                if let Some(is_best) = verdict {
+                    best.extend(Some(candidates.remove(step)).filter(|_| is_best));
+                }
+            }
+        }
+    }
+
+    /// For each of the `steps`, whether it is best, or `None` if there was no time to tell.
+    fn judge(
+        &mut self,
+        played: &[Move],
+        steps: &[Move],
+        optimum: usize,
+        time: Duration,
+    ) -> Result<Vec<Option<bool>>, SolveError> {
+        let verdict = |finish: Finish| {
+            let is_best = finish.moves.len() < optimum;
+            (is_best || finish.lower_bound >= optimum).then_some(is_best)
+        };
+        let (lengths, after) = (optimum - 1..optimum, |&step: &Move| [played, &[step]].concat());
+        let (cells, (_, memory)) = ((self.puzzle.rows() * self.puzzle.cols()) as u64, self.solver.limits());
+        let share = |pool: &rayon::ThreadPool| memory / pool.current_num_threads() as u64;
+        // Searches under free rules share nothing, so they run side by side if each thread's board fits the memory.
+        let fits = |pool: &&_| self.puzzle.rules() == Rules::Free && share(pool) / 2 >= cells * BYTES_PER_CELL;
+        if let Some(pool) = self.solver.pool().filter(fits) {
+            let solver = self.solver.clone().threads(1).memory_limit(share(pool) - cells * BYTES_PER_CELL);
+            let (puzzle, time_left, began) = (self.puzzle, self.time_left(), Instant::now());
+            let judge = |step: &Move| match time_left.saturating_sub(began.elapsed()).min(time) {
+                time if time.is_zero() || solver.stop.is_stopped() => Ok(None),
+                time => free_finish(&solver, puzzle, &after(step), lengths.clone(), time).map(verdict),
+            };
+            return pool.install(|| steps.par_iter().with_max_len(1).map(judge).collect());
+        }
+        let judge = |step: &Move| match self.time_left() {
+            Duration::ZERO => Ok(None),
+            _ => self.finish_in(&after(step), lengths.clone(), time).map(verdict),
+        };
+        steps.iter().map(judge).collect()
+    }
+}
+
+fn free_finish(
+    solver: &Solver,
+    puzzle: &Puzzle,
+    played: &[Move],
+    lengths: Range<usize>,
+    time: Duration,
+) -> Result<Finish, SolveError> {
+    solver.with_budget(time, |budget| {
+        let position = Game::after(puzzle, played).map_err(|error| SolveError::Refused(error.to_string()))?.position();
+        let graph = RegionGraph::new(&position);
+        refereed(&position, &[], &free::solve_within(&graph, lengths, budget.unobserved()), |region| {
+            graph.anchor(region)
+        })
+    })
+}
+
+fn refereed(puzzle: &Puzzle, played: &[Move], plan: &Plan, cell: impl Fn(usize) -> Cell) -> Result<Finish, SolveError> {
+    let colors = puzzle.colors();
+    let moves = plan.steps.iter().map(|step| Move::new(cell(step.region as usize), colors[usize::from(step.color)]));
+    let finish = Finish { moves: moves.collect(), lower_bound: plan.lower_bound };
+    match Game::is_won_by(puzzle, &[played, &finish.moves].concat()) {
+        Ok(true) if finish.lower_bound <= finish.moves.len() => Ok(finish),
+        _ => Err(SolveError::Refused("its finish does not win, or is shorter than its own bound".into())),
+    }
+}
