@@ -17,6 +17,7 @@ mod history;
 mod ida;
 mod knowledge;
 mod layer;
+mod learn;
 mod lost;
 mod mcts;
 mod measure;

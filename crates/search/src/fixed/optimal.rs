@@ -10,8 +10,8 @@ use super::measure::measure;
 use super::refute::{Verdict, refute};
 use super::search::{Halt, Search};
 use super::tuning::{
-    BEAM_PERCENT, BEAM_SHARE, BEAM_SPACING, FAR_MISS_GROWTH, LONG_GAME, MOST_BEAM_GAP, NEAR_MISS_GROWTH, NEAR_PROOF,
-    SHORT_GAME_DOUBLINGS, Tuning,
+    BEAM_PERCENT, BEAM_SHARE, BEAM_SPACING, FAR_MISS_GROWTH, LONG_GAME, MOST_BEAM_GAP, MOST_DOUBLINGS,
+    NEAR_MISS_GROWTH, NEAR_PROOF, Tuning, VERY_LONG_GAME,
 };
 use super::unite::Landmarks;
 use super::{beam, ida};
@@ -79,9 +79,12 @@ fn sweep(search: &mut Search<'_>, history: &mut History, width: &mut usize) -> R
     Ok(None)
 }
 
-/// Whether unions would pay from a layer of `states` on. They cost more a state, so the end must still be far.
+/// Whether unions would pay from a layer of `states` on.
+///
+/// They cost more a state, so the end must still be far. Where it is very far, wider beams should come first.
 fn is_too_large(states: usize, moves_left: usize, tuning: Tuning) -> bool {
-    states > tuning.largest_sweep << LONG_GAME.saturating_sub(moves_left).min(SHORT_GAME_DOUBLINGS)
+    let doublings = LONG_GAME.saturating_sub(moves_left).max(moves_left.saturating_sub(VERY_LONG_GAME) / 8);
+    states > tuning.largest_sweep << doublings.min(MOST_DOUBLINGS)
 }
 
 /// Draws the conclusions from a whole layer of the sweep. Returns whether the search is over.

@@ -3,17 +3,18 @@
 //! A pass that ends empty is a proof. One that reaches a win proves only that no win comes sooner, since the win may be
 //! that of a union and of none of its parts. But all its states that had no part in the win are lost, and stay so.
 
+use std::collections::VecDeque;
+
 use super::cut::Cut;
 use super::dominance;
 use super::layer::{Layer, Tag};
-use super::memory::Reservation;
+use super::learn::{Children, DOMINATED, LOST, learn};
 use super::search::{Halt, Search};
 use super::tuning::{CAUTION_STEP, FIRST_EXACT_PERCENT, LAYER_WIDTHS, LEAST_CAUTION, WORTH_LEARNING, WORTH_PRUNING};
 use super::unite::{Landmarks, Profile, Profiles, United, unite};
 
-/// In place of the state that contains a child: another child contains it, or it is known to be lost.
-const DOMINATED: u32 = u32::MAX;
-const LOST: u32 = u32::MAX - 1;
+/// The layers that do without dominance after one where it did not pay.
+const SKIPPED_PRUNINGS: usize = 3;
 
 /// What a pass found.
 pub(super) struct Verdict {
@@ -23,16 +24,6 @@ pub(super) struct Verdict {
     pub layers: Vec<Layer>,
     /// If it reached a win: the state that the way there began with, and the paid moves, which may or may not win.
     pub win: Option<(Tag, Vec<usize>)>,
-}
-
-/// The children of one layer, and what became of them.
-struct Step {
-    children: Layer,
-    /// For each child, the state of the next layer that contains it.
-    containers: Vec<u32>,
-    /// For each state of the next layer, whether it is one child and no union.
-    is_exact: Vec<bool>,
-    _reservation: Reservation,
 }
 
 /// Tries to show that no state of `first` wins in `limit` paid moves.
@@ -51,7 +42,8 @@ pub(super) fn refute(
     search.lost.retain_open(limit, first, &mut open, executor);
     profiles.fill(&landmarks.regions, first, &open, None, executor);
     let mut united = unite(first, &open, &profiles, (exact(limit), caution), executor);
-    let (mut layers, mut steps, mut skipped_prunings) = (Vec::new(), Vec::new(), 0);
+    let (mut layers, mut kept, mut skipped_prunings) = (Vec::new(), VecDeque::new(), 0);
+    let mut held_by_layers = search.memory.reserve(0);
     let layer = loop {
         // This also ends a pass whose unions were left half made.
         search.check_room(0)?;
@@ -65,13 +57,19 @@ pub(super) fn refute(
         }
         let moves_left = limit - layers.len() - 1;
         let _profiles = search.memory.reserve(profiles.bytes() + size_of_val(&parent_profiles[..]));
+        // Only learning needs the children of earlier layers, and the earliest teach least. So they make room first.
+        let most_bytes =
+            (layer.len() * search.graph.colors.len()).saturating_mul(2 * size_of::<Profile>() + 24 * layer.stride());
+        while search.room() < most_bytes && kept.pop_front().is_some() {}
         let children = search.children(&layer, moves_left, None)?;
-        let _reservation = search.memory.reserve(layer.bytes() + children.bytes() + 4 * children.len());
+        held_by_layers.resize(held_by_layers.bytes() + layer.bytes());
+        let _reservation = search.memory.reserve(children.bytes() + 4 * children.len());
 
         let mut containers = children.pages.filled(DOMINATED, children.len());
         if skipped_prunings == 0 {
             open = dominance::survivors(&children, executor);
-            skipped_prunings = if (children.len() - open.len()) * WORTH_PRUNING < children.len() { 3 } else { 0 };
+            skipped_prunings =
+                if (children.len() - open.len()) * WORTH_PRUNING < children.len() { SKIPPED_PRUNINGS } else { 0 };
         } else {
             (open, skipped_prunings) = ((0..children.len() as u32).collect(), skipped_prunings - 1);
         }
@@ -84,7 +82,12 @@ pub(super) fn refute(
         united = unite(&children, &open, &profiles, (exact(moves_left), caution), executor);
         caution = next_caution(caution, united.layer.len(), width).min(search.tuning.most_caution);
         open.iter().zip(&united.containers).for_each(|(&child, &container)| containers[child as usize] = container);
-        steps.push(Step { children, containers, is_exact: std::mem::take(&mut united.is_exact), _reservation });
+        kept.push_back(Children {
+            layer: children,
+            containers,
+            is_exact: std::mem::take(&mut united.is_exact),
+            _reservation,
+        });
         layers.push(layer);
     };
     let Some(winner) = layer.tags().find(|tag| tag.bound() == 0) else {
@@ -93,7 +96,7 @@ pub(super) fn refute(
     drop(profiles);
     let win = way_to(winner, &layers);
     if limit - layers.len() < WORTH_LEARNING {
-        learn(search, &layers, steps, layer.len(), limit)?;
+        learn(search, &layers, kept, layer.len(), limit)?;
     }
     Ok(Verdict { needed: layers.len(), layers, win: Some(win) })
 }
@@ -111,34 +114,4 @@ fn way_to(mut state: Tag, layers: &[Layer]) -> (Tag, Vec<usize>) {
         (*color, state) = (state.parent_move().color(), Tag(layer.row(state.parent_move().parent())[0]));
     }
     (state, colors)
-}
-
-/// Goes back through a pass from its `last` states. A state is lost if all its children are.
-fn learn(search: &mut Search<'_>, layers: &[Layer], steps: Vec<Step>, last: usize, limit: usize) -> Result<(), Halt> {
-    let mut next_is_open = vec![true; last];
-    for (depth, (layer, step)) in layers.iter().zip(steps).enumerate().rev() {
-        let parent = |child: u32| Tag(step.children.row(child as usize)[0]).parent_move().parent();
-        let (mut is_open, mut in_unions, mut dominated) = (vec![false; layer.len()], Vec::new(), Vec::new());
-        for (child, &container) in (0..).zip(&step.containers) {
-            match container {
-                DOMINATED => dominated.push(child),
-                LOST => {}
-                _ if !next_is_open[container as usize] => {}
-                _ if step.is_exact[container as usize] => is_open[parent(child)] = true,
-                _ => in_unions.push(child),
-            }
-        }
-        // These are in doubt: the state that took them in may be open while another that contains them is lost.
-        for mut doubtful in [in_unions, dominated] {
-            doubtful.retain(|&child| !is_open[parent(child)]);
-            search.lost.retain_open(limit - depth - 1, &step.children, &mut doubtful, search.executor);
-            doubtful.into_iter().for_each(|child| is_open[parent(child)] = true);
-        }
-        drop(step);
-        let lost = layer.pick(&(0..layer.len() as u32).filter(|&state| !is_open[state as usize]).collect::<Vec<_>>());
-        search.check_room(search.lost.bytes_to_add(limit - depth, &lost))?;
-        search.lost.add(limit - depth, lost, search.executor);
-        next_is_open = is_open;
-    }
-    Ok(())
 }

@@ -37,8 +37,10 @@ const MOST_CAUTION: usize = 60;
 
 /// With fewer paid moves left than this, each one fewer doubles the layers that the sweep goes on with.
 pub(super) const LONG_GAME: usize = 15;
-/// It does so this many times at most.
-pub(super) const SHORT_GAME_DOUBLINGS: usize = 5;
+/// With more than this, every eight more do the same.
+pub(super) const VERY_LONG_GAME: usize = 48;
+/// They double this many times at most.
+pub(super) const MOST_DOUBLINGS: usize = 5;
 
 /// A beam keeps one state in this many of the sweep's layer that it starts from.
 pub(super) const BEAM_SHARE: usize = 8;

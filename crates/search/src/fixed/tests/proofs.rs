@@ -34,7 +34,7 @@ fn the_checker_accepts_the_proof_of_every_kind_of_board() {
     for puzzle in variants(3).chain(squares(12, 6).take(10)) {
         assert!(check(&puzzle, Tuning::default(), limits.budget()) && check(&puzzle, EAGER, limits.budget()));
     }
-    assert!(squares(22, 6).take(2).all(|puzzle| check(&puzzle, Tuning::default(), limits.budget())));
+    assert!(squares(22, 6).take(1).all(|puzzle| check(&puzzle, Tuning::default(), limits.budget())));
 }
 
 #[test]

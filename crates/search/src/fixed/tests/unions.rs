@@ -1,7 +1,7 @@
 //! Unions and learning, forced onto boards so small that they would need neither.
 
 use floodq_common::puzzle::RegionGraph;
-use floodq_common::{Lattice, Puzzle};
+use floodq_common::{Algorithm, Lattice, Puzzle};
 
 use super::{brute_force, puzzles, squares, unlimited};
 use crate::budget::tests::Unlimited;
@@ -36,22 +36,38 @@ fn check(puzzle: &Puzzle, optimum: usize, level: SimdLevel) -> bool {
     has_learned
 }
 
+/// The same puzzles, most of them with a target.
+fn with_targets(puzzles: impl Iterator<Item = Puzzle>) -> impl Iterator<Item = Puzzle> {
+    puzzles.enumerate().map(|(index, puzzle)| {
+        let mut board = puzzle.to_board();
+        board.target = puzzle.colors().get(index % 8).copied();
+        Puzzle::new(&board).unwrap()
+    })
+}
+
 #[test]
 fn forced_unions_agree_with_brute_force() {
-    let mut learned = 0;
-    for (&lattice, (rows, cols, colors)) in
-        Lattice::ALL.iter().flat_map(|lattice| [(5, 5, 5), (6, 6, 4), (3, 6, 7)].map(|shape| (lattice, shape)))
-    {
-        let rows = if lattice == Lattice::Graph { 3 } else { rows };
-        for (index, puzzle) in puzzles(rows, cols, colors, 0.05, lattice).take(12).enumerate() {
-            let mut board = puzzle.to_board();
-            board.target = puzzle.colors().get(index).copied();
-            let puzzle = Puzzle::new(&board).unwrap();
-            let optimum = brute_force::optimum(&puzzle);
-            learned += SimdLevel::available().filter(|&level| check(&puzzle, optimum, level)).count().min(1);
+    for &lattice in Lattice::ALL {
+        for (rows, cols, colors) in [(5, 5, 5), (6, 6, 4), (3, 6, 7)] {
+            let rows = if lattice == Lattice::Graph { 3 } else { rows };
+            for puzzle in with_targets(puzzles(rows, cols, colors, 0.05, lattice)).take(8) {
+                let optimum = brute_force::optimum(&puzzle);
+                SimdLevel::available().for_each(|level| _ = check(&puzzle, optimum, level));
+            }
         }
     }
-    assert!(learned >= 20, "only {learned} boards made the search learn");
+}
+
+#[test]
+fn forced_learning_agrees_with_brute_force() {
+    let learns = |puzzle: &Puzzle| check(puzzle, unlimited(puzzle, Algorithm::Ida).lower_bound, SimdLevel::chosen());
+    let learning: Vec<Puzzle> =
+        with_targets(puzzles(5, 8, 6, 0.0, Lattice::Squares)).take(5000).filter(learns).take(15).collect();
+    assert_eq!(learning.len(), 15);
+    for puzzle in learning {
+        let optimum = brute_force::optimum(&puzzle);
+        assert!(SimdLevel::available().all(|level| check(&puzzle, optimum, level)));
+    }
 }
 
 #[test]
@@ -59,6 +75,6 @@ fn forced_unions_agree_with_ida_on_boards_past_brute_force() {
     for puzzle in
         [(10, 6), (14, 6), (9, 12), (20, 4)].into_iter().flat_map(|(size, colors)| squares(size, colors).take(15))
     {
-        check(&puzzle, unlimited(&puzzle, floodq_common::Algorithm::Ida).lower_bound, SimdLevel::chosen());
+        check(&puzzle, unlimited(&puzzle, Algorithm::Ida).lower_bound, SimdLevel::chosen());
     }
 }
