@@ -129,7 +129,7 @@ fn verify_says_what_holds_and_of_which_board() {
     let path = folder.path().join("board.proof");
     let (path, board) = (path.to_str().unwrap(), floodq(&["generate", "--size", "16", "--seed", "1"], "").stdout);
     assert_eq!(floodq(&["solve", "-", "--proof", path], &board).code, 0);
-    let run = floodq(vec!["verify", path, "--board", "-"], &board);
+    let run = floodq(&["verify", path, "--board", "-"], &board);
     assert!(run.code == 0 && run.stdout.contains("16x16 squares") && run.stdout.contains("proven shortest"), "{run:?}");
 
     for (arguments, stdin, cause) in [
@@ -149,7 +149,7 @@ fn a_bounded_answer_has_a_proof_of_its_lower_bound() {
     let path = folder.path().join("hard.proof");
     let solve = ["solve", "-", "--json", "--time-limit", "30ms", "--proof", path.to_str().unwrap()];
     let outcome = &floodq(&solve, hard()).json_lines()[0];
-    let verified = &floodq(vec!["verify", path.to_str().unwrap(), "--json"], "").json_lines()[0];
+    let verified = &floodq(&["verify", path.to_str().unwrap(), "--json"], "").json_lines()[0];
     assert_eq!(outcome["status"], "bounded");
     assert_eq!([&verified["length"], &verified["lower_bound"]], [&outcome["length"], &outcome["lower_bound"]]);
 }

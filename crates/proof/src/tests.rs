@@ -6,11 +6,11 @@ use floodq_common::{Cell, Move};
 
 use super::*;
 
-/// From the middle of `babcaba` the bound gives 3 moves, and the optimum is 4.
+/// From the middle of `ababcac` the bound gives 4 moves, and the optimum is 5.
 fn proof(lower_bound: usize, sets: &str) -> String {
-    let mut board = Board::new(["babcaba"]);
+    let mut board = Board::new(["ababcac"]);
     board.start = Some(Cell::new(0, 3));
-    let moves: Vec<Move> = "abab".chars().map(|color| Move::new(Cell::new(0, 3), color)).collect();
+    let moves: Vec<Move> = "abcac".chars().map(|color| Move::new(Cell::new(0, 3), color)).collect();
     let mut file = Vec::new();
     let regions = LostSets::new((0..7).map(|col| Cell::new(0, col)).collect());
     write(&mut file, &Puzzle::new(&board).unwrap(), &moves, lower_bound, &regions).unwrap();
@@ -23,35 +23,35 @@ fn refusal(file: &str) -> String {
 
 #[test]
 fn a_set_proves_what_the_bound_cannot() {
-    assert_eq!(verify(proof(3, "").as_bytes(), None).unwrap().lower_bound, 3);
-    assert_eq!(refusal(&proof(4, "")), "nothing shows that the start 0,3 needs 4 moves");
-    assert!(verify(proof(4, "2 0 1c\n").replace('\n', "\r\n\r\n").as_bytes(), None).unwrap().is_optimal());
-    assert!(refusal(&proof(5, "3 0 1c\n")).starts_with("line 2: nothing shows that the set still needs 2"));
-    assert_eq!(refusal(&proof(4, "2 0 1c\n1 7 0\n")), "line 3: the set needs no paid move");
+    assert_eq!(verify(proof(4, "").as_bytes(), None).unwrap().lower_bound, 4);
+    assert_eq!(refusal(&proof(5, "")), "nothing shows that the start 0,3 needs 5 moves");
+    assert!(verify(proof(5, "2 0 1c\n").replace('\n', "\r\n\r\n").as_bytes(), None).unwrap().is_optimal());
+    assert!(refusal(&proof(6, "3 0 1c\n")).starts_with("line 2: nothing shows that the set still needs 2"));
+    assert_eq!(refusal(&proof(5, "2 0 1c\n1 7 0\n")), "line 3: the set needs no paid move");
 }
 
 #[test]
 fn a_broken_file_is_refused_with_its_place() {
     for set in ["2 0", "0 0 1c", "2 8 0", "2 0 80", "2 0 1c 1", "-2 0 1c", "2 0 1g", "2 99999999999999999999 0"] {
-        assert!(refusal(&proof(4, set)).starts_with("line 2: a set is NEED PREFIX HEX"), "{set}");
+        assert!(refusal(&proof(5, set)).starts_with("line 2: a set is NEED PREFIX HEX"), "{set}");
     }
     assert!(refusal("").starts_with("this is not a proof") && refusal("abc\n").starts_with("this is not a proof"));
     for (old, new, cause) in [
         ("\"version\":1", "\"version\":2", "format version 2"),
         ("fixed", "free", "only for fixed rules"),
-        ("babcaba", "cabcaba", "do not win"),
+        ("ababcac", "cbabcab", "do not win"),
         ("[0,6]", "[1,6]", "a region at 1,6"),
         ("\"moves\"", "\"steps\"", "line 1: missing field `moves`"),
     ] {
-        assert!(refusal(&proof(3, "").replace(old, new)).contains(cause), "{cause}");
+        assert!(refusal(&proof(4, "").replace(old, new)).contains(cause), "{cause}");
     }
 }
 
 #[test]
 fn limits_end_an_endless_line_too_many_sets_and_a_stopped_check() {
-    let endless = verify(BufReader::new(proof(3, "").as_bytes().chain(std::io::repeat(b'1'))), None);
+    let endless = verify(BufReader::new(proof(4, "").as_bytes().chain(std::io::repeat(b'1'))), None);
     assert!(matches!(endless, Err(ProofError::TooLarge { bytes: MAX_LINE_BYTES, .. })));
-    assert!(matches!(verify_until(proof(3, "").as_bytes(), None, &|| true), Err(ProofError::Stopped)));
+    assert!(matches!(verify_until(proof(4, "").as_bytes(), None, &|| true), Err(ProofError::Stopped)));
     let mut index = index::Index::new(1 << 18);
     assert_eq!((1..1000).find(|&need| index.insert(need, 0, std::iter::empty()).is_err()), Some(256));
 }
@@ -61,11 +61,11 @@ fn the_board_may_have_other_names_for_its_colors_and_nothing_else() {
     let against = |row: &str, start| {
         let mut board = Board::new([row]);
         board.start = Some(Cell::new(0, start));
-        verify(proof(3, "").as_bytes(), Some(&Puzzle::new(&board).unwrap())).map(drop).map_err(|e| e.to_string())
+        verify(proof(4, "").as_bytes(), Some(&Puzzle::new(&board).unwrap())).map(drop).map_err(|e| e.to_string())
     };
-    assert_eq!(against("1213212", 3), Ok(()));
-    assert!(against("babcabc", 3).unwrap_err().ends_with("the cell at 0,6 has another color"));
-    assert!(against("babcaba", 2).unwrap_err().ends_with("another start"));
+    assert_eq!(against("1212313", 3), Ok(()));
+    assert!(against("ababcab", 3).unwrap_err().ends_with("the cell at 0,6 has another color"));
+    assert!(against("ababcac", 2).unwrap_err().ends_with("another start"));
 }
 
 #[test]
