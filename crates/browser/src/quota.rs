@@ -45,7 +45,7 @@ pub(crate) fn moves_left(lines: &[String]) -> Option<u32> {
     let first = |wording: fn(&[Token]) -> Option<u32>| {
         (0..all.len()).filter_map(|place| wording(&all[place..])).find(|moves| (1..=MOST_MOVES).contains(moves))
     };
-    first(counter).or_else(|| first(stated_limit)).or_else(|| first(unlabeled))
+    [counter_after_label, counter_before_label, stated_limit, unlabeled].into_iter().find_map(first)
 }
 
 fn tokens(line: &str) -> impl Iterator<Item = Token<'_>> {
@@ -63,27 +63,38 @@ fn tokens(line: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-/// "Moves 0/25" and "25 moves left", which follow the game.
-fn counter(tokens: &[Token]) -> Option<u32> {
+/// "Moves 0/25" and "Moves left: 25".
+fn counter_after_label(tokens: &[Token]) -> Option<u32> {
     use Token::{Break, Left, Move, Number, OutOf};
     match *tokens {
         [Move, Left, Number(left), ..]
         | [Move, Left, Break, Number(left), ..]
         | [Left, Move, Number(left), ..]
         | [Left, Move, Break, Number(left), ..]
-        | [Move, Number(left), Left, ..]
-        | [Number(left), OutOf, Number(_), Move, Left, ..]
-        | [Number(left), Move, Left, ..] => Some(left),
-        [Move, Number(used), OutOf, Number(limit), ..]
-        | [Move, Break, Number(used), OutOf, Number(limit), ..]
-        | [Number(used), OutOf, Number(limit), Move, ..]
-        | [Number(used), OutOf, Number(limit), Break, Move, Break, ..] => match used {
-            // "Move 1 of 25" is before the first move, and "25/25" counts down.
-            _ if used == 1 || used == limit => Some(limit),
-            _ => limit.checked_sub(used),
-        },
+        | [Move, Number(left), Left, ..] => Some(left),
+        [Move, Number(used), OutOf, Number(limit), ..] | [Move, Break, Number(used), OutOf, Number(limit), ..] => {
+            left_of(used, limit)
+        }
         _ => None,
     }
+}
+
+/// "0/25 moves" and "25 moves left". In "Level 3/10 Moves 0/25" this would take the wrong numbers, so it comes second.
+fn counter_before_label(tokens: &[Token]) -> Option<u32> {
+    use Token::{Break, Left, Move, Number, OutOf};
+    match *tokens {
+        [Number(left), OutOf, Number(_), Move, Left, ..] | [Number(left), Move, Left, ..] => Some(left),
+        // A label with a number of its own is not this counter's.
+        [Number(_), OutOf, Number(_), Move, Number(_), ..] => None,
+        [Number(used), OutOf, Number(limit), Move, ..]
+        | [Number(used), OutOf, Number(limit), Break, Move, Break, ..] => left_of(used, limit),
+        _ => None,
+    }
+}
+
+/// "Move 1 of 25" is before the first move, and "25/25" counts down.
+fn left_of(used: u32, limit: u32) -> Option<u32> {
+    if used == 1 || used == limit { Some(limit) } else { limit.checked_sub(used) }
 }
 
 /// "Move limit: 25" and "in 25 moves or fewer".
@@ -153,6 +164,7 @@ mod tests {
             "Moves: 0",
             "Score\n0/100",
             "Level 1/25",
+            "Level 3/10 Moves: 0",
             "Step 1 of 3",
             "2:30 left",
             "Hints: 3 left",
