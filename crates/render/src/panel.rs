@@ -66,17 +66,20 @@ impl Painter {
             true => self.paint_lattice(picture, regions(), &cells),
             false => self.paint_graph(picture, position),
         }
-        // Each region shows its character, for color-blind eyes.
-        for (cells, color) in regions().filter(|(cells, _)| region_of(&cells[0]) != touched) {
-            if frame.inradius() >= LEAST_LETTERED {
-                self.letter(picture, frame.safest_point(cells), (1.1 * frame.inradius()).min(20.0), color.into());
+        // Each region shows its character, for color-blind eyes. A graph's nodes lie apart, so there each one does.
+        let (size, is_tiling) = ((1.1 * frame.inradius()).min(20.0), frame.outlines.is_tiling());
+        for (cells, color) in regions().filter(|_| frame.inradius() >= LEAST_LETTERED) {
+            if !is_tiling {
+                cells.iter().for_each(|&cell| self.letter(picture, frame.center(cell), size, color.into()));
+            } else if region_of(&cells[0]) != touched {
+                self.letter(picture, frame.safest_point(cells), size, color.into());
             }
         }
         let Some((step, (cells, _))) = step.zip(touched.and_then(|region| regions().nth(region))) else { return };
         let (outline, weight) = (Polylines::from(frame.outline(cells)), (frame.side / 10.0).clamp(1.5, 3.5));
         picture.lines(outline.clone(), WHITE, 2.2 * weight, 1.0);
         picture.lines(outline, BLACK, weight, 1.0);
-        let at = if frame.outlines.is_tiling() { frame.safest_point(cells) } else { frame.center(step.cell()) };
+        let at = if is_tiling { frame.safest_point(cells) } else { frame.center(step.cell()) };
         self.disc(picture, at, (0.72 * frame.inradius()).max(6.0), step.color);
     }
 
