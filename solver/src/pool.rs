@@ -136,9 +136,9 @@ impl Pool {
         self.state.lock().waiting[priority as usize].front().map(|(_, since)| since.elapsed())
     }
 
-    /// Whether every thread is on a board that has outlasted its pack's slice.
+    /// Whether every thread is on a board that has clearly outlasted its pack's slice.
     pub fn is_stuck(&self) -> bool {
-        let is_stuck = |running: &Running| running.is_pack && running.since.elapsed() > SLICE;
+        let is_stuck = |running: &Running| running.is_pack && running.since.elapsed() > SLICE + SLICE / 8;
         self.state.lock().running.iter().all(|running| running.as_ref().is_some_and(is_stuck))
     }
 

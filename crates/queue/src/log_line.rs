@@ -25,8 +25,8 @@ impl Address {
 
 /// The outcome in a line that has an [`Address`]. What this version cannot read is left out, with a warning.
 pub(crate) fn decode(line: &[u8]) -> Outcome {
-    // Checking the whole line at once is quicker than checking each string in it.
-    serde_json::from_str(&String::from_utf8_lossy(line)).unwrap_or_else(|_| decode_in_part(line))
+    // Checking the UTF-8 of the whole line at once is quicker than checking each string in it.
+    str::from_utf8(line).ok().and_then(|text| serde_json::from_str(text).ok()).unwrap_or_else(|| decode_in_part(line))
 }
 
 fn decode_in_part(line: &[u8]) -> Outcome {

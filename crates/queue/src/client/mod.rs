@@ -1,5 +1,6 @@
 //! Sending batches, and looking after them.
 
+mod batch;
 mod cancel;
 mod dead;
 mod event;

@@ -2,16 +2,18 @@
 
 use floodq_common::{Job, Status};
 
+use super::batch::{Batch, Kind};
 use super::feed::Feed;
 use super::handle::Client;
 use super::outcome_table::{Order, OutcomeTable};
-use super::submission::{Kind, Submission};
+use super::submission::Submission;
 use super::submit_options::SubmitOptions;
 use crate::error::Error;
 use crate::headers::now_ms;
 use crate::ledger::{self, Record};
 use crate::log::OutcomeLog;
 use crate::publisher::Publisher;
+use crate::queue_watch::QueueWatch;
 use crate::tally;
 
 impl Client {
@@ -49,6 +51,7 @@ impl Client {
         };
         let feed = Feed::start(std::iter::from_fn(move || next_job().transpose())).await?;
         let record = Record { batch: batch.into(), asked_at: now_ms(), ..Record::default() };
-        self.begin(session, publisher, feed, log, (record, Kind::Retry), options).await
+        let queues = QueueWatch::over(&self.broker, session).await?;
+        Submission::start(options, Batch::new(record, Kind::Retry), feed, publisher, queues, log).await
     }
 }

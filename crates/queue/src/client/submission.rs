@@ -7,10 +7,10 @@ use floodq_common::limits::MAX_JOB_BYTES;
 use floodq_common::{Job, Outcome};
 use tokio::time::{Interval, MissedTickBehavior, interval};
 
+use super::batch::Batch;
 use super::event::{Event, Notice};
 use super::feed::{Feed, Input};
 use super::handle::publish_promptly;
-use super::history::History;
 use super::lost_jobs::LostJobs;
 use super::outbox::Outbox;
 use super::reorder::ReorderBuffer;
@@ -19,29 +19,17 @@ use super::trouble::{TICK, TroubleWatch};
 use crate::digest::Digest;
 use crate::error::Error;
 use crate::headers::Headers;
-use crate::ledger::{Record, Stage};
+use crate::ledger::Stage;
 use crate::log::{LogMessage, OutcomeLog};
 use crate::log_line::decode;
 use crate::message::Message;
 use crate::publisher::Publisher;
 use crate::queue_watch::QueueWatch;
 
-/// What a submission is to its batch.
-pub(super) enum Kind {
-    /// The batch has no outcomes yet.
-    New,
-    /// The batch may have outcomes, and an `earlier` record unless another tool sent it.
-    Again { history: Box<History>, earlier: Option<Record> },
-    /// The jobs are the batch's own, and its record stays as it is.
-    Retry,
-}
-
 /// A batch that is being sent. Dropping it leaves the jobs that were confirmed in the queue.
 pub struct Submission {
     options: SubmitOptions,
-    record: Record,
-    saved_record: Option<Record>,
-    kind: Kind,
+    batch: Batch,
     feed: Feed,
     outbox: Outbox,
     /// There is none unless the outcomes are waited for.
@@ -63,8 +51,7 @@ pub struct Submission {
 impl Submission {
     pub(super) async fn start(
         options: SubmitOptions,
-        record: Record,
-        kind: Kind,
+        batch: Batch,
         feed: Feed,
         publisher: Publisher,
         queues: QueueWatch,
@@ -72,25 +59,23 @@ impl Submission {
     ) -> Result<Self, Error> {
         let links = [publisher.link()].into_iter().chain(log.links().into_iter().filter(|_| options.wait)).collect();
         // A run that does not wait could never notice that a job that it held back was lost.
-        let sent_earlier = if options.wait { record.sent } else { 0 };
+        let sent_earlier = if options.wait { batch.record.sent } else { 0 };
         let mut ticks = interval(TICK);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut submission = Self {
-            outbox: Outbox::new(publisher, record.asked_at, options.pack),
+            outbox: Outbox::new(publisher, batch.record.asked_at, options.pack),
             watch: TroubleWatch::new(queues, links, options.broker_timeout),
             buffer: ReorderBuffer::new()?,
             lost: LostJobs::new(sent_earlier),
             is_single: feed.is_single(),
             events: VecDeque::new(),
-            saved_record: None,
             log: None,
             failure: None,
             read: 0,
             done: 0,
             sent_jobs: 0,
             options,
-            record,
-            kind,
+            batch,
             feed,
             ticks,
             sent_earlier,
@@ -111,12 +96,12 @@ impl Submission {
 
     /// The batch's name.
     pub fn batch(&self) -> &str {
-        &self.record.batch
+        &self.batch.record.batch
     }
 
     /// Whether the batch existed before.
     pub fn is_resumed(&self) -> bool {
-        matches!(&self.kind, Kind::Again { history, earlier } if earlier.is_some() || history.len() > 0)
+        self.batch.existed_before()
     }
 
     /// Whether the input is known to hold one board at most.
@@ -148,7 +133,7 @@ impl Submission {
             match self.advance().await {
                 Ok(event) => return Ok(event),
                 Err(cause) => {
-                    let (batch, accepted) = (self.record.batch.clone(), self.outbox.first_unconfirmed());
+                    let (batch, accepted) = (self.batch.record.batch.clone(), self.outbox.first_unconfirmed());
                     self.failure = Some(Error::Incomplete { batch, accepted, cause: Box::new(cause) });
                 }
             }
@@ -185,10 +170,13 @@ impl Submission {
 
     /// Notes that a complete batch is over, so that the same input starts another, and closes the connections.
     pub async fn finish(mut self) {
-        if self.failure.is_none() && self.is_complete() && !matches!(self.kind, Kind::Retry) {
-            self.record.stage = if self.options.wait { Stage::Shown } else { Stage::Left };
+        let stage = if self.options.wait { Stage::Shown } else { Stage::Left };
+        if self.failure.is_none()
+            && self.is_complete()
+            && let Some(note) = self.progress_note(stage)
+        {
             // Every job is confirmed by now, so a failure here loses nothing.
-            let _ = publish_promptly(&self.outbox.publisher, self.current_record().message()).await;
+            let _ = publish_promptly(&self.outbox.publisher, note).await;
         }
         if let Some(log) = self.log {
             log.close().await;
@@ -230,11 +218,11 @@ impl Submission {
         let mut job = match input {
             Ok(job) => job,
             Err(mut refusal) => {
-                (refusal.batch, refusal.index) = (Some(self.record.batch.clone()), Some(place));
+                (refusal.batch, refusal.index) = (Some(self.batch.record.batch.clone()), Some(place));
                 return self.refuse(place, refusal);
             }
         };
-        self.assign_index(&mut job, place)?;
+        self.batch.add(&mut job, place)?;
         let body = Message::encode(&job);
         if body.len() > MAX_JOB_BYTES
             && let Err(refusal) = Job::from_json(&body)
@@ -242,7 +230,7 @@ impl Submission {
             return self.refuse(place, refusal);
         }
         let digest = Digest::of(&body);
-        let answer = self.earlier_answer(job.id.as_deref(), job.index, digest, Some(&job))?;
+        let answer = self.batch.earlier_answer(&job, digest)?;
         self.done += u64::from(answer.is_some());
         if answer.is_none() {
             self.lost.note_job(&job);
@@ -259,32 +247,6 @@ impl Submission {
         }
     }
 
-    /// Makes `job` a member of the batch. One that was a member before keeps its index, so that it stays one job.
-    fn assign_index(&mut self, job: &mut Job, place: u64) -> Result<(), Error> {
-        if job.batch.as_ref() != Some(&self.record.batch) {
-            (job.batch, job.batch_size) = (Some(self.record.batch.clone()), None);
-        }
-        job.index = match &self.kind {
-            Kind::New => Some(place),
-            Kind::Again { history, .. } => history.index_of(job, place)?,
-            Kind::Retry => job.index,
-        };
-        self.record.is_partial |= job.index != Some(place);
-        Ok(())
-    }
-
-    fn earlier_answer(
-        &self,
-        id: Option<&str>,
-        index: Option<u64>,
-        digest: Digest,
-        job: Option<&Job>,
-    ) -> Result<Option<Outcome>, Error> {
-        let Kind::Again { history, .. } = &self.kind else { return Ok(None) };
-        // A worker names a job without an id by its digest.
-        history.answer(id.unwrap_or(&digest.to_string()), index, digest, job)
-    }
-
     fn send_job(&mut self, place: u64, body: &[u8]) {
         self.outbox.send_job(place, body, self.options.priority.unwrap_or(self.feed.lane(place)));
     }
@@ -293,7 +255,7 @@ impl Submission {
     fn refuse(&mut self, place: u64, refusal: Box<Outcome>) -> Result<(), Error> {
         let body = Message::encode(&refusal);
         let digest = Digest::of(&body);
-        let is_published = self.earlier_answer(Some(&refusal.id), refusal.index, digest, None)?.is_some();
+        let is_published = self.batch.has_refusal(&refusal, digest)?;
         if !is_published {
             let headers = Headers { digest: Some(digest), ..self.outbox.headers() };
             self.outbox.send(place, Message::outcome(&refusal, &headers));
@@ -317,17 +279,15 @@ impl Submission {
 
     /// Takes the outcomes of our batch from a message of the results logs.
     fn receive(&mut self, message: &LogMessage) -> Result<(), Error> {
-        for line in message.lines().flatten().filter(|line| line.address.batch.as_ref() == Some(&self.record.batch)) {
+        for line in message.lines().flatten() {
+            if line.address.batch.as_deref() != Some(self.batch()) {
+                continue;
+            }
             self.lost.postpone();
-            let is_stale = line.address.is_cancelled_or_failed() && line.asked_at < Some(self.record.asked_at);
-            let is_first = match line.digest.filter(|_| !is_stale) {
-                Some(digest) => self.buffer.answer(digest, line.address.index, line.json)?,
-                None => None,
-            };
-            self.done += u64::from(is_first == Some(true));
-            // It may answer a board that has not been read yet.
-            if let (None, Kind::Again { history, .. }) = (is_first, &mut self.kind) {
-                history.insert(&line, is_stale)?;
+            let digest = line.digest.filter(|_| !self.batch.is_stale(&line));
+            match digest.map(|digest| self.buffer.answer(digest, line.address.index, line.json)).transpose()? {
+                Some(Some(is_first)) => self.done += u64::from(is_first),
+                _ => self.batch.remember(&line)?,
             }
         }
         Ok(())
@@ -351,26 +311,14 @@ impl Submission {
         self.outbox.first_unconfirmed().unwrap_or(self.read)
     }
 
-    fn current_record(&self) -> Record {
-        let mut record = Record { sent: self.confirmed().max(self.sent_earlier), ..self.record.clone() };
-        if self.feed.is_finished() {
-            record.total = Some(self.read);
-        }
-        if let Kind::Again { history, earlier } = &self.kind {
-            record.is_partial |= self.feed.is_finished() && self.read < history.len();
-            if record.is_partial {
-                record.total = record.total.max(earlier.as_ref().and_then(|it| it.total)).max(Some(history.len()));
-            }
-        }
-        record
+    fn progress_note(&mut self, stage: Stage) -> Option<Message> {
+        let inputs = self.feed.is_finished().then_some(self.read);
+        self.batch.note_progress(self.confirmed().max(self.sent_earlier), inputs, stage)
     }
 
-    /// Notes the progress in the ledger.
     fn save_record(&mut self) {
-        let record = self.current_record();
-        if self.saved_record.as_ref() != Some(&record) && !matches!(self.kind, Kind::Retry) {
-            tokio::spawn(self.outbox.publisher.publish(record.message()));
-            self.saved_record = Some(record);
+        if let Some(note) = self.progress_note(Stage::Open) {
+            tokio::spawn(self.outbox.publisher.publish(note));
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use floodq_common::{Job, Outcome};
 
+use super::batch::{Batch, Kind};
 use super::feed::Feed;
 use super::handle::Client;
 use super::history::History;
-use super::submission::{Kind, Submission};
+use super::submission::Submission;
 use super::submit_options::SubmitOptions;
-use crate::broker::Session;
 use crate::error::Error;
 use crate::headers::now_ms;
 use crate::ledger::{self, Record, Stage};
@@ -45,26 +45,14 @@ impl Client {
                 (OutcomeLog::start(&self.broker, start), kind)
             }
         };
-        self.begin(session, publisher, feed, log, (record, kind), options).await
+        let queues = QueueWatch::over(&self.broker, session).await?;
+        Submission::start(options, Batch::new(record, kind), feed, publisher, queues, log).await
     }
 
     /// Starts reading, from its end, the log that will get the outcomes of jobs sent with these options.
-    pub(super) fn new_outcomes(&self, options: &SubmitOptions) -> OutcomeLog {
+    fn new_outcomes(&self, options: &SubmitOptions) -> OutcomeLog {
         let from_end_if = |is_used: bool| is_used.then_some(Position::End);
         OutcomeLog::at(&self.broker, from_end_if(!options.pack), from_end_if(options.pack))
-    }
-
-    pub(super) async fn begin(
-        &self,
-        session: Session,
-        publisher: Publisher,
-        feed: Feed,
-        log: OutcomeLog,
-        (record, kind): (Record, Kind),
-        options: SubmitOptions,
-    ) -> Result<Submission, Error> {
-        let queues = QueueWatch::over(&self.broker, session).await?;
-        Submission::start(options, record, kind, feed, publisher, queues, log).await
     }
 
     /// The batch's record, and its earlier one if it is not new.

@@ -89,7 +89,9 @@ impl BatchCount {
     }
 
     pub fn status(&self, name: &str, now: u64) -> BatchStatus {
-        let (done, total, per_second) = (self.done.len(), self.total(), self.per_second(now));
+        let (done, total) = (self.done.len(), self.total());
+        // A batch of unknown size that stands still has most likely ended.
+        let per_second = self.per_second(now).filter(|&rate| rate > 0.0 || total.is_some());
         let seconds_left = total.zip(per_second).map(|(total, rate)| (total - done) as f64 / rate);
         BatchStatus {
             name: name.into(),
