@@ -26,7 +26,7 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 /// Programs that declare one new queue at the same moment can fail each other.
 const DECLARE_TRIES: u32 = 4;
 /// A program opens several connections as it starts, and one declaration serves them all.
-const DECLARED_FOR: Duration = Duration::from_secs(2);
+const DECLARED_FOR: Duration = Duration::from_secs(10);
 
 /// Opens connections to one RabbitMQ broker or cluster. It displays as its address, without credentials.
 #[derive(Clone)]
@@ -42,6 +42,8 @@ struct Settings {
     last_warning: Mutex<Option<Instant>>,
     /// Forgotten at any failure, which a missing queue may have caused.
     last_declared: Mutex<Option<Instant>>,
+    /// Held while declaring, so that connections that open together do not all do it.
+    declaring: tokio::sync::Mutex<()>,
 }
 
 /// An open connection, on which the topology has been declared. It closes with the last of its channels.
@@ -100,6 +102,7 @@ impl Broker {
             program: program.into(),
             last_warning: Mutex::default(),
             last_declared: Mutex::default(),
+            declaring: tokio::sync::Mutex::default(),
             reconnects,
         }))
     }
@@ -143,7 +146,9 @@ impl Broker {
             .await
             .map_err(|_| failure(format!("no answer in {limit:?}")))?
             .map_err(|error| failure(describe(&error)))?;
+        let declaring = self.0.declaring.lock().await;
         if self.0.last_declared.lock().is_some_and(|last| last.elapsed() < DECLARED_FOR) {
+            drop(declaring);
             let channel = Session::answered(connection.create_channel()).await?;
             return Ok(Session { connection, channel });
         }

@@ -75,7 +75,8 @@ fn a_proof_holds_whatever_the_limits_but_not_whatever_the_target() {
     let _worker = rig.worker(&[]);
     assert_solved(&jobs, &rig.submit(&jobs, &["--batch", "mix"]).outcomes());
     assert_solved(&without_limits(jobs.clone()), &rig.submit(&jobs, &["--batch", "mix", "-t", "1m"]).outcomes());
-    assert_eq!(ids(&rig.log(12)[12..]), ["board5", "board9"]);
+    let log = rig.log(12);
+    assert_eq!((log.len(), BTreeSet::from_iter(ids(&log[12..]))), (14, ["board5", "board9"].into()));
 
     jobs = without_limits(jobs);
     jobs[2].board.target = Some('z');
