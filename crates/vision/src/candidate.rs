@@ -2,15 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use floodq_common::{Cell, Lattice, Rules};
+use floodq_common::{Cell, Lattice};
 
 use crate::colors::cell_color::BoardColor;
-use crate::colors::sorting::{self, Samples};
+use crate::colors::sorting::{self, Samples, Sorting};
 use crate::flaw::Flaw;
 use crate::grid::Grid;
-use crate::hints::Size;
+use crate::hints::{Crop, Size};
 use crate::picture::Picture;
-use crate::point::Point;
+use crate::point::{self, Point};
+use crate::sampler::Sampler;
+use crate::stats;
+
+/// With more of its pixels in the wrong color, a board may be slightly tilted.
+const CLEAR_MISFIT: f32 = 0.006;
 
 /// A board as it is read through one grid.
 #[derive(Clone, Debug)]
@@ -23,37 +28,174 @@ pub struct Candidate {
     pub flaws: Vec<Flaw>,
     /// The distance between the closest two colors, in spreads.
     pub separation: f32,
-    /// The rules, if the game was recognized.
-    pub known_rules: Option<Rules>,
+    /// The share of its pixels that have the wrong color when it is drawn back.
+    pub misfit: f32,
+    /// Whether this is Kami, which is played under free rules on unevenly lit paper.
+    pub is_paper: bool,
+    /// For a graph, whose grid is one row over the board's box.
+    pub graph: Option<PatchGraph>,
+}
+
+/// The nodes of a board that has no lattice.
+#[derive(Clone, Debug)]
+pub struct PatchGraph {
+    pub edges: Vec<[usize; 2]>,
+    pub outlines: Vec<Vec<Point>>,
+    /// A point well inside each node.
+    pub centers: Vec<Point>,
+    /// Every node reaches this far from its center.
+    pub radius: f32,
 }
 
 impl Candidate {
     /// Reads every cell, as `count` colors if that is given.
     pub fn of(picture: &Picture, grid: Grid, count: Option<usize>) -> Option<Self> {
-        Self::of_cells(picture, grid, &grid.cells().collect::<Vec<_>>(), count)
+        Self::of_cells(picture, grid, &grid.cells().collect::<Vec<_>>(), count, false)
     }
 
     /// Reads `cells`, and leaves the others blank.
-    pub fn of_cells(picture: &Picture, grid: Grid, cells: &[Cell], count: Option<usize>) -> Option<Self> {
+    pub fn of_cells(
+        picture: &Picture,
+        grid: Grid,
+        cells: &[Cell],
+        count: Option<usize>,
+        is_paper: bool,
+    ) -> Option<Self> {
         let Size { rows, cols } = grid.size;
         let across = |at: usize, all: usize| (2 * at + 1) as f32 / all as f32 - 1.0;
+        let mut indexes = vec![None; rows * cols];
+        cells.iter().enumerate().for_each(|(index, &cell)| indexes[grid.index(cell)] = Some(index));
+        let pairs = cells.iter().enumerate().flat_map(|(index, &cell)| {
+            grid.neighbors(cell).filter_map(|next| indexes[grid.index(next)]).map(move |next| [index, next])
+        });
+        let sampler = Sampler::new(picture, &grid);
         let samples = Samples {
-            pixels: cells.iter().map(|&cell| picture.pixels_at(grid.sample_points(cell))).collect(),
+            pixels: cells.iter().map(|&cell| sampler.pixels_at(grid.sample_points(cell))).collect(),
             places: cells.iter().map(|cell| Point::new(across(cell.col, cols), across(cell.row, rows))).collect(),
-            is_paper: grid.lattice == Lattice::Triangles,
+            pairs: pairs.filter(|[one, other]| one < other).collect(),
+            is_paper,
         };
-        let sorting = sorting::sort(&samples, count)?;
-        let mut labels = vec![None; rows * cols];
+        Some(Self::sorted(grid, cells, sorting::sort(&samples, count)?, is_paper))
+    }
+
+    /// The board on which `cells` are sorted so, and the others are blank.
+    pub fn sorted(grid: Grid, cells: &[Cell], sorting: Sorting, is_paper: bool) -> Self {
+        let mut labels = vec![None; grid.size.rows * grid.size.cols];
         cells.iter().zip(sorting.labels).for_each(|(&cell, label)| labels[grid.index(cell)] = Some(label));
-        Some(Self {
+        Self {
             grid,
             cells: labels,
             colors: sorting.colors,
             doubtful: sorting.doubtful.into_iter().map(|index| cells[index]).collect(),
             flaws: sorting.flaws,
             separation: sorting.separation,
-            known_rules: (samples.is_paper || grid.size == Size::new(10, 16)).then_some(Rules::Free),
-        })
+            is_paper,
+            misfit: 0.0,
+            graph: None,
+        }
+    }
+
+    /// Sorts the same cells into the number of colors that the user gave.
+    pub fn sort_into(&mut self, picture: &Picture, count: usize) {
+        self.flaws.retain(|flaw| !flaw.is_about_colors());
+        if count == self.colors.len() && self.is_paper {
+            return;
+        }
+        let cells: Vec<_> = self.colored_cells().map(|(cell, _)| cell).collect();
+        let sort = |count| Self::of_cells(picture, self.grid, &cells, count, self.is_paper);
+        let Some((natural, sorted)) = self.graph.is_none().then(|| sort(None).zip(sort(Some(count)))).flatten() else {
+            return;
+        };
+        // What made a cell doubtful apart from its color still holds, if the colors stay as they were.
+        self.doubtful.retain(|cell| !natural.doubtful.contains(cell) && (self.is_paper || count == self.colors.len()));
+        self.doubtful.extend(sorted.doubtful);
+        self.flaws.retain(|flaw| !matches!(flaw, Flaw::MayBeObstacle(_)));
+        (self.cells, self.colors, self.separation) = (sorted.cells, sorted.colors, sorted.separation);
+    }
+
+    /// The cells that are not blank, with their colors.
+    pub fn colored_cells(&self) -> impl Iterator<Item = (Cell, usize)> {
+        self.grid.cells().zip(&self.cells).filter_map(|(cell, &color)| Some((cell, color?)))
+    }
+
+    pub fn make_blank(&mut self, color: usize) {
+        self.colors.remove(color);
+        for cell in &mut self.cells {
+            *cell = cell.filter(|&own| own != color).map(|own| own - usize::from(own > color));
+        }
+        self.doubtful.retain(|&cell| self.cells[self.grid.index(cell)].is_some());
+        let renumbered = |own: usize| (own != color).then(|| own - usize::from(own > color));
+        let flaws = self.flaws.iter().filter_map(|&flaw| match flaw {
+            Flaw::CloseColors(one, other) => Some(Flaw::CloseColors(renumbered(one)?, renumbered(other)?)),
+            Flaw::MayBeObstacle(own) => renumbered(own).map(Flaw::MayBeObstacle),
+            flaw => Some(flaw),
+        });
+        self.flaws = flaws.collect();
+    }
+
+    /// Whether it has `size`, as a user would count: without the blanks that put rows of hexagons in step.
+    pub fn has_size(&self, size: Size) -> bool {
+        let Size { rows, cols } = self.grid.size;
+        let is_padded = self.cells.iter().flatten().count() == size.rows * size.cols;
+        match self.grid.lattice {
+            Lattice::Hexagons if is_padded && size == Size::new(rows, cols - 1) => true,
+            Lattice::HexagonColumns if is_padded && size == Size::new(rows - 1, cols) => true,
+            Lattice::Graph => true,
+            _ => size == self.grid.size,
+        }
+    }
+
+    /// The corners of the box around the colored cells, as far as they are in view.
+    pub fn extremes(&self) -> [Point; 2] {
+        point::extremes(self.colored_cells().flat_map(|(cell, _)| self.grid.outline(cell)))
+    }
+
+    /// The sides at which the edge of `area` cuts through the board's cells.
+    pub fn cut_sides(&self, area: Crop) -> Vec<&'static str> {
+        let ([start, end], [first, _, last, _]) = (self.extremes(), area.corners());
+        let (x, y) = (self.grid.pitch.x, self.grid.pitch.y);
+        let overhangs = [
+            ("left", (first.x - start.x) / x),
+            ("right", (end.x - last.x) / x),
+            ("top", (first.y - start.y) / y),
+            ("bottom", (end.y - last.y) / y),
+        ];
+        overhangs.into_iter().filter(|&(_, cells)| cells > 0.2).map(|(side, _)| side).collect()
+    }
+
+    /// The pixels that it explains, less a share for each doubt. This ranks the readings of one picture.
+    pub fn score(&self) -> f32 {
+        let weight = |flaw: &Flaw| match flaw {
+            Flaw::Misfit | Flaw::Repeats => 0.25,
+            Flaw::Ragged if self.graph.is_none() => 0.3,
+            Flaw::MayBeKami | Flaw::NoLattice | Flaw::UnclearTouch(..) => 1.0,
+            flaw if flaw.is_about_colors() => 0.8,
+            _ => 0.65,
+        };
+        let cells = self.cells.len() as f32;
+        // Kami's folds vouch for it, where another reader may see coarser cells in its designs.
+        let known = if self.is_paper { 2.0 } else { 1.0 };
+        known * cells * self.grid.cell_area() * self.flaws.iter().map(weight).product::<f32>()
+            / (1.0 + 10.0 * self.misfit + 20.0 * self.doubtful.len() as f32 / cells)
+    }
+
+    /// The signs that a part of the board is out of view, if the cells that are in view fit well.
+    pub fn signs_of_more(&self) -> Vec<Flaw> {
+        let signs = self.flaws.iter().filter(|flaw| matches!(flaw, Flaw::GoesOn(_) | Flaw::Covered));
+        signs.copied().filter(|_| self.misfit < 3.0 * CLEAR_MISFIT).collect()
+    }
+
+    /// Whether the cells are surely in the right place. A pointer or a mark may still make a few of them doubtful.
+    pub fn is_clear(&self) -> bool {
+        let is_harmless = |flaw: &Flaw| {
+            (!self.is_paper && flaw.is_about_colors() && self.doubtful.is_empty())
+                || (self.is_paper && (flaw.is_about_colors() || *flaw == Flaw::Backdrop))
+                || matches!(flaw, Flaw::SecondBoard(_) | Flaw::OtherSize(_))
+        };
+        self.flaws.iter().all(is_harmless)
+            && self.doubtful.len() * 40 <= self.cells.len()
+            && self.cells.len() >= 25
+            && self.misfit < CLEAR_MISFIT
     }
 
     /// How many things are in doubt.
@@ -75,16 +217,21 @@ impl Candidate {
 
     /// How many regions of one color there are.
     pub fn regions(&self) -> usize {
-        let (index, mut unseen) = (|cell: Cell| self.grid.index(cell), self.cells.clone());
-        let mut flood = |&first: &Cell| {
-            let (color, mut open) = (unseen[index(first)].take(), vec![first]);
-            while let Some(cell) = open.pop().filter(|_| color.is_some()) {
-                let neighbors = self.grid.neighbors(cell);
-                open.extend(neighbors.filter(|&next| unseen[index(next)].take_if(|own| Some(*own) == color).is_some()));
-            }
-            color.is_some()
-        };
-        self.grid.cells().filter(|cell| flood(cell)).count()
+        let members = self.cells.iter().map(Option::is_some).collect();
+        let alike = |index: usize| self.neighbors(index).filter(move |&next| self.cells[next] == self.cells[index]);
+        stats::connected_groups(members, alike).len()
+    }
+
+    /// Whether the board would be in one piece if `color` were blank.
+    pub fn is_connected_without(&self, color: usize) -> bool {
+        let members = self.cells.iter().map(|cell| cell.is_some_and(|own| own != color)).collect();
+        stats::connected_groups(members, |index| self.neighbors(index)).len() == 1
+    }
+
+    /// The places among `cells` of the neighbors of the one at `index`.
+    pub fn neighbors(&self, index: usize) -> impl Iterator<Item = usize> {
+        let cell = Cell::new(index / self.grid.size.cols, index % self.grid.size.cols);
+        self.grid.neighbors(cell).map(|next| self.grid.index(next))
     }
 
     /// Whether `cell` differs from the one that is `down` and `right` of it, if there is one.

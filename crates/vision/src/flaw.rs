@@ -1,9 +1,10 @@
 //! What a reader may find wrong with a candidate, before its colors have names.
 
-use floodq_common::Cell;
+use floodq_common::{Cell, Rules};
 
 use crate::doubt::{Cure, Doubt};
 use crate::hints::{Crop, Size};
+use crate::view::Transform;
 
 /// A doubt names at most this many cells.
 const MOST_NAMED: usize = 12;
@@ -30,9 +31,38 @@ pub enum Flaw {
     Blurred,
     /// The game's palette has this many colors, and the board has another number.
     Palette(usize),
+    /// Drawn back, the reading differs from the picture.
+    Misfit,
+    /// The user's grid fits badly, and one of that size fits here.
+    OtherPlace(Crop),
+    /// The board has holes, or an irregular edge.
+    Ragged,
+    /// So many cells of one color were made blank.
+    Obstacles(usize),
+    MayBeObstacle(usize),
+    /// Pale cells were made blank by their hue alone.
+    Backdrop,
+    /// The board has the size and the look of an upright Kami 1 level, but no folds were seen.
+    MayBeKami,
+    /// The first pair of nodes that may or may not touch, and how many such pairs there are.
+    UnclearTouch([usize; 2], usize),
+    /// The board was read as a graph, though a lattice fits a part of it.
+    NoLattice,
 }
 
 impl Flaw {
+    /// Whether the cells are in the right place all the same, so that no other reader would do better.
+    pub fn is_about_colors(&self) -> bool {
+        matches!(self, Self::CloseColors(..) | Self::MixedColor | Self::Blurred | Self::Palette(_))
+    }
+
+    /// Takes the places that it names from a view to the picture.
+    pub fn move_to(&mut self, to_picture: Transform) {
+        if let Self::SecondBoard(place) = self {
+            *place = Crop::around(place.corners().map(|corner| to_picture.apply(corner)));
+        }
+    }
+
     /// Whether knowing the board's size settles it.
     pub fn is_about_size(&self) -> bool {
         matches!(self, Self::GoesOn(_) | Self::NoOutline | Self::FewRegions | Self::Repeats | Self::MayBe(_))
@@ -71,6 +101,44 @@ impl Flaw {
             ),
             Self::MixedColor => ("mixed_color", counted("one of them may be two"), Cure::Colors(Some(colors + 1))),
             Self::Blurred => ("blurred", counted("the cells are small and blurred"), Cure::Colors(None)),
+            Self::Misfit => ("misfit", sized("its cells do not line up with the picture"), Cure::CheckCells),
+            Self::OtherPlace(place) => {
+                ("other_place", sized("its cells do not line up with the crop"), Cure::Crop(place))
+            }
+            Self::Ragged => {
+                ("ragged", "the board has holes or an irregular edge, so cells may be missing".into(), Cure::CheckCells)
+            }
+            Self::Obstacles(cells) => (
+                "obstacles",
+                format!("{cells} gray, marked cells were taken for obstacles and left blank, but they may be a color"),
+                Cure::Colors(Some(colors + 1)),
+            ),
+            Self::MayBeObstacle(color) => (
+                "may_be_obstacle",
+                format!("{} was read as a color, but it may be an obstacle or a hole", names[color]),
+                Cure::Blank(names[color].clone()),
+            ),
+            Self::Backdrop => {
+                ("backdrop", "the palest cells were left blank, but some may be paper".into(), Cure::CheckCells)
+            }
+            Self::MayBeKami => (
+                "rules",
+                "fixed rules were assumed, but this may be Kami, whose rules are free".into(),
+                Cure::Rules(Rules::Free),
+            ),
+            Self::UnclearTouch([one, other], pairs) => {
+                let more = if pairs > 1 { format!(", or {} more pairs do", pairs - 1) } else { String::new() };
+                (
+                    "unclear_touch",
+                    format!("it is unclear whether nodes {one} and {other} touch{more}"),
+                    Cure::CheckCells,
+                )
+            }
+            Self::NoLattice => (
+                "no_lattice",
+                "the board was read as a graph of patches, but part of it looks like a grid".into(),
+                Cure::CheckCells,
+            ),
             Self::Palette(swatches) => {
                 ("palette", counted(&format!("the game's palette has {swatches}")), Cure::Colors(Some(swatches)))
             }

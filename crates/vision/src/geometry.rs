@@ -5,7 +5,8 @@ use imageproc::geometric_transformations::Projection;
 
 use crate::grid::Grid;
 use crate::hints::{Corners, Crop, Size};
-use crate::point::Point;
+use crate::limits::MAX_PATCHES;
+use crate::point::{self, Point};
 use crate::view::Transform;
 
 /// Where a board's cells lie in its picture, whether it is upright or tilted.
@@ -14,11 +15,38 @@ pub struct Geometry {
     grid: Grid,
     /// From the view in which the grid is upright, to the picture.
     to_picture: Transform,
+    nodes: Option<Nodes>,
+}
+
+/// A point inside each node of a graph. They are held in place because a `Geometry` is `Copy`.
+#[derive(Clone, Copy, PartialEq)]
+struct Nodes {
+    /// As shares of the board's width and height, from 0 to `u16::MAX`.
+    centers: [[u16; 2]; MAX_PATCHES],
+    /// Every node reaches this far from its center.
+    radius: f32,
+}
+
+impl std::fmt::Debug for Nodes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Nodes").finish_non_exhaustive()
+    }
 }
 
 impl Geometry {
     pub(crate) fn new(grid: Grid, to_picture: Transform) -> Self {
-        Self { grid, to_picture }
+        Self { grid, to_picture, nodes: None }
+    }
+
+    /// For a graph, whose nodes reach `radius` from their `centers`.
+    pub(crate) fn with_nodes(self, centers: &[Point], radius: f32) -> Self {
+        let (start, end) = (self.grid.origin, self.grid.end());
+        let share = |at: f32, from: f32, to: f32| ((at - from) / (to - from) * f32::from(u16::MAX)).round() as u16;
+        let mut nodes = Nodes { centers: [[0; 2]; MAX_PATCHES], radius };
+        for (packed, center) in nodes.centers.iter_mut().zip(centers) {
+            *packed = [share(center.x, start.x, end.x), share(center.y, start.y, end.y)];
+        }
+        Self { nodes: Some(nodes), ..self }
     }
 
     #[doc(hidden)]
@@ -44,12 +72,15 @@ impl Geometry {
 
     /// A point well inside `cell`: the place to click.
     pub fn center(&self, cell: Cell) -> Point {
-        self.to_picture.apply(self.grid.center(cell))
+        self.to_picture
+            .apply(self.node_square(cell).map_or_else(|| self.grid.center(cell), |square| point::mean(&square)))
     }
 
     /// The corners of `cell`, in order around it.
+    ///
+    /// For a node of a graph, this is a small square inside it. The board's `outlines` have its whole shape.
     pub fn outline(&self, cell: Cell) -> Vec<Point> {
-        self.in_picture(self.grid.outline(cell))
+        self.in_picture(self.node_square(cell).unwrap_or_else(|| self.grid.outline(cell)))
     }
 
     /// Every cell, row by row.
@@ -59,14 +90,24 @@ impl Geometry {
 
     /// Points spread evenly over the inside of `cell`.
     pub(crate) fn sample_points(&self, cell: Cell) -> Vec<Point> {
-        self.in_picture(self.grid.sample_points(cell))
+        self.in_picture(self.node_square(cell).unwrap_or_else(|| self.grid.sample_points(cell)))
     }
 
     /// About how many pixels a cell is across, at its narrowest.
     pub(crate) fn cell_width(&self) -> f32 {
+        if self.nodes.is_some() {
+            return self.to_picture.scale_at(self.grid.origin) * self.grid.cell_area().sqrt().min(30.0) * 0.7;
+        }
         let [origin, right, below] =
             [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)].map(|(x, y)| self.to_picture.apply(self.grid.at(x, y)));
         origin.distance(right).min(origin.distance(below))
+    }
+
+    fn node_square(&self, cell: Cell) -> Option<Vec<Point>> {
+        let (nodes, start, end) = (self.nodes.as_ref()?, self.grid.origin, self.grid.end());
+        let [x, y] = nodes.centers.get(cell.col)?.map(|share| f32::from(share) / f32::from(u16::MAX));
+        let center = Point::new(start.toward(end, x).x, start.toward(end, y).y);
+        Some(point::rectangle([-nodes.radius, nodes.radius].map(|step| center.plus(step, step))).into())
     }
 
     fn in_picture(&self, points: Vec<Point>) -> Vec<Point> {

@@ -27,6 +27,14 @@ pub struct Hints {
 }
 
 impl Hints {
+    /// Whether the reader of `lattice` may run. Boards that touch at corners or wrap around look like any squares.
+    pub(crate) fn allows(&self, lattice: Lattice) -> bool {
+        match self.lattice {
+            Some(Lattice::Diagonals | Lattice::Torus) => lattice == Lattice::Squares,
+            given => given.is_none_or(|given| given == lattice),
+        }
+    }
+
     pub(crate) fn check(&self) -> Result<(), BadHint> {
         if self.colors.is_some_and(|colors| !(1..=MAX_COLORS).contains(&colors)) {
             return Err(BadHint::Colors);
@@ -121,7 +129,12 @@ impl Crop {
     /// Clockwise from the top left.
     pub(crate) fn corners(self) -> [Point; 4] {
         let (start, width, height) = (Point::new(self.x as f32, self.y as f32), self.width as f32, self.height as f32);
-        [start, start.plus(width, 0.0), start.plus(width, height), start.plus(0.0, height)]
+        point::rectangle([start, start.plus(width, height)])
+    }
+
+    pub(crate) fn holds(self, point: Point) -> bool {
+        let [start, _, end, _] = self.corners();
+        (start.x..end.x).contains(&point.x) && (start.y..end.y).contains(&point.y)
     }
 
     pub(crate) fn pixels(self) -> f32 {

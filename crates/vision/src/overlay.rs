@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use floodq_common::Cell;
 use image::{Rgb, RgbImage};
 
 use crate::picture::Picture;
@@ -24,17 +25,21 @@ impl Reading {
                 pixel.0 = pixel.0.map(|value| value / 3);
             }
         }
+        let outline = |cell: Cell| match self.board.outlines.get(cell.col) {
+            Some(corners) => corners.iter().map(|&[x, y]| Point::new(x as f32, y as f32)).collect(),
+            None => geometry.outline(cell),
+        };
         let unit = geometry.cell_width();
         let pen = (unit / 50.0).max(0.5);
         for cell in geometry.cells() {
-            point::sides(&geometry.outline(cell)).for_each(|(from, to)| line(&mut image, from, to, pen, BLACK));
+            point::sides(&outline(cell)).for_each(|(from, to)| line(&mut image, from, to, pen, BLACK));
         }
         let doubtful: HashSet<_> = self.doubtful.iter().collect();
         for (cell, symbol) in geometry.cells().zip(self.board.rows.iter().flat_map(|row| row.chars())) {
             let center = geometry.center(cell);
             if doubtful.contains(&cell) {
                 for (radius, color) in [(pen * 4.0, WHITE), (pen * 2.0, RED)] {
-                    for corner in geometry.outline(cell) {
+                    for corner in outline(cell) {
                         line(&mut image, center, center.toward(corner, 0.85), radius, color);
                     }
                 }

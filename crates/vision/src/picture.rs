@@ -10,6 +10,7 @@ use crate::error::VisionError;
 use crate::hints::Crop;
 use crate::limits::{MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS};
 use crate::point::Point;
+use crate::work;
 
 /// How much of a file [`is_picture`] needs to see.
 pub const SNIFF_BYTES: usize = 16;
@@ -117,14 +118,19 @@ impl Picture {
     }
 
     pub(crate) fn pixel_at(&self, point: Point) -> Option<[u8; 3]> {
+        work::count(1);
         (point.x >= 0.0 && point.y >= 0.0).then(|| self.pixel(point.x as u32, point.y as u32))?
+    }
+
+    pub(crate) fn whole(&self) -> Crop {
+        Crop::new(0, 0, self.width(), self.height())
     }
 
     /// The part of `crop` that lies in the picture, or the whole picture.
     pub(crate) fn clip(&self, crop: Option<Crop>) -> Result<Crop, VisionError> {
         let (width, height) = self.0.dimensions();
         match crop {
-            None => Ok(Crop::new(0, 0, width, height)),
+            None => Ok(self.whole()),
             Some(crop) if crop.x >= width || crop.y >= height => Err(VisionError::CropOutside { crop, width, height }),
             Some(crop) => {
                 Ok(Crop { width: crop.width.min(width - crop.x), height: crop.height.min(height - crop.y), ..crop })

@@ -63,3 +63,8 @@ pub fn clip(polygon: &[Point], depth: impl Fn(Point) -> f32) -> Vec<Point> {
 pub fn side_of((from, to): (Point, Point), at: Point) -> f32 {
     (to.x - from.x) * (at.y - from.y) - (to.y - from.y) * (at.x - from.x)
 }
+
+/// The corners of a box, clockwise from the top left.
+pub fn rectangle([start, end]: [Point; 2]) -> [Point; 4] {
+    [start, Point::new(end.x, start.y), end, Point::new(start.x, end.y)]
+}

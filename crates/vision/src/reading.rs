@@ -1,16 +1,19 @@
 //! What was seen in a picture.
 
 use floodq_common::puzzle::BLANK;
-use floodq_common::{Board, Cell, Job, Printable, Rules, Swatch};
+use floodq_common::{Board, Cell, Job, Lattice, Printable, Rules, Swatch};
 
 use crate::candidate::Candidate;
 use crate::colors::cell_color::{BoardColor, CellColor};
 use crate::colors::thresholds::{DISTINCT, HIGHLIGHT, SAME_COLOR};
 use crate::colors::{lab, names};
 use crate::doubt::{Cure, Doubt};
+use crate::flaw::Flaw;
 use crate::geometry::Geometry;
 use crate::hints::Hints;
+use crate::paper::KAMI_1;
 use crate::picture::Picture;
+use crate::point::Point;
 use crate::view::Transform;
 use crate::{flaw, stats};
 
@@ -46,14 +49,24 @@ pub struct UnknownColor {
 
 impl Reading {
     pub(crate) fn new(candidate: Candidate, to_picture: Transform, hints: &Hints) -> Self {
-        let Candidate { grid, cells, colors, doubtful, flaws, separation, known_rules } = candidate;
+        let Candidate { grid, cells, colors, doubtful, flaws, separation, is_paper, graph, .. } = candidate;
         let names = names::names(&colors.iter().map(|color| color.shade.median).collect::<Vec<_>>());
         let symbols = names::symbols(&names);
         let text = |row: &[Option<usize>]| row.iter().map(|cell| cell.map_or(BLANK, |color| symbols[color])).collect();
         let mut board = Board::new(cells.chunks(grid.size.cols).map(text).collect::<Vec<String>>());
-        let rules = hints.rules.or(known_rules);
-        board.lattice = Some(grid.lattice);
-        board.rules = Some(rules.unwrap_or(Rules::Fixed));
+        let rules = hints.rules.or(is_paper.then_some(Rules::Free));
+        let guess = if grid.size == KAMI_1[0] && grid.lattice == Lattice::Squares { Rules::Free } else { Rules::Fixed };
+        board.lattice = hints.lattice.or(Some(grid.lattice));
+        board.rules = rules.or(Some(guess));
+        let mut geometry = Geometry::new(grid, to_picture);
+        if let Some(graph) = graph {
+            let corner = |&at: &Point| to_picture.apply(at);
+            let polygon =
+                |outline: &Vec<Point>| outline.iter().map(corner).map(|at| [at.x as i32, at.y as i32]).collect();
+            board.outlines = graph.outlines.iter().map(polygon).collect();
+            board.edges = graph.edges;
+            geometry = geometry.with_nodes(&graph.centers, graph.radius);
+        }
         for ((&symbol, name), color) in symbols.iter().zip(&names).zip(&colors) {
             board.palette.insert(symbol, Swatch::new(Some(name.clone()), Some(lab::to_bytes(color.shade.median))));
         }
@@ -62,12 +75,17 @@ impl Reading {
             confidence: 0.0,
             doubtful: doubtful.into_iter().collect(),
             warnings: Vec::new(),
-            doubts: flaws.into_iter().map(|flaw| flaw.to_doubt(grid.size, &names)).collect(),
+            doubts: flaws
+                .into_iter()
+                .filter(|&flaw| flaw != Flaw::MayBeKami || rules.is_none())
+                .map(|flaw| flaw.to_doubt(grid.size, &names))
+                .collect(),
             rules_are_guessed: rules.is_none(),
-            geometry: Geometry::new(grid, to_picture),
+            geometry,
             colors: symbols.into_iter().zip(colors).collect(),
             separation,
         };
+        reading.start_on_a_color();
         reading.state_doubts(Vec::new());
         reading
     }
@@ -91,6 +109,7 @@ impl Reading {
         self.board.rows.iter_mut().for_each(|row| *row = row.replace(symbol, &BLANK.to_string()));
         self.board.palette.remove(&symbol);
         self.colors.retain(|&(own, _)| own != symbol);
+        self.start_on_a_color();
         self.state_doubts(added_by_caller);
         Ok(())
     }
@@ -118,6 +137,16 @@ impl Reading {
     fn nearest(&self, shade: CellColor) -> Option<(char, BoardColor, f32)> {
         let distances = self.colors.iter().map(|&(symbol, color)| (symbol, color, color.shade.distance(shade)));
         stats::best(distances, |&(.., distance)| -distance)
+    }
+
+    /// Fixed rules start at the top left. If that is blank, they start at the first cell that is not.
+    fn start_on_a_color(&mut self) {
+        let symbols = self.board.rows.iter().flat_map(|row| row.chars());
+        let colored: Vec<_> =
+            self.geometry.cells().zip(symbols).filter(|pair| pair.1 != BLANK).map(|pair| pair.0).collect();
+        if self.board.rules == Some(Rules::Fixed) && !colored.contains(&self.board.start.unwrap_or_default()) {
+            self.board.start = colored.first().copied();
+        }
     }
 
     fn name_of(&self, symbol: char) -> String {

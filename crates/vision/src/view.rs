@@ -6,6 +6,8 @@ use imageproc::geometric_transformations::{Border, Interpolation, Projection, wa
 use crate::hints::{Corners, Crop};
 use crate::picture::Picture;
 use crate::point::Point;
+use crate::work;
+use crate::work_image::WorkImage;
 
 /// A straightened picture has about this many pixels at most, which bounds the time that it takes.
 pub const MOST_PIXELS: f32 = 1.5e6;
@@ -22,6 +24,12 @@ impl Transform {
     pub fn apply(self, point: Point) -> Point {
         let (x, y) = self.0 * (point.x, point.y);
         Point::new(x, y)
+    }
+
+    /// How much it enlarges what lies at `point`.
+    pub fn scale_at(self, point: Point) -> f32 {
+        let [here, right, below] = [point, point.plus(8.0, 0.0), point.plus(0.0, 8.0)].map(|point| self.apply(point));
+        (here.distance(right) * here.distance(below)).sqrt() / 8.0
     }
 
     pub fn then(self, next: Projection) -> Self {
@@ -43,15 +51,29 @@ pub struct View {
 }
 
 impl View {
-    /// Resamples `original`. Where it has no pixels, those of its edge are repeated.
-    pub fn new(original: &Picture, to_original: Transform, width: u32, height: u32) -> Self {
+    /// Resamples `area` of `original`. What lies outside it gets the color `page`.
+    pub fn new(
+        original: &Picture,
+        area: Crop,
+        to_original: Transform,
+        [width, height]: [u32; 2],
+        page: [u8; 3],
+    ) -> Self {
+        // Averaging first keeps a large photograph's noise and moiré out of the view.
+        let scale = to_original.scale_at(Point::new(width as f32 / 2.0, height as f32 / 2.0));
+        let reduced =
+            WorkImage::new(original, area, (scale.round() as usize).clamp(1, area.width.min(area.height) as usize));
+        let step = reduced.reduction as f32;
+        let source = RgbImage::from_raw(reduced.width as u32, reduced.height as u32, reduced.pixels.into_flattened());
         let mut image = RgbImage::new(width.max(1), height.max(1));
+        work::count(2 * image.len());
         // imageproc puts whole coordinates at the centers of pixels, and a `Point` at their corners.
-        let source = |x: f32, y: f32| {
+        let place = |x: f32, y: f32| {
             let Point { x, y } = to_original.apply(Point::new(x + 0.5, y + 0.5));
-            (x - 0.5, y - 0.5)
+            (((x - area.x as f32) / step - 0.5).clamp(-2.0, 1e8), ((y - area.y as f32) / step - 0.5).clamp(-2.0, 1e8))
         };
-        warp_into_with(&original.0, source, Interpolation::Bilinear, Border::<Rgb<u8>>::Replicate, &mut image);
+        let source = source.expect("the reduced image has a pixel for each place");
+        warp_into_with(&source, place, Interpolation::Bilinear, Border::Constant(Rgb(page)), &mut image);
         Self { picture: Picture(image), to_original }
     }
 
@@ -64,6 +86,6 @@ impl View {
         let pair = |point: Point| (point.x, point.y);
         let rectangle = Crop::new(0, 0, width, height).corners().map(pair);
         let projection = Projection::from_control_points(rectangle, [a, b, c, d].map(pair))?;
-        Some(Self::new(original, Transform(projection), width, height))
+        Some(Self::new(original, original.whole(), Transform(projection), [width, height], [0; 3]))
     }
 }

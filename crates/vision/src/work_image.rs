@@ -5,6 +5,10 @@ use crate::grid::Grid;
 use crate::hints::Crop;
 use crate::picture::Picture;
 use crate::point::Point;
+use crate::work;
+
+/// A picture that is longer than this many widths is reduced as if it were this wide.
+const LONGEST_SHAPE: f32 = 12.0;
 
 /// A direction in a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,13 +40,21 @@ pub struct WorkImage {
     pub pixels: Vec<[u8; 3]>,
     sums: Vec<[u32; 3]>,
     pub area: Crop,
-    reduction: usize,
+    pub reduction: usize,
 }
 
 impl WorkImage {
-    /// The least reduction that leaves `area` with about `pixels` pixels or fewer.
+    /// The least reduction that leaves `area` with about `pixels` pixels or fewer, and with no very long side.
+    ///
+    /// Some searches take the square of a side's length. A board in a sliver would be too small to read anyway.
     pub fn reduction_to(area: Crop, pixels: f32) -> usize {
-        (area.pixels() / pixels).sqrt().ceil().max(1.0) as usize
+        let longest = area.width.max(area.height) as f32;
+        (area.pixels().max(longest * longest / LONGEST_SHAPE) / pixels).sqrt().ceil().max(1.0) as usize
+    }
+
+    /// `area` of the picture, reduced to about `pixels` pixels or fewer.
+    pub fn within(picture: &Picture, area: Crop, pixels: f32) -> Self {
+        Self::new(picture, area, Self::reduction_to(area, pixels))
     }
 
     /// `area` of the picture, with each square of `reduction` pixels a side averaged into one.
@@ -66,6 +78,17 @@ impl WorkImage {
             let share = 1.0 / (reduction * reduction) as f32;
             pixels.extend(totals.iter().map(|total| total.map(|sum| (sum as f32 * share + 0.5) as u8)));
         }
+        work::count(area.pixels() as usize);
+        Self::of_pixels(width, height, pixels, area, reduction)
+    }
+
+    /// With x and y swapped. Swap them back in a grid before taking it to the picture.
+    pub fn transposed(&self) -> Self {
+        let pixels = (0..self.width).flat_map(|x| (0..self.height).map(move |y| self.pixels[y * self.width + x]));
+        Self::of_pixels(self.height, self.width, pixels.collect(), self.area, self.reduction)
+    }
+
+    fn of_pixels(width: usize, height: usize, pixels: Vec<[u8; 3]>, area: Crop, reduction: usize) -> Self {
         let mut sums = vec![[0u32; 3]; (width + 1) * (height + 1)];
         for (y, row) in pixels.chunks_exact(width.max(1)).enumerate() {
             let (above, below) = sums[y * (width + 1)..].split_at_mut(width + 1);
@@ -84,6 +107,7 @@ impl WorkImage {
 
     /// The mean of the part of a box that is in the image. A box is at least one pixel wide and high.
     pub fn mean(&self, [x, y]: [Span; 2]) -> Option<Rgb> {
+        work::count(4);
         let pixels = |[from, to]: Span, size: usize| {
             let [first, end] = [from, to].map(|at| ((at + 0.5) as i32).max(0) as usize);
             (to > 0.0 && first < size).then(|| (first, end.max(first + 1).min(size)))
@@ -96,12 +120,20 @@ impl WorkImage {
         Some([mean(0), mean(1), mean(2)])
     }
 
+    /// The mean of the box that reaches `half` to each side of `center`.
+    pub fn mean_around(&self, center: Point, half: Point) -> Option<Rgb> {
+        self.mean([[center.x - half.x, center.x + half.x], [center.y - half.y, center.y + half.y]])
+    }
+
+    pub fn point_in_picture(&self, point: Point) -> Point {
+        let scale = self.reduction as f32;
+        Point::new(self.area.x as f32 + point.x * scale, self.area.y as f32 + point.y * scale)
+    }
+
     /// A grid in this image's pixels, in those of the picture.
     pub fn to_picture(&self, grid: Grid) -> Grid {
         let scale = |point: Point| Point::new(point.x * self.reduction as f32, point.y * self.reduction as f32);
-        let offset = scale(grid.origin);
-        let origin = Point::new(self.area.x as f32 + offset.x, self.area.y as f32 + offset.y);
-        Grid { origin, pitch: scale(grid.pitch), ..grid }
+        Grid { origin: self.point_in_picture(grid.origin), pitch: scale(grid.pitch), ..grid }
     }
 
     /// A grid in the picture's pixels, in those of this image.

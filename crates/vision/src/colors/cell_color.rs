@@ -1,6 +1,7 @@
 //! The color of one cell, whatever is drawn on it.
 
 use super::lab::{self, EuclideanDistance, Lab, Rgb};
+use crate::stats;
 
 /// Two summaries of a cell's pixels. Stripes make the median unreliable, and a pointer or a mark the mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,4 +55,21 @@ pub struct BoardColor {
     pub shade: CellColor,
     /// The usual distance of its cells from `shade`.
     pub spread: f32,
+}
+
+impl BoardColor {
+    /// The `count` colors of cells that have the shades `seen`, and are sorted by `labels`.
+    pub fn of_each(seen: &[CellColor], labels: &[usize], count: usize) -> Vec<Self> {
+        let mut members = vec![Vec::new(); count];
+        seen.iter().zip(labels).for_each(|(&shade, &label)| members[label].push(shade));
+        let color = |members: Vec<CellColor>| {
+            let middle = |part: fn(&CellColor) -> Lab| {
+                let channel = |channel: fn(Lab) -> f32| stats::median(members.iter().map(part).map(channel));
+                Lab::new(channel(|lab| lab.l), channel(|lab| lab.a), channel(|lab| lab.b))
+            };
+            let shade = CellColor { mean: middle(|shade| shade.mean), median: middle(|shade| shade.median) };
+            Self { shade, spread: 1.5 * stats::median(members.iter().map(|member| member.distance(shade))) }
+        };
+        members.into_iter().map(color).collect()
+    }
 }

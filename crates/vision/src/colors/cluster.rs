@@ -3,7 +3,6 @@
 use floodq_common::limits::MAX_COLORS;
 
 use super::cell_color::{BoardColor, CellColor};
-use super::lab::Lab;
 use super::thresholds::{DISTINCT, LEAST_SPREAD, MAY_SPLIT};
 use crate::stats;
 
@@ -83,17 +82,7 @@ impl Clustering {
 
     /// The clusters as they look in the picture, where the cells have the shades `seen`.
     pub fn board_colors(&self, seen: &[CellColor]) -> Vec<BoardColor> {
-        let mut members = vec![Vec::new(); self.clusters.len()];
-        seen.iter().zip(&self.labels).for_each(|(&shade, &label)| members[label].push(shade));
-        let color = |members: Vec<CellColor>| {
-            let middle = |part: fn(&CellColor) -> Lab| {
-                let channel = |channel: fn(Lab) -> f32| stats::median(members.iter().map(part).map(channel));
-                Lab::new(channel(|lab| lab.l), channel(|lab| lab.a), channel(|lab| lab.b))
-            };
-            let shade = CellColor { mean: middle(|shade| shade.mean), median: middle(|shade| shade.median) };
-            BoardColor { shade, spread: 1.5 * stats::median(members.iter().map(|member| member.distance(shade))) }
-        };
-        members.into_iter().map(color).collect()
+        BoardColor::of_each(seen, &self.labels, self.clusters.len())
     }
 
     /// The two colors that are most alike, and their distance.
@@ -108,6 +97,12 @@ impl Clustering {
         self.remove(from, to);
     }
 
+    /// Merges cluster `other` into `one`, which comes before it.
+    pub fn merge(&mut self, one: usize, other: usize) {
+        self.clusters[one] = self.clusters[one].merged(self.clusters[other]);
+        self.remove(other, one);
+    }
+
     fn remove(&mut self, cluster: usize, target: usize) {
         self.clusters.remove(cluster);
         for label in &mut self.labels {
@@ -118,13 +113,13 @@ impl Clustering {
 
     fn reduced(mut self, count: usize, cost: fn(Cluster, Cluster) -> f32) -> Self {
         while let Some((one, other)) = closest(&self.clusters, cost).filter(|_| self.clusters.len() > count) {
-            self.clusters[one] = self.clusters[one].merged(self.clusters[other]);
-            self.remove(other, one);
+            self.merge(one, other);
         }
         self
     }
 
-    fn pooled(shades: &[CellColor]) -> Self {
+    /// Groups of near-equal shades, which no sorting need divide.
+    pub fn pooled(shades: &[CellColor]) -> Self {
         let mut radius = 1.0;
         loop {
             if let Some(pools) = Self::pooled_within(shades, radius) {

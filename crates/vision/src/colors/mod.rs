@@ -2,9 +2,12 @@
 
 pub mod cell_color;
 mod cluster;
+mod contacts;
+mod glare;
 pub mod lab;
 mod light;
 pub mod names;
 mod rare;
+mod shading;
 pub mod sorting;
 pub mod thresholds;

@@ -8,7 +8,7 @@ use crate::stats;
 
 /// Gives each color of very few cells to the common color that it most likely is.
 /// Returns the cells that this leaves in doubt.
-pub fn merge(clustering: &mut Clustering, seen: &[CellColor], pixels: &[Vec<[u8; 3]>]) -> Vec<usize> {
+pub fn merge(clustering: &mut Clustering, seen: &[CellColor], pixels: &[Vec<[u8; 3]>], is_paper: bool) -> Vec<usize> {
     let spread = clustering.spread();
     // The largest color may be a flooded region, which says nothing of how common the others should be.
     let largest = clustering.clusters.iter().map(|cluster| cluster.cells).max().unwrap_or(0);
@@ -42,8 +42,13 @@ pub fn merge(clustering: &mut Clustering, seen: &[CellColor], pixels: &[Vec<[u8;
             distance < HIGHLIGHT && is_tint(colors[rare].shade, colors[label].shade)
         };
         let lit = common.iter().find(is_tint).map(|color| color.0).or((alone && highlighted).then_some(nearest));
-        let target = match stats::best(common, showing).filter(|color| showing(color) > 0.3) {
+        let is_mixed = common.iter().any(|color| showing(color) > 0.15);
+        // Under text, a cell may show little of its color, but it shows no other.
+        let least_showing = if showing(&(rare, 0.0)) < 0.25 { 0.05 } else { 0.3 };
+        let target = match stats::best(common, showing).filter(|color| showing(color) > least_showing) {
             _ if noise => Some(nearest),
+            // Kami highlights nothing, and its designs do have colors of a single cell.
+            _ if is_paper && distance > 2.0 * CLOSE_COLORS && !is_mixed => continue,
             _ if is_rare && own.cells == 1 && lit.is_some() => lit,
             shows_through => shows_through.map(|(label, _)| label),
         };

@@ -19,3 +19,15 @@ pub const HIGHLIGHT: f32 = 30.0;
 pub const SAME_COLOR: f32 = 6.0;
 /// With less chroma than this, a color has no hue that can be trusted.
 pub const GRAY: f32 = 8.0;
+/// Groups that never touch are compared at this share of their distance, since the light on them may differ.
+pub const APART_WEIGHT: f32 = 0.7;
+/// Neighbors of one color never differ by this much, and by this many times their usual step.
+pub const HIDDEN_BORDER: [f32; 2] = [14.0, 4.0];
+/// The farthest that a gleam or a texture moves a color.
+pub const SHADED: f32 = 18.0;
+/// No game has two colors of one hue this close, so merging them leaves no doubt.
+pub const SURELY_SHADED: f32 = 13.0;
+/// A cell whose pixels differ by this many levels is not flat.
+pub const UNEVEN_CELL: f32 = 2.0;
+/// Glare changes a color by less than this over two cells. Neighbors that differ by more are two colors.
+pub const GLARE_STEP: f32 = 14.0;

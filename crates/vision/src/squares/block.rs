@@ -1,6 +1,7 @@
 //! Rectangles of cells.
 
 use crate::hints::Size;
+use crate::work;
 use crate::work_image::Axis;
 
 /// A cell of a scan, as column and row. It may lie outside the scan.
@@ -108,6 +109,7 @@ impl Block {
         for top in (0..rows).filter(|top| weights[top * cols..][..cols].iter().any(|&weight| weight > 0.0)) {
             columns.fill(0.0);
             for bottom in top..rows {
+                work::count(cols / 4);
                 let (mut sum, mut left, mut hopeful) = (0.0, 0, false);
                 for (right, (column, weight)) in columns.iter_mut().zip(&weights[bottom * cols..]).enumerate() {
                     *column += weight;

@@ -1,17 +1,17 @@
 //! Reads the blocks that may be the board, and picks one.
 
-use super::block::Block;
+use super::block::{Block, Side};
 use super::scan::Scan;
 use super::thresholds::{FINALISTS, RIVAL};
-use super::{extent, misfits, plausible};
+use super::{complete, extent, misfits, plausible};
 use crate::candidate::Candidate;
 use crate::flaw::Flaw;
 use crate::grid::Grid;
 use crate::hints::Hints;
 use crate::picture::Picture;
 use crate::point::Point;
-use crate::stats;
 use crate::work_image::WorkImage;
+use crate::{fit, stats};
 
 /// A block that may be the board.
 pub struct Proposal<'a> {
@@ -44,6 +44,42 @@ pub fn look(picture: &Picture, image: &WorkImage, grid: Grid, hints: &Hints) -> 
     Some(candidate)
 }
 
+/// Reads a grid that no scan vouches for.
+pub fn read_grid(picture: &Picture, image: &WorkImage, grid: Grid, hints: &Hints) -> Option<Candidate> {
+    let mut candidate = look(picture, image, grid, hints)?;
+    let mut unfinished = fit::continuing_sides(picture, &candidate);
+    unfinished.extend(candidate.cut_sides(image.area));
+    unfinished.extend(complete::open_sides(picture, &candidate));
+    unfinished.sort_unstable();
+    unfinished.dedup();
+    candidate.flaws.extend(unfinished.into_iter().map(Flaw::GoesOn));
+    fit::check(picture, plausible::board(candidate, image.area, hints)?)
+}
+
+/// The candidate with its outer lines corrected, if that reads better.
+pub fn completed(picture: &Picture, image: &WorkImage, candidate: Candidate, hints: &Hints) -> Candidate {
+    let read = |grid: Option<Grid>| read_grid(picture, image, grid?, hints);
+    let size_flaws = |candidate: &Candidate| candidate.flaws.iter().filter(|flaw| flaw.is_about_size()).count();
+    let trimmed = read(complete::without_page(&candidate).filter(|_| candidate.signs_of_more().is_empty()));
+    let candidate = trimmed.filter(|trimmed| size_flaws(trimmed) <= size_flaws(&candidate)).unwrap_or(candidate);
+    let Some(mut whole) = read(complete::grid(picture, image.area, &candidate)) else { return candidate };
+    // What was seen past a side that has not moved is still there.
+    let (old, new) = (candidate.grid, whole.grid);
+    let moves = [
+        new.origin.x - old.origin.x,
+        new.end().x - old.end().x,
+        new.origin.y - old.origin.y,
+        new.end().y - old.end().y,
+    ];
+    for (side, pixels) in Side::ALL.into_iter().zip(moves) {
+        let flaw = Flaw::GoesOn(side.name());
+        whole.flaws.extend(
+            (pixels.abs() < 1.0 && candidate.flaws.contains(&flaw) && !whole.flaws.contains(&flaw)).then_some(flaw),
+        );
+    }
+    if size_flaws(&whole) <= size_flaws(&candidate) || whole.score() > candidate.score() { whole } else { candidate }
+}
+
 /// Reads the proposals, which come best first, and picks the board.
 pub fn choose(picture: &Picture, image: &WorkImage, proposals: &[Proposal], hints: &Hints) -> Option<Candidate> {
     let read = |proposal: &Proposal| {
@@ -57,7 +93,7 @@ pub fn choose(picture: &Picture, image: &WorkImage, proposals: &[Proposal], hint
         if proposal.block.area() <= 20 && !proposal.scan.is_flat(proposal.block) {
             candidate.flaws.push(Flaw::FewRegions);
         }
-        plausible::board(candidate, image.area, hints)
+        fit::check(picture, plausible::board(candidate, image.area, hints)?)
     };
     let mut candidates: Vec<Candidate> = Vec::new();
     let mut allowance = FINALISTS;
@@ -73,6 +109,10 @@ pub fn choose(picture: &Picture, image: &WorkImage, proposals: &[Proposal], hint
         }
     }
     let mut candidate = stats::best(&candidates, |candidate| score(candidate))?.clone();
+    if !candidate.flaws.iter().any(|flaw| matches!(flaw, Flaw::GoesOn(_))) {
+        candidate.flaws.extend(fit::continuing_sides(picture, &candidate).into_iter().map(Flaw::GoesOn));
+    }
+    let mut candidate = completed(picture, image, candidate, hints);
     let apart = candidates.iter().filter(|other| other.grid.share_within(&candidate.grid) < 0.2);
     let rival = stats::best(apart, |other| score(other)).filter(|rival| score(rival) > RIVAL * score(&candidate));
     candidate.flaws.extend(rival.map(|rival| Flaw::SecondBoard(rival.grid.bounds())));

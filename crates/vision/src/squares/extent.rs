@@ -2,7 +2,7 @@
 
 use super::block::{Block, Position, Side};
 use super::scan::Scan;
-use super::thresholds::{CHANGE, HIDDEN_LINES, KAMI_1, SAME};
+use super::thresholds::{CHANGE, HIDDEN_LINES, SAME};
 use crate::colors::lab::{Rgb, contrast};
 use crate::hints::Size;
 use crate::stats::{self, share};
@@ -53,21 +53,6 @@ pub fn window(scan: &Scan, block: Block, size: Size) -> Option<Block> {
     })
 }
 
-/// Kami 1's board, if `block` is that, with or without the toolbar beside it, whose swatches pass for cells.
-///
-/// Its levels are designs, with stripes and frames that would be trimmed off any other board.
-fn kami_1(scan: &Scan, block: Block) -> Option<Block> {
-    let Size { rows, cols } = block.size();
-    let spare = [rows.checked_sub(KAMI_1.rows)?, cols.checked_sub(KAMI_1.cols)?];
-    let board = matches!(spare, [0, 0..=3] | [0..=3, 0]).then(|| window(scan, block, KAMI_1))??;
-    // Every square of paper catches the light a little differently.
-    let is_folded = |position: Position| {
-        alike(scan, position, Side::RIGHT.of(position), SAME) && !alike(scan, position, Side::RIGHT.of(position), 2.0)
-    };
-    let has_buttons = block.positions().any(|position| !board.contains(position) && !scan.is_even(position));
-    (share(board.positions(), is_folded) > 0.25 && (board == block || has_buttons)).then_some(board)
-}
-
 /// The sides past which the board seems to go on, hidden or cut off.
 pub fn unfinished_sides(scan: &Scan, block: Block) -> Vec<Side> {
     let known = Colors::of(scan, block);
@@ -106,7 +91,7 @@ pub fn unfinished_sides(scan: &Scan, block: Block) -> Vec<Side> {
             || cells >= (beyond.area() / 4).max(2)
             || (share(&slivers, |&sliver| known.has(sliver)) > 0.7 && share(slivers.windows(2), differ) > 0.25)
     };
-    Side::ALL.into_iter().filter(goes_on).filter(|_| kami_1(scan, block).is_none()).collect()
+    Side::ALL.into_iter().filter(goes_on).collect()
 }
 
 /// The share of the board's outline where it cannot be counted from the page.
@@ -133,9 +118,6 @@ fn grow(scan: &Scan, mut block: Block) -> Block {
 /// Takes off what is page, frame or buttons.
 fn trim(scan: &Scan, mut block: Block) -> Block {
     while block.area() >= 4 {
-        if let Some(board) = kami_1(scan, block) {
-            return board;
-        }
         let page = page_cells(scan, block);
         let is_page = |position: Position| block.index(position).is_some_and(|index| page[index]);
         let foreign = |side: &Side| is_foreign(scan, block, *side, &is_page);

@@ -1,10 +1,10 @@
 //! Finds runs of evenly spaced straight edges. Each may be a board's rows or columns.
 
 use super::thresholds::{
-    EDGE, FULL_EDGE, MOST_LINES, MOST_MISSING, SECOND_LINES, SHORTEST_EDGE, SMALLEST_PITCH, STRONG_EDGE,
+    EDGE, FULL_EDGE, MOST_LINES, MOST_MISSING, SECOND_LINES, SHORTEST_EDGE, SMALLEST_PITCH, STANDS_OUT, STRONG_EDGE,
 };
-use crate::stats;
 use crate::work_image::{Axis, Span, WorkImage};
+use crate::{stats, work};
 
 /// The parts into which one pitch is cut, to see where lines gather in it.
 const FOLD: usize = 40;
@@ -74,8 +74,14 @@ pub fn find(image: &WorkImage) -> [Vec<LineSeries>; 2] {
     Axis::BOTH.map(|axis| all_series(&lines(&profiles[axis as usize]), image.length(axis)))
 }
 
+/// The places of the strong lines along x and along y, in order.
+pub fn places(image: &WorkImage) -> [Vec<f32>; 2] {
+    profiles(image).map(|profile| lines(&profile).iter().filter(|line| line.weight > 0.3).map(|line| line.at).collect())
+}
+
 /// For each boundary between columns of pixels, and between rows, how much straight edge lies on it.
 fn profiles(image: &WorkImage) -> [Vec<f32>; 2] {
+    work::count(2 * image.pixels.len());
     let step = |a: &[u8; 3], b: &[u8; 3]| a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]));
     let (mut by_x, mut by_y) = (vec![0.0; image.width + 1], vec![0.0; image.height + 1]);
     let mut runs = vec![Run::default(); image.width];
@@ -124,7 +130,10 @@ fn lines(profile: &[f32]) -> Vec<EdgeLine> {
             // Only what stands out from the busy ground beside it counts.
             let ground = (at.saturating_sub(4)..profile.len().min(at + 5)).map(smooth).fold(here, f32::min);
             let offset = 0.5 * (after - before) / (2.0 * here - before - after);
-            lines.push(EdgeLine { at: at as f32 + offset, weight: (here - ground).sqrt() });
+            lines.extend(
+                (here > STANDS_OUT * ground)
+                    .then(|| EdgeLine { at: at as f32 + offset, weight: (here - ground).sqrt() }),
+            );
         }
     }
     lines.sort_by(|one, other| other.weight.total_cmp(&one.weight));

@@ -5,6 +5,7 @@
 
 mod block;
 mod choose;
+mod complete;
 mod extent;
 mod lines;
 mod misfits;
@@ -14,37 +15,62 @@ mod scan;
 mod sized;
 mod spacing;
 mod thresholds;
+mod uneven;
 
 use self::choose::Proposal;
 
 use self::lines::LineSeries;
 use self::scan::Scan;
-use self::thresholds::{FINE_PITCH, SEARCH_PIXELS};
+use self::thresholds::{CELLS_PER_PIXEL, FINE_PITCH, SEARCH_PIXELS};
 use crate::candidate::Candidate;
+use crate::grid::Grid;
 use crate::hints::{Crop, Hints};
+use crate::periodic::{self, Repeats};
 use crate::picture::Picture;
 use crate::work_image::WorkImage;
 
 pub fn find(picture: &Picture, area: Crop, hints: &Hints) -> Option<Candidate> {
     let [coarse, fine] = SEARCH_PIXELS.map(|pixels| WorkImage::reduction_to(area, pixels));
-    let search = |reduction| search(picture, &WorkImage::new(picture, area, reduction), hints);
-    let first = search(coarse);
+    let image = WorkImage::new(picture, area, coarse);
+    let first = search(picture, &image, hints);
+    // Even a board whose cells are too small to see has four edges.
+    let has_lines = || lines::places(&image).iter().all(|places| places.len() >= 4);
     let is_clear = |candidate: &Candidate| candidate.doubt_count() == 0 || candidate.grid.pitch.x > 8.0 * coarse as f32;
-    if fine == coarse || first.as_ref().is_some_and(is_clear) { first } else { search(fine).or(first) }
+    if fine == coarse || first.as_ref().is_some_and(is_clear) || !has_lines() {
+        first
+    } else {
+        search(picture, &WorkImage::new(picture, area, fine), hints).or(first)
+    }
+}
+
+/// Boards that have no straight, evenly spaced edges to go by: beads, textured tiles, and cells of uneven width.
+pub fn second_opinions(picture: &Picture, image: &WorkImage, repeats: &Repeats, hints: &Hints) -> Vec<Candidate> {
+    let inside_gaps = |grid: Grid| Grid { fill: crate::point::Point::new(0.85, 0.85), ..grid };
+    let grids = periodic::squares(image, repeats).into_iter().map(inside_gaps).chain(uneven::find(image));
+    grids
+        .filter(plausible::shape)
+        .filter_map(|grid| choose::read_grid(picture, image, image.to_picture(grid), hints))
+        .map(|candidate| choose::completed(picture, image, candidate, hints))
+        .collect()
 }
 
 fn search(picture: &Picture, image: &WorkImage, hints: &Hints) -> Option<Candidate> {
-    let scan = |series: [LineSeries; 2]| Scan::new(image, spacing::align(image, series));
+    let mut allowance = (CELLS_PER_PIXEL * image.pixels.len() as f32) as usize + 50_000;
+    let mut scan = |series: [LineSeries; 2]| {
+        let spacings = spacing::align(image, series);
+        allowance = allowance.checked_sub(spacings[0].count * spacings[1].count)?;
+        Some(Scan::new(image, spacings))
+    };
     let is_fine = |series: &[LineSeries; 2]| series.iter().any(|series| series.pitch < FINE_PITCH);
     let (fine, coarse): (Vec<_>, Vec<_>) = pairs::of(&lines::find(image)).into_iter().partition(is_fine);
-    let mut scans: Vec<_> = coarse.into_iter().map(scan).collect();
+    let mut scans: Vec<_> = coarse.into_iter().filter_map(&mut scan).collect();
     let first = search_scans(picture, image, &scans, hints);
     if fine.is_empty()
         || first.as_ref().is_some_and(|candidate| candidate.flaws.is_empty() && candidate.corners() >= 30)
     {
         return first;
     }
-    scans.extend(fine.into_iter().map(scan));
+    scans.extend(fine.into_iter().filter_map(scan));
     search_scans(picture, image, &scans, hints)
 }
 

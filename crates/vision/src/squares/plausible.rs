@@ -2,13 +2,14 @@
 
 use floodq_common::limits::MAX_CELLS;
 
-use super::thresholds::{KAMI_1, LONGEST_PERIOD};
+use super::thresholds::LONGEST_PERIOD;
 use crate::candidate::Candidate;
 use crate::colors::lab;
 use crate::colors::thresholds::DISTINCT;
 use crate::flaw::Flaw;
 use crate::grid::Grid;
 use crate::hints::{Crop, Hints, Size};
+use crate::paper::KAMI_1;
 use crate::stats;
 
 /// Whether a board could have this shape. A row of buttons could not.
@@ -30,7 +31,7 @@ pub fn board(mut candidate: Candidate, area: Crop, hints: &Hints) -> Option<Cand
     if !cells(&candidate) || borders < 2 * candidate.doubtful.len() + 2 {
         return None;
     }
-    if candidate.grid.size != KAMI_1 && repeats(&candidate) {
+    if !KAMI_1.contains(&candidate.grid.size) && repeats(&candidate) {
         candidate.flaws.push(Flaw::Repeats);
     }
     let vivid = candidate.colors.iter().filter(|color| !lab::is_gray(color.shade.median)).count();
@@ -61,6 +62,10 @@ pub fn board(mut candidate: Candidate, area: Crop, hints: &Hints) -> Option<Cand
     if hints.colors.is_none() && pitch.x.min(pitch.y) < 12.0 && candidate.colors.iter().any(|color| color.spread > 3.5)
     {
         candidate.flaws.push(Flaw::Blurred);
+    }
+    // Dealt at random, two thirds or more of the neighbors differ.
+    if candidate.grid.size == KAMI_1[1] && borders < rows * cols {
+        candidate.flaws.push(Flaw::MayBeKami);
     }
     if has_solid_rectangle(&candidate) {
         candidate.flaws.push(Flaw::Covered);
@@ -118,5 +123,5 @@ fn has_solid_rectangle(candidate: &Candidate) -> bool {
         let may_be_flood = (top, left) == (0, 0) && bottom < rows && right < cols;
         count >= 4 && !may_be_flood && count * 10 >= (bottom - top) * (right - left) * 9
     };
-    candidate.grid.size != KAMI_1 && (0..candidate.colors.len()).any(is_rectangle)
+    !KAMI_1.contains(&candidate.grid.size) && (0..candidate.colors.len()).any(is_rectangle)
 }

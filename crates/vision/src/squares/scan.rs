@@ -6,7 +6,7 @@ use super::block::{Block, Position, Side};
 use super::spacing::Spacing;
 use super::thresholds::{CHANGE, GLOSSY, REACH, STRIP};
 use crate::colors::lab::{Rgb, contrast};
-use crate::grid::Grid;
+use crate::grid::{Grid, Shifts};
 use crate::point::Point;
 use crate::stats;
 use crate::work_image::{Axis, Span, WorkImage};
@@ -121,6 +121,7 @@ impl<'a> Scan<'a> {
             pitch: Point::new(x.pitch, y.pitch),
             fill: Point::new(x.fill, y.fill),
             hidden: [0.0; 2],
+            shifts: [Shifts::NONE; 2],
         })
     }
 

@@ -1,18 +1,19 @@
 //! The thresholds of the reader of squares. Contrasts are in levels of one channel, from 0 to 255.
 
-use crate::hints::Size;
-
 // The search as a whole
 
-/// The board of Kami 1, the only one of squares whose game has free rules.
-pub const KAMI_1: Size = Size::new(10, 16);
 /// The pixels that are searched at first, and again if the cells may have been too small to see.
 pub const SEARCH_PIXELS: [f32; 2] = [2.1e6, 9e6];
 /// Finer lattices are slow to scan, so they wait until no coarser one has made a clear board.
 pub const FINE_PITCH: f32 = 13.0;
 
+/// The most cells that are scanned for each pixel of the image. It bounds the work on a busy picture.
+pub const CELLS_PER_PIXEL: f32 = 0.12;
+
 // Finding evenly spaced lines
 
+/// A line has this many times the edges of the places beside them. In noise, all places are alike.
+pub const STANDS_OUT: f32 = 1.3;
 /// The least step between neighboring pixels that is an edge.
 pub const EDGE: u8 = 9;
 /// Greater steps count no more than this one.
@@ -65,6 +66,19 @@ pub const STRIP: f32 = 0.22;
 pub const SAME: f32 = 14.0;
 /// How many rows or columns a dialog might hide.
 pub const HIDDEN_LINES: isize = 8;
+
+/// A further line joins the board if this share of its cells have the board's colors. The second is for a line that
+/// mixes them as only a board does, and may be under text.
+pub const JOINING_CELLS: [f32; 2] = [0.85, 0.65];
+/// The most lines that join a board in this way.
+pub const MOST_JOINED: usize = 12;
+
+// Rows and columns of uneven width
+
+/// How much a cell may differ from the usual width, as a share of it.
+pub const UNEVEN: f32 = 0.3;
+/// With so loose a test, shorter runs of lines happen by chance.
+pub const FEWEST_UNEVEN: usize = 6;
 
 // Choosing among blocks
 

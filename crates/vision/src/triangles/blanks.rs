@@ -4,9 +4,11 @@
 
 use floodq_common::Cell;
 
-use super::thresholds::{LEAST_GRAIN, NEAR};
+use super::thresholds::{LEAST_GRAIN, NEAR, NEAR_IN_PHOTO};
+use crate::candidate::Candidate;
 use crate::colors::cell_color::CellColor;
 use crate::colors::lab::{EuclideanDistance, Lab};
+use crate::flaw::Flaw;
 use crate::grid::Grid;
 use crate::hints::Crop;
 use crate::picture::Picture;
@@ -36,7 +38,10 @@ pub struct Papers {
 
 pub fn find(picture: &Picture, area: Crop, grid: &Grid) -> Papers {
     let (start, end) = (grid.origin, grid.end());
-    let is_half = |cell: Cell| [0, grid.size.rows - 1].contains(&cell.row);
+    let is_cut = |cell: Cell| {
+        (cell.col == 0 && grid.hidden[0] > 0.3) || (cell.col + 1 == grid.size.cols && grid.hidden[1] > 0.3)
+    };
+    let is_half = |cell: Cell| [0, grid.size.rows - 1].contains(&cell.row) || is_cut(cell);
     let look = |cell: Cell| {
         let center = grid.center(cell);
         let shade = CellColor::of(&picture.pixels_at(grid.sample_points(cell))).unwrap_or_default().median;
@@ -60,6 +65,35 @@ pub fn find(picture: &Picture, area: Crop, grid: &Grid) -> Papers {
         papers.doubtful.extend((1.8..2.25).contains(&likeness).then_some(cell));
     }
     papers
+}
+
+/// Makes a color blank if it is the backdrop. In a photograph, noise passes for grain, and the backdrop for paper.
+pub fn drop_backdrop(picture: &Picture, candidate: &mut Candidate) {
+    let grid = candidate.grid;
+    let (start, end) = (grid.origin, grid.end());
+    let cells: Vec<_> = candidate.colored_cells().collect();
+    let mut looks = vec![Vec::new(); candidate.colors.len()];
+    for (cell, color) in cells {
+        let (center, shade) = (grid.center(cell), CellColor::of(&picture.pixels_at(grid.sample_points(cell))));
+        let expected = backdrop((center.x - start.x) / (end.x - start.x), (center.y - start.y) / (end.y - start.y));
+        looks[color].push((shade.unwrap_or_default().median, expected));
+    }
+    let apart = |one: Lab, other: Lab| (one.a - other.a).hypot(one.b - other.b);
+    for (color, looks) in looks.into_iter().enumerate().rev() {
+        let own = candidate.colors[color].shade.median;
+        let mean = |distance: &dyn Fn(&(Lab, Lab)) -> f32| looks.iter().map(distance).sum::<f32>() / looks.len() as f32;
+        let from_backdrop = mean(&|&(seen, expected)| apart(seen, expected));
+        if own.l < 65.0 || from_backdrop > NEAR_IN_PHOTO {
+            continue;
+        }
+        // Paper has one hue all over, and the backdrop runs through several.
+        if from_backdrop < mean(&|&(seen, _)| apart(seen, own)).max(NEAR_IN_PHOTO / 2.0) {
+            candidate.make_blank(color);
+            candidate.flaws.push(Flaw::Backdrop);
+        } else if from_backdrop < NEAR {
+            candidate.flaws.push(Flaw::MayBeObstacle(color));
+        }
+    }
 }
 
 /// The backdrop at `x` and `y`, which run from 0 to 1 over the table.

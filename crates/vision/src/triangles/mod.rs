@@ -1,14 +1,16 @@
 //! Finds and reads a Kami 2 board.
 
 mod blanks;
+mod screen;
 mod slants;
+mod slivers;
 mod swatches;
 mod thresholds;
 
 use floodq_common::{Cell, Lattice};
 
 use self::slants::{SLOPE, SlantedEdges, SlantedLines};
-use self::thresholds::{KAMI_2, OVERHANG, SEARCH_PIXELS, SEEN};
+use self::thresholds::{KAMI_2, MOST_SWATCHES, OVERHANG, SEEN};
 use crate::candidate::Candidate;
 use crate::colors::lab::contrast;
 use crate::colors::thresholds::DISTINCT;
@@ -17,8 +19,8 @@ use crate::grid::Grid;
 use crate::hints::{Crop, Hints, Size};
 use crate::picture::Picture;
 use crate::point::Point;
-use crate::stats;
 use crate::work_image::{Axis, WorkImage};
+use crate::{fit, stats};
 
 /// The side between two triangles, as the lattice has it.
 struct Side {
@@ -27,18 +29,16 @@ struct Side {
     prominence: f32,
 }
 
-pub fn find(picture: &Picture, area: Crop, hints: &Hints) -> Option<Candidate> {
+pub fn find(picture: &Picture, image: &WorkImage, hints: &Hints) -> Option<Candidate> {
     let size = Some(hints.size.unwrap_or(KAMI_2)).filter(|size| size.rows >= 3)?;
-    let image = WorkImage::new(picture, area, WorkImage::reduction_to(area, SEARCH_PIXELS));
-    let edges = SlantedEdges::new(&image);
-    let lines = edges.lines((size.rows - 1) as f32 / 2.0)?;
-    let lattice = cover(&image, lines);
+    let edges = SlantedEdges::new(image);
+    let lines = edges.lines((size.rows - 1) as f32 / 2.0, (size.cols as f32 - 2.0 * OVERHANG.x).max(1.0))?;
+    let lattice = cover(image, lines);
     let sides = sides(&edges, &lattice);
     let seen = |board: &Grid| sides.iter().filter(|side| side.prominence > SEEN && board.holds(side.middle)).count();
     let edges_weight = size.cols as f32;
-    let board = stats::best(places(&image, &lattice, size), |board| {
-        seen(board) as f32 + edges_weight * outline(&image, board)
-    })?;
+    let board =
+        stats::best(places(image, &lattice, size), |board| seen(board) as f32 + edges_weight * outline(image, board))?;
     let has_family = |rises: bool| {
         let family = || sides.iter().filter(|side| side.rises == rises && board.holds(side.middle));
         let against = stats::share(family(), |side| side.prominence < -SEEN);
@@ -48,31 +48,15 @@ pub fn find(picture: &Picture, area: Crop, hints: &Hints) -> Option<Candidate> {
         return None;
     }
 
-    let mut candidate = read(picture, area, image.to_picture(board), hints.colors, swatches::count(&image, &board))?;
-    let beyond = [("top", 0.0, -2.0), ("bottom", 0.0, 2.0), ("left", -1.0, 0.0), ("right", 1.0, 0.0)];
-    for (name, cols, rows) in beyond {
-        let moved = Grid { origin: board.at(cols, rows), ..board };
-        let strip = sides.iter().filter(|side| moved.holds(side.middle) && !board.holds(side.middle));
-        if strip.clone().count() >= size.cols && stats::share(strip, |side| side.prominence > SEEN) > 0.4 {
-            candidate.flaws.push(Flaw::GoesOn(name));
-        }
+    let board = Grid { hidden: screen::hidden_columns(image, &board), ..board };
+    let mut candidate = read(picture, image.area, image.to_picture(board), hints.colors)?;
+    let swatches = swatches::count(image, &board).filter(|_| hints.colors.is_none());
+    if swatches != Some(candidate.colors.len()) {
+        blanks::drop_backdrop(picture, &mut candidate);
     }
-    (candidate.colors.len() > 1 && candidate.doubtful.len() * 10 <= candidate.cells.len()).then_some(candidate)
-}
-
-/// Reads the cells, and checks the number of colors against the game's palette.
-fn read(
-    picture: &Picture,
-    area: Crop,
-    grid: Grid,
-    colors: Option<usize>,
-    swatches: Option<usize>,
-) -> Option<Candidate> {
-    let papers = blanks::find(picture, area, &grid);
-    let look = |colors| Candidate::of_cells(picture, grid, &papers.cells, colors);
-    let mut candidate = look(colors)?;
-    if let Some(swatches) = swatches.filter(|_| colors.is_none()) {
-        let counted = look(Some(swatches))?;
+    if let Some(swatches) = swatches {
+        let mut counted = candidate.clone();
+        counted.sort_into(picture, swatches);
         // A color that has been played away stays in the palette.
         if swatches == candidate.colors.len() || counted.separation >= DISTINCT {
             candidate = counted;
@@ -80,8 +64,35 @@ fn read(
             candidate.flaws.push(Flaw::Palette(swatches));
         }
     }
+    // Hexagons are made of such triangles too, and any part of a large board of them would pass.
+    let mut continuing = fit::continuing_sides(picture, &candidate);
+    let beyond = [("top", 0.0, -2.0), ("bottom", 0.0, 2.0), ("left", -1.0, 0.0), ("right", 1.0, 0.0)];
+    for (name, cols, rows) in beyond {
+        let moved = Grid { origin: board.at(cols, rows), ..board };
+        let strip = sides.iter().filter(|side| moved.holds(side.middle) && !board.holds(side.middle));
+        let is_folded = strip.clone().count() >= size.cols && stats::share(strip, |side| side.prominence > SEEN) > 0.4;
+        continuing.extend((is_folded && !continuing.contains(&name)).then_some(name));
+    }
+    let is_kami = continuing.len() < 2
+        && (2..=MOST_SWATCHES).contains(&candidate.colors.len())
+        && candidate.doubtful.len() * 10 <= candidate.cells.len();
+    candidate.flaws.extend(continuing.into_iter().map(Flaw::GoesOn));
+    fit::check(picture, is_kami.then_some(candidate)?)
+}
+
+/// Reads the cells of `grid` that are paper, on a screen that fills `area`.
+pub fn read(picture: &Picture, area: Crop, grid: Grid, colors: Option<usize>) -> Option<Candidate> {
+    let mut papers = blanks::find(picture, area, &grid);
+    papers.cells.retain(|&cell| !slivers::is_sliver(&grid, cell));
+    let mut candidate = Candidate::of_cells(picture, grid, &papers.cells, colors, true)?;
     candidate.doubtful.extend(papers.doubtful);
+    slivers::fill_in(picture, &mut candidate);
     Some(candidate)
+}
+
+/// Whether the game's bar of buttons and swatches lies under the board.
+pub fn has_palette(image: &WorkImage, candidate: &Candidate) -> bool {
+    swatches::count(image, &image.to_work_image(candidate.grid)).is_some()
 }
 
 /// The lattice of `lines` over the whole image, as one large board.

@@ -48,17 +48,17 @@ impl SlantedEdges {
         Self { width, height, strengths }
     }
 
-    /// The evenly spaced lines that fit best, for a board that is `sides` high.
-    pub fn lines(&self, sides: f32) -> Option<SlantedLines> {
+    /// The evenly spaced lines that fit best, for a board that is `sides` high and has `columns` in view.
+    pub fn lines(&self, sides: f32, columns: f32) -> Option<SlantedLines> {
         let lead = SLOPE * self.width as f32;
         let profiles = [0, 1].map(|family| self.profile(family, lead));
-        let largest = 1.05 * self.height as f32 / sides;
+        let largest = 1.05 * (self.height as f32 / sides).min(2.0 * SLOPE * self.width as f32 / columns);
         // One step moves the last line by less than a pixel.
         let step = 1.0 + 0.7 / profiles[0].len() as f32;
         let sizes = std::iter::successors(Some(SMALLEST_SIDE.max(largest / 4.0)), |side| Some(side * step));
         let fits = sizes
             .take_while(|&side| side <= largest)
-            .map(|side| (side, profiles.each_ref().map(|sums| best_offset(sums, side))));
+            .map(|side| (side, profiles.each_ref().map(|sums| stats::best_offset(sums, side))));
         let (side, [rising, falling]) = stats::best(fits, |(side, fits)| (fits[0].1 + fits[1].1) * side.sqrt())?;
         Some(SlantedLines { side, offsets: [rising.0, falling.0 - lead] })
     }
@@ -94,20 +94,6 @@ impl SlantedEdges {
         for (y, row) in self.strengths.chunks_exact(self.width.max(1)).enumerate() {
             row.iter().zip(&shifts).for_each(|(strength, shift)| sums[y + shift] += u32::from(strength[family]));
         }
-        let mean = |at: usize, reach: usize| {
-            let near = &sums[at.saturating_sub(reach)..sums.len().min(at + reach + 1)];
-            near.iter().sum::<u32>() as f32 / near.len() as f32
-        };
-        (0..sums.len()).map(|at| mean(at, 1) - mean(at, 6)).collect()
+        stats::above_surroundings(&sums.into_iter().map(|sum| sum as f32).collect::<Vec<_>>())
     }
-}
-
-/// The offset at which lines `side` apart gather the most of `profile`, and how much that is.
-fn best_offset(profile: &[f32], side: f32) -> (f32, f32) {
-    let mut totals = vec![0.0; side.ceil() as usize];
-    let starts = (0..).map(|line| (line as f32 * side + 0.5) as usize);
-    for start in starts.take_while(|&start| start < profile.len()) {
-        totals.iter_mut().zip(&profile[start..]).for_each(|(total, value)| *total += value);
-    }
-    stats::best(totals.into_iter().enumerate(), |total| total.1).map_or((0.0, 0.0), |(at, total)| (at as f32, total))
 }

@@ -10,7 +10,10 @@ use crate::work_image::WorkImage;
 pub fn count(image: &WorkImage, board: &Grid) -> Option<usize> {
     // Below the folded corner that marks the chosen swatch.
     let strip = [1.2, 2.0].map(|rows| board.end().y + rows * board.pitch.y);
-    let color = |col: f32| image.mean([[col - 0.05, col + 0.05].map(|col| board.at(col, 0.0).x), strip]);
+    // The bar spans the screen, which on a tall phone is narrower than the board.
+    let [left, right] = board.visible_span();
+    let x = |col: f32| left + (right - left) * col / board.size.cols as f32;
+    let color = |col: f32| image.mean([[col - 0.05, col + 0.05].map(x), strip]);
     let differ = |one: Option<Rgb>, other: Option<Rgb>| one.zip(other).map(|(one, other)| contrast(one, other) > SAME);
     let fits = |buttons: f32, count: usize| {
         let width = (board.size.cols as f32 - buttons) / count as f32;

@@ -7,12 +7,17 @@ use crate::point::Point;
 
 /// Every level of the game has this size.
 pub const KAMI_2: Size = Size::new(29, 10);
-/// Folds in the paper still show at this many pixels.
-pub const SEARCH_PIXELS: f32 = 1e6;
 /// How much of the outer columns a tall phone may crop, and of the outer rows a user.
-pub const OVERHANG: Point = Point::new(0.75, 0.4);
+pub const OVERHANG: Point = Point::new(0.92, 0.4);
+/// A line inside an outer column is the edge of the screen if it runs along this share of the board.
+pub const SCREEN_EDGE: f32 = 0.65;
+/// The least contrast between the screen and what lies around it.
+pub const BEZEL: f32 = 16.0;
 /// A side this prominent is really there.
 pub const SEEN: f32 = 0.25;
+
+/// With this share of an outer column hidden, a corner cell has less than a fifth of its half left.
+pub const SLIVER: f32 = 0.55;
 
 // Finding the slanted lines
 
@@ -27,6 +32,9 @@ pub const SMALLEST_SIDE: f32 = 14.0;
 pub const NEAR: f32 = 6.0;
 /// With less grain than this in its paper, a picture is too blurred to show any.
 pub const LEAST_GRAIN: f32 = 0.004;
+
+/// In a photograph, a color this near to the backdrop in hue and chroma may be the backdrop. Its lightness may be any.
+pub const NEAR_IN_PHOTO: f32 = 9.0;
 
 // Counting the swatches
 

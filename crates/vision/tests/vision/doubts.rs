@@ -144,3 +144,26 @@ fn a_cure_asks_only_for_what_is_not_given() {
     hints.size = Some(Size::new(3, 3));
     assert_eq!(hints.cure_for(&VisionError::NoBoard), None);
 }
+
+#[test]
+fn a_crop_and_a_size_are_read_exactly_whatever_else_fits() {
+    let shot = Style::plain(10, 12, 12, 5).draw();
+    let whole = Crop::new(shot.board.x as u32, shot.board.y as u32, 360, 360);
+    for (crop, side, fits) in
+        [(whole, 12, true), (whole, 9, false), (Crop { width: 150, height: 150, ..whole }, 5, true)]
+    {
+        let size = Size::new(side, side);
+        let reading = read_with(&shot, |hints| (hints.size, hints.crop) = (Some(size), Some(crop))).unwrap();
+        assert_eq!((reading.geometry.size(), reading.geometry.bounds()), (size, crop));
+        assert_eq!(reading.warnings.is_empty(), fits, "{side}: {:?}", reading.warnings);
+    }
+}
+
+#[test]
+fn a_size_alone_never_takes_in_the_page() {
+    let shot = Style::plain(11, 10, 10, 5).draw();
+    for side in [11, 12] {
+        let reading = read_with(&shot, |hints| hints.size = Some(Size::new(side, side)));
+        assert_eq!(reading.map(|reading| reading.geometry.bounds()), Err(VisionError::NoBoard), "{side}");
+    }
+}

@@ -1,8 +1,10 @@
 //! Draws boards in many styles, and reads them back.
 
+mod details;
 mod doubts;
 mod files;
 mod paint;
+mod shapes;
 mod styles;
 
 use std::collections::HashMap;
@@ -34,6 +36,13 @@ fn renumbered<T: Eq + Hash>(rows: impl Iterator<Item = Vec<Option<T>>>) -> Vec<V
 fn is_right(reading: &Reading, shot: &Shot) -> bool {
     let cells = |row: &String| row.chars().map(|cell| Some(cell).filter(|&cell| cell != '.')).collect();
     renumbered(reading.board.rows.iter().map(cells)) == renumbered(shot.cells.iter().cloned())
+}
+
+/// The warnings, the rows that were read, and the true rows.
+fn comparison(reading: &Reading, shot: &Shot) -> String {
+    let symbol = |cell: &Option<usize>| cell.map_or('.', |color| char::from(b'A' + color as u8));
+    let truth: Vec<String> = shot.cells.iter().map(|row| row.iter().map(symbol).collect()).collect();
+    format!("{:?}\n{}\n{}", reading.warnings, reading.board.rows.join(" "), truth.join(" "))
 }
 
 #[track_caller]

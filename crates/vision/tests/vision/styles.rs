@@ -4,7 +4,7 @@ use floodq_vision::{self as vision, Hints, Reading, VisionError};
 use crate::paint::kami::{self, Screen};
 use crate::paint::squares::{Finish, Style};
 use crate::paint::{Shot, page};
-use crate::{is_right, picture, read, read_surely};
+use crate::{comparison, is_right, picture, read, read_surely};
 
 /// The seeds of a sweep. `FLOODQ_VISION_SEEDS=1000..2000` tries others.
 fn seeds(count: u64) -> std::ops::Range<u64> {
@@ -14,10 +14,13 @@ fn seeds(count: u64) -> std::ops::Range<u64> {
 }
 
 /// No picture may be misread without a warning, and `least_right` of them must be read exactly.
-fn sweep(name: &str, count: u64, least_right: f32, attempt: impl Fn(u64) -> (Shot, Result<Reading, VisionError>)) {
+pub fn sweep(name: &str, count: u64, least_right: f32, attempt: impl Fn(u64) -> (Shot, Result<Reading, VisionError>)) {
     let (mut sure, mut unsure, mut warned, mut refused, mut silent) = (0, 0, vec![], vec![], vec![]);
     for seed in seeds(count) {
         let (shot, reading) = attempt(seed);
+        if let Some(reading) = reading.as_ref().ok().filter(|reading| !is_right(reading, &shot)) {
+            println!("{name}, seed {seed}: {}", comparison(reading, &shot));
+        }
         match reading.map(|reading| (is_right(&reading, &shot), reading.warnings.is_empty())) {
             Ok((true, true)) => sure += 1,
             Ok((true, false)) => unsure += 1,
@@ -34,7 +37,7 @@ fn sweep(name: &str, count: u64, least_right: f32, attempt: impl Fn(u64) -> (Sho
     assert!((sure + unsure) as f32 >= least_right * all && unsure as f32 <= 0.2 * all);
 }
 
-fn as_drawn(shot: Shot) -> (Shot, Result<Reading, VisionError>) {
+pub fn as_drawn(shot: Shot) -> (Shot, Result<Reading, VisionError>) {
     let reading = read(&shot.canvas);
     (shot, reading)
 }

@@ -66,6 +66,17 @@ impl Canvas {
         }
     }
 
+    /// Sets the pixels in `rect` for which `shader`, given their centers, has a color.
+    pub fn paint(&mut self, rect: Rect, shader: impl Fn(f32, f32) -> Option<Color>) {
+        for y in rect.y as u32..(rect.y + rect.height) as u32 {
+            for x in rect.x as u32..(rect.x + rect.width) as u32 {
+                if let Some(color) = shader(x as f32 + 0.5, y as f32 + 0.5) {
+                    self.0.get_pixel_mut(x, y).0 = color.map(|value| (value + 0.5) as u8);
+                }
+            }
+        }
+    }
+
     pub fn scaled(&self, scale: f32) -> Self {
         let [width, height] = [self.0.width(), self.0.height()].map(|length| (length as f32 * scale) as u32);
         Self(imageops::resize(&self.0, width, height, FilterType::CatmullRom))

@@ -1,8 +1,10 @@
 //! Draws screenshots of games that do not exist, each from a seed.
 
+pub mod camera;
 mod canvas;
 pub mod kami;
 pub mod page;
+pub mod shapes;
 pub mod squares;
 
 pub use canvas::{Canvas, Color, Rect};

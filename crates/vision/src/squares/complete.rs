@@ -1,0 +1,118 @@
+//! Corrects the outer rows and columns of a board, once its colors are known.
+//!
+//! Lines are dropped for being highlighted, flooded or under text, and a row of buttons can pass for one.
+
+use std::collections::HashSet;
+
+use floodq_common::Cell;
+
+use super::block::Side;
+use super::thresholds::{JOINING_CELLS, MOST_JOINED};
+use crate::candidate::Candidate;
+use crate::colors::lab::{self, Rgb, contrast};
+use crate::grid::{Grid, Shifts};
+use crate::hints::{Crop, Size};
+use crate::picture::Picture;
+use crate::sampler::Sampler;
+use crate::stats;
+use crate::work_image::Axis;
+
+/// The candidate's grid, with every further line of cells that has the board's colors. `None` if there is no such line.
+pub fn grid(picture: &Picture, area: Crop, candidate: &Candidate) -> Option<Grid> {
+    let colors: Vec<_> = candidate.colors.iter().map(|color| lab::to_rgb(color.shade.median)).collect();
+    let apart = colors
+        .iter()
+        .enumerate()
+        .flat_map(|(index, &one)| colors[..index].iter().map(move |&other| contrast(one, other)));
+    let tolerance = (0.5 * apart.fold(f32::MAX, f32::min)).min(40.0);
+    let sampler = Sampler::new(picture, &candidate.grid);
+    let color_of = |grid: &Grid, cell: Cell| {
+        // Out to the rim, so that a button that is smaller than a cell does not pass for one.
+        let points = grid.points_in(cell, 0.8, 8);
+        let pixels = sampler.pixels_at(points.iter().copied().filter(|&point| area.holds(point)));
+        let count = |&color: &usize| {
+            pixels.iter().filter(|pixel| shaded_contrast(pixel.map(f32::from), colors[color]) < tolerance).count()
+                as f32
+        };
+        stats::best(0..colors.len(), count).filter(|color| count(color) > 0.55 * points.len() as f32)
+    };
+    let joins = |grid: &Grid, side: Side| {
+        let seen: Vec<_> = border(grid, side).map(|cell| color_of(grid, cell)).collect();
+        let mut runs: Vec<_> = seen.iter().flatten().collect();
+        runs.dedup();
+        // A line of one color may be the page, and one that shows each color once the palette.
+        let recurs = (1..runs.len()).any(|run| runs[usize::from(run + 1 == runs.len())..run].contains(&runs[run]));
+        let carries_on = border(grid, side).zip(&seen).filter(|&(cell, &color)| {
+            let [col, row] = side.opposite().of([cell.col as isize, cell.row as isize]);
+            color.is_some() && color == color_of(grid, Cell::new(row as usize, col as usize))
+        });
+        let known = stats::share(&seen, Option::is_some);
+        (known >= JOINING_CELLS[0] || (known >= JOINING_CELLS[1] && recurs && runs.len() >= 4))
+            && runs.len() >= 2
+            && (recurs || runs.len() < colors.len() && carries_on.count() * 3 >= seen.len())
+    };
+    let mut grid = candidate.grid;
+    for _ in 0..MOST_JOINED {
+        let Some(side) = Side::ALL.into_iter().find(|&side| joins(&extended(grid, side), side)) else { break };
+        grid = extended(grid, side);
+    }
+    (grid != candidate.grid).then_some(grid)
+}
+
+/// The contrast that is left when `pixel` is made somewhat lighter or darker to match `color`, and a part of that change.
+fn shaded_contrast(pixel: Rgb, color: Rgb) -> f32 {
+    let gain = (color.iter().sum::<f32>() / pixel.iter().sum::<f32>().max(1.0)).clamp(0.85, 1.5);
+    0.75 * contrast(pixel.map(|value| value * gain), color) + 0.25 * contrast(pixel, color)
+}
+
+/// The candidate's grid without outer lines that are page and buttons. `None` if it has no such lines.
+pub fn without_page(candidate: &Candidate) -> Option<Grid> {
+    let (grid, color_of) = (candidate.grid, |cell: Cell| candidate.cells[candidate.grid.index(cell)]);
+    let trimmed = |(side, lines): (Side, usize)| {
+        let [along, across] = side.axis.arrange(grid.size.cols, grid.size.rows);
+        let [cols, rows] = side.axis.arrange(along.checked_sub(lines).filter(|&left| left >= 3)?, across);
+        let [right, down] = side.axis.arrange(if side.sign < 0 { lines } else { 0 }, 0);
+        let is_kept =
+            |cell: &Cell| (right..right + cols).contains(&cell.col) && (down..down + rows).contains(&cell.row);
+        let kept: HashSet<_> = grid.cells().filter(is_kept).map(color_of).collect();
+        let dropped = || grid.cells().filter(|cell| !is_kept(cell));
+        let is_page = stats::share(dropped(), |cell| !kept.contains(&color_of(cell))) > 0.55
+            && dropped().any(|cell| candidate.doubtful.contains(&cell));
+        is_page.then(|| Grid { origin: grid.at(right as f32, down as f32), size: Size::new(rows, cols), ..grid })
+    };
+    let is_even = grid.shifts == [Shifts::NONE; 2] && !candidate.doubtful.is_empty();
+    (1..=3).filter(|_| is_even).flat_map(|lines| Side::ALL.map(|side| (side, lines))).find_map(trimmed)
+}
+
+fn extended(grid: Grid, side: Side) -> Grid {
+    let [cols, rows] = side.axis.arrange(1, 0);
+    let origin = if side.sign < 0 { grid.at(-(cols as f32), -(rows as f32)) } else { grid.origin };
+    let mut shifts = grid.shifts;
+    shifts[side.axis as usize] =
+        if side.sign < 0 { shifts[side.axis as usize].after_one_more() } else { shifts[side.axis as usize] };
+    Grid { origin, shifts, size: Size::new(grid.size.rows + rows, grid.size.cols + cols), ..grid }
+}
+
+/// The outermost cells on one side.
+pub fn border(grid: &Grid, side: Side) -> impl Iterator<Item = Cell> + use<> {
+    let [along, across] = side.axis.arrange(grid.size.cols, grid.size.rows);
+    let line = if side.sign < 0 { 0 } else { along - 1 };
+    (0..across).map(move |index| if side.axis == Axis::X { Cell::new(index, line) } else { Cell::new(line, index) })
+}
+
+/// The sides where most of the cells run on outward with no edge. A flooded region or the page lies there.
+pub fn open_sides(picture: &Picture, candidate: &Candidate) -> Vec<&'static str> {
+    let grid = &candidate.grid;
+    let is_open = |&side: &Side| {
+        let runs_on = |cell: Cell| {
+            let [x, y] = side.axis.arrange(side.sign as f32, 0.0);
+            let at = |cells: f32| {
+                picture.pixel_at(grid.center(cell).plus(x * cells * grid.pitch.x, y * cells * grid.pitch.y))
+            };
+            let differs = |one: [u8; 3], other: [u8; 3]| contrast(one.map(f32::from), other.map(f32::from)) > 16.0;
+            at(0.0).zip(at(1.0)).is_some_and(|(own, beyond)| !differs(own, beyond))
+        };
+        stats::share(border(grid, side), runs_on) > 0.45
+    };
+    Side::ALL.into_iter().filter(is_open).map(Side::name).collect()
+}
