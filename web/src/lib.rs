@@ -5,11 +5,18 @@
 mod api;
 mod archive;
 mod jobs;
+mod links;
 mod metrics;
 mod server;
 mod settings;
+mod sources;
+mod webhook;
 
+#[doc(hidden)]
+pub use archive::source_name;
 #[doc(hidden)]
 pub use server::Server;
 #[doc(hidden)]
-pub use settings::{Access, Limits, Settings, Solvers};
+pub use settings::{Access, Durability, Limits, Settings, Solvers, Source, Watching};
+#[doc(hidden)]
+pub use webhook::Webhook;

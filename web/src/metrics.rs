@@ -12,6 +12,9 @@ pub(crate) struct Metrics {
     pub pending_jobs: IntGauge,
     pub archive_bytes: IntGauge,
     pub archive_errors: IntCounter,
+    pub resent_jobs: IntCounter,
+    pub captures: IntCounterVec,
+    pub notices: IntCounterVec,
 }
 
 impl Metrics {
@@ -26,6 +29,12 @@ impl Metrics {
             archive_bytes: monitor.register(IntGauge::new("floodq_web_archive_bytes", "The size of the archive")),
             archive_errors: monitor
                 .register(IntCounter::new("floodq_web_archive_errors_total", "Failed reads and writes of the archive")),
+            resent_jobs: monitor.register(IntCounter::new(
+                "floodq_web_resent_jobs_total",
+                "Jobs sent again because the broker lost them",
+            )),
+            captures: counters("floodq_web_captures_total", "Looks at a watched source", &["source", "result"]),
+            notices: counters("floodq_web_notices_total", "Tries to tell a webhook an answer", &["result"]),
         };
         // A series that starts at 0 shows its first rise.
         Status::ALL.iter().for_each(|status| drop(metrics.outcomes.with_label_values(&[status.name()])));

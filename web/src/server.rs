@@ -1,6 +1,6 @@
 //! Puts the parts together, and takes them down in order.
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,9 +12,11 @@ use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
 use crate::archive::Archive;
-use crate::jobs::{self, Jobs};
 use crate::metrics::Metrics;
-use crate::{Settings, api};
+use crate::settings::{Settings, Watching};
+use crate::sources::watch::Checks;
+use crate::sources::{notices, watch};
+use crate::{api, jobs};
 
 /// How long requests that are under way get to finish.
 const GRACE: Duration = Duration::from_secs(5);
@@ -31,11 +33,11 @@ pub struct Server {
 impl Server {
     /// Binds the address and opens the archive.
     pub async fn start(settings: Settings, shutdown: Shutdown) -> anyhow::Result<Self> {
-        let Settings { listen, data_dir, retention, access, limits, solvers } = settings;
+        let listen = settings.listen;
         let listener = TcpListener::bind(listen)
             .await
             .with_context(|| format!("cannot listen on {listen} (choose another address with --listen)"))?;
-        let (archive, archive_thread) = Archive::open(&data_dir)?;
+        let (archive, archive_thread) = Archive::open(&settings.data_dir, settings.durability)?;
 
         let monitor = Monitor::new("floodq-serve", Some(floodq_search::vector_path()));
         let metrics = Metrics::new(&monitor);
@@ -44,15 +46,34 @@ impl Server {
         monitor.ready_when(move || if draining.is_cancelled() { Err("shutting down".into()) } else { Ok(()) });
 
         let mut background = JoinSet::new();
-        let jobs = Jobs::start(archive, metrics.clone(), limits, solvers, &monitor, &mut background).await?;
-        background.spawn(jobs::keep_up(Arc::clone(&jobs), retention));
-        let router = api::router(api::App::new(jobs, limits, shutdown.drain.clone()), access, &monitor, metrics);
+        // A webhook must be known before the first answer comes, or that answer would count as old.
+        for hash in settings.watching.webhooks.iter().map(|webhook| webhook.hash()) {
+            archive.call(move |archive| archive.add_webhook(&hash)).await?;
+        }
+        let jobs = jobs::start(archive, metrics.clone(), &settings, &monitor, &mut background).await?;
+
+        let Watching { sources, schedule, webhooks, with_moves, public_url } = settings.watching;
+        let (checks, base) = (Checks::new(&sources), public_url.clone().unwrap_or(local_url(&listener)?));
+        for source in sources {
+            background.spawn(watch::run(Arc::clone(&jobs), source, schedule.clone(), checks.clone()));
+        }
+        for webhook in webhooks {
+            background.spawn(notices::run(Arc::clone(&jobs), webhook, base.clone(), with_moves));
+        }
+
+        let app = api::App::new(jobs, checks, public_url, shutdown.drain.clone());
+        let router = api::router(app, settings.access, &monitor, metrics);
         Ok(Self { listener, router, background, archive_thread, shutdown })
     }
 
     /// The address that it listens on.
     pub fn address(&self) -> std::io::Result<SocketAddr> {
         self.listener.local_addr()
+    }
+
+    /// The address to open on this machine.
+    pub fn local_url(&self) -> std::io::Result<String> {
+        local_url(&self.listener)
     }
 
     /// Serves until the shutdown. Jobs that are not finished by then stay pending, for the next start.
@@ -74,4 +95,12 @@ impl Server {
         drop(tokio::time::timeout(GRACE, tokio::task::spawn_blocking(|| archive_thread.join())).await);
         result
     }
+}
+
+fn local_url(listener: &TcpListener) -> std::io::Result<String> {
+    let mut address = listener.local_addr()?;
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    Ok(format!("http://{address}"))
 }

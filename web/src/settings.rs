@@ -4,7 +4,12 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use floodq_common::Job;
 use floodq_queue::Broker;
+use floodq_service::Schedule;
+use futures_util::future::BoxFuture;
+
+use crate::webhook::Webhook;
 
 /// Everything that `floodq serve` can be told.
 pub struct Settings {
@@ -14,12 +19,47 @@ pub struct Settings {
     pub data_dir: PathBuf,
     /// How long outcomes are kept, if not for good.
     pub retention: Option<Duration>,
+    /// What a commit to the archive outlives.
+    pub durability: Durability,
     /// Who may call.
     pub access: Access,
     /// What a caller may ask for.
     pub limits: Limits,
     /// Where jobs are solved.
     pub solvers: Solvers,
+    /// The sources to watch, and whom to tell.
+    pub watching: Watching,
+}
+
+/// What a commit to the archive outlives.
+#[derive(Clone, Copy, Debug)]
+pub enum Durability {
+    /// A power cut: nobody is answered before the commit is on the disk.
+    Synced,
+    /// Only the end of the process.
+    Unsynced,
+}
+
+/// The sources to watch, and whom to tell.
+pub struct Watching {
+    /// The sources that this server captures itself.
+    pub sources: Vec<Source>,
+    /// When it does so. By default it is once an hour.
+    pub schedule: Schedule,
+    /// Each is told the answers of these sources, and of a scraper's.
+    pub webhooks: Vec<Webhook>,
+    /// Whether a notice gives the moves, and not only their number.
+    pub with_moves: bool,
+    /// The server's address in links, with no slash at its end.
+    pub public_url: Option<String>,
+}
+
+/// A page or a file that shows one board at a time.
+pub struct Source {
+    /// Its name in links, as [`source_name`](crate::source_name) gives it.
+    pub name: String,
+    /// Reads the board that it shows now, or says why it cannot.
+    pub capture: Box<dyn Fn() -> BoxFuture<'static, Result<Job, String>> + Send + Sync>,
 }
 
 /// Who may call.

@@ -2,12 +2,14 @@
 
 mod args;
 mod jobs;
-mod opened;
+pub mod opened;
 #[cfg_attr(not(feature = "browser"), path = "no_pages.rs")]
 pub mod pages;
 mod progress;
 mod sources;
 
+#[cfg(feature = "serve")]
+pub use args::BoardArgs;
 pub use args::{InputArgs, one_of};
 pub use jobs::Jobs;
 pub use progress::Progress;

@@ -20,3 +20,8 @@ pub fn open(_: &str, _: &PageArgs, _: &Options) -> Result<Opened, Box<Outcome>> 
     // The address is left out, since it may hold a password.
     Err(refusal("page", crate::features::lacking("open a page", "browser")))
 }
+
+#[cfg(feature = "serve")]
+pub fn source(_: &str, _: &PageArgs, _: Options) -> Result<floodq_web::Source, String> {
+    Err(crate::features::lacking("watch a page", "browser"))
+}

@@ -19,7 +19,7 @@ pub fn open(address: &str, args: &PageArgs, options: &Options) -> Result<Opened,
 }
 
 /// What a capture of `site` gave.
-pub fn opened(site: &Site, captured: Result<Capture, Error>, options: &Options) -> Result<Opened, Box<Outcome>> {
+fn opened(site: &Site, captured: Result<Capture, Error>, options: &Options) -> Result<Opened, Box<Outcome>> {
     // This form of the address leaves out its password.
     let name = site.to_string();
     let mut options = options.clone();
@@ -38,4 +38,28 @@ pub fn opened(site: &Site, captured: Result<Capture, Error>, options: &Options) 
             None => Err(refusal(&name, &error)),
         },
     }
+}
+
+/// A page for `floodq serve` to watch, named by its profile or its host. Dropping a capture ends its browser.
+#[cfg(feature = "serve")]
+pub fn source(address: &str, args: &PageArgs, options: Options) -> Result<floodq_web::Source, String> {
+    /// Each capture has a browser of its own, and all sources are due at once.
+    static BROWSERS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(2);
+    let site = Site::parse(address).map_err(|error| error.to_string())?;
+    site.with(args).map_err(|error| error.to_string())?;
+    let host = address.split_once("://").and_then(|(_, rest)| rest.split('/').next()?.rsplit('@').next());
+    let stem = || std::path::Path::new(address).file_stem().unwrap_or_default().to_string_lossy();
+    let name = host.filter(|host| !host.is_empty()).map_or_else(stem, Into::into).into_owned();
+    let args = args.clone();
+    let capture = move || {
+        let (site, args, options) = (site.clone(), args.clone(), options.clone());
+        Box::pin(async move {
+            let turn = BROWSERS.acquire().await;
+            let captured = floodq_browser::capture(&site, &args, &options.picture_hints()).await;
+            drop(turn);
+            let boards = || opened(&site, captured, &options).map_err(|outcome| outcome.error.unwrap_or_default());
+            tokio::task::block_in_place(|| super::opened::first_job(boards()?))
+        }) as _
+    };
+    Ok(floodq_web::Source { name, capture: Box::new(capture) })
 }

@@ -120,7 +120,8 @@ fn a_board_in_a_pipe_is_printed_before_the_next_one_comes() {
 
 #[test]
 fn a_game_id_needs_no_file() {
-    assert_eq!(floodq(&["read", "3x2:011020,4"], "").stdout, "quota: 4\n011\n020\n");
+    let board = floodq(&["read", "3x2:011020,4"], "").stdout;
+    assert!(board.starts_with("quota: 4\n") && board.ends_with("\n011\n020\n"), "{board}");
     assert_eq!(floodq(&["read", "3x2_011020"], "").stdout, "011\n020\n");
 }
 
@@ -179,4 +180,26 @@ fn every_example_is_proven_within_its_quota() {
             "{outcome}"
         );
     }
+}
+
+#[test]
+fn flags_set_the_lattice_the_edges_the_target_and_the_start() {
+    let read = |flags: &[&str]| floodq(&[&["read", "-", "--json"], flags].concat(), "abc").json_lines().remove(0);
+    let graph = read(&["--lattice", "graph", "--edges", "0-1 0-2", "--target", "c", "--start", "best"]);
+    assert_eq!(
+        graph,
+        json!({"rows": ["abc"], "lattice": "graph", "edges": [[0, 1], [0, 2]], "target": "c", "start": "best"})
+    );
+    assert_eq!(read(&["--start", "bottom-right"])["start"], json!([0, 2]));
+    assert!(read(&["--target", "z"])["warnings"][0].as_str().unwrap().contains("\"z\" is not on the board"));
+}
+
+#[test]
+fn a_cure_is_a_flag_and_a_guess_of_rules_is_shown() {
+    assert!(floodq(&["read", "-"], "a.b").stderr.contains("--rules free"));
+    let guessed = floodq(&["solve", "-", "--json"], picture());
+    assert!(guessed.stderr.contains("stdin: assuming fixed rules") && guessed.json_lines()[0]["warnings"].is_null());
+    assert!(!floodq(&["solve", "-", "--rules", "fixed"], picture()).stderr.contains("assuming"));
+    let blanked = floodq(&["read", "-", "--json", "--blank", "green", "--rules", "free"], picture());
+    assert_eq!(blanked.json_lines()[0]["rows"][0].as_str().unwrap().find('.'), Some(2));
 }

@@ -54,10 +54,10 @@ fn a_start_ends_the_guess_of_a_pictures_rules() {
 
 #[test]
 fn a_doubt_has_its_cure_as_a_value_and_in_the_front_ends_words() {
-    let input = read_first("abcabcabc\n".repeat(9).as_bytes(), &options(&[])).unwrap();
-    assert!(input.job.warnings[0].ends_with("<format lines>"), "{input:?}");
-    assert!(input.doubts[0].message.ends_with(" format lines"), "{input:?}");
-    assert_eq!(json!(input.doubts[0].cures), json!([{"option": "format", "value": "lines"}]));
+    let input = read_first(b"2 3 2\n1 2 1\n2 2 1", &options(&[])).unwrap();
+    assert!(input.job.warnings[0].ends_with("<format table>"), "{input:?}");
+    assert!(input.doubts[0].message.ends_with(" format table"), "{input:?}");
+    assert_eq!(json!(input.doubts[0].cures), json!([{"option": "format", "value": "table"}]));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Measures `floodq serve` on loopback, and checks after a SIGKILL that it lost nothing.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Parser;
@@ -8,13 +8,18 @@ use floodq_common::puzzle::RandomBoards;
 use floodq_common::{Game, Outcome, Puzzle, Status};
 use floodq_tests::{Process, Program, Vhost, http};
 use serde_json::json;
+use tempfile::TempDir;
 
 const BOARDS_A_FILE: usize = 5000;
+/// The two servers take turns, so that a drift in the speed of the machine falls on both.
+const ROUNDS: usize = 3;
 
 /// Sends `floodq serve` different 10x10 boards of 5 colors with `wait`, and prints requests a second and latencies.
+///
+/// It sends them to a server that syncs its archive and to one with --no-sync, in turns, and prints the ratio.
 #[derive(Parser)]
 struct Arguments {
-    /// The boards to send
+    /// The boards to send to each server
     #[arg(long, default_value_t = 30_000)]
     requests: usize,
     /// The callers, each with one connection and one request at a time
@@ -26,47 +31,80 @@ struct Arguments {
     /// Fill the archive with this many outcomes first, and time listings
     #[arg(long, value_name = "OUTCOMES", default_value_t = 0)]
     archive: usize,
+    /// Keep the archives in this folder. A sync costs nothing where the folder is in memory, as /tmp often is
+    #[arg(long, value_name = "FOLDER", default_value = ".")]
+    disk: PathBuf,
+}
+
+/// A server with an archive of its own, and with a worker of its own if it has a broker.
+struct Subject {
+    name: &'static str,
+    flags: &'static [&'static str],
+    server: Process,
+    url: String,
+    _worker: Option<Process>,
+    vhost: Option<Vhost>,
+    folder: TempDir,
+    seconds: f64,
+}
+
+impl Subject {
+    fn new(name: &'static str, flags: &'static [&'static str], arguments: &Arguments) -> Self {
+        let folder = tempfile::tempdir_in(&arguments.disk).expect("the folder of --disk takes new folders");
+        let vhost = arguments.broker.then(Vhost::new);
+        let _worker = vhost.as_ref().map(|vhost| Process::spawn(&mut Program::Solver.on(vhost)));
+        _worker.iter().for_each(Process::wait_until_ready);
+        let (server, url) = start(folder.path(), vhost.as_ref(), flags);
+        Self { name, flags, server, url, _worker, vhost, folder, seconds: 0.0 }
+    }
 }
 
 fn main() {
-    let Arguments { requests, connections, broker, archive } = Arguments::parse();
-    let (folder, vhost) = (tempfile::tempdir().expect("a temporary folder"), broker.then(Vhost::new));
-    let _worker =
-        vhost.as_ref().map(|vhost| Process::spawn(&mut Program::Solver.on(vhost))).inspect(Process::wait_until_ready);
-    let (server, url) = start(folder.path(), vhost.as_ref());
+    let arguments = Arguments::parse();
+    let Arguments { requests, connections, archive, .. } = arguments;
+    let mut subjects = [Subject::new("synced", &[], &arguments), Subject::new("--no-sync", &["--no-sync"], &arguments)];
     println!("{:<44}{:>12}{:>10}{:>10}", "", "requests/s", "p50 ms", "p99 ms");
 
     if archive > 0 {
-        fill(&url, BOARDS_A_FILE.min(archive), "first");
-        time_listings(&url, BOARDS_A_FILE.min(archive));
-    }
-    if archive > BOARDS_A_FILE {
-        (BOARDS_A_FILE..archive)
-            .step_by(BOARDS_A_FILE)
-            .for_each(|done| fill(&url, BOARDS_A_FILE.min(archive - done), "rest"));
-        time_listings(&url, archive);
+        let first = BOARDS_A_FILE.min(archive);
+        subjects.iter().for_each(|subject| fill(&subject.url, first, "first"));
+        time_listings(&subjects[0].url, first);
+        for done in (first..archive).step_by(BOARDS_A_FILE) {
+            subjects.iter().for_each(|subject| fill(&subject.url, BOARDS_A_FILE.min(archive - done), "rest"));
+        }
+        time_listings(&subjects[0].url, archive);
     }
 
+    let health = format!("{}/healthz", subjects[0].url);
+    measure("GET /healthz, for comparison", connections, requests, |agent, _| agent.get(&health).call());
     let boards = RandomBoards::new(10, 10, 5, 1).expect("the size is allowed").take(requests);
     let jobs = Vec::from_iter(boards.map(|board| json!({"board": board, "batch": "timed"}).to_string()));
-    measure("GET /healthz, for comparison", connections, requests, |agent, _| {
-        agent.get(format!("{url}/healthz")).call()
-    });
-    let submit = format!("{url}/api/jobs?wait=60s");
-    let answers =
-        measure("POST /api/jobs?wait=60s", connections, requests, |agent, n| agent.post(&submit).send(&jobs[n]));
-    answers.iter().for_each(|answer| check(answer));
+    for jobs in jobs.chunks(requests.div_ceil(ROUNDS)) {
+        for subject in &mut subjects {
+            let (name, submit) =
+                (format!("POST /api/jobs?wait, {}", subject.name), format!("{}/api/jobs?wait=60s", subject.url));
+            let began = Instant::now();
+            let answers = measure(&name, connections, jobs.len(), |agent, n| agent.post(&submit).send(&jobs[n]));
+            subject.seconds += began.elapsed().as_secs_f64();
+            answers.iter().for_each(|answer| check(answer));
+        }
+    }
+    let [synced, unsynced] = [0, 1].map(|which| requests as f64 / subjects[which].seconds);
+    println!("synced {synced:.0} requests/s, --no-sync {unsynced:.0}: a ratio of {:.2}", synced / unsynced);
 
-    server.kill();
-    let (_server, url) = start(folder.path(), vhost.as_ref());
-    let kept = count(&url, "batch=timed&status=optimal");
-    println!("{kept} of {requests} outcomes are in the archive after SIGKILL");
-    assert_eq!(kept, requests);
+    for subject in subjects {
+        subject.server.kill();
+        let (_server, url) = start(subject.folder.path(), subject.vhost.as_ref(), subject.flags);
+        let kept = count(&url, "batch=timed&status=optimal");
+        println!("{}: {kept} of {requests} outcomes are in the archive after SIGKILL", subject.name);
+        assert_eq!(kept, requests);
+    }
 }
 
-fn start(folder: &Path, vhost: Option<&Vhost>) -> (Process, String) {
+fn start(folder: &Path, vhost: Option<&Vhost>, flags: &[&str]) -> (Process, String) {
     let mut command = vhost.map_or_else(|| Program::Cli.command(), |vhost| Program::Cli.on(vhost));
-    let server = Process::spawn(command.args(["serve", "--listen", "127.0.0.1:0", "--data-dir"]).arg(folder));
+    let server =
+        Process::spawn(command.args(["serve", "--listen", "127.0.0.1:0", "--data-dir"]).arg(folder).args(flags));
     server.wait_until_ready();
     let url = server.monitor_url();
     (server, url)
@@ -117,9 +155,10 @@ fn fill(url: &str, boards: usize, batch: &str) {
 }
 
 fn time_listings(url: &str, size: usize) {
-    for filter in ["", "batch=first", "status=failed", "until=2020-01-01"] {
+    let indexed = ["", "batch=first", "status=failed", "until=2020-01-01"].map(|filter| (filter, 200));
+    for (filter, times) in indexed.into_iter().chain([("sort=seconds", 3), ("search=nothing", 3)]) {
         let address = format!("{url}/api/jobs?{filter}");
-        measure(&format!("list among {size} {filter}"), 1, 200, |agent, _| agent.get(&address).call());
+        measure(&format!("list among {size} {filter}"), 1, times, |agent, _| agent.get(&address).call());
     }
 }
 

@@ -7,7 +7,8 @@ use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use subtle::ConstantTimeEq;
 
 use super::error::Problem;
@@ -18,16 +19,41 @@ pub(super) async fn require_token(
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    if let Some(token) = &access.token {
-        let credentials = text(request.headers(), header::AUTHORIZATION.as_str()).and_then(|text| text.split_once(' '));
-        let cause = match credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
-            Some((_, given)) if given.trim().as_bytes().ct_eq(token.as_bytes()).into() => None,
-            Some(_) => Some("the token is wrong"),
-            None => Some("this server needs its token: send the header \"Authorization: Bearer TOKEN\""),
-        };
-        cause.map_or(Ok(()), |cause| Err(Problem::new(StatusCode::UNAUTHORIZED, cause)))?;
-    }
+    let given = credentials(request.headers(), "bearer").map(|token| token.as_bytes().to_vec());
+    check_token(&access, given, "send the header \"Authorization: Bearer TOKEN\"")?;
     Ok(next.run(request).await)
+}
+
+/// Also takes the token as the password of any user name, which is all that feed readers can send.
+pub(super) async fn require_token_or_password(
+    State(access): State<Arc<Access>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let password = || {
+        let pair = BASE64_STANDARD.decode(credentials(request.headers(), "basic")?).ok()?;
+        Some(pair.splitn(2, |&byte| byte == b':').nth(1)?.to_vec())
+    };
+    let given = credentials(request.headers(), "bearer").map(|token| token.as_bytes().to_vec()).or_else(password);
+    match check_token(&access, given, "give it as the password, with any user name") {
+        Ok(()) => next.run(request).await,
+        Err(problem) => ([(header::WWW_AUTHENTICATE, "Basic realm=\"floodq\"")], problem).into_response(),
+    }
+}
+
+fn credentials<'a>(headers: &'a HeaderMap, scheme: &str) -> Option<&'a str> {
+    let (given_scheme, credentials) = text(headers, header::AUTHORIZATION.as_str())?.split_once(' ')?;
+    given_scheme.eq_ignore_ascii_case(scheme).then(|| credentials.trim())
+}
+
+fn check_token(access: &Access, given: Option<Vec<u8>>, advice: &str) -> Result<(), Problem> {
+    let cause = match (&access.token, given) {
+        (None, _) => return Ok(()),
+        (Some(token), Some(given)) if given.ct_eq(token.as_bytes()).into() => return Ok(()),
+        (_, Some(_)) => "the token is wrong".into(),
+        (_, None) => format!("this server needs its token: {advice}"),
+    };
+    Err(Problem::new(StatusCode::UNAUTHORIZED, cause))
 }
 
 pub(super) async fn refuse_other_sites(

@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::error::Problem;
 use crate::jobs::Jobs;
 use crate::settings::Limits;
+use crate::sources::watch::Checks;
 
 /// Requests that may wait for their turn at heavy work. Each holds its body.
 const MOST_WAITING: usize = 128;
@@ -21,13 +22,23 @@ pub(crate) struct App {
     pub(super) readers: WorkLimit,
     /// Searches for hints.
     pub(super) advisers: WorkLimit,
+    pub(super) checks: Checks,
+    pub(super) public_url: Option<String>,
     pub(super) draining: CancellationToken,
 }
 
 impl App {
-    pub fn new(jobs: Arc<Jobs>, limits: Limits, draining: CancellationToken) -> Self {
+    pub fn new(jobs: Arc<Jobs>, checks: Checks, public_url: Option<String>, draining: CancellationToken) -> Self {
+        let limits = jobs.limits;
         let [readers, advisers] = [(); 2].map(|()| WorkLimit::new(limits.threads));
-        Self { jobs, limits, readers, advisers, draining }
+        Self { jobs, limits, readers, advisers, checks, public_url, draining }
+    }
+
+    /// A misspelled name must not look like a batch that needs nothing.
+    pub(super) async fn require_batch(&self, name: &str) -> Result<(), Problem> {
+        let missing = Problem::new(StatusCode::NOT_FOUND, format!("there is no batch called {name:?}"));
+        let name = name.to_owned();
+        self.jobs.read(move |archive| archive.has_batch(&name)).await?.then_some(()).ok_or(missing)
     }
 }
 

@@ -41,6 +41,11 @@ impl Problem {
         Self::malformed(format!("a parameter is wrong: {cause}"))
     }
 
+    pub fn no_such_job(id: &str, batch: Option<&str>) -> Self {
+        let place = batch.map(|batch| format!(" in the batch {batch:?}")).unwrap_or_default();
+        Self::new(StatusCode::NOT_FOUND, format!("there is no job with the id {id:?}{place}"))
+    }
+
     pub fn too_large(cause: impl ToString) -> Self {
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, cause)
     }

@@ -2,7 +2,10 @@
 
 mod access;
 mod app;
+mod batches;
 mod error;
+mod export;
+mod filter;
 mod hint;
 mod jobs;
 mod list;
@@ -11,8 +14,13 @@ mod page;
 mod query;
 mod read;
 mod read_options;
+mod retry;
+mod search_options;
+mod sources;
+mod submit;
 mod unknown;
 mod upload;
+mod wait;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -34,13 +42,19 @@ const CONTENT_POLICY: &str = "default-src 'self'; base-uri 'none'; form-action '
 pub(crate) fn router(app: App, access: Access, monitor: &Monitor, metrics: Metrics) -> Router {
     let access = Arc::new(access);
     let mut api = openapi::Api::default();
+    submit::describe(&mut api);
     jobs::describe(&mut api);
+    retry::describe(&mut api);
     list::describe(&mut api);
+    batches::describe(&mut api);
+    export::describe(&mut api);
+    sources::describe(&mut api);
     read::describe(&mut api);
     hint::describe(&mut api);
     let (routes, document) = api.finish(access.token.is_some());
     routes
         .route_layer(from_fn_with_state(Arc::clone(&access), access::require_token))
+        .merge(sources::links_and_feeds(Arc::clone(&access)))
         .with_state(app)
         .merge(document)
         .merge(page::router())

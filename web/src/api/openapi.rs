@@ -162,6 +162,13 @@ impl Operation<'_> {
         self.answers_with(status, meaning, &schema)
     }
 
+    pub fn answers_text(self, status: u16, meaning: &str, media_types: &[&str]) -> Self {
+        let content = media_types.iter().map(|&kind| (kind, json!({"schema": {"type": "string"}})));
+        self.object["responses"][status.to_string()] =
+            json!({"description": meaning, "content": Value::from_iter(content)});
+        self
+    }
+
     pub fn refuses(self, status: u16, meaning: &str) -> Self {
         self.answers::<Problem>(status, meaning)
     }

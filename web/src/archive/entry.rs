@@ -1,4 +1,4 @@
-//! What the archive holds for one id.
+//! What the archive holds for one job.
 
 use std::sync::Arc;
 
@@ -6,22 +6,54 @@ use floodq_common::{Algorithm, Board, Job, Outcome, Rules};
 use rusqlite::Row;
 use rusqlite::types::Type;
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 
 /// The status of a job that has no outcome yet.
 pub(crate) const PENDING: &str = "pending";
 
+/// Names a job's row. An id is not enough, since one job may be in several batches.
+///
+/// It is when the job was received, in microseconds since 1970.
+pub(crate) type Key = i64;
+
+/// An entry, and its place in the archive.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Stored {
+    pub key: Key,
+    pub entry: Entry,
+}
+
 /// A job until it has an outcome, and then the outcome.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Entry {
-    Pending(Arc<Job>),
+    Pending(Pending),
     Finished(Arc<Outcome>),
 }
 
-/// A job that has no outcome yet.
+/// A job that waits for a search, or for the end of one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Pending {
+    pub job: Arc<Job>,
+    /// The solution of an earlier search, if this is a retry.
+    pub best: Option<Arc<Outcome>>,
+    /// It is never stored: whoever shows the job asks its search.
+    pub progress: Option<Bounds>,
+}
+
+/// What a search knows so far.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+pub(crate) struct Bounds {
+    /// The moves of the best solution found.
+    pub length: usize,
+    /// No solution is shorter than this.
+    pub lower_bound: usize,
+}
+
+/// A job that has no outcome yet, or is being tried again.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Pending")]
-pub(crate) struct Waiting<'a> {
+pub(crate) struct PendingJson<'a> {
     /// The job's id.
     id: &'a str,
     #[schemars(extend("const" = PENDING))]
@@ -35,21 +67,30 @@ pub(crate) struct Waiting<'a> {
     /// The job's place in its batch.
     #[serde(skip_serializing_if = "Option::is_none")]
     index: Option<u64>,
+    /// Doubts about how the board was read.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    warnings: &'a [String],
+    /// During a retry, the solution that the job already has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best: Option<&'a Outcome>,
+    /// The bounds at this moment, if the server itself is searching.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    progress: Option<Bounds>,
 }
 
 /// A job's outcome, or the job itself while it has none.
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(rename = "OutcomeOrPending")]
-enum Shown<'a> {
+enum EntryJson<'a> {
     Finished(&'a Outcome),
-    Pending(Waiting<'a>),
+    Pending(PendingJson<'a>),
 }
 
 impl Entry {
     pub fn id(&self) -> &str {
         match self {
-            Self::Pending(job) => job.id.as_deref().unwrap_or_default(),
+            Self::Pending(Pending { job, .. }) => job.id.as_deref().unwrap_or_default(),
             Self::Finished(outcome) => &outcome.id,
         }
     }
@@ -60,8 +101,23 @@ impl Entry {
 
     pub fn batch(&self) -> Option<&str> {
         match self {
-            Self::Pending(job) => job.batch.as_deref(),
+            Self::Pending(Pending { job, .. }) => job.batch.as_deref(),
             Self::Finished(outcome) => outcome.batch.as_deref(),
+        }
+    }
+
+    pub fn board(&self) -> Option<&Board> {
+        match self {
+            Self::Pending(Pending { job, .. }) => Some(&job.board),
+            Self::Finished(outcome) => outcome.board.as_ref(),
+        }
+    }
+
+    /// The outcome, or during a retry the solution that the job already has.
+    pub fn outcome(&self) -> Option<&Arc<Outcome>> {
+        match self {
+            Self::Pending(pending) => pending.best.as_ref(),
+            Self::Finished(outcome) => Some(outcome),
         }
     }
 
@@ -75,38 +131,45 @@ impl Entry {
     /// Equal for two entries that pose the same puzzle, whether or not they spell out the defaults. It is stored, so
     /// the way it is worked out must not change.
     pub(super) fn board_hash(&self) -> Option<String> {
-        let board = match self {
-            Self::Pending(job) => &job.board,
-            Self::Finished(outcome) => outcome.board.as_ref()?,
+        let board = self.board()?;
+        let (rules, lattice) = (board.rules_or_default(), board.lattice_or_default());
+        let is_best = board.best_start || matches!(self, Self::Finished(outcome) if outcome.best_start);
+        let start = match board.start.filter(|_| rules == Rules::Fixed) {
+            _ if is_best && rules == Rules::Fixed => "best".into(),
+            start => start.unwrap_or_default().to_string(),
         };
-        let (rules, lattice) = (board.rules_or_default(), board.lattice.unwrap_or_default());
-        let start = board.start.filter(|_| rules == Rules::Fixed).unwrap_or_default();
         let quota = board.quota.map(|quota| quota.to_string()).unwrap_or_default();
-        Some(Job::id_of_body(format!("{rules} {lattice} {start} {quota}\n{}", board.rows.join("\n")).as_bytes()))
+        let mut text = format!("{rules} {lattice} {start} {quota}\n{}", board.rows.join("\n"));
+        text.extend(board.target.map(|target| format!("\ntarget: {target}")));
+        text.extend(board.edges.iter().map(|[one, other]| format!("\nedge: {one}-{other}")));
+        Some(Job::id_of_body(text.as_bytes()))
     }
+}
 
-    pub(super) fn message(&self) -> rusqlite::Result<String> {
-        let message = match self {
-            Self::Pending(job) => serde_json::to_string(&**job),
-            Self::Finished(outcome) => serde_json::to_string(&**outcome),
-        };
-        message.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
-    }
+impl Stored {
+    /// What [`Self::from_row`] needs at the start of a row.
+    pub(super) const COLUMNS: &str = "received, status, message, best";
 
-    /// Decodes a row that begins with the columns `status` and `message`.
     pub(super) fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
-        let message = row.get_ref(1)?.as_str()?;
-        let entry = match row.get_ref(0)?.as_str()? {
-            PENDING => serde_json::from_str::<Job>(message).map(Self::from),
-            _ => serde_json::from_str::<Outcome>(message).map(Self::from),
+        let entry = match row.get_ref(1)?.as_str()? {
+            PENDING => {
+                let best = row.get_ref(3)?.as_str_or_null()?.map(|_| decode(row, 3)).transpose()?;
+                Entry::Pending(Pending { job: decode(row, 2)?, best, progress: None })
+            }
+            _ => Entry::Finished(decode(row, 2)?),
         };
-        entry.map_err(|error| rusqlite::Error::FromSqlConversionFailure(1, Type::Text, error.into()))
+        Ok(Self { key: row.get(0)?, entry })
     }
+}
+
+fn decode<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<Arc<T>> {
+    let decoded = serde_json::from_str(row.get_ref(column)?.as_str()?);
+    decoded.map(Arc::new).map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
 }
 
 impl From<Job> for Entry {
     fn from(job: Job) -> Self {
-        Self::Pending(Arc::new(job))
+        Self::Pending(Pending { job: Arc::new(job), best: None, progress: None })
     }
 }
 
@@ -118,27 +181,30 @@ impl From<Outcome> for Entry {
 
 impl Serialize for Entry {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let shown = match self {
-            Self::Finished(outcome) => Shown::Finished(outcome),
-            Self::Pending(job) => Shown::Pending(Waiting {
+        let json = match self {
+            Self::Finished(outcome) => EntryJson::Finished(outcome),
+            Self::Pending(Pending { job, best, progress }) => EntryJson::Pending(PendingJson {
                 id: self.id(),
                 status: PENDING,
                 board: &job.board,
                 algorithm: job.algorithm,
                 batch: self.batch(),
                 index: job.index,
+                warnings: &job.warnings,
+                best: best.as_deref(),
+                progress: *progress,
             }),
         };
-        shown.serialize(serializer)
+        json.serialize(serializer)
     }
 }
 
 impl JsonSchema for Entry {
     fn schema_name() -> std::borrow::Cow<'static, str> {
-        Shown::schema_name()
+        EntryJson::schema_name()
     }
 
     fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        Shown::json_schema(generator)
+        EntryJson::json_schema(generator)
     }
 }

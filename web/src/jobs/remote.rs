@@ -1,19 +1,27 @@
-//! Solving by the workers: jobs go out to RabbitMQ, and everything on its results stream comes in.
+//! Solving by the workers: jobs go out to RabbitMQ, and every outcome on its results logs comes in.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use floodq_common::Outcome;
-use floodq_queue::{Broker, Position, Publisher, StreamReader};
+use floodq_queue::{Broker, ConnectionState, OutcomeLog, Publisher, QueueWatch};
 use floodq_service::Monitor;
 use futures_util::{FutureExt, StreamExt};
+use jiff::Timestamp;
+use tokio::sync::watch;
 use tokio::task::JoinSet;
 
-use super::{Jobs, lane};
-use crate::archive::{ArchiveError, Ledger};
+use super::backlog::lane;
+use super::service::Jobs;
+use crate::archive::{ArchiveError, Entry, Recorded, Transaction};
 
 /// Jobs that may await their confirms at once.
 const IN_FLIGHT: usize = 64;
-const OUTCOMES_A_COMMIT: usize = 256;
+/// A commit takes messages until it has this many outcomes. More would make the requests behind it wait.
+const OUTCOMES_A_COMMIT: usize = 1000;
+/// While outcomes of our jobs keep coming, the rest may only be further back in the log.
+const QUIET_BEFORE_RESEND: Duration = Duration::from_secs(3);
+const LOSS_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) async fn start(
     jobs: &Arc<Jobs>,
@@ -22,51 +30,95 @@ pub(super) async fn start(
     monitor: &Monitor,
     background: &mut JoinSet<()>,
 ) -> Result<(), ArchiveError> {
-    // An offset means nothing on another broker. Reading one afresh is harmless, as each job keeps its best outcome.
-    let address = broker.to_string();
-    let key = address.clone();
-    let offset = jobs.archive.call(move |ledger| ledger.stream_offset(&key)).await?;
-    let results = StreamReader::outcomes(broker, offset.map_or(Position::First, Position::At));
-    for link in [publisher.link(), results.link()] {
+    // A cursor means nothing on another broker. Reading one afresh is harmless, as each job keeps its best outcome.
+    let (address, key) = (broker.to_string(), broker.to_string());
+    let cursor = jobs.archive.call(move |archive| archive.stream_cursor(&key)).await?;
+    let log = OutcomeLog::start(broker, cursor.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default());
+    let connections = log.links();
+    for connection in connections.iter().cloned().chain([publisher.link()]) {
         monitor.ready_when(move || {
-            Some(link.borrow()).filter(|link| !link.is_up()).map_or(Ok(()), |link| Err(link.to_string()))
+            Some(connection.borrow()).filter(|state| !state.is_up()).map_or(Ok(()), |state| Err(state.to_string()))
         });
     }
     monitor.register(Ok(broker.reconnects()));
-    background.spawn(send(Arc::clone(jobs), publisher));
-    background.spawn(archive(Arc::clone(jobs), results, address));
+    let (queues, last_answer) = (QueueWatch::start(broker), watch::Sender::new(Instant::now()));
+    background.spawn(send(Arc::clone(jobs), publisher, queues.clone()));
+    background.spawn(resend_lost(Arc::clone(jobs), queues, connections, last_answer.clone()));
+    background.spawn(archive(Arc::clone(jobs), log, address, last_answer));
     Ok(())
 }
 
-async fn send(jobs: Arc<Jobs>, publisher: Publisher) {
-    let (jobs, publisher) = (&jobs, &publisher);
-    let ids = futures_util::stream::unfold((), |()| async move { Some((jobs.line.pop().await?, ())) });
-    ids.for_each_concurrent(IN_FLIGHT, |id| async move {
-        let Some(job) = jobs.still_pending(&id).await else { return };
-        match publisher.send_job(&job, lane(job.batch.is_some())).await {
-            Ok(()) => jobs.persist(move |ledger| ledger.mark_sent(&id), |_, ()| ()).await,
-            Err(error) => jobs.finish(Outcome::failed(job, error)).await,
+async fn send(jobs: Arc<Jobs>, publisher: Publisher, queues: QueueWatch) {
+    let (jobs, publisher, queues) = (&jobs, &publisher, &queues);
+    let backlog = futures_util::stream::unfold((), |()| async move { Some((jobs.backlog.pop().await?, ())) });
+    let send_one = |(key, lane)| async move {
+        // It may have been cancelled or answered since it entered the backlog.
+        let entry = jobs.persist(move |archive| archive.get(key), |_, stored| Some(stored?.entry)).await;
+        let Some(Entry::Pending(pending)) = entry else { return };
+        let has_only_old_workers = queues.depths().is_some_and(|depths| depths.workers > 0 && depths.new_workers == 0);
+        if has_only_old_workers && !pending.job.board.first_release_can_solve() {
+            let cause = "only workers of the first release are listening, and this board must wait for a newer one";
+            tracing::warn!(job_id = pending.job.id, "{cause}");
         }
-    })
-    .await;
+        match publisher.send_job(&pending.job, lane).await {
+            Ok(()) => jobs.persist(move |archive| archive.mark_sent(key), |_, ()| ()).await,
+            Err(error) => jobs.finish(Outcome::failed(Arc::unwrap_or_clone(pending.job), error)).await,
+        }
+    };
+    backlog.for_each_concurrent(IN_FLIGHT, send_one).await;
 }
 
-/// The offset is committed with the outcomes before it, so a restart neither skips nor repeats one.
-async fn archive(jobs: Arc<Jobs>, mut results: StreamReader, broker: String) {
+/// The cursor is committed with the outcomes before it, so a restart neither skips nor repeats one.
+async fn archive(jobs: Arc<Jobs>, mut log: OutcomeLog, broker: String, last_answer: watch::Sender<Instant>) {
     loop {
-        let (mut offset, first) = results.next_outcome().await;
-        let mut outcomes = vec![first];
+        let mut outcomes = log.next().await.outcomes();
         while outcomes.len() < OUTCOMES_A_COMMIT
-            && let Some((later, outcome)) = results.next_outcome().now_or_never()
+            && let Some(message) = log.next().now_or_never()
         {
-            offset = later;
-            outcomes.push(outcome);
+            outcomes.extend(message.outcomes());
         }
-        let broker = broker.clone();
-        let record = move |ledger: Ledger<'_>| {
-            ledger.set_stream_offset(&broker, offset + 1)?;
-            outcomes.into_iter().filter_map(|outcome| ledger.record(outcome).transpose()).collect()
+        let (broker, cursor) = (broker.clone(), log.cursor());
+        let record = move |archive: Transaction<'_>| {
+            archive.set_stream_cursor(&broker, &cursor)?;
+            let kept = outcomes.into_iter().filter_map(|outcome| archive.record(outcome).transpose());
+            let kept: Vec<Recorded> = kept.collect::<Result<_, _>>()?;
+            // A job that came over HTTP is in the archive before its outcome, so no caller can pose as a source.
+            kept.iter().filter(|kept| kept.is_new).try_for_each(|new| archive.add_scraped(new.key, &new.outcome))?;
+            Ok(kept)
         };
-        jobs.persist(record, |jobs, kept: Vec<_>| kept.iter().for_each(|outcome| jobs.announce(outcome))).await;
+        let announce = |jobs: &Jobs, kept: Vec<Recorded>| {
+            kept.iter().for_each(|kept| jobs.announce(kept.key, &kept.outcome));
+            kept.iter().any(|kept| kept.was_pending)
+        };
+        if jobs.persist(record, announce).await {
+            last_answer.send_replace(Instant::now());
+        }
+    }
+}
+
+/// Sends jobs again that the broker no longer has, as after a queue is purged or deleted.
+async fn resend_lost(
+    jobs: Arc<Jobs>,
+    queues: QueueWatch,
+    connections: Vec<watch::Receiver<ConnectionState>>,
+    last_answer: watch::Sender<Instant>,
+) {
+    loop {
+        tokio::time::sleep(LOSS_CHECK_INTERVAL).await;
+        if !connections.iter().all(|connection| connection.borrow().is_up()) {
+            last_answer.send_replace(Instant::now());
+        }
+        let is_quiet = last_answer.borrow().elapsed() >= QUIET_BEFORE_RESEND;
+        let lost_before = queues.lost_before(Some(jobs.limits.time)).filter(|_| is_quiet);
+        let Some(time) = lost_before.and_then(|time| Timestamp::try_from(time).ok()) else { continue };
+        let lost = jobs.persist(move |archive| archive.take_sent_before(time), |_, lost| lost).await;
+        if !lost.is_empty() {
+            tracing::warn!(
+                jobs = lost.len(),
+                "the broker no longer has these jobs, as if a queue had been purged or deleted: sending them again"
+            );
+            jobs.metrics.resent_jobs.inc_by(lost.len() as u64);
+            lost.iter().for_each(|job| jobs.backlog.push(job.key, lane(job.in_batch)));
+        }
     }
 }

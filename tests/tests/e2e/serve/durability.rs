@@ -98,3 +98,40 @@ fn sigterm_answers_those_who_wait_and_leaves_their_jobs_pending() {
     });
     assert_eq!(Server::start_in(server.folder, &[]).listed("status=pending"), ["hard"]);
 }
+
+#[test]
+fn a_results_stream_that_was_replaced_is_read_from_its_start() {
+    let vhost = Vhost::new();
+    let arguments = ["--amqp-url", &vhost.url()];
+    let solve_elsewhere = |ids: std::ops::Range<u64>| {
+        let (_worker, jobs) = (worker(&vhost), String::from_iter(ids.map(|id| job(&id.to_string(), id) + "\n")));
+        Process::spawn_with_input(Program::Cli.on(&vhost).args(["submit", "--wait", "--json", "-"]), jobs).outcomes()
+    };
+    solve_elsewhere(0..2);
+    let server = Server::start(&arguments);
+    wait_until("the first outcomes to be archived", || server.listed("").len() == 2);
+    let folder = server.kill();
+
+    assert_eq!(vhost.api("DELETE", &format!("queues/{}/floodq.results.log", vhost.name()), None).status, 204);
+    solve_elsewhere(2..7);
+    let server = Server::start_in(folder, &arguments);
+    wait_until("every outcome of the new stream to be archived", || server.listed("").len() == 7);
+}
+
+#[test]
+fn jobs_are_sent_again_after_their_queue_is_deleted() {
+    let vhost = Vhost::new();
+    let server = Server::start(&["--amqp-url", &vhost.url()]);
+    answer(&server.post("/api/jobs", job("lost", 1)), 202);
+    let queue = format!("queues/{}/floodq.jobs.interactive", vhost.name());
+    let peek = json!({"count": 1, "ackmode": "ack_requeue_true", "encoding": "auto"});
+    wait_until("the job to be queued", || {
+        vhost.api("POST", &format!("{queue}/get"), Some(&peek)).body.contains("lost")
+    });
+    assert_eq!(vhost.api("DELETE", &queue, None).status, 204);
+
+    server.process.wait_for_log("sending them again");
+    let _worker = worker(&vhost);
+    assert_all_solved(&server, &["lost".into()]);
+    assert_eq!(server.process.metrics().sum("floodq_web_resent_jobs_total", &[]), 1.0);
+}

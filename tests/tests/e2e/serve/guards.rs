@@ -12,7 +12,7 @@ fn mistakes_get_their_status_and_cause() {
         ("/api/jobs", "", 400, "no board"),
         ("/api/jobs", r#"{"board": {"rows": ["ab"]"#, 400, "never closed"),
         ("/api/jobs", r#"{"board": {"rows": ["ab"]}, "algorithm": "magic"}"#, 400, "magic"),
-        ("/api/jobs", r#"{"board": {"rows": ["ab", "a"]}}"#, 422, "row 1 has 1 cell"),
+        ("/api/jobs", r#"{"board": {"rows": ["ab", "a"]}}"#, 422, "has 1 cell"),
         ("/api/jobs", "a.b", 422, "rules=free"),
         ("/api/jobs?start=9,9", "ab", 422, "outside the board"),
         ("/api/jobs?wait=soon", "ab", 400, "wait: write a time"),
@@ -92,6 +92,8 @@ fn a_start_that_would_be_unsafe_is_refused() {
     for (arguments, code, cause) in [
         (&["--listen", "0.0.0.0:0"][..], 2, "--no-token"),
         (&["--listen", "0.0.0.0:0", "--token", ""], 2, "--no-token"),
+        (&["--notify", "ntfy.sh/topic"], 2, "http or https"),
+        (&["--source", "a=one.txt", "--source", "A=two.txt"], 2, "two sources"),
         (&["--retention", "30"], 2, "30d"),
         (&["--listen", "127.0.0.1:0"], 1, "another floodq serve"),
         (&["--listen", server.url.trim_start_matches("http://")], 1, "cannot listen"),

@@ -1,11 +1,14 @@
 //! `floodq serve`, as its callers and its page's visitors meet it.
 
 mod api;
+mod batches;
+mod boards;
 mod browser;
 mod durability;
 mod guards;
 mod page;
 mod pictures;
+mod sources;
 
 use std::process::Command;
 

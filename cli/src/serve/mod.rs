@@ -1,5 +1,7 @@
 //! `floodq serve`: the HTTP API and the page.
 
+mod watch;
+
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -10,10 +12,12 @@ use anyhow::Context;
 use bytesize::ByteSize;
 use clap::error::ErrorKind;
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
+use floodq_common::Printable;
 use floodq_queue::BrokerArgs;
 use floodq_service::{LogArgs, Shutdown};
-use floodq_web::{Access, Limits, Server, Settings, Solvers};
+use floodq_web::{Access, Durability, Limits, Server, Settings, Solvers};
 
+use self::watch::WatchArgs;
 use crate::output::{parse_duration, parse_size, write_out};
 
 #[derive(clap::Subcommand)]
@@ -21,7 +25,8 @@ pub enum Command {
     /// Serve the HTTP API and a page to solve and play boards on
     ///
     /// It needs nothing else: it solves on its own threads and keeps every result in SQLite. With --amqp-url it sends
-    /// jobs to the workers instead, and archives everything that they solve.
+    /// jobs to the workers instead, and archives everything that they solve. With --source it captures a page or a file
+    /// on a schedule, once an hour by default. The options for boards, pictures and pages apply to those sources.
     Serve(Box<Serve>),
 }
 
@@ -38,6 +43,9 @@ pub struct Serve {
     /// Delete outcomes once they are this old, such as 30d [default: keep them]
     #[arg(long, env = "FLOODQ_RETENTION", value_name = "TIME", value_parser = parse_retention)]
     retention: Option<Duration>,
+    /// Answer before the archive is synced to disk. It is faster, and a power cut can lose the latest jobs
+    #[arg(long, env = "FLOODQ_NO_SYNC", value_parser = clap::builder::FalseyValueParser::new())]
+    no_sync: bool,
 
     /// The token that callers must send
     #[arg(long, help_heading = "Access", env = "FLOODQ_TOKEN", hide_env_values = true)]
@@ -72,6 +80,8 @@ pub struct Serve {
     broker: Option<BrokerArgs>,
     #[command(flatten)]
     log: LogArgs,
+    #[command(flatten)]
+    watch: WatchArgs,
 }
 
 impl Command {
@@ -92,16 +102,16 @@ async fn serve(settings: Settings) -> anyhow::Result<()> {
         Solvers::Local => format!("{} local threads", settings.limits.threads),
         Solvers::Workers(broker) => format!("the workers at {broker}"),
     };
+    let sources: Vec<String> = settings.watching.sources.iter().map(|source| source.name.clone()).collect();
     let server = Server::start(settings, Shutdown::on_signals()?).await?;
-    let address = server.address()?;
-    let mut local = address;
-    if address.ip().is_unspecified() {
-        local.set_ip(Ipv4Addr::LOCALHOST.into());
+    let (address, local) = (server.address()?, server.local_url()?);
+    for name in sources {
+        tracing::info!(source = name, link = %format_args!("{local}/sources/{name}"), "watching a source");
     }
     tracing::info!(%address, data_dir, solvers, "listening");
-    tracing::info!(url = %format_args!("http://{local}/metrics"), "serving metrics");
+    tracing::info!(url = %format_args!("{local}/metrics"), "serving metrics");
     // A server is no less use because nobody reads its output.
-    drop(write_out(format!("http://{local}/\n")));
+    drop(write_out(format!("{local}/\n")));
     server.run().await
 }
 
@@ -123,6 +133,8 @@ impl Serve {
             listen: self.listen,
             data_dir: self.data_dir.or_else(default_data_dir).context("there is no home folder: give --data-dir")?,
             retention: self.retention,
+            durability: if self.no_sync { Durability::Unsynced } else { Durability::Synced },
+            watching: self.watch.watching().map_err(|cause| usage(&cause))?,
             access: Access { token, hosts: self.allow_host.into_iter().filter(|host| !host.is_empty()).collect() },
             limits: Limits {
                 body: self.max_body.0.try_into().unwrap_or(usize::MAX),
@@ -140,7 +152,7 @@ impl Serve {
 }
 
 fn usage(cause: &str) -> anyhow::Error {
-    clap::Error::raw(ErrorKind::ValueValidation, format!("{cause}\n")).into()
+    clap::Error::raw(ErrorKind::ValueValidation, format!("{}\n", Printable(cause))).into()
 }
 
 /// `XDG_DATA_HOME` counts on every system, where etcetera would heed it only on Linux and its like.

@@ -1,0 +1,141 @@
+//! Watched sources: their links, their feed, and the notices that a receiver on loopback gets.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use axum::Router;
+use axum::http::{StatusCode, Uri};
+use floodq_tests::{FileServer, chromium, repository, wait_for, wait_until};
+
+use super::*;
+
+/// Takes notices at any path, and answers 503 while it is down.
+struct Receiver {
+    server: FileServer,
+    is_down: Arc<AtomicBool>,
+    taken: Arc<Mutex<Vec<(String, String)>>>,
+}
+
+impl Receiver {
+    fn new() -> Self {
+        let (is_down, taken) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
+        let shared = (is_down.clone(), taken.clone());
+        let receive = move |uri: Uri, body: String| async move {
+            if shared.0.load(Ordering::SeqCst) {
+                return StatusCode::SERVICE_UNAVAILABLE;
+            }
+            shared.1.lock().unwrap().push((uri.path().to_owned(), body));
+            StatusCode::OK
+        };
+        Self { server: FileServer::with_router(Router::new().fallback(axum::routing::post(receive))), is_down, taken }
+    }
+
+    /// The bodies that came to `path`, once there are at least `count`.
+    fn bodies(&self, path: &str, count: usize) -> Vec<String> {
+        wait_for("a notice", || {
+            let taken = self.taken.lock().unwrap();
+            let bodies = taken.iter().filter(|(to, _)| to == path).map(|(_, body)| body.clone());
+            Some(Vec::from_iter(bodies)).filter(|bodies| bodies.len() >= count)
+        })
+    }
+}
+
+/// Where the stable link of a source leads.
+fn destination(server: &Server, source: &str) -> String {
+    let agent = ureq::Agent::config_builder().proxy(None).max_redirects(0).build().new_agent();
+    let response = agent.get(format!("{}/sources/{source}", server.url)).call().unwrap();
+    response.headers()["location"].to_str().unwrap().to_owned()
+}
+
+fn replace(file: &std::path::Path, board: &str) {
+    std::fs::write(file.with_extension("new"), board).unwrap();
+    std::fs::rename(file.with_extension("new"), file).unwrap();
+}
+
+#[test]
+fn each_new_board_is_told_once_across_an_outage_and_a_restart() {
+    let (receiver, site) = (Receiver::new(), TempDir::new().unwrap());
+    let file = site.path().join("today.txt");
+    let (source, hook) = (format!("daily={}", file.display()), receiver.server.url("topic-secret"));
+    let arguments =
+        ["--source", &source, "--every", "100ms", "--notify", &hook, "--public-url", "https://flood.example/"];
+    let server = Server::start(&arguments);
+    wait_until("the failure to show", || server.get("/api/sources").body.contains("today.txt"));
+    assert_refused(&server.get("/sources/daily"), 404, "no board yet");
+
+    replace(&file, "abc");
+    let first = receiver.bodies("/topic-secret", 1).remove(0);
+    let link = destination(&server, "daily");
+    assert_eq!(
+        first,
+        format!("daily: 2 moves, proven shortest (fixed rules, from the cell 0,0).\nhttps://flood.example{link}")
+    );
+    assert_eq!(winning(&server.get(&link.replace("/#/play/", "/api/jobs/"))).length, Some(2));
+
+    receiver.is_down.store(true, Ordering::SeqCst);
+    replace(&file, "abcd");
+    server.process.wait_for_log("a notice failed");
+    assert!(!server.process.stderr().contains("topic-secret"));
+    let folder = server.kill();
+    receiver.is_down.store(false, Ordering::SeqCst);
+    let server = Server::start_in(folder, &arguments);
+    receiver.bodies("/topic-secret", 2);
+    wait_until("the board to be seen again", || {
+        server.process.metrics().sum("floodq_web_captures_total", &[("result", "unchanged")]) > 0.0
+    });
+    replace(&file, "abcde");
+    let lengths = Vec::from_iter(receiver.bodies("/topic-secret", 3).iter().map(|body| body[..14].to_owned()));
+    assert_eq!(lengths, ["daily: 2 moves", "daily: 3 moves", "daily: 4 moves"]);
+    assert_ne!(destination(&server, "daily"), link);
+
+    let feed = server.get("/sources/daily/feed.atom").body;
+    assert!(feed.matches("<entry>").count() == 3 && feed.contains(&format!("https://flood.example{link}")), "{feed}");
+    assert_refused(&server.get("/sources/weekly"), 404, "no source");
+}
+
+#[test]
+fn a_page_is_watched_and_slack_and_discord_get_their_forms() {
+    let (receiver, site) = (Receiver::new(), FileServer::new(repository("tests/pages")));
+    let source = format!("game={}", site.url("game.html?rows=abcdab/cadbcd/bdacba/acbdac/dbcabd/cadbca"));
+    let [slack, discord] = ["slack", "discord"].map(|name| format!("{name}={}", receiver.server.url(name)));
+    let browser = chromium().display().to_string();
+    let mut arguments = vec!["--source", &source, "--browser", &browser, "--no-sandbox", "--token", "secret"];
+    arguments.extend(["--notify", &slack, "--notify", &discord, "--notify-moves"]);
+    let server = Server::start(&arguments);
+
+    let link = format!("{}{}", server.url, {
+        receiver.bodies("/slack", 1);
+        destination(&server, "game")
+    });
+    for (path, field) in [("/slack", "text"), ("/discord", "content")] {
+        let body: Value = serde_json::from_str(&receiver.bodies(path, 1)[0]).unwrap();
+        let text = body[field].as_str().unwrap();
+        assert!(text.contains("proven shortest") && text.contains("\nMoves: ") && text.ends_with(&link), "{text}");
+    }
+    let feed = |credentials| server.request("GET", "/feed.atom", &[("Authorization", credentials)], "");
+    let (any_user, wrong) = (feed("Basic bWU6c2VjcmV0"), feed("Basic bWU6d3Jvbmc="));
+    assert!(any_user.body.contains("proven shortest") && !any_user.body.contains("Moves:"), "{}", any_user.body);
+    assert_eq!((wrong.status, wrong.headers["www-authenticate"].to_str().unwrap()), (401, "Basic realm=\"floodq\""));
+}
+
+#[test]
+fn the_scrapers_sources_are_told_and_a_caller_cannot_pose_as_one() {
+    let (receiver, vhost, pictures) = (Receiver::new(), Vhost::new(), TempDir::new().unwrap());
+    let (_worker, hook) = (worker(&vhost), receiver.server.url("topic"));
+    let server = Server::start(&["--amqp-url", &vhost.url(), "--notify", &hook]);
+    winning(
+        &server.post(
+            "/api/jobs?wait=2m",
+            json!({"board": {"rows": ["ab"]}, "meta": {"floodq_source": "fake"}}).to_string(),
+        ),
+    );
+
+    let picture = pictures.path().join("daily.png");
+    std::fs::write(&picture, pictures::color_flood().1).unwrap();
+    let mut scraper = Program::Scraper.on(&vhost);
+    let id = Process::spawn(scraper.arg(&picture).arg("--state-dir").arg(pictures.path().join("state"))).success();
+    let notice = receiver.bodies("/topic", 1).remove(0);
+    assert!(notice.starts_with("daily: ") && notice.ends_with(&destination(&server, "daily")), "{notice}");
+    let sources = answer(&server.get("/api/sources"), 200)["sources"].clone();
+    assert_eq!((sources.as_array().unwrap().len(), &sources[0]["job"]), (1, &json!(id.trim())));
+}
