@@ -44,17 +44,15 @@ fn opened(site: &Site, captured: Result<Capture, Error>, options: &Options) -> R
 #[cfg(feature = "serve")]
 pub fn source(address: &str, args: &PageArgs, options: Options) -> Result<floodq_web::Source, String> {
     /// Each capture has a browser of its own, and all sources are due at once.
-    static BROWSERS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(2);
+    static BROWSERS: std::sync::OnceLock<tokio::sync::Semaphore> = std::sync::OnceLock::new();
+    let browsers = BROWSERS.get_or_init(|| tokio::sync::Semaphore::new(args.most_at_once(2)));
     let site = Site::parse(address).map_err(|error| error.to_string())?;
-    site.with(args).map_err(|error| error.to_string())?;
-    let host = address.split_once("://").and_then(|(_, rest)| rest.split('/').next()?.rsplit('@').next());
-    let stem = || std::path::Path::new(address).file_stem().unwrap_or_default().to_string_lossy();
-    let name = host.filter(|host| !host.is_empty()).map_or_else(stem, Into::into).into_owned();
+    let name = site.with(args).map_err(|error| error.to_string())?.short_name();
     let args = args.clone();
     let capture = move || {
         let (site, args, options) = (site.clone(), args.clone(), options.clone());
         Box::pin(async move {
-            let turn = BROWSERS.acquire().await;
+            let turn = browsers.acquire().await;
             let captured = floodq_browser::capture(&site, &args, &options.picture_hints()).await;
             drop(turn);
             let boards = || opened(&site, captured, &options).map_err(|outcome| outcome.error.unwrap_or_default());
