@@ -45,7 +45,7 @@ pub struct Generate {
     /// noise: random cells. shapes: bands, rings, blobs and motifs
     #[arg(long, default_value = "noise", value_parser = by_name(Style::ALL, Style::name), ignore_case = true)]
     style: Style,
-    /// mirror swaps left and right, and flip top and bottom [default: none for noise, and any for shapes]
+    /// mirror swaps left and right, and flip top and bottom [default: none for noise, and any but flip for shapes]
     #[arg(long, value_parser = by_name(Symmetry::ALL, Symmetry::name), ignore_case = true)]
     symmetry: Option<Symmetry>,
     /// How many regions a board has

@@ -29,7 +29,9 @@ impl Proof {
             (need.parse().unwrap(), bits)
         };
         let header = serde_json::from_str(text.lines().next().unwrap()).unwrap();
-        Self { header, sets: text.lines().skip(1).map(set).collect() }
+        let mut sets: Vec<(u64, u128)> = text.lines().skip(1).map(set).collect();
+        sets.sort_unstable();
+        Self { header, sets }
     }
 
     fn text(&self) -> String {
@@ -56,7 +58,7 @@ impl Proof {
     fn with_cell_changed(mut self, random: &mut fastrand::Rng) -> Self {
         let row = random.choice(self.header["board"]["rows"].as_array_mut().unwrap()).unwrap();
         let mut cells: Vec<char> = row.as_str().unwrap().chars().collect();
-        *random.choice(&mut cells).unwrap() = random.char('a'..='e');
+        *random.choice(&mut cells).unwrap() = random.char('a'..='h');
         *row = json!(String::from_iter(cells));
         self
     }
@@ -72,8 +74,9 @@ impl Proof {
         let mut shorter = self.clone();
         shorter.header["moves"].as_array_mut().unwrap().pop();
         copies.push(("move", shorter));
-        for _ in 0..3.min(self.sets.len()) {
-            let (mut dropped, mut shrunk, set) = (self.clone(), self.clone(), random.usize(..self.sets.len()));
+        // Sets of a low need are often spare, since the bound covers them too.
+        for set in (0..self.sets.len()).rev().take(3) {
+            let (mut dropped, mut shrunk) = (self.clone(), self.clone());
             dropped.sets.remove(set);
             shrunk.sets[set].1 ^= 1 << self.sets[set].1.ilog2();
             copies.extend([("dropped", dropped), ("shrunk", shrunk)]);
@@ -92,7 +95,7 @@ fn both_checkers_accept_true_proofs_and_refuse_every_false_claim() {
     let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
     let mut proofs = Vec::new();
     for &lattice in Lattice::ALL {
-        let boards = RandomBoards::new(7, 8, 5, 3).unwrap().lattice(lattice).rules(Rules::Fixed).blanks(0.03);
+        let boards = RandomBoards::new(7, 8, 8, 3).unwrap().lattice(lattice).rules(Rules::Fixed).blanks(0.03);
         let boards = boards.filter(|board| Puzzle::new(board).is_ok());
         let settings = [(None, Start::TopLeft), (Some('b'), Start::Best), (Some('z'), Start::TopLeft)];
         for (mut board, (target, start)) in boards.zip(settings) {
@@ -119,7 +122,7 @@ fn both_checkers_accept_true_proofs_and_refuse_every_false_claim() {
         refused.extend(result.is_err().then_some(*damage));
     }
     for damage in ["bound", "bound and needs", "move", "dropped", "shrunk", "easier board", "cell"] {
-        assert!(refused.iter().filter(|&&refused| refused == damage).count() >= 5, "{damage}");
+        assert!(refused.iter().filter(|&&refused| refused == damage).count() >= 5, "{damage} in {refused:?}");
     }
 }
 

@@ -122,7 +122,7 @@ fn compare_skips_what_does_not_fit_the_rules_unless_it_was_asked_for() {
 
 #[test]
 fn compare_prints_a_row_for_each_board() {
-    let boards = format!("name: =small\n{SMALL}\n{PINWHEEL}");
+    let boards = format!("{}\n{PINWHEEL}", SMALL.replace("small", "=small"));
     let compare =
         |format: &str| floodq(&words(format!("compare - --per-board -a greedy,beam:2 {format}").trim()), &boards);
     let rows = compare("--json").json_lines();

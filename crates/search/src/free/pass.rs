@@ -164,7 +164,7 @@ impl<'a, const W: usize> Pass<'a, W> {
             let base_rings = Rings::around(base, self.tables, &mut buffer).0;
             for (other, other_rings) in joinable {
                 tested += 1;
-                if tested % 128 == 0 {
+                if tested % 16 == 0 {
                     self.budget.charge((made.len() - charged) * Self::BYTES_PER_CANDIDATE)?;
                     charged = made.len();
                 }
@@ -190,10 +190,15 @@ impl<'a, const W: usize> Pass<'a, W> {
     fn passing_slow_test<'b>(&self, blobs: &[&'b Blob<W>]) -> Option<Vec<&'b Blob<W>>> {
         self.tested.fetch_add(blobs.len() as u64, Ordering::Relaxed);
         let batches = self.budget.map_chunks(0..blobs.len(), CHUNK, &|places| {
-            let mut buffer = Vec::new();
-            let passes =
-                |blob: &&Blob<W>| self.bound(Rings::around(blob, self.tables, &mut buffer)).finishes_in_time(blob);
-            self.budget.charge(0).map(|()| blobs[places].iter().copied().filter(passes).collect::<Vec<_>>())
+            let (mut passed, mut buffer) = (Vec::new(), Vec::new());
+            for &blob in &blobs[places] {
+                // With many colors, one test can take milliseconds.
+                self.budget.charge(0)?;
+                if self.bound(Rings::around(blob, self.tables, &mut buffer)).finishes_in_time(blob) {
+                    passed.push(blob);
+                }
+            }
+            Some(passed)
         })?;
         Some(batches.concat())
     }

@@ -92,7 +92,7 @@ fn every_algorithm_agrees_with_brute_force() {
     let mut in_pieces = 0;
     for &lattice in Lattice::ALL {
         for (rows, cols, colors, blanks) in [(3, 4, 4, 0.0), (4, 5, 3, 0.1), (4, 4, 3, 0.35), (1, 11, 4, 0.05)] {
-            for puzzle in random(rows, cols, colors, lattice, blanks).take(9) {
+            for puzzle in random(rows, cols, colors, lattice, blanks).take(30) {
                 let best = solve(Algorithm::Optimal, &puzzle);
                 let optimum = best.moves.len();
                 assert!(best.is_optimal(), "{puzzle:?}");
@@ -110,7 +110,7 @@ fn every_algorithm_agrees_with_brute_force() {
 #[test]
 fn every_algorithm_agrees_with_brute_force_on_targets() {
     let (unlimited, mut longer) = (Unlimited::default(), 0);
-    for puzzle in puzzles(Rules::Free, &[(3, 3, 4, 0.0), (3, 4, 3, 0.05), (3, 4, 3, 0.35), (1, 9, 3, 0.1)], 10) {
+    for puzzle in puzzles(Rules::Free, &[(3, 3, 4, 0.0), (3, 4, 3, 0.05), (3, 4, 3, 0.35), (1, 8, 3, 0.1)], 10) {
         let mut brute = BruteForce::new(&puzzle);
         let optimum = brute.optimum(&brute.first_state());
         let best = solve(Algorithm::Optimal, &puzzle);

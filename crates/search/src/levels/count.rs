@@ -15,7 +15,7 @@ use crate::SolveError;
 use crate::advice::candidates::{Candidates, fixed_start};
 use crate::advice::searches::Searches;
 
-const WIDTH_GROWTH: usize = 16;
+const WIDTH_GROWTH: usize = 8;
 
 /// What a map's entry takes beside the contents of its lists.
 const ENTRY_BYTES: usize = 200;
@@ -77,7 +77,7 @@ impl<'a, 'b> Counter<'a, 'b> {
 
     /// Counts in ever wider passes, so that one which a limit ends leaves the count of the pass before.
     pub fn count(&mut self) -> Result<Count, SolveError> {
-        let (mut count, mut width) = (Count { solutions: 1, is_exact: false }, WIDTH_GROWTH);
+        let (mut count, mut width) = (Count { solutions: 1, is_exact: false }, 1);
         while !count.is_exact && count.solutions < u64::MAX {
             match self.pass(width) {
                 Ok(wider) => count = Count { solutions: wider.solutions.max(count.solutions), ..wider },
@@ -93,6 +93,9 @@ impl<'a, 'b> Counter<'a, 'b> {
     fn pass(&mut self, width: usize) -> Result<Count, Halt> {
         let (mut layer, mut is_exact) = (vec![(Key::new(), Beginnings { example: Vec::new(), count: 1 })], true);
         for _ in 0..self.optimum {
+            layer.sort_by_key(|(_, beginnings)| Reverse(beginnings.count));
+            is_exact &= layer.len() <= width;
+            layer.truncate(width);
             let (mut next, mut bytes) = (BTreeMap::<Key, Beginnings>::new(), 0);
             for (key, Beginnings { example, count }) in layer {
                 let is_fixed = self.puzzle.rules() == Rules::Fixed;
@@ -111,9 +114,6 @@ impl<'a, 'b> Counter<'a, 'b> {
                 }
             }
             layer = next.into_iter().collect();
-            layer.sort_by_key(|(_, beginnings)| Reverse(beginnings.count));
-            is_exact &= layer.len() <= width;
-            layer.truncate(width);
         }
         let solutions = layer.iter().map(|(_, beginnings)| beginnings.count).fold(0, u64::saturating_add);
         Ok(Count { solutions, is_exact: is_exact && solutions < u64::MAX })

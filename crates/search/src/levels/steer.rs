@@ -27,6 +27,9 @@ const AIMED_CHANGES: u64 = 1000;
 /// The regions that a board of shapes has at least, unless the recipe says or the board is small.
 const FEWEST_REGIONS: usize = 16;
 
+/// Those that shapes get unless the recipe says. A picture that is only flipped seems to lie on its side.
+const USUAL_SYMMETRIES: [Symmetry; 4] = [Symmetry::Mirror, Symmetry::Both, Symmetry::Turn, Symmetry::QuarterTurn];
+
 pub(super) struct Steering<'a> {
     recipe: &'a Recipe,
     canvas: &'a Canvas,
@@ -43,9 +46,8 @@ impl<'a> Steering<'a> {
             return Ok(Self { recipe, canvas, geometry: None, orbits: vec![Orbits::none(canvas.cell_count())] });
         }
         let geometry = Geometry::new(canvas.size, recipe.lattice)?;
-        let is_allowed = |&&symmetry: &&Symmetry| recipe.symmetry.map_or(symmetry != Symmetry::None, |s| s == symmetry);
-        let allowed = Symmetry::ALL.iter().filter(is_allowed);
-        let mut orbits: Vec<Orbits> = allowed.filter_map(|&symmetry| Orbits::new(&geometry, symmetry)).collect();
+        let allowed = recipe.symmetry.map_or(USUAL_SYMMETRIES.to_vec(), |symmetry| vec![symmetry]).into_iter();
+        let mut orbits: Vec<Orbits> = allowed.filter_map(|symmetry| Orbits::new(&geometry, symmetry)).collect();
         if let Some(symmetry) = recipe.symmetry.filter(|_| orbits.is_empty()) {
             let (Size { rows, cols }, lattice) = (canvas.size, recipe.lattice.unwrap_or_default());
             let cause = format!("a board of {rows}x{cols} {lattice} has no {} symmetry", symmetry.name());

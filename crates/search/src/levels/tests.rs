@@ -60,7 +60,7 @@ fn lengths(levels: &[Level]) -> Vec<usize> {
 #[test]
 fn counts_agree_with_brute_force() {
     let (fixed, free) = ([(4, 5, 4, 0.05), (2, 2, 2, 0.0)], [(3, 3, 3, 0.15), (1, 7, 3, 0.1)]);
-    let mut most = 0;
+    let mut with_several = 0;
     for puzzle in puzzles(Rules::Fixed, &fixed, 10).into_iter().chain(puzzles(Rules::Free, &free, 5)) {
         let mut brute = BruteForce::new(&puzzle);
         let first = brute.first_state();
@@ -70,9 +70,9 @@ fn counts_agree_with_brute_force() {
         }
         let (expected, rating) = (BTreeSet::from_iter(solutions).len() as u64, rating(&puzzle.to_board()));
         assert_eq!((rating.solutions, rating.solutions_exact), (expected, true), "{puzzle:?}");
-        most = most.max(expected);
+        with_several += usize::from(expected > 3);
     }
-    assert!(most > 100);
+    assert!(with_several > 30);
 }
 
 /// A board whose start touches one cell of each of `colors` colors.
@@ -97,10 +97,13 @@ fn a_count_that_a_limit_ends_says_so() {
 }
 
 #[test]
-fn a_board_that_punishes_greed_is_rated_harder() {
-    // The second board tempts with a large region of `b`, which is better taken later, with the small one.
-    let [plain, tempting] = [["accbb", "cccda"], ["abbbb", "cbdac"]].map(|rows| rating(&Board::new(rows)));
-    assert!(plain.difficulty == Some(0.0) && tempting.difficulty > Some(0.1), "{plain:?} {tempting:?}");
+fn boards_of_one_length_differ_in_difficulty() {
+    // Both take 5 moves. The stripes leave no choice.
+    let [plain, tempting] = [["ababab"; 3], ["baba", "cbab", "babc"]].map(|rows| rating(&Board::new(rows)));
+    assert!(
+        plain.length == tempting.length && plain.difficulty == Some(0.0) && tempting.difficulty > Some(0.1),
+        "{plain:?} {tempting:?}"
+    );
 }
 
 #[test]
