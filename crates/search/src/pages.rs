@@ -45,3 +45,19 @@ impl Pages {
         list
     }
 }
+
+#[cfg(all(test, target_env = "gnu"))]
+mod tests {
+    use super::Pages;
+
+    #[test]
+    fn a_large_list_stays_out_of_the_heaps_that_keep_freed_memory() {
+        // Freeing a block teaches glibc to take all smaller ones from a heap.
+        drop(std::hint::black_box(vec![1u8; 8 << 20]));
+        let pages = Pages::for_use(50 << 20, 100 << 20);
+        let lists: Vec<Vec<u8>> = (1..9).map(|step| pages.filled(1, step * 100_001)).collect();
+        // A block with pages of its own begins at a page, with a header of two words.
+        assert!(lists.iter().all(|list| list.as_ptr().addr() % 4096 == 2 * size_of::<usize>()));
+        assert!(lists.iter().all(|list| list.capacity() == list.len()));
+    }
+}

@@ -15,10 +15,10 @@ fn boards(size: usize, colors: usize) -> RandomBoards {
 #[test]
 fn the_states_expanded_on_fixed_sets_have_not_risen() {
     let sets = [
-        (Algorithm::Optimal, Rules::Fixed, (10, 5, 200), (2650, 19_499)),
-        (Algorithm::Optimal, Rules::Fixed, (14, 6, 50), (1001, 29_275)),
-        (Algorithm::Optimal, Rules::Fixed, (12, 12, 20), (548, 67_878)),
-        (Algorithm::Optimal, Rules::Fixed, (24, 6, 5), (165, 653_312)),
+        (Algorithm::Optimal, Rules::Fixed, (10, 5, 200), (2650, 18_699)),
+        (Algorithm::Optimal, Rules::Fixed, (14, 6, 50), (1001, 25_252)),
+        (Algorithm::Optimal, Rules::Fixed, (12, 12, 20), (548, 67_722)),
+        (Algorithm::Optimal, Rules::Fixed, (24, 6, 5), (165, 41_518)),
         (Algorithm::Ida, Rules::Fixed, (14, 6, 20), (394, 18_484)),
         (Algorithm::Astar, Rules::Fixed, (14, 6, 20), (394, 41_865)),
         (Algorithm::Optimal, Rules::Free, (8, 4, 20), (132, 2281)),

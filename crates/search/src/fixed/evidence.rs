@@ -32,7 +32,7 @@ impl Evidence {
         (0..self.needed).rev().zip(&self.layers)
     }
 
-    /// As [`layers`](Self::layers).
+    /// As [`layers`](Self::layers), by value.
     pub fn into_layers(self) -> impl Iterator<Item = (usize, Layer)> {
         (0..self.needed).rev().zip(self.layers)
     }

@@ -91,6 +91,15 @@ mod tests {
     }
 
     #[test]
+    fn a_stopped_search_spends_no_work_on_moving_entries() {
+        let (limits, mut table) = (Unlimited::default(), Transpositions::new(1, 1 << 20));
+        (1..2000).for_each(|state| _ = table.enter(&[state], 1));
+        limits.budget().stop.stop();
+        table.grow_if_full(limits.budget());
+        assert_eq!(table.stored, 0);
+    }
+
+    #[test]
     fn a_full_table_forgets_states_and_never_confuses_them() {
         let mut table = Transpositions::new(1, 100_000);
         for state in 1..100_000 {

@@ -30,8 +30,8 @@ impl Default for Tuning {
     }
 }
 
-const FIRST_BEAM: usize = 128;
-const LARGEST_SWEEP: usize = 300;
+const FIRST_BEAM: usize = 64;
+const LARGEST_SWEEP: usize = 160;
 const FIRST_WIDTH: usize = 32;
 const MOST_CAUTION: usize = 60;
 
@@ -40,12 +40,12 @@ pub(super) const LONG_GAME: usize = 15;
 /// With more than this, every eight more do the same.
 pub(super) const VERY_LONG_GAME: usize = 48;
 /// They double this many times at most.
-pub(super) const MOST_DOUBLINGS: usize = 5;
+pub(super) const MOST_DOUBLINGS: usize = 6;
 
 /// A beam keeps one state in this many of the sweep's layer that it starts from.
 pub(super) const BEAM_SHARE: usize = 8;
 /// The sweep's layers grow by this much from one beam to the next.
-pub(super) const BEAM_SPACING: usize = 4;
+pub(super) const BEAM_SPACING: usize = 5;
 /// The width of the beam that follows a pass, in percent of the width of that.
 pub(super) const BEAM_PERCENT: usize = 50;
 
