@@ -6,7 +6,7 @@ import time
 from typing import Any
 
 from .batch import Batch, floodq, json_lines, random_job
-from .shell import expect, run, wait_for
+from .shell import expect, wait_for
 from .stack import Stack, log_of, metric_of
 
 
