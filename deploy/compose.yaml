@@ -113,6 +113,9 @@ services:
       FLOODQ_DATA_DIR: /var/lib/floodq/archive
       # Safe only while the port below is published on loopback.
       FLOODQ_NO_TOKEN: "true"
+      FLOODQ_NOTIFY: "${FLOODQ_NOTIFY:-}"
+      FLOODQ_NOTIFY_MOVES: "${FLOODQ_NOTIFY_MOVES:-false}"
+      FLOODQ_PUBLIC_URL: ${FLOODQ_PUBLIC_URL:-http://localhost:8080}
     ports:
       - 127.0.0.1:${WEB_PORT:-8080}:8080
     volumes:

@@ -54,7 +54,7 @@ def upgrade(stack: Stack) -> None:
     stack.save()
     stack.compose("up", "-d", "--build", "--no-deps", "solver")
     released = stack.containers("solver")
-    stack.overrides["solver"] = {"build": current}
+    stack.overrides["solver"] |= {"build": current, "environment": {}}
     stack.save()
     stack.compose("build", "solver")
 

@@ -38,10 +38,11 @@ fn add_entry(facts: &mut Facts, heading: &str, entry: &str) {
         facts.add(heading, format!("{name} is also {}", short.trim_end_matches(',')));
     }
     if let Some(variable) = note(entry, "env") {
-        facts.add(heading, format!("{name} reads {}", variable.split('=').next().unwrap()));
+        facts.add(heading, format!("{name} reads {}", variable.split(['=', ',']).next().unwrap()));
     }
-    // A default of several words is prose, which may be reworded.
-    if let Some(default) = note(entry, "default").filter(|default| !default.contains(' ')) {
+    // A default of several words is prose, which may be reworded. So is what follows it after a comma.
+    let default = note(entry, "default").and_then(|text| text.split(", ").next());
+    if let Some(default) = default.filter(|default| !default.contains(' ')) {
         facts.add(heading, format!("{name} defaults to {default}"));
     }
     let inline = note(entry, "possible values").into_iter().flat_map(|choices| choices.split(", "));

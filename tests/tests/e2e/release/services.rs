@@ -47,7 +47,7 @@ fn services_keep_their_metrics_and_remote_commands_their_output() {
 
     let scraper_in = |state: &str| {
         let mut scraper = Program::Scraper.on(&vhost);
-        scraper.env("FLOODQ_STATE_DIR", folder.path().join(state));
+        scraper.env("FLOODQ_STATE_DIR", folder.path().join(state)).env("FLOODQ_PUBLISH_TIMEOUT", "2m");
         scraper
     };
     run(&mut facts, scraper_in("once"), "board.png", Output::Prose);
@@ -82,7 +82,7 @@ fn the_scraper_carries_on_from_a_released_state_folder() {
     let waiting = std::fs::read_dir(fixture("scraper-state/outbox")).unwrap().next().unwrap().unwrap().path();
     let waiting: serde_json::Value = serde_json::from_slice(&std::fs::read(waiting).unwrap()).unwrap();
     let mut scraper = Program::Scraper.on(&vhost);
-    scraper.arg(picture).arg("--state-dir").arg(folder.path().join("scraper-state"));
+    scraper.arg(picture).args(["--publish-timeout", "2m", "--state-dir"]).arg(folder.path().join("scraper-state"));
     // The board that waited is sent, and the same board, read again, is not.
     assert_eq!(Process::spawn(&mut scraper).success(), format!("{}\n", waiting["id"].as_str().unwrap()));
 }
