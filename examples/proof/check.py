@@ -81,7 +81,7 @@ class Regions:
 def check(lines: Iterator[str]) -> str:
     head = json.loads(next(lines, ""))
     board, moves, lower_bound = head["board"], head["moves"], head["lower_bound"]
-    require((head["format"], head["version"], board["rules"]) == ("floodq-proof", 1, "fixed"), "unknown format or rules")
+    require((head["format"], head["version"], board["rules"]) == ("floodq-proof", 1, "fixed"), "unknown kind of proof")
     game = Regions(board)
     starts = range(len(game.colors)) if board["start"] == "best" else [game.at[board["start"][0], board["start"][1]]]
 
@@ -96,10 +96,10 @@ def check(lines: Iterator[str]) -> str:
 
     order = [1 << game.at[r, c] for r, c in head["regions"]]
     listed: dict[int, list[int]] = {}
-    for need, prefix, digits in (line.split() for line in lines if line.strip()):
+    for count, prefix, digits in (line.split() for line in lines if line.strip()):
         bits = ((int(digits, 16) + 1) << int(prefix)) - 1
-        require(int(need) > 0 and 0 <= bits < 1 << len(order), "a set is malformed")
-        listed.setdefault(int(need), []).append(union(order[i] for i in members(bits)))
+        require(int(count) > 0 and 0 <= bits < 1 << len(order), "a set is malformed")
+        listed.setdefault(int(count), []).append(union(order[i] for i in members(bits)))
 
     def is_covered(reach: int, need: int) -> bool:
         sets = (regions for more in sorted(listed) if more >= need for regions in listed[more])

@@ -44,6 +44,10 @@ impl Checker<'_> {
         if reach.is_whole() {
             return Err(ProofError::SetWins { line });
         }
+        // A move lowers the bound by at most 1, so then the bound covers every move too.
+        if reach.needs_by_bound(need) {
+            return Ok(());
+        }
         for (number, &color) in self.regions.puzzle.colors().iter().enumerate() {
             if let Some(child) = reach.after(number)
                 && !self.is_covered(&child, need - 1)?
