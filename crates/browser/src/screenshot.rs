@@ -53,10 +53,14 @@ pub(super) fn read(
     hints: &Hints,
 ) -> Result<Option<Reading>, VisionError> {
     let window = Rect::from(frame);
+    // A crop with a size is read as exactly that grid, so the size goes only with a grid of elements, never with a box
+    // that may have padding.
     let within = |rect: Rect, size: Option<Size>| {
         let mut narrowed = *hints;
-        (narrowed.crop, narrowed.size) = (Some(rect.intersection(window).into()), hints.size.or(size));
-        frame.read(&narrowed).ok().filter(|reading| is_game(reading, hints))
+        (narrowed.crop, narrowed.size) =
+            (Some(rect.intersection(window).into()), size.map(|own| hints.size.unwrap_or(own)));
+        let has_wanted_size = |reading: &Reading| hints.size.is_none_or(|size| size == reading.geometry.size());
+        frame.read(&narrowed).ok().filter(has_wanted_size).filter(|reading| is_game(reading, hints))
     };
     let found = selected.filter(|_| hints.crop.is_none()).and_then(|rect| within(rect.grown(4.0), None));
     let found = match found.map_or_else(|| frame.read(hints), Ok) {
