@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use floodq_queue::{Client, Event, SubmitOptions};
+use floodq_queue::{Client, Depth, Event, SubmitOptions};
 use floodq_tests::tool;
 use lapin::options::{BasicGetOptions, QueueDeclareOptions};
 
@@ -84,6 +84,10 @@ fn one_pack_spreads_over_the_workers_and_lets_an_interactive_job_by() {
         wait_until("each to be solving", || worker.metrics().sum("floodq_jobs_running", &[]) == 1.0);
     }
     rig.send(Lane::Interactive, &[quick("urgent")]);
+    wait_until("both busy workers to hand it back", || {
+        let depth = rig.with_channel(async |channel| Depth::of(channel, Lane::Interactive.queue()).await.unwrap());
+        (depth.ready, depth.consumers) == (1, 0)
+    });
     // The one thread that comes free must take it, since the next slow board would never end.
     rig.floodq(&["cancel", "slow0"]).success();
     assert_solved(&[quick("urgent")], &rig.log(1));
