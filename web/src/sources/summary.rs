@@ -18,9 +18,10 @@ pub(super) fn answer(outcome: &Outcome, with_moves: bool) -> Option<String> {
         text += if outcome.meets_quota() == Some(false) { ", which is too few" } else { "" };
     }
     text.push('.');
+    // A long notice is cut at its end, and a doubt matters more than the last moves.
+    text.extend(outcome.warnings.iter().map(|warning| format!("\nWarning: {}", Printable(warning))));
     if with_moves {
         text += &format!("\nMoves: {}", Printable(&words::moves(board, moves)));
     }
-    text.extend(outcome.warnings.iter().map(|warning| format!("\nWarning: {}", Printable(warning))));
     Some(text)
 }
