@@ -65,6 +65,14 @@ impl Canvas {
         self.size.rows * self.size.cols
     }
 
+    /// At most `count` of the colors, and among them the target.
+    pub fn some_colors(&self, count: usize) -> Vec<char> {
+        let mut colors = self.colors.clone();
+        colors.sort_by_key(|&color| Some(color) != self.settings.target);
+        colors.truncate(count);
+        colors
+    }
+
     pub fn board_of_rows(&self, rows: Vec<String>) -> Board {
         let mut board = self.settings.clone();
         board.rows = rows;

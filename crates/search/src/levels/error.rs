@@ -103,6 +103,7 @@ impl Misses {
         let goal = match goals.into_iter().flatten().reduce(|goals, goal| format!("{goals} with {goal}")) {
             _ if flaw == Flaw::Repeated => "another level".into(),
             Some(goal) => goal,
+            None if flaw == Flaw::Looks => "a board of shapes".into(),
             None => "a playable board".into(),
         };
         let flaws = self.0.iter().map(|(flaw, &boards)| format!("{} {}", grouped(boards), flaw.describe()));

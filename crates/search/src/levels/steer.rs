@@ -69,7 +69,7 @@ impl<'a> Steering<'a> {
         // A move removes at most one color, so a short level cannot have them all.
         let most_moves = optimum.and_then(|optimum| optimum.max).unwrap_or(usize::MAX);
         let most_regions = recipe.regions.and_then(|regions| regions.max).unwrap_or(usize::MAX);
-        let colors = &canvas.colors[..canvas.colors.len().min(most_moves.saturating_add(1)).min(most_regions).max(2)];
+        let colors = &canvas.some_colors(most_moves.saturating_add(1).min(most_regions).max(2))[..];
         let unit = (canvas.cell_count().isqrt() / 16).max(1);
         let paints = |orbits| Paints { geometry, orbits, colors, blanks: recipe.blanks, unit };
         let paints: Vec<Paints> = self.orbits.iter().map(paints).collect();

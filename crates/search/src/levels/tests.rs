@@ -130,6 +130,12 @@ fn shapes_have_the_optimum_regions_and_symmetry_asked_for() {
 }
 
 #[test]
+fn a_level_too_short_for_all_its_colors_keeps_the_target() {
+    let recipe = json!({"style": "shapes", "size": 10, "rules": "free", "target": "sky", "optimum": 1});
+    assert_eq!(levels(recipe)[0].moves[0].color, 'd');
+}
+
+#[test]
 fn noise_is_steered_far_from_its_usual_length() {
     for optimum in [7, 19] {
         let recipe = json!({"size": 10, "colors": 5, "optimum": optimum, "tries": 2000, "count": 2});
