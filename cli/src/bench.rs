@@ -36,7 +36,7 @@ const RANDOM_BOARDS: usize = 1000;
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// A file of boards, or random ones as ROWSxCOLScCOLORS or ROWSxCOLScCOLORS:LATTICE
+    /// A file of boards, or random ones as ROWSxCOLScCOLORS or ROWSxCOLScCOLORS:LATTICE, under fixed rules
     #[arg(value_name = "SET", default_values = DEFAULT_SETS)]
     sets: Vec<OsString>,
     /// The boards to take from each set [default: 1000 random ones, or all of a file]
@@ -94,7 +94,8 @@ impl Bench {
             Some(([rows, cols, colors], lattice)) => {
                 let boards = RandomBoards::new(rows, cols, colors, self.search.seed.unwrap_or(0))?;
                 let boards = match lattice {
-                    Some(name) => boards.lattice(name.parse()?),
+                    // Triangles would have free rules, which are far too hard at these sizes.
+                    Some(name) => boards.lattice(name.parse()?).rules(Rules::Fixed),
                     None => boards,
                 };
                 boards.take(self.count.unwrap_or(RANDOM_BOARDS)).map(Job::new).collect()

@@ -29,10 +29,11 @@ fn a_vector_path_can_be_forced_and_an_unknown_one_is_refused() {
 #[test]
 fn the_default_sets_cover_every_lattice() {
     let sets = floodq(&["bench", "--count", "3", "--json"], "").json_lines();
-    let moves = |name: &str| sets.iter().find(|set| set["set"] == name).map(|set| set["moves"].as_u64().unwrap());
+    assert!(sets.iter().all(|set| set["optimal"] == 3), "{sets:?}");
+    let states = |name: &str| sets.iter().find(|set| set["set"] == name).map(|set| set["expanded"].as_u64().unwrap());
     for lattice in floodq_common::Lattice::ALL.iter().map(|lattice| lattice.name()).filter(|&name| name != "squares") {
-        let own = moves(&format!("14x14c6:{lattice}"));
-        assert!(own.is_some() && own != moves("14x14c6"), "{lattice}");
+        let own = states(&format!("14x14c6:{lattice}"));
+        assert!(own.is_some() && own != states("14x14c6"), "{lattice}");
     }
     let refused = floodq(&["bench", "5x5c3:circles"], "");
     assert!(refused.code == 2 && refused.stderr.contains("hexagons"), "{refused:?}");
