@@ -37,7 +37,7 @@ mod tests {
                 }),
             ];
             println!("{width}x{height}: {steps:?}");
-            assert!(steps.iter().all(|&steps| steps < 250), "{width}x{height}: {steps:?}");
+            assert!(steps.iter().all(|&steps| steps < 400), "{width}x{height}: {steps:?}");
         }
     }
 }

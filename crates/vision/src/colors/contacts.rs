@@ -137,10 +137,8 @@ fn levels(mut groups: Clustering, seen: &[CellColor], pairs: &[[usize; 2]]) -> V
             is_large: clusters[one].cells.min(clusters[other].cells) >= 3,
         });
         within = within.plus(steps[one][other]);
-        for third in 0..steps.len() {
-            steps[one][third] = steps[one][third].plus(steps[other][third]);
-            steps[third][one] = steps[one][third];
-        }
+        steps.iter_mut().for_each(|row| row[one] = row[one].plus(row[other]));
+        steps[one] = steps.iter().map(|row| row[one]).collect();
         steps.remove(other);
         steps.iter_mut().for_each(|row| _ = row.remove(other));
         groups.merge(one, other);

@@ -63,7 +63,7 @@ pub fn merge(clustering: &mut Clustering, seen: &[CellColor], pixels: &[Vec<[u8;
 }
 
 /// Whether `shade` is `base` mixed with some black or white.
-fn is_tint(shade: CellColor, base: CellColor) -> bool {
+pub fn is_tint(shade: CellColor, base: CellColor) -> bool {
     let [shade, base] = [shade, base].map(|shade| lab::to_rgb(shade.median));
     let mixed = |paint: f32, percent: u8| base.map(|value| value + (paint - value) * f32::from(percent) / 100.0);
     (1..=40).any(|percent| [0.0, 255.0].into_iter().any(|paint| contrast(mixed(paint, percent), shade) < 8.0))

@@ -1,6 +1,7 @@
 //! Sorts cells of any shape into colors, and says how sure that is.
 
 use std::cmp::{Ordering, Reverse};
+use std::collections::HashSet;
 
 use super::cell_color::{BoardColor, CellColor};
 use super::cluster::{Cluster, Clustering};
@@ -141,7 +142,8 @@ fn finish(
     let close = closest.filter(|&(.., distance)| distance < CLOSE_COLORS || separation < DISTINCT);
     let mut flaws = Vec::new();
     if count.is_none() {
-        flaws.extend(close.map(|(one, other, _)| Flaw::CloseColors(one, other)));
+        let close = close.map(|(one, other, _)| (one, other)).or_else(|| lookalikes_apart(samples, &colors, &labels));
+        flaws.extend(close.map(|(one, other)| Flaw::CloseColors(one, other)));
         flaws.extend((clustering.may_split || hidden.len() >= 5).then_some(Flaw::MixedColor));
     } else if hidden.len() >= 5 {
         doubtful.extend(hidden.into_iter().flatten());
@@ -149,6 +151,25 @@ fn finish(
     doubtful.sort_unstable();
     doubtful.dedup();
     Sorting { labels, colors, doubtful, flaws, separation }
+}
+
+/// Two unevenly lit colors that never touch, and that may be one color in glare and out of it.
+fn lookalikes_apart(samples: &Samples, colors: &[BoardColor], labels: &[usize]) -> Option<(usize, usize)> {
+    let touching: HashSet<_> = samples.pairs.iter().map(|pair| pair.map(|index| labels[index])).collect();
+    let is_common = |color: usize| labels.iter().filter(|&&label| label == color).count() >= 3;
+    let mut pairs = (0..colors.len()).flat_map(|other| (0..other).map(move |one| (one, other)));
+    pairs.find(|&(one, other)| {
+        let [first, second] = [colors[one], colors[other]];
+        first.shade.distance(second.shade) < HIGHLIGHT
+            && first.spread.max(second.spread) >= EVEN_LIGHT
+            && !touching.contains(&[one, other])
+            && !touching.contains(&[other, one])
+            && (lab::have_one_hue(first.shade.median, second.shade.median)
+                || rare::is_tint(first.shade, second.shade)
+                || rare::is_tint(second.shade, first.shade))
+            && is_common(one)
+            && is_common(other)
+    })
 }
 
 /// The neighbors that were given one color, though they differ far more than such neighbors usually do.

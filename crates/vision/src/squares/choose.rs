@@ -60,6 +60,13 @@ pub fn read_grid(picture: &Picture, image: &WorkImage, grid: Grid, hints: &Hints
 pub fn completed(picture: &Picture, image: &WorkImage, candidate: Candidate, hints: &Hints) -> Candidate {
     let read = |grid: Option<Grid>| read_grid(picture, image, grid?, hints);
     let size_flaws = |candidate: &Candidate| candidate.flaws.iter().filter(|flaw| flaw.is_about_size()).count();
+    let candidate = match complete::without_frame(&candidate) {
+        Some(inner) if !candidate.flaws.iter().any(|flaw| matches!(flaw, Flaw::GoesOn(_))) => {
+            let flaws = [&candidate.flaws[..], &[Flaw::NoOutline]].concat();
+            read(Some(inner)).unwrap_or(Candidate { flaws, ..candidate })
+        }
+        _ => candidate,
+    };
     let trimmed = read(complete::without_page(&candidate).filter(|_| candidate.signs_of_more().is_empty()));
     let candidate = trimmed.filter(|trimmed| size_flaws(trimmed) <= size_flaws(&candidate)).unwrap_or(candidate);
     let Some(mut whole) = read(complete::grid(picture, image.area, &candidate)) else { return candidate };

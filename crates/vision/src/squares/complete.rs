@@ -12,6 +12,7 @@ use crate::candidate::Candidate;
 use crate::colors::lab::{self, Rgb, contrast};
 use crate::grid::{Grid, Shifts};
 use crate::hints::{Crop, Size};
+use crate::paper::KAMI_1;
 use crate::picture::Picture;
 use crate::sampler::Sampler;
 use crate::stats;
@@ -82,6 +83,22 @@ pub fn without_page(candidate: &Candidate) -> Option<Grid> {
     };
     let is_even = grid.shifts == [Shifts::NONE; 2] && !candidate.doubtful.is_empty();
     (1..=3).filter(|_| is_even).flat_map(|lines| Side::ALL.map(|side| (side, lines))).find_map(trimmed)
+}
+
+/// The candidate's grid without outer lines of one color that it has nowhere else: a frame, or the page.
+pub fn without_frame(candidate: &Candidate) -> Option<Grid> {
+    let (grid, color_of) = (candidate.grid, |cell: Cell| candidate.cells[candidate.grid.index(cell)]);
+    let inside = |color: usize| {
+        let is_frame = |side: Side| usize::from(border(&grid, side).all(|cell| color_of(cell) == Some(color)));
+        let [left, right, top, bottom] = Side::ALL.map(is_frame);
+        let size = Size::new(grid.size.rows.checked_sub(top + bottom)?, grid.size.cols.checked_sub(left + right)?);
+        let inner = Grid { origin: grid.at(left as f32, top as f32), size, ..grid };
+        let is_absent =
+            || inner.cells().all(|cell| color_of(Cell::new(cell.row + top, cell.col + left)) != Some(color));
+        (size != grid.size && size.rows.min(size.cols) >= 4 && is_absent()).then_some(inner)
+    };
+    // Kami's designs do have such frames.
+    (0..candidate.colors.len()).filter(|_| !KAMI_1.contains(&grid.size)).find_map(inside)
 }
 
 fn extended(grid: Grid, side: Side) -> Grid {
