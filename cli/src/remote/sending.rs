@@ -83,8 +83,8 @@ impl SendArgs {
             done.store(submission.boards_done(), Ordering::Relaxed);
             if submission.jobs_sent() >= WORTH_PACKING && std::mem::take(&mut may_advise) {
                 printer.note(
-                    "a message costs more than a typical board: with --pack the broker does a small part of this \
-                     work, and more workers mean more speed",
+                    "--pack would make this faster: it sends 1,000 boards a message instead of one, and a message \
+                     costs the broker and a worker more than a typical board takes to solve",
                 );
             }
         }

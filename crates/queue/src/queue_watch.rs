@@ -1,4 +1,4 @@
-//! Counting the queues once a second, to tell when jobs have been lost to a purge or a deleted queue.
+//! Counting the queues again and again, to tell when jobs have been lost to a purge or a deleted queue.
 
 use std::time::{Duration, Instant, SystemTime};
 
@@ -10,6 +10,8 @@ use crate::depths::Depths;
 use crate::error::Error;
 
 const INTERVAL: Duration = Duration::from_secs(1);
+/// A count costs the broker as much as a few packs, and tells little while workers are busy with a backlog.
+const BACKLOG_INTERVAL: Duration = Duration::from_secs(5);
 /// How long the queues must be empty and the workers idle. One count could fall between a queue and a worker.
 const IDLE_TIME: Duration = Duration::from_secs(3);
 /// What a worker may need for a job beyond its time limit.
@@ -83,8 +85,9 @@ async fn keep_counting(broker: Broker, mut session: Option<Session>, counts: wat
         if session.is_none() {
             session = broker.connect().await.ok();
         }
+        let has_backlog = counts.borrow().is_some_and(|it| it.depths.waiting() > 0 && it.depths.busy_workers > 0);
         tokio::select! {
-            () = sleep(INTERVAL) => {}
+            () = sleep(if has_backlog { BACKLOG_INTERVAL } else { INTERVAL }) => {}
             () = counts.closed() => break,
         }
         let Some(open) = &session else { continue };

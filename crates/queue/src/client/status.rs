@@ -46,7 +46,7 @@ impl Client {
         let mut reader = TallyReader::start(&self.broker).await?;
         reader.measure_rates().await?;
         let depths = Session::answered(Depths::read(&session.channel)).await?;
-        let report = reader.tally.report(&depths);
+        let report = reader.tally.report(depths.packs, depths.remainders);
         if reader.unsaved >= WORTH_SAVING {
             let publisher = Publisher::start(&self.broker);
             let _ = timeout(SAVE_TIMEOUT, publisher.publish(reader.save())).await;

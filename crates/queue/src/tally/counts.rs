@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::batch::{BatchCount, BatchStatus, RATE_WINDOW};
 use super::job_set::JobSet;
 use super::pack_sizes::PackSizes;
-use crate::depths::Depths;
 use crate::headers::now_ms;
 use crate::ledger::Record;
 use crate::log::{Cursor, LogMessage};
@@ -161,11 +160,12 @@ impl Tally {
         self.batches.extend(batches);
     }
 
-    pub fn report(&self, depths: &Depths) -> Report {
+    /// The counts, given how many packs and remainders wait in their queues.
+    pub fn report(&self, packs: u32, remainders: u32) -> Report {
         let now = now_ms();
         let mut batches = Vec::from_iter(self.batches.iter().map(|(name, batch)| batch.status(name, now)));
         batches.sort_by(|one, other| (other.began, &one.name).cmp(&(one.began, &other.name)));
-        let in_packs = self.packs.jobs_in_newest(depths.packs);
-        Report { batches, in_packs, in_remainders: self.remainders.jobs_in_newest(depths.remainders) }
+        let in_packs = self.packs.jobs_in_newest(packs);
+        Report { batches, in_packs, in_remainders: self.remainders.jobs_in_newest(remainders) }
     }
 }

@@ -13,14 +13,13 @@ use crate::broker::{Broker, Session};
 use crate::depths::Depth;
 use crate::error::Error;
 use crate::publisher::Publisher;
-use crate::queue_watch::QueueWatch;
 use crate::stream::PATIENCE;
 use crate::subscription::Presence;
-use crate::topology::COUNTING_WORKER;
+use crate::topology::{COUNTING_WORKER, JobQueue};
 
 /// The mean time between two looks at who is counting.
 const ELECTION_INTERVAL: Duration = Duration::from_secs(4);
-const REPORT_INTERVAL: Duration = Duration::from_secs(1);
+const REPORT_INTERVAL: Duration = Duration::from_secs(2);
 /// A large tally is saved less often, so that saving takes no more than this.
 const SAVED_BYTES_A_SECOND: u64 = 20_000;
 
@@ -53,6 +52,7 @@ fn start_thread(broker: Broker, listener: Listener, stop: CancellationToken) {
                 let Err(error) = keep_tally(&broker, &listener).await;
                 tracing::warn!(%error, "cannot count the batches, and will try again");
                 listener(None);
+                broker.forget_declaration();
                 sleep(ELECTION_INTERVAL).await;
             }
         }));
@@ -65,12 +65,14 @@ fn start_thread(broker: Broker, listener: Listener, stop: CancellationToken) {
 }
 
 async fn keep_tally(broker: &Broker, listener: &Listener) -> Result<Infallible, Error> {
-    let (publisher, queues) = (Publisher::start(broker), QueueWatch::start(broker));
+    let (session, publisher) = (broker.connect().await?, Publisher::start(broker));
     let (mut reader, mut next_save) = (TallyReader::start(broker).await?, Instant::now());
     loop {
         reader.follow(REPORT_INTERVAL).await?;
         reader.tally.assign_slots();
-        listener(queues.depths().map(|depths| reader.tally.report(&depths)).as_ref());
+        let packs = Session::answered(Depth::of(&session.channel, JobQueue::Packs.name())).await?;
+        let remainders = Session::answered(Depth::of(&session.channel, JobQueue::Remainders.name())).await?;
+        listener(Some(&reader.tally.report(packs.ready, remainders.ready)));
         if reader.unsaved > 0 && Instant::now() >= next_save {
             let message = reader.save();
             next_save = Instant::now() + Duration::from_secs(1 + message.body.len() as u64 / SAVED_BYTES_A_SECOND);

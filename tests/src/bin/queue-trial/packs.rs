@@ -41,6 +41,8 @@ fn costs(broker: &Broker, archive: &Archive, pack: bool) -> anyhow::Result<[f64;
     let worker = worker(&vhost, &[]);
     // Keeping the tally is part of the cost.
     wait_until("the worker to keep the tally", || worker.metrics().0.contains("floodq_packed_jobs_waiting{"));
+    // A new broker loads its code as it is first used, which a running one has long done.
+    Run::submit_as(&vhost, Archive::new(100, 14, 6, 3)?.path(), pack)?.finish()?;
     let before = [cpu_of(&broker_id)?, cpu_of(worker.id())?];
     let submit = cpu_of_run(Run::submit_as(&vhost, archive.path(), pack)?, archive.count)?;
     let seconds = [cpu_of(&broker_id)? - before[0], cpu_of(worker.id())? - before[1], submit];
@@ -76,7 +78,9 @@ fn stay_busy(broker: &Broker, boards: usize) -> anyhow::Result<bool> {
 }
 
 pub fn run(boards: usize) -> anyhow::Result<()> {
-    let (archive, broker) = (Archive::new(boards, 14, 6, 1)?, Broker::start());
+    // This is RabbitMQ's default. The tests' brokers gather statistics five times as often.
+    let broker = Broker::with_config("collect_statistics_interval = 5000");
+    let archive = Archive::new(boards, 14, 6, 1)?;
     // The first use of a program may build it, which must not count as its time.
     [Program::Cli, Program::Solver].into_iter().for_each(|program| drop(program.path()));
     let local =

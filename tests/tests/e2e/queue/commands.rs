@@ -180,6 +180,19 @@ fn a_full_queue_is_waited_for_and_then_fails_loudly() {
 }
 
 #[test]
+fn a_large_batch_of_single_jobs_is_told_of_packs_once() {
+    let rig = Rig::new();
+    fs::write(rig.folder.path().join("many.txt"), "ab\nba\n\n".repeat(5100)).unwrap();
+    for (more, times) in [(&[][..], 1), (&["--pack"], 0)] {
+        let submit = rig.floodq(&[&["submit", "many.txt"], more].concat());
+        submit.success();
+        assert_eq!(submit.stderr().matches("--pack would").count(), times, "{}", submit.stderr());
+    }
+    let status = rig.status();
+    assert_eq!([&status["bulk"], &status["packed"]], [10_200, 5100]);
+}
+
+#[test]
 fn no_password_shows_in_help_errors_or_logs() {
     let vhost = Vhost::new();
     let mut wrong = url::Url::parse(&vhost.url()).unwrap();
