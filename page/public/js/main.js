@@ -1,21 +1,34 @@
-// Shows the view that the address names: #/, #/results, #/board/MODE, #/jobs/ID or #/play/ID.
+// Shows the view that the address names, and opens new boards.
 
-/** @import {ModeName} from "./workspace.js" */
-import * as api from "./api.js";
-import { byId } from "./dom.js";
-import { listenForInput, readAgain, readBoard } from "./intake.js";
-import { complain } from "./notice.js";
-import { renderResults } from "./results.js";
-import { Session } from "./session.js";
-import { recall, remember, setUpSettings } from "./settings.js";
-import { renderStart } from "./start.js";
-import * as workspace from "./workspace.js";
+/** @import {Version} from "./board/saved.js" */
+/** @import {Offer} from "./intake/listen.js" */
+import { boardAddress } from "./address.js";
+import { Refusal, Unreachable } from "./backend/errors.js";
+import { isStatic } from "./backend/index.js";
+import { offerTokenPrompt, useTokenOfLink } from "./backend/token.js";
+import { BoardDocument } from "./board/document.js";
+import { create, migrateFirstRelease, storeInput, versionOf } from "./board/saved.js";
+import { listenForInput, takeShared } from "./intake/listen.js";
+import { readOffer } from "./intake/read.js";
+import { boardAt } from "./routes.js";
+import { setUpSettings } from "./storage/settings.js";
+import { byId, setText } from "./ui/dom.js";
+import { causeOf, complain, tell } from "./ui/notice.js";
+import { closeResults, openResults } from "./views/results.js";
+import { renderStart } from "./views/start.js";
+import { modeNamed } from "./workspace/mode.js";
+import * as stage from "./workspace/stage.js";
+import * as workspace from "./workspace/workspace.js";
 
-/** @param {"start" | "workspace" | "results"} view */
+const VIEWS = ["start", "workspace", "results", "unopened"];
+
+/** Counts changes of address, so that slow work can tell that the user has moved on. */
+let visits = 0;
+
+/** @param {string} view */
 function show(view) {
-  if (view !== "workspace") workspace.close();
   if (!byId(view).hidden) return;
-  for (const other of ["start", "workspace", "results"]) byId(other).hidden = other !== view;
+  for (const other of VIEWS) byId(other).hidden = other !== view;
   for (const other of ["start", "results"]) byId(`to-${other}`).ariaCurrent = other === view ? "page" : null;
   document.title = view === "results" ? "Results · floodq" : "floodq";
   scrollTo(0, 0);
@@ -23,75 +36,87 @@ function show(view) {
 }
 
 /**
- * @param {Session} session
- * @param {ModeName} mode
+ * Stores a new board and opens it. If the user is busy with something else by now, it only offers to.
+ * @param {Version} version
+ * @param {string} mode
+ * @param {number} visit When it was asked for.
+ * @param {Blob | string} [input]
  */
-function work(session, mode) {
-  show("workspace");
-  workspace.open(session, mode);
+async function begin(version, mode, visit, input) {
+  const { id } = await create(version, { listed: Date.now(), mode });
+  if (input) await storeInput(id, input);
+  const open = () => location.assign(boardAddress(id, mode));
+  if (visit === visits && !workspace.isMidGame()) open();
+  else tell("A new board is ready. It is kept under New.", "news", [["Open it", open]]);
 }
 
-/**
- * Opens a new board, with a place of its own in the browser's history.
- * @param {Session | undefined} session
- * @param {ModeName} mode
- */
-function begin(session, mode) {
-  if (!session) return;
-  history.pushState(null, "", "#/board");
-  work(session, mode);
-}
+/** @type {(offer: Offer, visit?: number) => Promise<void>} */
+const receive = (offer, visit = visits) => readOffer(offer, (version, input) => begin(version, "edit", visit, input));
 
-/** @param {string} id */
-async function sessionOfJob(id) {
-  const known = workspace.currentSession();
-  if (known?.outcome?.id === id) return known;
-  const outcome = await api.getJob(id);
-  if (!outcome.board) throw new Error(outcome.error ?? `that job is ${outcome.status}, and has no board`);
-  const session = new Session(outcome.board);
-  await new Promise((resolve) => {
-    session.addEventListener("change", resolve, { once: true });
-    session.follow(async () => outcome);
-  });
-  return session;
-}
-
-function lastSession() {
-  const saved = recall("board");
-  return workspace.currentSession() ?? (saved ? new Session(JSON.parse(saved)) : undefined);
-}
-
-function showStart() {
+async function showStart() {
   history.replaceState(null, "", "#/");
   show("start");
-  renderStart((board) => begin(new Session(board), "play"));
+  const visit = visits;
+  // The prompt for the token, or its banner, already says why the examples have no pictures.
+  const isAboutToken = (/** @type {unknown} */ error) => error instanceof Refusal && error.status === 401;
+  await renderStart((board) => begin(versionOf(board), "play", visit)).catch(
+    (error) => isAboutToken(error) || complain(error),
+  );
+}
+
+/** @type {(view: string, rest: string, visit: number) => Promise<void>} */
+async function showAddressed(view, rest, visit) {
+  if (view === "results") {
+    show("results");
+    return openResults();
+  }
+  if (view === "token") {
+    history.replaceState(null, "", "#/");
+    await useTokenOfLink(rest);
+  }
+  const destination = await boardAt(view, rest);
+  const board = destination && (await BoardDocument.open(destination.saved));
+  if (visit !== visits) return board?.close();
+  if (board) {
+    byId("workspace").inert = false;
+    show("workspace");
+    workspace.open(board, modeNamed(destination.mode));
+    return workspace.bringIntoView();
+  }
+  await Promise.all([showStart(), view === "shared" && takeShared().then(receive)]);
 }
 
 async function route() {
-  const address = location.hash;
-  const [, view, rest = ""] = address.match(/^#\/?(\w+)[/=]?(.*)$/) ?? [];
+  const visit = ++visits;
+  workspace.close();
+  closeResults();
+  byId("workspace").inert = true;
+  const [, view = "", rest = ""] = location.hash.match(/^#\/?([a-z]+)[/=]?(.*)$/) ?? [];
   try {
-    const detail = decodeURIComponent(rest);
-    const session =
-      view === "board" ? lastSession() : view === "jobs" || view === "play" ? await sessionOfJob(detail) : undefined;
-    if (location.hash !== address) return;
-    if (view === "token") remember("token", detail);
-    const mode = view === "board" ? detail : view === "jobs" ? "solution" : view;
-    if (session) return work(session, mode === "play" || mode === "solution" ? mode : "edit");
-    if (view !== "results") return showStart();
-    show("results");
-    await renderResults();
+    await showAddressed(view, rest, visit);
   } catch (error) {
-    showStart();
-    complain(error);
+    if (visit !== visits) return;
+    // The address stays, so that it still opens once the server is back or has its token.
+    show("unopened");
+    setText("unopened-cause", causeOf(error));
+    byId("reopen").hidden = !(error instanceof Unreachable);
   }
 }
 
-setUpSettings(() => (byId("workspace").hidden ? route() : workspace.render()));
-listenForInput(async (input) => begin(await readBoard(input), "edit"));
-byId("reread").onclick = async () => {
-  const picture = workspace.currentSession()?.picture;
-  if (picture) begin(await readAgain(picture.file), "edit");
-};
+function redraw() {
+  if (!workspace.openBoard()) return route();
+  workspace.render();
+  stage.draw();
+}
+
+history.scrollRestoration = "manual";
+setUpSettings(redraw);
+listenForInput(receive);
+offerTokenPrompt(route);
+byId("reopen").onclick = route;
+byId("privacy").hidden = !isStatic;
+await migrateFirstRelease().catch(complain);
 addEventListener("hashchange", route);
 route();
+// Only pages on HTTPS or on this machine may have a service worker. The others work, but not offline.
+if (isStatic) navigator.serviceWorker?.register("service-worker.js").catch(() => {});

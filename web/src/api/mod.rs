@@ -6,8 +6,10 @@ mod batches;
 mod error;
 mod export;
 mod filter;
+mod generate;
 mod hint;
 mod jobs;
+mod layout;
 mod list;
 mod openapi;
 mod page;
@@ -51,6 +53,8 @@ pub(crate) fn router(app: App, access: Access, monitor: &Monitor, metrics: Metri
     sources::describe(&mut api);
     read::describe(&mut api);
     hint::describe(&mut api);
+    layout::describe(&mut api);
+    generate::describe(&mut api);
     let (routes, document) = api.finish(access.token.is_some());
     routes
         .route_layer(from_fn_with_state(Arc::clone(&access), access::require_token))

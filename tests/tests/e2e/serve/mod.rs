@@ -3,7 +3,6 @@
 mod api;
 mod batches;
 mod boards;
-mod browser;
 mod durability;
 mod guards;
 mod page;

@@ -1,0 +1,230 @@
+//! A browser's tab that shows the page, used as a visitor would use it.
+
+use std::path::Path;
+
+use floodq_common::{Board, format};
+use floodq_tests::{wait_for, wait_until};
+use serde_json::Value;
+
+/// Collects the page's uncaught errors. It may run more than once.
+pub const WATCH_FOR_FAULTS: &str = "if (!window.faults) { window.faults = [];
+    for (const kind of ['error', 'unhandledrejection', 'securitypolicyviolation'])
+        addEventListener(kind, (event) => faults.push(String(event.message ?? event.reason ?? event.blockedURI))) }";
+
+/// What the tests need of a browser.
+pub trait Driver {
+    /// The value of a script, once any promise has settled.
+    fn evaluate(&self, script: &str) -> Result<Value, String>;
+    /// Presses the mouse at one point, and releases it at another or the same.
+    fn drag(&self, from: [f64; 2], to: [f64; 2]);
+    fn choose_file(&self, selector: &str, path: &Path);
+}
+
+pub struct Tab<D: Driver> {
+    pub driver: D,
+    /// The page's own address.
+    pub home: String,
+}
+
+impl<D: Driver> Tab<D> {
+    pub fn open(driver: D, url: &str) -> Self {
+        let tab = Self { driver, home: url.split('#').next().unwrap().into() };
+        tab.load("about:blank");
+        tab.load(url);
+        tab
+    }
+
+    /// Loads `url` afresh, as someone who was sent it would.
+    pub fn visit(&self, url: &str) {
+        self.assert_sound();
+        self.load("about:blank");
+        self.load(url);
+    }
+
+    pub fn reload(&self) {
+        self.assert_sound();
+        self.leave_by("location.reload()");
+    }
+
+    fn load(&self, url: &str) {
+        self.leave_by(&format!("location.assign({url:?})"));
+    }
+
+    /// Browsers' own waits for a page give up after 30 s, which a loaded machine can need.
+    pub fn leave_by(&self, script: &str) {
+        self.run(&format!("window.isLeaving = true; void setTimeout(() => {{ {script} }})"));
+        let has_loaded = "!window.isLeaving && document.readyState === 'complete'";
+        wait_until(script, || self.driver.evaluate(has_loaded) == Ok(true.into()));
+        self.run(WATCH_FOR_FAULTS);
+    }
+
+    #[track_caller]
+    pub fn run(&self, script: &str) -> Value {
+        self.driver.evaluate(script).unwrap()
+    }
+
+    pub fn address(&self) -> String {
+        self.run("location.href").as_str().unwrap().into()
+    }
+
+    pub fn shows(&self, selector: &str) -> bool {
+        let script = format!(
+            "{{ const found = document.querySelector({selector:?}); found?.checkVisibility() && !found.closest('[inert]') }}"
+        );
+        self.run(&script) == true
+    }
+
+    pub fn count(&self, selector: &str) -> usize {
+        self.run(&format!("document.querySelectorAll({selector:?}).length")).as_u64().unwrap() as usize
+    }
+
+    #[track_caller]
+    pub fn wait_to_see(&self, selector: &str) {
+        wait_until(selector, || self.shows(selector));
+    }
+
+    #[track_caller]
+    pub fn wait_to_lose(&self, selector: &str) {
+        wait_until(&format!("{selector} to go"), || !self.shows(selector));
+    }
+
+    pub fn text(&self, selector: &str) -> String {
+        self.run(&format!("document.querySelector({selector:?})?.textContent ?? ''")).as_str().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn wait_for_text(&self, selector: &str, part: &str) {
+        wait_until(&format!("{part:?} in {selector}"), || self.shows(selector) && self.text(selector).contains(part));
+    }
+
+    #[track_caller]
+    pub fn click(&self, selector: &str) {
+        self.click_at(selector, 0.5, 0.5);
+    }
+
+    /// Clicks the button within `selector` whose text holds `part`.
+    #[track_caller]
+    pub fn click_button(&self, selector: &str, part: &str) {
+        let mark = format!(
+            "{{ document.querySelector('[data-wanted]')?.removeAttribute('data-wanted');
+                const buttons = [...document.querySelectorAll({:?})];
+                buttons.find((button) => button.textContent.includes({part:?}))?.toggleAttribute('data-wanted') }}",
+            format!("{selector} button")
+        );
+        wait_until(&format!("a button {part:?} in {selector}"), || self.run(&mark) == true);
+        self.click("[data-wanted]");
+    }
+
+    /// Clicks at these shares of an element's width and height.
+    #[track_caller]
+    pub fn click_at(&self, selector: &str, across: f64, down: f64) {
+        let point = self.point_in(selector, across, down);
+        self.driver.drag(point, point);
+    }
+
+    #[track_caller]
+    pub fn point_in(&self, selector: &str, across: f64, down: f64) -> [f64; 2] {
+        self.wait_to_see(selector);
+        let locate = format!(
+            "{{ const element = document.querySelector({selector:?});
+                element.scrollIntoView({{block: 'nearest'}});
+                const box = element.getBoundingClientRect();
+                const point = [box.x + box.width * {across}, box.y + box.height * {down}];
+                const topmost = document.elementFromPoint(...point);
+                if (topmost?.closest('#notice') && !element.closest('#notice')) topmost.closest('#notice').click();
+                point }}"
+        );
+        serde_json::from_value(self.run(&locate)).unwrap()
+    }
+
+    /// Sets a field as typing or choosing would.
+    pub fn fill(&self, selector: &str, value: &str) {
+        self.wait_to_see(selector);
+        self.run(&format!(
+            "{{ const field = Object.assign(document.querySelector({selector:?}), {{value: {value:?}}});
+                for (const kind of ['input', 'change']) field.dispatchEvent(new Event(kind, {{bubbles: true}})) }}"
+        ));
+    }
+
+    pub fn value(&self, selector: &str) -> String {
+        self.run(&format!("document.querySelector({selector:?}).value")).as_str().unwrap().into()
+    }
+
+    /// Picks a file on the first view.
+    pub fn choose_file(&self, content: &[u8]) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("picture.png");
+        std::fs::write(&path, content).unwrap();
+        self.click("#to-start");
+        self.wait_to_see("#examples canvas");
+        self.driver.choose_file("#file", &path);
+        wait_until("the picture to be read", || ["#edit", "#reread-dialog"].iter().any(|view| self.shows(view)));
+    }
+
+    /// Pastes a text, a picture, or both at once.
+    pub fn paste(&self, text: &str, picture: &[u8]) {
+        wait_until("the page to start", || self.shows("main > section:not([hidden])"));
+        self.run(&format!(
+            "{{ const [clipboardData, bytes] = [new DataTransfer(), Uint8Array.from({picture:?})];
+                clipboardData.setData('text/plain', {text:?});
+                if (bytes.length) clipboardData.items.add(new File([bytes], 'image.png', {{type: 'image/png'}}));
+                document.dispatchEvent(new ClipboardEvent('paste', {{clipboardData}})) }}"
+        ));
+    }
+
+    /// Opens a new board from its text, in one of the tabs `edit`, `play` and `solution`.
+    pub fn begin(&self, text: &str, mode: &str) {
+        self.click("#to-start");
+        self.fill("#text", text);
+        self.click("#text-form button");
+        self.wait_to_see("#edit");
+        self.click(&format!("#tab-{mode}"));
+    }
+
+    /// Plays these colors, given by their names.
+    pub fn play(&self, colors: &str) {
+        colors.chars().for_each(|color| self.click(&format!("#colors [title={color}]")));
+    }
+
+    /// The link that a button copies.
+    pub fn copied_link(&self, button: &str) -> String {
+        self.run("document.querySelector('#link').value = ''");
+        self.click(button);
+        wait_until("the link", || self.shows("#link") || self.text("#notice").contains("Link copied"));
+        self.run("document.querySelector('#link-dialog').close()");
+        wait_for("the link", || Some(self.value("#link")).filter(|link| !link.is_empty()))
+    }
+
+    /// The position on show.
+    #[track_caller]
+    pub fn board(&self) -> Board {
+        self.wait_to_see("#board");
+        format::parse(&self.text("#board-text")).unwrap()
+    }
+
+    #[track_caller]
+    pub fn wait_for_rows(&self, rows: &[&str]) {
+        let shown =
+            || Vec::from_iter(self.text("#board-text").lines().filter(|line| !line.contains(':')).map(String::from));
+        wait_until(&format!("the rows {rows:?}"), || self.shows("#board") && shown() == rows);
+    }
+
+    /// No script has failed, nothing was loaded from elsewhere, and nothing sticks out sideways.
+    #[track_caller]
+    pub fn assert_sound(&self) {
+        assert_eq!(self.run("faults.join('; ')"), "");
+        let foreign = "performance.getEntriesByType('resource').some(({name}) => !name.startsWith(location.origin))";
+        assert_eq!(self.run(foreign), false);
+        assert_eq!(self.run("document.documentElement.scrollWidth <= innerWidth"), true, "the page is too wide");
+    }
+}
+
+/// A failed test says what the page showed.
+impl<D: Driver> Drop for Tab<D> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let shown = self.driver.evaluate("[location.href, window.faults, document.body.innerText].join('\\n')");
+            eprintln!("The page showed: {shown:?}");
+        }
+    }
+}
