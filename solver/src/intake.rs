@@ -13,6 +13,7 @@ use floodq_queue::{Delivery, Error, JobQueue, Session, Subscription};
 use tokio::time::{MissedTickBehavior, interval};
 
 use crate::pace::Pace;
+use crate::pack::SLICE;
 use crate::pool::Priority;
 use crate::worker::Worker;
 
@@ -84,7 +85,9 @@ impl<'a> Intake<'a> {
         }
         // A worker that is stuck would otherwise be sent the very packs that it hands back.
         let must_leave = |priority| {
-            pool.longest_wait(priority) > Some(LONGEST_WAIT) || (priority != Priority::Interactive && pool.is_stuck())
+            // A pack that was fetched ahead must be able to wait out the slice of the one before it.
+            let longest = if pool.is_pack_next(priority) { SLICE + TICK } else { LONGEST_WAIT };
+            pool.longest_wait(priority) > Some(longest) || (priority != Priority::Interactive && pool.is_stuck())
         };
         // Less urgent queues are left too: if they kept the threads busy, this one would never be joined again.
         for priority in Priority::ALL.into_iter().skip_while(|&priority| !must_leave(priority)) {

@@ -11,7 +11,7 @@ const MEMORY: u32 = 16;
 /// Every job fetched ahead becomes a suspect if the worker keeps dying.
 const MOST_AHEAD: usize = 256;
 /// Packs that take longer than this, in seconds, would keep the next one waiting until it is handed back.
-const QUICK_PACK: f64 = 0.35;
+const QUICK_PACK: f64 = 0.55;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pace {

@@ -16,7 +16,7 @@ use crate::metrics::Measures;
 use crate::task::{Task, Verdict};
 
 /// How long a pack has its thread. It is also the longest that a board waits behind a slow one of its own pack.
-pub const SLICE: Duration = Duration::from_millis(400);
+pub const SLICE: Duration = Duration::from_millis(600);
 /// The most packs that the rest of one is split into.
 const MOST_PARTS: usize = 16;
 

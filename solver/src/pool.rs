@@ -136,6 +136,11 @@ impl Pool {
         self.state.lock().waiting[priority as usize].front().map(|(_, since)| since.elapsed())
     }
 
+    /// Whether the oldest work of this priority is a pack.
+    pub fn is_pack_next(&self, priority: Priority) -> bool {
+        matches!(self.state.lock().waiting[priority as usize].front(), Some((Work::Pack(_), _)))
+    }
+
     /// Whether every thread is on a board that has clearly outlasted its pack's slice.
     pub fn is_stuck(&self) -> bool {
         let is_stuck = |running: &Running| running.is_pack && running.since.elapsed() > SLICE + SLICE / 8;

@@ -83,7 +83,7 @@ impl SendArgs {
             done.store(submission.boards_done(), Ordering::Relaxed);
             if submission.jobs_sent() >= WORTH_PACKING && std::mem::take(&mut may_advise) {
                 printer.note(
-                    "--pack would make this faster: it sends 1,000 boards a message instead of one, and a message \
+                    "--pack would make this faster: it sends 2,000 boards a message instead of one, and a message \
                      costs the broker and a worker more than a typical board takes to solve",
                 );
             }

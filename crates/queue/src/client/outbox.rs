@@ -17,8 +17,8 @@ use crate::topology::{JOBS_V2, JobQueue, Lane};
 /// The messages, and their bytes, that may await confirms.
 const WINDOW: usize = 1024;
 const WINDOW_BYTES: usize = 4 << 20;
-/// A pack of typical boards is then a fifth of a second of work, next to which a message costs nothing.
-const PACK_JOBS: usize = 1000;
+/// A pack of typical boards then fits in a worker's slice, and its messages cost the broker a few percent of that.
+const PACK_JOBS: usize = 2000;
 const PACK_BYTES: usize = 1 << 20;
 /// How long a pack that is not full waits for more of the input.
 const PACK_WAIT: Duration = Duration::from_millis(200);
