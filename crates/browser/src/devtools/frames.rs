@@ -73,6 +73,17 @@ impl Frames {
         found.split_off(1)
     }
 
+    /// Tells each frame in another process where the pointer is, since it does not learn that the pointer has left it.
+    pub async fn move_pointer(&self, Point { x, y }: Point) {
+        let mut client = self.client.lock().await;
+        let Some(client) = client.as_mut() else { return };
+        for (_, session) in client.sessions.clone().into_iter().filter(|(target, _)| *target != self.page) {
+            client
+                .send(Some(&session), "Input.dispatchMouseEvent", json!({"type": "mouseMoved", "x": x, "y": y}))
+                .await;
+        }
+    }
+
     pub async fn probe<T: DeserializeOwned>(
         &self,
         frame: &Frame,

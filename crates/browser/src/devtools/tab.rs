@@ -190,11 +190,8 @@ impl Tab {
     /// Clicks as a mouse would, and then takes the pointer away, since hovering changes colors.
     pub async fn click(&self, at: Point) -> Result<(), Fault> {
         use DispatchMouseEventType::{MouseMoved, MousePressed, MouseReleased};
-        // A frame in another process learns that the pointer has left only if it moves to the page around it.
-        let away = [0.0, -1.0].map(|place| (MouseMoved, Point { x: place, y: place }));
-        for (kind, Point { x, y }) in
-            [(MouseMoved, at), (MousePressed, at), (MouseReleased, at)].into_iter().chain(away)
-        {
+        let away = Point { x: -1.0, y: -1.0 };
+        for (kind, Point { x, y }) in [(MouseMoved, at), (MousePressed, at), (MouseReleased, at), (MouseMoved, away)] {
             let mut event = DispatchMouseEventParams::new(kind.clone(), x, y);
             if kind != MouseMoved {
                 (event.button, event.click_count) = (Some(MouseButton::Left), Some(1));
@@ -204,6 +201,7 @@ impl Tab {
                 sleep(PRESS).await;
             }
         }
+        self.frames.move_pointer(away).await;
         Ok(())
     }
 
