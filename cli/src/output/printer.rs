@@ -98,6 +98,7 @@ impl Printer {
     }
 
     /// Says how many outcomes will come in all.
+    #[cfg_attr(not(feature = "queue"), allow(dead_code))]
     pub fn expect(&self, total: u64) {
         self.estimate(move || Some(total));
         if total > 1 {
@@ -116,6 +117,7 @@ impl Printer {
     }
 
     /// Moves the progress bar by `done`, for boards that are finished long before their turn to be printed.
+    #[cfg_attr(not(feature = "queue"), allow(dead_code))]
     pub fn count_by(&self, done: Arc<AtomicU64>) {
         self.state.lock().done = done;
     }
