@@ -191,7 +191,6 @@ function play(letter, index) {
 function celebrate() {
   if (query.has("streak")) {
     const [inCookie, inStorage] = [document.cookie.split("=")[1], localStorage.streak].map((wins) => Number(wins ?? 0) + 1);
-    // biome-ignore lint/suspicious/noDocumentCookie: games do it this way.
     [document.cookie, localStorage.streak] = [`streak=${inCookie}; max-age=3600`, inStorage];
     fetch(`streak?${inCookie},${inStorage}`, { keepalive: true });
   }
