@@ -5,7 +5,7 @@ import random
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-from .shell import attempt, expect, wait_for
+from .shell import PATIENCE, attempt, expect, wait_for
 from .stack import Stack, log_of
 
 Job = dict[str, Any]
@@ -50,7 +50,7 @@ class Batch:
 
     def send_and_wait(self, *options: str) -> None:
         """Runs `submit --wait` in the background, so that it too must outlast the fault."""
-        words = ("submit", "--wait", "--json", "--batch", self.name, *options, "-")
+        words = ("submit", "--wait", "--json", f"--broker-timeout={PATIENCE}s", "--batch", self.name, *options, "-")
         self.waiting = ThreadPoolExecutor(1).submit(floodq, self.stack, *words, jobs=self.jobs)
 
     def cancel_slow_jobs(self) -> None:

@@ -24,7 +24,7 @@ def grow_cluster(stack: Stack) -> None:
     for node in NODES[1:]:
         start = f"(umask 277 && printf %s {cookie} >~/.erlang.cookie); exec rabbitmq-server"
         service = {"image": pinned("rabbitmq"), "hostname": node, "user": "rabbitmq", "command": ["sh", "-c", start]}
-        stack.overrides[node] = service
+        stack.overrides[node] = stack.overrides.get(node, {}) | service
     name, _, url = variable.replace("PASSWORD", stack.settings["RABBITMQ_PASSWORD"]).partition("=")
     for service_name in PROGRAMS:
         stack.overrides[service_name].setdefault("environment", {})[name] = url
