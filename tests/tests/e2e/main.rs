@@ -4,6 +4,7 @@ mod browser;
 mod deploy;
 mod harness;
 mod messages;
+mod python;
 mod queue;
 mod release;
 mod serve;

@@ -1,0 +1,17 @@
+//! The Python package's own tests, given a broker and a worker.
+
+use std::process::Command;
+
+use floodq_tests::{Process, Program, Vhost, repository};
+
+#[test]
+#[ignore = "bindings/python/test runs this, once it has installed the package"]
+fn the_installed_package_passes_its_tests() {
+    let vhost = Vhost::new();
+    let worker = Process::spawn(Program::Solver.on(&vhost).args(["--threads", "1"]));
+    worker.wait_until_ready();
+    let mut pytest = Command::new("python3");
+    pytest.args(["-m", "pytest", "-q", "-p", "no:cacheprovider"]).arg(repository("bindings/python/tests"));
+    let status = pytest.env("FLOODQ_AMQP_URL", vhost.url()).env("FLOODQ", Program::Cli.path()).status().unwrap();
+    assert!(status.success(), "pytest ended with {status}");
+}
