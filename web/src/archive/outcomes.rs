@@ -39,7 +39,7 @@ impl Transaction<'_> {
             // A message that comes twice is no answer to a retry.
             let is_repeat = outcome == *earlier;
             outcome = best_of(Arc::clone(earlier), outcome);
-            if is_repeat || outcome == *earlier && !was_pending {
+            if is_repeat || !was_pending && is_same_answer(&outcome, earlier) {
                 return Ok(None);
             }
         }
@@ -58,6 +58,13 @@ impl Transaction<'_> {
         self.write(Some(key), Entry::Finished(Arc::clone(&outcome)), None)?;
         Ok(Some(Recorded { key, outcome, was_pending: true, is_new: false }))
     }
+}
+
+/// A job that was sent twice is solved twice, and its outcome should not change for that.
+fn is_same_answer(later: &Outcome, earlier: &Outcome) -> bool {
+    let mut later = later.clone();
+    later.stats = earlier.stats;
+    later == *earlier
 }
 
 /// The shorter solution, with the higher bound. Both searched the same board, so each one's bound holds for the other.

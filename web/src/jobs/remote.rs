@@ -21,6 +21,8 @@ const IN_FLIGHT: usize = 64;
 const OUTCOMES_A_COMMIT: usize = 1000;
 /// While outcomes of our jobs keep coming, the rest may only be further back in the log.
 const QUIET_BEFORE_RESEND: Duration = Duration::from_secs(3);
+/// An overloaded broker can seem to have lost jobs that it is only slow to deliver. Copies must not pile up on it.
+const PAUSE_AFTER_RESEND: Duration = Duration::from_secs(30);
 const LOSS_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) async fn start(
@@ -119,6 +121,7 @@ async fn resend_lost(
             );
             jobs.metrics.resent_jobs.inc_by(lost.len() as u64);
             lost.iter().for_each(|job| jobs.backlog.push(job.key, lane(job.in_batch)));
+            tokio::time::sleep(PAUSE_AFTER_RESEND).await;
         }
     }
 }

@@ -44,6 +44,9 @@ fn the_shortest_solution_and_the_highest_bound_stay() {
     });
     assert_eq!(kept, [Some((6, 3)), None, Some((6, 5)), Some((5, 5)), None]);
     assert_eq!(archive.write().cancel(key).unwrap(), None);
+    let mut solved_twice = solved(job("x", "ab"), 5, 5);
+    solved_twice.stats.as_mut().unwrap().seconds = 1.0;
+    assert_eq!(archive.write().record(solved_twice).unwrap(), None);
     assert_eq!(archive.find("x", None).entry, solved(job("x", "ab"), 5, 5).into());
     assert_eq!(archive.read().pending_count().unwrap(), 0);
 }
