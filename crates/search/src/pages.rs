@@ -44,6 +44,11 @@ impl Pages {
         list.resize(count, item);
         list
     }
+
+    /// A list of `count` zeros. The system clears a very large one page by page, as it is used.
+    pub fn zeros(self, count: usize) -> Vec<u64> {
+        if count < OWN_PAGES / 8 { self.filled(0, count) } else { vec![0; count] }
+    }
 }
 
 #[cfg(all(test, target_env = "gnu"))]

@@ -1,6 +1,7 @@
 //! The transposition table of depth-first IDA*: the states already searched, and with how many paid moves to spend.
 
 use crate::budget::Budget;
+use crate::pages::Pages;
 
 /// The entries that one state may take.
 const WAYS: usize = 2;
@@ -68,7 +69,7 @@ impl Transpositions {
         if self.stored <= self.buckets() || self.buckets() * 2 > self.max_buckets {
             return;
         }
-        let larger = vec![0; self.entries.len() * 2];
+        let larger = Pages::for_use(2 * size_of_val(&self.entries[..]), budget.memory()).zeros(self.entries.len() * 2);
         let old = std::mem::replace(&mut self.entries, larger);
         self.stored = 0;
         for entries in old.chunks(self.stride << 12).take_while(|_| !budget.is_spent()) {

@@ -48,8 +48,8 @@ pub(super) fn unite(
         let rank = width as u64 * sample.len() as u64 / states.len() as u64;
         exact = *sample.select_nth_unstable(rank as usize).1;
     }
-    let (mut strong, mut containers) = (vec![0; states.len()], vec![0; states.len()]);
-    let (mut weak, mut first_weak) = (vec![Member { place: 0, weakness: 0, group: 0 }; states.len()], 0);
+    let (mut strong, mut containers) = (layer.pages.filled(0, states.len()), layer.pages.filled(0, states.len()));
+    let (mut weak, mut first_weak) = (layer.pages.filled(Member { place: 0, weakness: 0, group: 0 }, states.len()), 0);
     for (place, &weakness) in weakness.iter().enumerate() {
         (strong[first_weak], containers[place]) = (place as u32, first_weak as u32);
         weak[place - first_weak] = Member { place: place as u32, weakness, group: 0 };
