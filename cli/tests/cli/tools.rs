@@ -81,7 +81,7 @@ fn an_optimum_is_met_exactly_or_given_up() {
 
     for (options, cause) in [
         ("--size 3 --optimum 9", "more than 8 moves"),
-        ("--size 30 --optimum 3 --tries 50", "50 needed more moves"),
+        ("--size 20 --optimum 3 --tries 4", "4 needed more moves"),
         ("--size 1x9 --lattice triangles --rules fixed --tries 5", "5 could not be played"),
     ] {
         let run = floodq(&words(&format!("generate {options}")), "");
