@@ -65,7 +65,7 @@ async function batches(search, limit) {
 async function submitBatch(input, options, batch) {
   /** @type {(Job | Outcome)[]} A board that cannot be played comes as its outcome. */
   const boards = await run({ call: "jobs", options }, { input });
-  const [received, prefix] = [Date.now(), database.freshId()];
+  const [received, prefix] = [Date.now(), database.freshId(16)];
   /** @type {StoredJob[]} */
   const stored = boards.map((read, index) => {
     const place = { id: `${prefix}:${index}`, batch, index };

@@ -31,7 +31,9 @@ const memory = { boards: new Map(), inputs: new Map(), jobs: new Map() };
 
 export const isPersistent = async () => Boolean(await opened);
 
-export const freshId = () => [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join("");
+/** An id of random hexadecimal digits. */
+export const freshId = (bytes = 6) =>
+  Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /**
  * Runs one transaction, and gives what its `work` gave once it has been committed.

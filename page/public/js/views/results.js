@@ -111,10 +111,13 @@ function renderCards(jobs) {
   });
 }
 
+/** @param {string} id One that floodq made up is cut to what tells it apart. */
+const nameOfId = (id) => id.replace(/^[0-9a-f]{32}:(\d+)$|^([0-9a-f]{4})[0-9a-f]{28}$/, "Board $1$2");
+
 /** @param {Outcome} job */
 function jobCard(job) {
   const { picture, summary } = preview(job.board, job.error);
-  const name = job.board?.name ?? job.id.replace(/^([0-9a-f]{4})[0-9a-f]{28}/, "Board $1");
+  const name = job.board?.name ?? nameOfId(job.id);
   const inBatch = job.batch ? [`${job.index === undefined ? "In" : `#${job.index} of`} ${job.batch}`] : [];
   const when = [spokenDate(job.received_at ?? 0), ...(job.stats ? [spokenTime(job.stats.seconds)] : [])].join(" · ");
   const isSure = job.status === "optimal" && !job.warnings?.length;

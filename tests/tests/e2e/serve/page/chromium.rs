@@ -7,6 +7,7 @@ use std::rc::Rc;
 use chromiumoxide::cdp::browser_protocol::dom::SetFileInputFilesParams;
 use chromiumoxide::cdp::browser_protocol::emulation::SetDeviceMetricsOverrideParams;
 use chromiumoxide::cdp::browser_protocol::input::{DispatchMouseEventParams, DispatchMouseEventType, MouseButton};
+use chromiumoxide::cdp::browser_protocol::target::SetAutoAttachParams;
 use chromiumoxide::cdp::js_protocol::runtime::EvaluateParams;
 use chromiumoxide::{Browser, BrowserConfig, Page};
 use floodq_tests::{PATIENCE, chromium, wait_for_async};
@@ -67,6 +68,12 @@ impl Chromium {
 
     pub fn resize(&self, [width, height]: [u32; 2]) {
         self.wait(self.page.execute(SetDeviceMetricsOverrideParams::new(width, height, 1.0, false))).unwrap();
+    }
+
+    /// chromiumoxide pauses each new worker to attach to it, and a service worker never resumes.
+    pub fn allow_service_workers(self) -> Self {
+        self.wait(self.page.execute(SetAutoAttachParams::new(false, false))).unwrap();
+        self
     }
 
     pub fn bring_to_front(&self) {
