@@ -197,3 +197,26 @@ pub(super) fn in_ascii(text: &str) -> Cow<'_, str> {
     };
     if text.is_ascii() { text.into() } else { text.chars().map(ascii).collect() }
 }
+
+/// The bits that [`kinds`] gives.
+pub(super) const SMALL: u8 = 1;
+pub(super) const CAPITAL: u8 = 2;
+pub(super) const NEITHER_LETTER_NOR_DIGIT: u8 = 4;
+
+/// The kinds of byte in `row`. Rows are too short for vector code, so a table is quicker than comparisons.
+pub(super) fn kinds(row: &str) -> u8 {
+    const KINDS: [u8; 256] = {
+        let (mut kinds, mut byte) = ([0; 256], 0);
+        while byte < 256 {
+            kinds[byte] = match byte as u8 {
+                b'0'..=b'9' => 0,
+                b'a'..=b'z' => SMALL,
+                b'A'..=b'Z' => CAPITAL,
+                _ => NEITHER_LETTER_NOR_DIGIT,
+            };
+            byte += 1;
+        }
+        kinds
+    };
+    row.bytes().fold(0, |kinds, byte| kinds | KINDS[usize::from(byte)])
+}

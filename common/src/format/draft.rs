@@ -1,6 +1,6 @@
 //! A board on its way out of a parser, and the check that it can be played.
 
-use super::cells::is_plain;
+use super::cells::{NEITHER_LETTER_NOR_DIGIT, is_plain, kinds};
 use super::error::{counted, not_utf8, ordinal, quote};
 use super::{Doubt, ReadError, Setting};
 use crate::limits::MAX_CELLS;
@@ -93,7 +93,7 @@ impl Draft {
 fn is_surely_playable(board: &Board) -> bool {
     let (rows, cols) = (board.rows.len(), board.rows.first().map_or(0, String::len));
     let start = board.start.unwrap_or_default();
-    let is_colored = |row: &String| row.bytes().fold(true, |all, cell| all & cell.is_ascii_alphanumeric());
+    let is_colored = |row: &String| kinds(row) & NEITHER_LETTER_NOR_DIGIT == 0;
     start.row < rows
         && start.col < cols
         && rows.saturating_mul(cols) <= MAX_CELLS

@@ -22,25 +22,53 @@ pub(super) enum Key {
 }
 
 /// Our own spelling comes first.
-const SPELLINGS: [(Key, &str); 15] = [
-    (Key::Name, "name title"),
-    (Key::Rules, "rules"),
-    (Key::Lattice, "lattice"),
-    (Key::Start, "start origin pivot startcell startnode startpos startposition"),
-    (Key::Target, "target targetcolor colortarget goalcolor finalcolor endcolor targetcolorid targetcolorindex"),
+const SPELLINGS: [(Key, &[&str]); 15] = [
+    (Key::Name, &["name", "title"]),
+    (Key::Rules, &["rules"]),
+    (Key::Lattice, &["lattice"]),
+    (Key::Start, &["start", "origin", "pivot", "startcell", "startnode", "startpos", "startposition"]),
+    (
+        Key::Target,
+        &[
+            "target",
+            "targetcolor",
+            "colortarget",
+            "goalcolor",
+            "finalcolor",
+            "endcolor",
+            "targetcolorid",
+            "targetcolorindex",
+        ],
+    ),
     (
         Key::Quota,
-        "quota turns maxmoves maxturns maxsteps movelimit moveslimit turnlimit steplimit allowedmoves movesallowed movesleft",
+        &[
+            "quota",
+            "turns",
+            "maxmoves",
+            "maxturns",
+            "maxsteps",
+            "movelimit",
+            "moveslimit",
+            "turnlimit",
+            "steplimit",
+            "allowedmoves",
+            "movesallowed",
+            "movesleft",
+        ],
     ),
-    (Key::Moves, "moves steps"),
-    (Key::Edges, "edges links"),
-    (Key::Nodes, "nodes vertices"),
-    (Key::Outlines, "outlines outline"),
-    (Key::Color, "color"),
-    (Key::Format, "format"),
-    (Key::Rows, "rows board grid cells tiles matrix map field layout data puzzle level"),
-    (Key::Width, "width cols columns w ncols numcols"),
-    (Key::Height, "height h nrows numrows"),
+    (Key::Moves, &["moves", "steps"]),
+    (Key::Edges, &["edges", "links"]),
+    (Key::Nodes, &["nodes", "vertices"]),
+    (Key::Outlines, &["outlines", "outline"]),
+    (Key::Color, &["color"]),
+    (Key::Format, &["format"]),
+    (
+        Key::Rows,
+        &["rows", "board", "grid", "cells", "tiles", "matrix", "map", "field", "layout", "data", "puzzle", "level"],
+    ),
+    (Key::Width, &["width", "cols", "columns", "w", "ncols", "numcols"]),
+    (Key::Height, &["height", "h", "nrows", "numrows"]),
 ];
 
 /// `key` without what differs between `max_moves`, `maxMoves` and `Max moves`.
@@ -51,12 +79,13 @@ pub(super) fn normalize(key: &str) -> String {
 
 impl Key {
     pub fn of(text: &str) -> Option<Self> {
-        let find = |text: &str| SPELLINGS.iter().find(|(_, names)| names.split(' ').any(|name| name == text));
-        find(text).or_else(|| find(&normalize(text))).map(|entry| entry.0)
+        let find = |text: &str| SPELLINGS.iter().find(|(_, names)| names.contains(&text));
+        let own = SPELLINGS.iter().find(|entry| entry.1[0] == text);
+        own.or_else(|| find(&normalize(text))).map(|entry| entry.0)
     }
 
     pub fn name(self) -> &'static str {
-        SPELLINGS.iter().find(|entry| entry.0 == self).and_then(|entry| entry.1.split(' ').next()).unwrap_or_default()
+        SPELLINGS.iter().find(|entry| entry.0 == self).map_or("", |entry| entry.1[0])
     }
 
     /// Whether a header line with this key says something about the board under it.
@@ -67,7 +96,7 @@ impl Key {
     /// The setting that `text` is most likely a misspelling of.
     pub fn nearest(text: &str) -> Option<Self> {
         let settings = SPELLINGS.iter().filter(|entry| entry.0.is_setting());
-        let spellings = settings.flat_map(|&(key, names)| names.split(' ').map(move |name| (name, key)));
+        let spellings = settings.flat_map(|&(key, names)| names.iter().map(move |&name| (name, key)));
         nearest(text, spellings)
     }
 }

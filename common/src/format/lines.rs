@@ -166,6 +166,9 @@ impl<'a> Lines<'a> {
             self.has_undecoded = true;
             String::from_utf8_lossy(error.as_bytes()).into_owned()
         });
+        if let [b'0'..=b'9' | b'A'..=b'z', .., b'!'..=b'~'] = text.as_bytes() {
+            return (text, 0);
+        }
         // DOS ends a file with Ctrl-Z.
         let padding = |symbol: char| symbol.is_whitespace() || symbol == '\x1a' || is_invisible(symbol);
         let mut rest = text.trim_start_matches(padding);

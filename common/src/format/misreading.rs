@@ -19,7 +19,7 @@ const SURE_COUNT: usize = 7;
 /// The doubt about a board that looks misread. Under a header, it may well be a designed level with plain patterns.
 pub(super) fn doubt(draft: &Draft, has_header: bool) -> Option<Doubt> {
     let board = &draft.job.board;
-    let check = |rows: &[&[u8]]| Cells { rows, draft, has_header }.doubt();
+    let check = |rows: &[&[u8]]| Cells::new(rows, draft, has_header).doubt();
     odd_label(board).or_else(|| match board.rows.iter().all(|row| row.is_ascii()) {
         true => check(&board.rows.iter().map(String::as_bytes).collect::<Vec<_>>()),
         false => check(&as_bytes(board).iter().map(Vec::as_slice).collect::<Vec<_>>()),
@@ -66,9 +66,19 @@ struct Cells<'a> {
     rows: &'a [&'a [u8]],
     draft: &'a Draft,
     has_header: bool,
+    /// The colors of a few cells that lie on no edge. They spare most searches of the whole board.
+    inner: [bool; 256],
 }
 
-impl Cells<'_> {
+impl<'a> Cells<'a> {
+    fn new(rows: &'a [&'a [u8]], draft: &'a Draft, has_header: bool) -> Self {
+        let mut inner = [false; 256];
+        for row in rows[..rows.len() - 1].iter().skip(1).take(3) {
+            row[..row.len() - 1].iter().skip(1).take(16).for_each(|&cell| inner[usize::from(cell)] = true);
+        }
+        Self { rows, draft, has_header, inner }
+    }
+
     fn doubt(&self) -> Option<Doubt> {
         self.long_row().or_else(|| self.label_row()).or_else(|| self.label_column()).or_else(|| self.syntax_as_color())
     }
@@ -100,6 +110,7 @@ impl Cells<'_> {
         shortest_count: usize,
     ) -> bool {
         let length = edge.clone().count();
+        let is_inside = |cell: u8| self.inner[usize::from(cell)] || is_inside(cell);
         let counts = || {
             let mut cells = edge.clone().take(9);
             cells.next().is_some_and(|first| {

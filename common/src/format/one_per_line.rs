@@ -97,7 +97,8 @@ fn has_twin(lines: &mut Lines, height: usize, width: usize) -> bool {
 
 /// The board on one line. `guessed` is the shape of the lines before, unless the user gave the format.
 pub(super) fn parse(line: &Line, guessed: Option<&mut Shape>) -> Result<Draft, ReadError> {
-    let board = board(&cells::in_ascii(&line.text)).map_err(|cause| ReadError::at(line.number, cause))?;
+    let board = board(&if line.is_plain { line.text.as_str().into() } else { cells::in_ascii(&line.text) })
+        .map_err(|cause| ReadError::at(line.number, cause))?;
     let mut draft = Draft { is_exact: line.is_plain, ..Draft::new(board, line.number) };
     let Some(shape) = guessed else { return Ok(draft) };
     let cells = draft.job.board.rows.len().pow(2);

@@ -52,9 +52,9 @@ pub(super) fn board_count(lines: &mut Lines) -> Option<usize> {
     let [count] = numbers(lines.text(0)?)?[..] else { return None };
     let next = after_gap(lines, 1);
     let size = detect_at(lines, next, None, true)?;
-    // Another count of rows would make the first number part of the size, or of a row.
-    let ends = size.is_flat || lines.text(size.skip + size.rows).is_none_or(|next| numbers(next).is_some());
-    (size.cols > 1 && ends && (size.is_flat || has_rows(lines, &size))).then_some(count)
+    // With a further row, the two numbers would be one size.
+    let ends = |lines: &mut Lines| lines.text(size.skip + size.rows).is_none_or(|next| numbers(next).is_some());
+    (size.cols > 1 && (size.is_flat || has_rows(lines, &size) && ends(lines))).then_some(count)
 }
 
 fn detect_at(lines: &mut Lines, at: usize, format: Option<Format>, in_series: bool) -> Option<Size> {

@@ -37,7 +37,7 @@ impl Series {
         let size = size?;
         self.seen += 1;
         Some(self.parse(lines, size, format).map(|mut draft| {
-            if let Some((line, count)) = self.announced.filter(|&(_, count)| self.seen == count + 1) {
+            if let Some((line, count)) = self.announced.filter(|&(_, count)| self.seen - 1 == count) {
                 draft.warn(format!("line {line} announces {}, and this is one more", counted(count, "board")));
             }
             draft

@@ -1,6 +1,7 @@
 //! Colors that may not be what their writer meant: a stray capital, a misspelled name, `-1` for a blank.
 
 use super::Doubt;
+use super::cells::{CAPITAL, SMALL, kinds};
 use super::draft::Draft;
 use crate::Board;
 use crate::colors::is_color_name;
@@ -28,8 +29,7 @@ pub(super) fn blank_minus_one(draft: &mut Draft) {
 /// A phone starts each line with a capital. Where those are the only ones, and `may_mend`, they become small letters.
 pub(super) fn mixed_case(draft: &mut Draft, may_mend: bool) {
     let rows = &mut draft.job.board.rows;
-    let case = |byte: u8| u8::from(byte.is_ascii_lowercase()) | u8::from(byte.is_ascii_uppercase()) << 1;
-    if rows.iter().fold(0, |cases, row| row.bytes().fold(cases, |cases, byte| cases | case(byte))) != 3 {
+    if rows.iter().fold(0, |found, row| found | kinds(row)) & (SMALL | CAPITAL) != SMALL | CAPITAL {
         return;
     }
     let letters = rows.iter().flat_map(|row| row.bytes()).filter(u8::is_ascii_alphabetic);

@@ -111,6 +111,8 @@ fn named_list(lines: &mut Lines, is_given: bool) -> Option<(usize, Result<Draft,
     let (mut entries, mut at) = (Vec::<Entry>::new(), 0);
     for _ in 0..2 {
         while let Some(text) = lines.text(at) {
+            // Most tables are ruled out by their length, before any word is copied.
+            text.split([' ', ',', ';', '\t']).filter(|word| !word.is_empty()).nth(3).is_none().then_some(())?;
             let pair = Some(words(text)).filter(|words| words.len() == 2)?;
             entries.push((lines.peek(at)?.number, pair));
             at += 1;

@@ -18,6 +18,13 @@ pub(super) fn parse(text: &str) -> Result<Value, String> {
 
 /// Whether `text` starts with an object, and not with a list in braces.
 pub(super) fn is_object(text: &str) -> bool {
+    // Nearly every object starts so, and this is asked several times for each.
+    if let Some(key) = text.strip_prefix("{\"")
+        && let Some(end) = string_end(key, b'"')
+        && key[end + 1..].starts_with(':')
+    {
+        return true;
+    }
     let mut parser = Parser { rest: text, values_left: 0 };
     parser.take('{') && (parser.take('}') || parser.rest.is_empty() || parser.scalar().is_ok() && parser.take(':'))
 }
@@ -30,12 +37,15 @@ struct Parser<'a> {
 impl Parser<'_> {
     /// Steps over spaces and comments, and says whether a line ended there.
     fn skip(&mut self) -> bool {
+        if !matches!(self.rest.as_bytes().first(), Some(..=b' ' | b'/' | 0x80..)) {
+            return false;
+        }
         let before = self.rest;
         self.rest = self.rest.trim_start();
-        while let Some((_, rest)) = self.rest.strip_prefix("/*").and_then(|comment| comment.split_once("*/")) {
-            self.rest = rest.trim_start();
+        while let Some(comment) = self.rest.strip_prefix("/*") {
+            self.rest = comment.split_once("*/").map_or("", |(_, rest)| rest.trim_start());
         }
-        before[..before.len() - self.rest.len()].contains('\n')
+        before.as_bytes()[..before.len() - self.rest.len()].contains(&b'\n')
     }
 
     fn take(&mut self, symbol: char) -> bool {

@@ -22,7 +22,9 @@ pub(super) fn parse(splitter: &mut Splitter, lines: &mut Lines) -> Result<Boards
     if literal::is_object(&text) {
         return Ok(match object::parse(&text, line)? {
             object::Content::Board(draft) => Boards { first: Some(*draft), ..Boards::default() },
-            object::Content::Levels(levels) => Boards { first: None, rest: levels.into_iter(), line },
+            object::Content::Levels { levels, shared } => {
+                Boards { first: None, rest: levels.into_iter(), shared, line }
+            }
         });
     }
     let value = literal::parse(&text).map_err(|cause| ReadError::at(line, cause))?;
@@ -31,7 +33,7 @@ pub(super) fn parse(splitter: &mut Splitter, lines: &mut Lines) -> Result<Boards
         list = further_rows(list, splitter, lines)?;
     }
     let rest = if lists::is_list_of_boards(&list) { list } else { vec![list.into()] };
-    Ok(Boards { first: None, rest: rest.into_iter(), line })
+    Ok(Boards { rest: rest.into_iter(), line, ..Boards::default() })
 }
 
 /// Printing a grid row by row gives one list for each.
@@ -55,6 +57,8 @@ fn further_rows(first: Vec<Value>, splitter: &mut Splitter, lines: &mut Lines) -
 pub(super) struct Boards {
     first: Option<Draft>,
     rest: std::vec::IntoIter<Value>,
+    /// The fields that each of the rest has, unless it has its own.
+    shared: object::Fields,
     line: u64,
 }
 
@@ -64,8 +68,11 @@ impl Iterator for Boards {
     fn next(&mut self) -> Option<Self::Item> {
         self.first.take().map(Ok).or_else(|| {
             Some(match self.rest.next()? {
-                Value::Object(fields) => object::lenient(fields, self.line),
-                list => lists::board(&list, lists::Shape::default(), self.line),
+                Value::Object(own) => object::lenient(self.shared.clone().into_iter().chain(own).collect(), self.line),
+                list if self.shared.is_empty() => lists::board(&list, lists::Shape::default(), self.line),
+                list => {
+                    object::lenient(self.shared.clone().into_iter().chain([("grid".into(), list)]).collect(), self.line)
+                }
             })
         })
     }

@@ -15,7 +15,9 @@ use crate::format::{ReadError, slips};
 use crate::limits::MAX_JOB_BYTES;
 use crate::{Board, Job, Lattice, Swatch};
 
-type Fields = Map<String, Value>;
+const MAX_SHARED_BYTES: usize = 4096;
+
+pub(super) type Fields = Map<String, Value>;
 
 /// The fields of a job beside its board.
 const JOB_KEYS: [&str; 11] = [
@@ -41,8 +43,11 @@ const REMARKS: &str = "area author confidence corners description difficulty dou
 
 pub(super) enum Content {
     Board(Box<Draft>),
-    /// The members of an object such as `{"levels": [...]}`.
-    Levels(Vec<Value>),
+    /// The members of an object such as `{"levels": [...]}`, and its other fields, which hold for each.
+    Levels {
+        levels: Vec<Value>,
+        shared: Fields,
+    },
 }
 
 /// The fast, strict reading comes first.
@@ -85,14 +90,17 @@ fn content(value: Value, line: u64) -> Result<Content, ReadError> {
         |fields: &Fields| fields.iter().any(|(key, value)| holds_cells(key, value) || Key::of(key) == Some(Key::Nodes));
     let is_level = |member: &Value| member.as_object().is_some_and(has_board) || member[0].is_array();
     let levels = fields.iter().find(|(_, value)| value.get(0).is_some_and(is_level)).map(|field| field.0.clone());
-    match levels
-        .filter(|_| !has_board(&fields) && fields.keys().all(|key| Key::of(key).is_none_or(|key| key == Key::Name)))
-    {
-        Some(key) => Ok(Content::Levels(
-            fields.remove(&key).and_then(|levels| serde_json::from_value(levels).ok()).unwrap_or_default(),
-        )),
-        None => lenient(fields, line).map(|draft| Content::Board(Box::new(draft))),
+    let Some(Value::Array(levels)) = levels.filter(|_| !has_board(&fields)).and_then(|key| fields.remove(&key)) else {
+        return lenient(fields, line).map(|draft| Content::Board(Box::new(draft)));
+    };
+    // Each level gets a copy of these, so their size is bounded.
+    if fields.iter().map(|(key, value)| key.len() + value.to_string().len()).sum::<usize>() > MAX_SHARED_BYTES {
+        let cause =
+            format!("the keys beside the list of levels take more than {MAX_SHARED_BYTES} bytes, which is the limit");
+        return Err(ReadError::at(line, cause));
     }
+    fields.remove("id");
+    Ok(Content::Levels { levels, shared: fields })
 }
 
 fn holds_cells(key: &str, value: &Value) -> bool {

@@ -39,6 +39,9 @@ pub(in crate::format) fn opening(text: &str) -> Option<usize> {
 
 /// Whether a line that starts with a bracket is code. Brackets may also be colors, or be drawn around each cell.
 fn is_value(text: &str) -> bool {
+    if text.starts_with("{\"") && is_object(text) {
+        return true;
+    }
     let inside = text.trim_start_matches(['[', '{', '(', ' ']);
     if inside.is_empty() {
         return text.len() == 1 || ["[{", "[[", "{{", "[ {", "[ ["].contains(&text);

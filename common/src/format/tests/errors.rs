@@ -101,6 +101,7 @@ fn limits_hold_exactly() {
 fn what_is_past_a_limit_is_refused() {
     assert_refused("a\n".repeat(MAX_CELLS + 1), "f:1: the board has more than 262144 cells");
     assert_refused(format!("[[{}]]", "1,".repeat(3 * MAX_CELLS)), "f:1: the board has more than 262144 cells");
+    assert_refused("1\n18446744073709551615 2\na b", "f:");
     assert_refused("99999x99999:0,1", "f:1: the board has 99999x99999 cells");
     assert_refused("99999 99999 2\n1 2 1 2", "f:1: the board has 99999x99999 cells");
     assert_refused("[".repeat(100_000) + "1, 2", "f:1: lists and objects are nested more than 32 deep");

@@ -128,6 +128,8 @@ fn settings_go_by_the_names_that_games_give_them() {
         Some('Y')
     );
     assert_eq!(shapes(r#"{"levels": [{"grid": [[0, 1]]}, {"grid": ["ab", "ba"]}]}"#), ["1x2", "2x2"]);
+    let levels = read(r#"{"turns": 7, "levels": [{"grid": [[0, 1]], "turns": 3}, [[1], [0]]]}"#);
+    assert_eq!(levels.into_iter().map(|job| job.unwrap().board.quota).collect::<Vec<_>>(), [Some(3), Some(7)]);
 }
 
 #[test]
