@@ -36,5 +36,5 @@ fn the_default_sets_cover_every_lattice() {
         assert!(own.is_some() && own != states("14x14c6"), "{lattice}");
     }
     let refused = floodq(&["bench", "5x5c3:circles"], "");
-    assert!(refused.code == 2 && refused.stderr.contains("hexagons"), "{refused:?}");
+    assert!(refused.code == 1 && refused.stderr.contains("hexagons"), "{refused:?}");
 }
