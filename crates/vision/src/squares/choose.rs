@@ -60,13 +60,7 @@ pub fn read_grid(picture: &Picture, image: &WorkImage, grid: Grid, hints: &Hints
 pub fn completed(picture: &Picture, image: &WorkImage, candidate: Candidate, hints: &Hints) -> Candidate {
     let read = |grid: Option<Grid>| read_grid(picture, image, grid?, hints);
     let size_flaws = |candidate: &Candidate| candidate.flaws.iter().filter(|flaw| flaw.is_about_size()).count();
-    let candidate = match complete::without_frame(&candidate) {
-        Some(inner) if !candidate.flaws.iter().any(|flaw| matches!(flaw, Flaw::GoesOn(_))) => {
-            let flaws = [&candidate.flaws[..], &[Flaw::NoOutline]].concat();
-            read(Some(inner)).unwrap_or(Candidate { flaws, ..candidate })
-        }
-        _ => candidate,
-    };
+    let candidate = unframed(picture, image, candidate, hints);
     let trimmed = read(complete::without_page(&candidate).filter(|_| candidate.signs_of_more().is_empty()));
     let candidate = trimmed.filter(|trimmed| size_flaws(trimmed) <= size_flaws(&candidate)).unwrap_or(candidate);
     let Some(mut whole) = read(complete::grid(picture, image.area, &candidate)) else { return candidate };
@@ -84,7 +78,19 @@ pub fn completed(picture: &Picture, image: &WorkImage, candidate: Candidate, hin
             (pixels.abs() < 1.0 && candidate.flaws.contains(&flaw) && !whole.flaws.contains(&flaw)).then_some(flaw),
         );
     }
-    if size_flaws(&whole) <= size_flaws(&candidate) || whole.score() > candidate.score() { whole } else { candidate }
+    let is_better = size_flaws(&whole) <= size_flaws(&candidate) || whole.score() > candidate.score();
+    if is_better { unframed(picture, image, whole, hints) } else { candidate }
+}
+
+/// The candidate without a frame that fits its lattice, or with a flaw if what is inside does not read.
+fn unframed(picture: &Picture, image: &WorkImage, candidate: Candidate, hints: &Hints) -> Candidate {
+    match complete::without_frame(&candidate) {
+        Some(inner) if !candidate.flaws.iter().any(|flaw| matches!(flaw, Flaw::GoesOn(_))) => {
+            let flaws = [&candidate.flaws[..], &[Flaw::NoOutline]].concat();
+            read_grid(picture, image, inner, hints).unwrap_or(Candidate { flaws, ..candidate })
+        }
+        _ => candidate,
+    }
 }
 
 /// Reads the proposals, which come best first, and picks the board.
