@@ -1,4 +1,4 @@
-//! Hints and reviews for a player, on top of [`Solver`].
+//! Hints and reviews for a player, on top of [`Solver`](crate::Solver).
 //!
 //! Both always search for proofs, whatever the solver's algorithm, and its time limit covers the whole call. What is not
 //! proven by then is marked as such.
