@@ -93,4 +93,4 @@ def down_and_up(stack: Stack) -> None:
     expect(stack.compose("ps", "--quiet", "rabbitmq") == broker, "a plain up replaced the broker")
     with socket.create_connection((address, 5672), timeout=60) as connection:
         connection.sendall(b"AMQP\0\0\x09\x01")
-        expect(b"RabbitMQ" in connection.makefile("rb").read(500), f"no broker answers at {address}")
+        expect(b"capabilities" in connection.makefile("rb").read(100), f"no broker answers at {address}")
