@@ -18,6 +18,11 @@ use tokio::runtime::Runtime;
 
 use super::tab::{Driver, WATCH_FOR_FAULTS};
 
+/// Chromium drops its requests when a network interface comes or goes, as one does for each container of the Docker
+/// tests. A script that is really missing fails every time, so its test still fails.
+const RELOAD_IF_CUT_OFF: &str = "addEventListener('error', ({target}) => {
+    if (target instanceof HTMLScriptElement) { window.isLeaving = true; location.reload() } }, {capture: true})";
+
 /// One tab. The browser closes with the last of them.
 #[derive(Clone)]
 pub struct Chromium {
@@ -59,6 +64,7 @@ impl Chromium {
         let page = running.runtime.block_on(async {
             let page = wait_for_async("a tab", async || running.browser.new_page("about:blank").await.ok()).await;
             page.evaluate_on_new_document(WATCH_FOR_FAULTS).await.unwrap();
+            page.evaluate_on_new_document(RELOAD_IF_CUT_OFF).await.unwrap();
             page
         });
         let tab = Self { page, running };
