@@ -10,7 +10,7 @@ use floodq_tests::{PATIENCE, Process, tool};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::tab::Driver;
+use super::tab::{Driver, WATCH_FOR_FAULTS};
 
 /// Port 0 takes a free one. With no DNS, Firefox reaches none of its makers' services.
 const PREFERENCES: &str = r#"
@@ -63,7 +63,9 @@ impl Firefox {
 
 impl Driver for &Firefox {
     fn evaluate(&self, script: &str) -> Result<Value, String> {
-        self.call("ExecuteScript", json!({"script": "return eval(arguments[0])", "args": [script]}))
+        // Marionette cannot run a script as a page loads, so each call makes sure that faults are being watched.
+        let body = format!("{WATCH_FOR_FAULTS}; return eval(arguments[0])");
+        self.call("ExecuteScript", json!({"script": body, "args": [script]}))
     }
 
     fn drag(&self, from: [f64; 2], to: [f64; 2]) {

@@ -9,7 +9,8 @@ use serde_json::Value;
 /// Collects the page's uncaught errors. It may run more than once.
 pub const WATCH_FOR_FAULTS: &str = "if (!window.faults) { window.faults = [];
     for (const kind of ['error', 'unhandledrejection', 'securitypolicyviolation'])
-        addEventListener(kind, (event) => faults.push(String(event.message ?? event.reason ?? event.blockedURI))) }";
+        addEventListener(kind, (event) =>
+            window.faults.push(String(event.message ?? event.reason ?? event.blockedURI))) }";
 
 /// What the tests need of a browser.
 pub trait Driver {
@@ -48,6 +49,12 @@ impl<D: Driver> Tab<D> {
 
     fn load(&self, url: &str) {
         self.leave_by(&format!("location.assign({url:?})"));
+        // Firefox may show an empty document on the way.
+        let has_arrived = format!(
+            "location.protocol === {:?} && document.readyState === 'complete'",
+            &url[..=url.find(':').unwrap()]
+        );
+        wait_until(url, || self.driver.evaluate(&has_arrived) == Ok(true.into()));
     }
 
     /// Browsers' own waits for a page give up after 30 s, which a loaded machine can need.
@@ -55,7 +62,6 @@ impl<D: Driver> Tab<D> {
         self.run(&format!("window.isLeaving = true; void setTimeout(() => {{ {script} }})"));
         let has_loaded = "!window.isLeaving && document.readyState === 'complete'";
         wait_until(script, || self.driver.evaluate(has_loaded) == Ok(true.into()));
-        self.run(WATCH_FOR_FAULTS);
     }
 
     #[track_caller]
@@ -212,7 +218,7 @@ impl<D: Driver> Tab<D> {
     /// No script has failed, nothing was loaded from elsewhere, and nothing sticks out sideways.
     #[track_caller]
     pub fn assert_sound(&self) {
-        assert_eq!(self.run("faults.join('; ')"), "");
+        assert_eq!(self.run("window.faults.join('; ')"), "");
         let foreign = "performance.getEntriesByType('resource').some(({name}) => !name.startsWith(location.origin))";
         assert_eq!(self.run(foreign), false);
         assert_eq!(self.run("document.documentElement.scrollWidth <= innerWidth"), true, "the page is too wide");
