@@ -62,9 +62,9 @@ async fn main() -> Result<()> {
         board.lattice = Some(Lattice::Triangles);
         board
     };
-    compare(&page, "14x14, 6 colors", random(14, 6)?.take(boards * 5).collect()).await?;
-    compare(&page, "18x18, 6 colors", random(18, 6)?.take(boards).collect()).await?;
-    compare(&page, "6x6 triangles, 4 colors, free rules", random(6, 4)?.take(boards).map(kami).collect()).await?;
+    compare(&page, "18x18, 6 colors", random(18, 6)?.take(boards * 5).collect()).await?;
+    compare(&page, "24x24, 6 colors", random(24, 6)?.take(boards).collect()).await?;
+    compare(&page, "10x10 triangles, 4 colors, free", random(10, 4)?.take(boards).map(kami).collect()).await?;
     browser.close().await?;
     browser.wait().await?;
     Ok(())

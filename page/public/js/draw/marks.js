@@ -76,7 +76,12 @@ function ringRegion(pen, geometry, grid, step) {
   }
   const width = longerSide / 70;
   pen.beginPath();
-  pen.arc(...geometry.center(innermost(grid, region)), Math.max(geometry.size * 0.8, longerSide / 22) + width, 0, 2 * Math.PI);
+  pen.arc(
+    ...geometry.center(innermost(grid, region)),
+    Math.max(geometry.size * 0.8, longerSide / 22) + width,
+    0,
+    2 * Math.PI,
+  );
   for (const [shade, scale] of /** @type {const} */ ([
     ["#1d1b18", 2],
     ["#fff", 1.6],
