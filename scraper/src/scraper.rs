@@ -213,7 +213,7 @@ impl Scraper {
         }
 
         job.id = Some(format!("{}-{:.8}", stamp(), Job::id_of_body(format!("{key} {fingerprint}").as_bytes())));
-        job.board.name.get_or_insert_with(|| attempt.name.clone());
+        job.board.name = Some(attempt.name.clone());
         job.time_limit_ms = self.settings.time_limit_ms().or(job.time_limit_ms);
         // By this `floodq serve` knows the source, and gives it a link, a feed and notices.
         let captured_at = Timestamp::now().to_string();
