@@ -48,7 +48,7 @@ def leader_cut_off(stack: Stack) -> None:
         expect(not queue["name"].startswith("floodq.") or len(queue["members"]) == 3, f"not on every node: {queue}")
     [leader] = [queue["leader"].removeprefix("rabbit@") for queue in queues if queue["name"] == "floodq.jobs.bulk"]
 
-    batch = Batch(stack, "cluster", slow=2)
+    batch = Batch(stack, "cluster", slow=2, seconds=25)
     batch.send_and_wait()
     batch.wait_for_slow_job(stack.workers())
     run("docker", "network", "disconnect", f"{stack.name}_default", stack.compose("ps", "--quiet", leader))

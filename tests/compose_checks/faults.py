@@ -34,7 +34,7 @@ def lost_workers(stack: Stack) -> None:
 
 def broker_restart(stack: Stack) -> None:
     """nothing is lost when the broker restarts"""
-    batch = Batch(stack, "restart", slow=4, seconds=3)
+    batch = Batch(stack, "restart", slow=2, seconds=25)
     batch.send_and_wait()
     batch.wait_for_slow_job(stack.workers())
     # Paused workers keep the batch unfinished, however long the broker takes to stop.
@@ -58,7 +58,7 @@ def upgrade(stack: Stack) -> None:
     stack.save()
     stack.compose("build", "solver")
 
-    batch = Batch(stack, "upgrade", slow=2, seconds=10)
+    batch = Batch(stack, "upgrade", slow=2, seconds=20)
     batch.send_and_wait()
     batch.wait_for_slow_job(stack.workers())
     stack.compose("up", "-d", "--no-deps", "solver")
