@@ -56,7 +56,9 @@ impl Game {
             1 => parts.get_item(0)?,
             2 | 3 => parts.clone().into_any(),
             _ => {
-                return Err(pyo3::exceptions::PyTypeError::new_err("play takes a move, a color, or a cell and a color"));
+                return Err(pyo3::exceptions::PyTypeError::new_err(
+                    "play takes a move, a color, or a cell and a color",
+                ));
             }
         };
         let step = Names { board: &self.first.0, nodes: &self.first.1 }.step(&value, &self.position)?;
