@@ -14,7 +14,7 @@ mod table;
 pub use dot::dot;
 pub use floodq_render::lines::json_line;
 pub use floodq_render::{lines, quota, words};
-pub use floodq_service::{parse_duration, parse_size};
+pub use floodq_service::parse_duration;
 pub use options::{Limits, OutputArgs, SearchArgs, Threads, parse_threads};
 pub use printer::Printer;
 

@@ -18,7 +18,7 @@ use floodq_service::{LogArgs, Shutdown};
 use floodq_web::{Access, Durability, Limits, Server, Settings, Solvers};
 
 use self::watch::WatchArgs;
-use crate::output::{parse_duration, parse_size, write_out};
+use crate::output::{parse_duration, write_out};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -63,7 +63,7 @@ pub struct Serve {
     time_limit: Duration,
     /// The memory that the searches on this machine share
     #[arg(long, help_heading = "Limits", env = "FLOODQ_MEMORY_LIMIT", value_name = "SIZE", default_value = "2GiB")]
-    #[arg(value_parser = parse_size)]
+    #[arg(value_parser = floodq_service::parse_size)]
     memory_limit: u64,
     /// The boards to solve at once on this machine [default: one a core]
     #[arg(long, short = 'j', help_heading = "Limits", env = "FLOODQ_THREADS", value_name = "N")]
