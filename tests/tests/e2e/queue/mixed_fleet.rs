@@ -6,8 +6,8 @@ use floodq_tests::released_worker;
 
 use super::*;
 
-fn old_worker(rig: &Rig) -> Process {
-    let worker = Process::spawn(released_worker(&rig.vhost).args(["--threads", "1"]));
+fn start(mut released: std::process::Command) -> Process {
+    let worker = Process::spawn(released.args(["--threads", "1"]));
     worker.wait_until_ready();
     worker
 }
@@ -24,7 +24,7 @@ fn an_old_worker_gets_only_what_it_can_solve() {
     jobs[1] = with_target(quick("board1"));
     jobs[2].board.lattice = Some(Lattice::Hexagons);
     jobs[3].board.set_start(Start::Best);
-    let old = old_worker(&rig);
+    let old = start(released_worker(&rig.vhost));
     rig.write("jobs.jsonl", &jobs);
     let submit = |more: &[&str]| rig.floodq(&[&["submit", "--wait", "--json", "jobs.jsonl"], more].concat());
     let submits = [submit(&["--batch", "single"]), submit(&["--batch", "packed", "--pack"])];
@@ -50,11 +50,13 @@ fn an_old_worker_gets_only_what_it_can_solve() {
 fn a_target_stays_away_from_old_workers_when_it_is_handed_back_crashes_or_is_replayed() {
     let rig = Rig::new();
     let (long, poison) = (with_target(slow("long", FOREVER_MS)), with_target(quick("poison")));
+    // This may have to build the program, which takes longer than the suspect waits.
+    let released = released_worker(&rig.vhost);
     // Another tool sends them to a lane that old workers read, but a new worker gets there first.
     let first = rig.worker(&["--grace-period", "0s", "--panic-on", "poison", "--retry-delay", "1m"]);
     rig.send(Lane::Bulk, &[poison.clone(), long.clone()]);
     wait_for_start(&first, "long");
-    let old = old_worker(&rig);
+    let old = start(released);
     assert!(first.terminate().success());
     rig.wait_for_depths(|depths| depths.for_new_workers == 2);
 
