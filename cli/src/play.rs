@@ -4,11 +4,10 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
-use floodq_browser::{self as browser, Player, Site};
-use floodq_common::{Board, Job, Lattice, Outcome, Printable, Rules, Start};
+use floodq_browser::{self as browser, PageBoardArgs, Player, Site};
+use floodq_common::{Board, Job, Outcome, Printable};
 use floodq_search::StopFlag;
 use floodq_service::{Schedule, sleep_until};
-use floodq_vision::{Crop, Hints, Size};
 use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 
@@ -32,34 +31,14 @@ pub struct Play {
     /// The game's address, an .html file, a .toml profile, or `ponder`
     #[arg(value_name = "URL", value_parser = parse_site)]
     site: Site,
-    /// The rules: fixed or free [default: free for Kami's boards, else fixed]
-    #[arg(long)]
-    rules: Option<Rules>,
-    /// The cell that the game floods from: ROW,COL, center, or a corner such as top-right [default: 0,0, until the page
-    /// shows otherwise]
-    #[arg(long, value_name = "CELL")]
-    start: Option<Start>,
-    /// Which cells touch, such as hexagons or torus [default: found in the page]
-    #[arg(long)]
-    lattice: Option<Lattice>,
-    /// The color that the board must end in: its name or shade [default: any]
-    #[arg(long, value_name = "COLOR")]
-    target: Option<String>,
-    /// The board's rows and columns, such as 14x14, to settle a doubt
-    #[arg(long, value_name = "ROWSxCOLS")]
-    size: Option<Size>,
-    /// The number of colors, to settle a doubt
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
-    colors: Option<u8>,
-    /// The part of the window to look in, in pixels
-    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT")]
-    crop: Option<Crop>,
     /// Play even if the board takes more moves than the game allows
     #[arg(long)]
     ignore_quota: bool,
     /// Only show the page in a window, to log in. Close the window when you are done
     #[arg(long, requires = "browser_profile", conflicts_with_all = ["every", "daily"])]
     log_in: bool,
+    #[command(flatten)]
+    board: PageBoardArgs,
     #[command(flatten)]
     schedule: Schedule,
     #[command(flatten)]
@@ -82,8 +61,8 @@ impl Command {
             return Ok(ExitCode::SUCCESS);
         }
         let site = &mut play.site;
-        (site.rules, site.start) = (play.rules.or(site.rules), play.start.or(site.start));
-        site.target = play.target.take().or(site.target.take());
+        (site.rules, site.start) = (play.board.rules.or(site.rules), play.board.start.or(site.start));
+        site.target = play.board.target.take().or(site.target.take());
 
         let printer = Printer::new(&play.output);
         if play.schedule.period().is_some() {
@@ -135,9 +114,7 @@ impl Play {
         next_due: Option<Timestamp>,
         stop: &CancellationToken,
     ) -> Option<Outcome> {
-        let mut hints = Hints::default();
-        (hints.size, hints.colors, hints.crop) = (self.size, self.colors.map(Into::into), self.crop);
-        hints.lattice = self.lattice;
+        let hints = self.board.hints();
         let pauses = ExponentialBuilder::new().with_min_delay(FIRST_PAUSE).with_max_delay(LONGEST_PAUSE);
         let played = (|| player.play_unless(last_won, &self.site, &self.page, &hints))
             .retry(pauses.with_max_times(RETRIES))

@@ -15,7 +15,7 @@ pub mod puzzle;
 mod topology;
 
 #[doc(hidden)]
-pub use colors::shades;
+pub use colors::{hex, label_shade, shades};
 #[doc(hidden)]
 pub use duration::{BadDuration, parse_duration};
 pub use message::{Algorithm, Board, Job, Outcome, Stats, Status, Swatch};

@@ -10,12 +10,12 @@ use clap::CommandFactory;
 use clap::builder::BoolishValueParser;
 use clap::error::ErrorKind;
 use etcetera::base_strategy::{BaseStrategy, Xdg};
-use floodq_browser::{self as browser, Site};
-use floodq_common::{Job, Lattice, Printable, Rules, Start};
+use floodq_browser::{self as browser, PageBoardArgs, Site};
+use floodq_common::{Job, Printable};
 use floodq_queue::{Broker, BrokerArgs, Lane};
 use floodq_service::{LogArgs, MetricsArgs, Schedule};
 use floodq_toolkit::Options;
-use floodq_vision::{Corners, Crop, Size};
+use floodq_vision::Corners;
 
 use crate::source::{Origin, Source};
 
@@ -57,33 +57,14 @@ pub struct Settings {
     /// How long a worker may spend on each board [default: the worker's own limit]
     #[arg(long, value_name = "TIME", value_parser = floodq_service::parse_duration, help_heading = "Jobs")]
     time_limit: Option<Duration>,
-    /// The rules: fixed or free [default: free for Kami's boards, else fixed]
-    #[arg(long, help_heading = "Jobs")]
-    rules: Option<Rules>,
-    /// The cell that fixed rules flood from: ROW,COL, center, a corner such as top-right, or best [default: 0,0]
-    #[arg(long, value_name = "CELL", help_heading = "Jobs")]
-    start: Option<Start>,
-    /// Which cells touch, such as hexagons or torus [default: found in the picture]
-    #[arg(long, help_heading = "Jobs")]
-    lattice: Option<Lattice>,
-    /// The color that the board must end in [default: any]
-    #[arg(long, value_name = "COLOR", help_heading = "Jobs")]
-    target: Option<String>,
+    #[command(flatten)]
+    board: PageBoardArgs,
     /// A color that is an obstacle, and no cell. May be repeated
-    #[arg(long, value_name = "COLOR", help_heading = "Jobs")]
+    #[arg(long, value_name = "COLOR", help_heading = "Boards")]
     blank: Vec<String>,
     /// The corners of a tilted board, in pixels, clockwise from its top left
-    #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", allow_hyphen_values = true, help_heading = "Jobs")]
+    #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", allow_hyphen_values = true, help_heading = "Boards")]
     corners: Option<Corners>,
-    /// The board's rows and columns, such as 14x14, to settle a doubt
-    #[arg(long, value_name = "ROWSxCOLS", help_heading = "Jobs")]
-    size: Option<Size>,
-    /// The number of colors, to settle a doubt
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64), help_heading = "Jobs")]
-    colors: Option<u8>,
-    /// The part of the picture or window to look in, in pixels
-    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", help_heading = "Jobs")]
-    crop: Option<Crop>,
 
     #[command(flatten)]
     pub pages: browser::Options,
@@ -141,11 +122,9 @@ impl Settings {
     /// How to read a board, and what to override in it.
     pub fn options(&self) -> Options {
         let mut options = Options::default();
-        (options.rules, options.start, options.lattice) = (self.rules, self.start, self.lattice);
-        (options.target, options.blanks) = (self.target.clone(), self.blank.clone());
-        let hints = &mut options.hints;
-        (hints.size, hints.colors, hints.crop) = (self.size, self.colors.map(Into::into), self.crop);
-        hints.corners = self.corners;
+        (options.rules, options.start, options.hints) = (self.board.rules, self.board.start, self.board.hints());
+        (options.lattice, options.hints.corners) = (options.hints.lattice, self.corners);
+        (options.target, options.blanks) = (self.board.target.clone(), self.blank.clone());
         options.spell = |cure| match Self::command().get_arguments().any(|flag| flag.get_id() == cure.option) {
             true => format!("--{} {}", cure.option, cure.value.as_deref().unwrap_or_default()).trim_end().into(),
             false => cure.to_string(),

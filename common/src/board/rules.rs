@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Start;
 use crate::names::named_enum;
 use crate::topology::Cell;
 
@@ -12,6 +13,14 @@ named_enum! {
         Fixed = "fixed",
         /// A move recolors any region: Kami.
         Free = "free",
+    }
+}
+
+impl Rules {
+    /// What naming a start says about the rules: only fixed rules have one.
+    #[doc(hidden)]
+    pub fn implied_by(start: Option<Start>) -> Option<Self> {
+        start.map(|_| Self::Fixed)
     }
 }
 

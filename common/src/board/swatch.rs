@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::colors::hex;
+
 /// The label and shade of one color.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -18,7 +20,7 @@ pub struct Swatch {
 impl Swatch {
     /// A swatch with a name, a shade of red, green and blue, or both.
     pub fn new(name: Option<String>, shade: Option<[u8; 3]>) -> Self {
-        Self { name, rgb: shade.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}")) }
+        Self { name, rgb: shade.map(hex) }
     }
 
     /// Red, green and blue, if `rgb` is `#rrggbb` or `#rgb`. Draw with this: `rgb` itself is a user's text.

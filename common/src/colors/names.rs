@@ -46,6 +46,11 @@ pub(crate) fn is_hex_color(text: &str) -> bool {
     text.starts_with('#') && text.len() != "#rgba".len() && code_shade(text).is_some()
 }
 
+/// Such as `#5bbfba`.
+pub fn hex([red, green, blue]: Rgb) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 /// The shade of a code such as `#5bbfba` or `rgb(91, 191, 186)`.
 pub(crate) fn code_shade(label: &str) -> Option<Rgb> {
     // The parser also takes hex digits with no `#`, but `123` and `abc` are labels.
@@ -58,7 +63,7 @@ pub(crate) fn code_shade(label: &str) -> Option<Rgb> {
 }
 
 /// The shade that a label means: a code, or a name such as `navy`, `Light Blue`, `Color.RED` or `red_square`.
-pub(super) fn label_shade(label: &str) -> Option<Rgb> {
+pub fn label_shade(label: &str) -> Option<Rgb> {
     if label.len() < 3 || label.len() > MAX_LABEL_BYTES {
         return None;
     }

@@ -7,6 +7,7 @@ use super::cells::{is_plain, unquote};
 use super::graph_fields::spell_name;
 use super::{Format, ReadOptions, Reader, WriteError, one_per_line};
 use crate::colors::TATHAM_PALETTE;
+use crate::colors::hex;
 use crate::puzzle::BLANK;
 use crate::{Board, Cell, Lattice, Printable, Puzzle, Rules};
 
@@ -52,7 +53,7 @@ pub fn to_native(board: &Board) -> String {
         .iter()
         .filter(|(symbol, _)| board.target == Some(**symbol) || board.rows.iter().any(|row| row.contains(**symbol)))
     {
-        let shade = swatch.shade().map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
+        let shade = swatch.shade().map(hex);
         let name = swatch.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
         // Quotes keep a name from being taken for a shade.
         let is_bare = |name: &str| {

@@ -10,6 +10,7 @@
 //! # Ok::<(), floodq_browser::Error>(())
 //! ```
 
+mod board_args;
 mod buttons;
 mod capture;
 mod devtools;
@@ -22,6 +23,8 @@ mod quota;
 mod screenshot;
 mod site;
 
+#[doc(hidden)]
+pub use board_args::PageBoardArgs;
 pub use capture::{Capture, capture, capture_blocking};
 #[doc(hidden)]
 pub use devtools::log_in;

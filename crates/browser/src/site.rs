@@ -136,7 +136,7 @@ impl Site {
     /// The caller's hints, and the profile's where the caller gives none.
     pub(super) fn complete(&self, mut hints: Hints) -> Hints {
         (hints.size, hints.lattice) = (hints.size.or(self.size), hints.lattice.or(self.lattice));
-        hints.rules = hints.rules.or(self.rules).or(self.start.map(|_| Rules::Fixed));
+        hints.rules = hints.rules.or(self.rules).or(Rules::implied_by(self.start));
         hints
     }
 

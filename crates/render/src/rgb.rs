@@ -1,5 +1,7 @@
 //! Shades as red, green and blue.
 
+pub use floodq_common::hex;
+
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
 
@@ -7,9 +9,4 @@ pub type Rgb = [u8; 3];
 pub fn ink([red, green, blue]: Rgb) -> Rgb {
     let lightness = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue);
     if lightness > 130_000 { [0; 3] } else { [255; 3] }
-}
-
-/// Such as `#5bbfba`.
-pub fn hex([red, green, blue]: Rgb) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }

@@ -126,7 +126,7 @@ impl Options {
     }
 
     pub(crate) fn known_rules(&self) -> Option<Rules> {
-        self.rules.or(self.hints.rules).or(self.start.map(|_| Rules::Fixed))
+        self.rules.or(self.hints.rules).or(Rules::implied_by(self.start))
     }
 
     pub(crate) fn for_text(&self) -> ReadOptions {

@@ -1,5 +1,6 @@
 //! Finds a game's color buttons: a set of like shapes beside the board, one for each color.
 
+use floodq_common::label_shade;
 use floodq_vision::{Crop, Picture};
 use serde::Deserialize;
 
@@ -16,26 +17,6 @@ const MOST_BUTTONS: usize = 300;
 /// How far in CIELAB a button may be from the color that it plays, and how far the color in its label may be.
 const SHADE_TOLERANCE: f32 = 30.0;
 const NAME_TOLERANCE: f32 = 70.0;
-
-const COLOR_WORDS: &[(&str, [u8; 3])] = &[
-    ("red", [225, 45, 45]),
-    ("orange", [250, 145, 25]),
-    ("yellow", [250, 225, 45]),
-    ("green", [55, 170, 70]),
-    ("lime", [140, 230, 40]),
-    ("teal", [20, 150, 145]),
-    ("cyan", [50, 215, 230]),
-    ("blue", [45, 100, 230]),
-    ("purple", [140, 55, 180]),
-    ("violet", [175, 105, 225]),
-    ("magenta", [230, 40, 210]),
-    ("pink", [250, 140, 190]),
-    ("brown", [135, 85, 50]),
-    ("gray", [135, 135, 135]),
-    ("grey", [135, 135, 135]),
-    ("white", [250, 250, 250]),
-    ("black", [15, 15, 15]),
-];
 
 /// An element that looks as if it could be pressed.
 #[derive(Deserialize)]
@@ -136,9 +117,8 @@ pub(super) fn find(
     needed: usize,
 ) -> Vec<Palette> {
     let controls = controls.iter().map(|Control { rect, name }| {
-        let words = || name.split(|letter: char| !letter.is_alphabetic());
-        let named = COLOR_WORDS.iter().find(|(word, _)| words().any(|said| said == *word));
-        Button { named: named.map(|&(_, rgb)| Color::new(rgb)), is_control: true, ..Button::at(frame, *rect) }
+        let named = name.split(|letter: char| !letter.is_alphabetic()).find_map(label_shade);
+        Button { named: named.map(Color::new), is_control: true, ..Button::at(frame, *rect) }
     });
     let could_be = |button: &Button| {
         let (rect, sides) = (button.rect, SMALLEST_SIDE..LARGEST_SIDE);

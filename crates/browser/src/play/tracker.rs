@@ -23,11 +23,8 @@ pub(super) struct CellSamples {
 }
 
 impl CellSamples {
-    fn new(frame: Arc<Picture>, geometry: &Geometry, position: &Puzzle) -> Self {
-        // A square patch must lie well inside the cell.
-        let outlines = position.topology().outlines();
-        let is_square = outlines.is_tiling() && outlines.corners(Cell::default()).len() == 4;
-        let side = cell_side(geometry) * if is_square { 0.62 } else { 0.35 };
+    fn new(frame: Arc<Picture>, geometry: &Geometry, position: &Puzzle, sampled_share: f32) -> Self {
+        let side = cell_side(geometry) * sampled_share;
         let shade = |cell| Color::of(&frame, Rect::around(geometry.center(cell).into(), side));
         Self { shades: cells(position).map(shade).collect(), frame }
     }
@@ -53,19 +50,26 @@ pub(super) struct Tracker {
     pub frame: Arc<Picture>,
     shades: Vec<Color>,
     geometry: Geometry,
+    /// The share of a cell's side that is sampled. The square patch must lie well inside the cell.
+    sampled_share: f32,
     /// Where the element that holds the board was last seen.
     holder: Option<Rect>,
 }
 
 impl Tracker {
     pub fn new(FoundBoard { reading, frame, holder }: &FoundBoard, position: Puzzle) -> Self {
-        let CellSamples { frame, shades } = CellSamples::new(frame.clone(), &reading.geometry, &position);
+        let outlines = position.topology().outlines();
+        let is_square = outlines.is_tiling() && outlines.corners(Cell::default()).len() == 4;
+        let sampled_share = if is_square { 0.62 } else { 0.35 };
+        let CellSamples { frame, shades } =
+            CellSamples::new(frame.clone(), &reading.geometry, &position, sampled_share);
         Self {
             position,
             colors: BoardColors::of(&reading.board),
             frame,
             shades,
             geometry: reading.geometry,
+            sampled_share,
             holder: *holder,
         }
     }
@@ -79,7 +83,7 @@ impl Tracker {
     }
 
     pub fn sample(&self, frame: Arc<Picture>) -> CellSamples {
-        CellSamples::new(frame, &self.geometry, &self.position)
+        CellSamples::new(frame, &self.geometry, &self.position, self.sampled_share)
     }
 
     /// Takes `samples` as the look of `position` from now on.
