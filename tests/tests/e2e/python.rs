@@ -12,6 +12,7 @@ fn the_installed_package_passes_its_tests() {
     worker.wait_until_ready();
     let mut pytest = Command::new("python3");
     pytest.args(["-m", "pytest", "-q", "-p", "no:cacheprovider"]).arg(repository("bindings/python/tests"));
-    let status = pytest.env("FLOODQ_AMQP_URL", vhost.url()).env("FLOODQ", Program::Cli.path()).status().unwrap();
-    assert!(status.success(), "pytest ended with {status}");
+    let output = pytest.env("FLOODQ_AMQP_URL", vhost.url()).env("FLOODQ", Program::Cli.path()).output().unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "pytest ended with {}:\n{printed}", output.status);
 }

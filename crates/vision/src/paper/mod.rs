@@ -20,7 +20,7 @@ use crate::hints::{Hints, Size};
 use crate::picture::Picture;
 use crate::point::Point;
 use crate::work_image::{Axis, WorkImage};
-use crate::{fit, stats};
+use crate::{fit, squares, stats};
 
 /// The side of a square toward its next neighbor along an axis.
 type Side = (Cell, Axis);
@@ -78,6 +78,8 @@ pub fn find(picture: &Picture, image: &WorkImage, hints: &Hints) -> Option<Candi
         && stats::share(&alike, |&side| shows(&grid, side)) > FOLDED
         && looks_like_paper(image, &grid, &alike)
         && candidate.doubtful.len() * 10 <= cells.len()
+        // Kami 2 has upright folds too, and one of its wide fields could hold all these squares.
+        && squares::open_sides(picture, &candidate).len() < 2
         && fit::continuing_sides(picture, &candidate).is_empty();
     fit::check(picture, is_kami.then_some(candidate)?)
 }

@@ -3,7 +3,7 @@
 use super::block::{Block, Side};
 use super::scan::Scan;
 use super::thresholds::{FINALISTS, RIVAL};
-use super::{complete, extent, misfits, plausible};
+use super::{beyond, complete, extent, misfits, plausible};
 use crate::candidate::Candidate;
 use crate::flaw::Flaw;
 use crate::grid::Grid;
@@ -49,15 +49,24 @@ pub fn read_grid(picture: &Picture, image: &WorkImage, grid: Grid, hints: &Hints
     let mut candidate = look(picture, image, grid, hints)?;
     let mut unfinished = fit::continuing_sides(picture, &candidate);
     unfinished.extend(candidate.cut_sides(image.area));
-    unfinished.extend(complete::open_sides(picture, &candidate));
+    unfinished.extend(beyond::open_sides(picture, &candidate));
     unfinished.sort_unstable();
     unfinished.dedup();
     candidate.flaws.extend(unfinished.into_iter().map(Flaw::GoesOn));
     fit::check(picture, plausible::board(candidate, image.area, hints)?)
 }
 
-/// The candidate with its outer lines corrected, if that reads better.
+/// The candidate with its outer lines corrected, and with a flaw if something may still cover one.
 pub fn completed(picture: &Picture, image: &WorkImage, candidate: Candidate, hints: &Hints) -> Candidate {
+    let mut candidate = with_outer_lines(picture, image, candidate, hints);
+    for flaw in beyond::signs_of_cover(picture, &candidate) {
+        candidate.flaws.extend((!candidate.flaws.contains(&flaw)).then_some(flaw));
+    }
+    candidate
+}
+
+/// The candidate with its outer lines corrected, if that reads better.
+fn with_outer_lines(picture: &Picture, image: &WorkImage, candidate: Candidate, hints: &Hints) -> Candidate {
     let read = |grid: Option<Grid>| read_grid(picture, image, grid?, hints);
     let size_flaws = |candidate: &Candidate| candidate.flaws.iter().filter(|flaw| flaw.is_about_size()).count();
     let candidate = unframed(picture, image, candidate, hints);

@@ -116,20 +116,3 @@ pub fn border(grid: &Grid, side: Side) -> impl Iterator<Item = Cell> + use<> {
     let line = if side.sign < 0 { 0 } else { along - 1 };
     (0..across).map(move |index| if side.axis == Axis::X { Cell::new(index, line) } else { Cell::new(line, index) })
 }
-
-/// The sides where most of the cells run on outward with no edge. A flooded region or the page lies there.
-pub fn open_sides(picture: &Picture, candidate: &Candidate) -> Vec<&'static str> {
-    let grid = &candidate.grid;
-    let is_open = |&side: &Side| {
-        let runs_on = |cell: Cell| {
-            let [x, y] = side.axis.arrange(side.sign as f32, 0.0);
-            let at = |cells: f32| {
-                picture.pixel_at(grid.center(cell).plus(x * cells * grid.pitch.x, y * cells * grid.pitch.y))
-            };
-            let differs = |one: [u8; 3], other: [u8; 3]| contrast(one.map(f32::from), other.map(f32::from)) > 16.0;
-            at(0.0).zip(at(1.0)).is_some_and(|(own, beyond)| !differs(own, beyond))
-        };
-        stats::share(border(grid, side), runs_on) > 0.45
-    };
-    Side::ALL.into_iter().filter(is_open).map(Side::name).collect()
-}

@@ -3,6 +3,7 @@
 //! Evenly spaced edges suggest many lattices. Each is laid over the picture, and its best block of cells is read.
 //! The reading that explains the most wins.
 
+mod beyond;
 mod block;
 mod choose;
 mod complete;
@@ -17,8 +18,8 @@ mod spacing;
 mod thresholds;
 mod uneven;
 
+pub use self::beyond::open_sides;
 use self::choose::Proposal;
-
 use self::lines::LineSeries;
 use self::scan::Scan;
 use self::thresholds::{CELLS_PER_PIXEL, FINE_PITCH, SEARCH_PIXELS};

@@ -7,7 +7,7 @@ use crate::candidate::Candidate;
 use crate::colors::lab;
 use crate::colors::thresholds::DISTINCT;
 use crate::flaw::Flaw;
-use crate::grid::Grid;
+use crate::grid::{Grid, Shifts};
 use crate::hints::{Crop, Hints, Size};
 use crate::paper::KAMI_1;
 use crate::stats;
@@ -46,6 +46,8 @@ pub fn board(mut candidate: Candidate, area: Crop, hints: &Hints) -> Option<Cand
         rows.max(cols) > 2 * rows.min(cols),
         !(0.85..1.18).contains(&(pitch.x / pitch.y)),
         pitch.x.min(pitch.y) < 7.0,
+        // The strokes of block letters are nearly even too.
+        candidate.grid.shifts != [Shifts::NONE; 2] && candidate.colors.len() < 4,
         candidate.flaws.iter().any(Flaw::is_about_size),
         candidate.flaws.contains(&Flaw::Repeats),
         candidate.separation < DISTINCT,

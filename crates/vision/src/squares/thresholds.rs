@@ -72,6 +72,10 @@ pub const HIDDEN_LINES: isize = 8;
 pub const JOINING_CELLS: [f32; 2] = [0.85, 0.65];
 /// The most lines that join a board in this way.
 pub const MOST_JOINED: usize = 12;
+/// A cell runs on into what lies past the board if their contrast is no more than this.
+pub const RUNS_ON: f32 = 16.0;
+/// In cells from the center of an outer one: past any outline, but before the space that sets a palette apart ends.
+pub const JUST_OUTSIDE: f32 = 0.7;
 
 // Rows and columns of uneven width
 

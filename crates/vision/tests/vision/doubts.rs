@@ -58,6 +58,35 @@ fn a_covered_board_is_never_read_surely() {
 }
 
 #[test]
+fn an_edge_row_that_is_partly_covered_is_never_dropped_in_silence() {
+    for seed in 0..40 {
+        let mut shot = Style { margins: [70.0; 4], ..Style::plain(seed, 14, 14, 6) }.draw();
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let (width, depth) = (random.u32(60..340) as f32, random.u32(20..32) as f32);
+        let x = shot.board.x + if seed % 2 == 0 { -10.0 } else { 430.0 - width };
+        shot.canvas.fill(Rect::new(x, shot.board.y - 20.0, width, 20.0 + depth), 4.0, [45.0; 3]);
+        if let Ok(reading) = read(&shot.canvas) {
+            assert!(is_right(&reading, &shot) || !reading.warnings.is_empty(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn block_letters_are_no_board() {
+    for stroke in [24.0, 28.0, 33.0] {
+        let mut canvas = Canvas::new(700.0, 900.0, WHITE);
+        let (yellow, blue) = ([223.0, 193.0, 33.0], [58.0, 110.0, 170.0]);
+        canvas.fill(Rect::new(40.0, 200.0, 20.0 * stroke, 6.0 * stroke), 0.0, yellow);
+        // Rings whose strokes, holes and spaces all differ a little in width.
+        for left in [0.0, 4.0, 8.0].map(|strokes| 150.0 + strokes * stroke) {
+            canvas.fill(Rect::new(left, 200.0 + stroke, 3.2 * stroke, 4.0 * stroke), 0.0, blue);
+            canvas.fill(Rect::new(left + 1.15 * stroke, 200.0 + 2.0 * stroke, 0.9 * stroke, 2.0 * stroke), 0.0, yellow);
+        }
+        assert!(!read(&canvas).is_ok_and(|reading| reading.warnings.is_empty()), "stroke {stroke}");
+    }
+}
+
+#[test]
 fn a_board_cut_off_by_the_picture_is_warned_of() {
     let shot = Style::plain(2, 12, 12, 5).draw();
     for visible in [0.15, 0.3, 0.5, 0.7] {
