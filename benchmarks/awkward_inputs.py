@@ -65,7 +65,8 @@ def boards(side: int) -> dict[str, Board]:
         "2 colors": noise(side, side, 2),
         "6 colors": noise(side, side, 6),
         "64 colors": noise(side, side, 64),
-        "star": star(side * side),
+        # With more nodes, its edges would pass the limit on a job's bytes.
+        "star": star(side * side // 2),
     }
 
 

@@ -35,7 +35,8 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
         search.evidence.truncate(0);
     }
     // The small lists of the passes are freed, but the allocator keeps their pages, which large lists cannot use.
-    let kept = search.executor.budget.memory() / 16 + (search.executor.threads() - 1) * KEPT_BY_A_THREAD;
+    // They were measured at up to a quarter of the limit.
+    let kept = search.executor.budget.memory() / 4 + (search.executor.threads() - 1) * KEPT_BY_A_THREAD;
     let _kept = search.memory.reserve(kept.min(search.room() / 2));
     // Depth-first search finds no solution until the last, so first see what the widest beams that fit can do.
     search.bounds.offer([]);
