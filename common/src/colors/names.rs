@@ -68,6 +68,10 @@ pub fn label_shade(label: &str) -> Option<Rgb> {
         return None;
     }
     code_shade(label).or_else(|| {
+        // Whole rows of tables are asked about too.
+        if label.contains([',', ';', '|']) {
+            return None;
+        }
         let name = label.rsplit(['.', ':']).next()?.to_lowercase().replace([' ', '_', '-'], "");
         let name = ["square", "circle", "heart", "large", "色"]
             .iter()

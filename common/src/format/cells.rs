@@ -58,7 +58,7 @@ impl Separator {
             }
             Self::Any => line.contains(is_any_separator),
             Self::Symbol(':') => line.len() > 2 && line.starts_with(':') && line.ends_with(':'),
-            Self::Symbol(symbol) => line.contains(symbol),
+            Self::Symbol(symbol) => line.bytes().any(|byte| char::from(byte) == symbol),
             Self::Spaces => line.contains(char::is_whitespace),
             Self::Packed => true,
         }
@@ -66,6 +66,9 @@ impl Separator {
 
     /// The cells of `line`, trimmed and unquoted. It stops soon after the limit on cells.
     pub fn split(self, line: &str) -> Cells<'_> {
+        if self.parts_single_cells(line) {
+            return collect((0..line.len()).step_by(2).map(|at| &line[at..=at]));
+        }
         let line = line.trim_end_matches(is_separator);
         let mut cells = match self {
             Self::Packed => {
@@ -83,6 +86,18 @@ impl Separator {
         }
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
         cells
+    }
+
+    /// Whether `line` is like `a,b,c`, as nearly every line of a large table is.
+    fn parts_single_cells(self, line: &str) -> bool {
+        let separator = match self {
+            Self::Symbol(symbol @ (',' | ';' | '\t')) => symbol as u8,
+            Self::Spaces => b' ',
+            _ => return false,
+        };
+        let (pairs, last) = line.as_bytes().as_chunks::<2>();
+        matches!(last, [cell] if cell.is_ascii_alphanumeric())
+            && pairs.iter().all(|&[cell, next]| cell.is_ascii_alphanumeric() && next == separator)
     }
 }
 

@@ -8,7 +8,8 @@ use crate::{Board, Job, Lattice, Puzzle, PuzzleError, Rules};
 
 #[derive(Debug)]
 pub(super) struct Draft {
-    pub job: Job,
+    /// Boxed, since a draft is handed through many functions.
+    pub job: Box<Job>,
     pub doubts: Vec<Doubt>,
     pub line: u64,
     /// The line of each row, where rows have lines of their own.
@@ -21,8 +22,12 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn new(board: Board, line: u64) -> Self {
+        Self::of_job(Job::new(board), line)
+    }
+
+    pub fn of_job(job: Job, line: u64) -> Self {
         Self {
-            job: Job::new(board),
+            job: Box::new(job),
             doubts: Vec::new(),
             line,
             row_lines: Vec::new(),
@@ -85,7 +90,7 @@ impl Draft {
         if self.job.board.rows.iter().map(|row| row.chars().count()).sum::<usize>() > MAX_CELLS {
             self.job.board = Board::default();
         }
-        error.with_job(self.job)
+        error.with_job(*self.job)
     }
 }
 

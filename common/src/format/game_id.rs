@@ -109,12 +109,9 @@ fn tatham_or_shuunen(text: &str, line: u64) -> Result<Draft, String> {
         );
     } else {
         let digits = cells.bytes().fold(0u32, |digits, cell| digits | 1 << cell.wrapping_sub(b'0').min(31));
-        for (digit, (name, rgb)) in (0..).zip(TATHAM_PALETTE).filter(|&(digit, _): &(u8, _)| digits >> digit & 1 == 1) {
-            draft
-                .job
-                .board
-                .palette
-                .insert(char::from(b'0' + digit), Swatch { name: Some(name.into()), rgb: Some(rgb.into()) });
+        let used = ('0'..).zip(TATHAM_PALETTE).enumerate().filter(|(place, _)| digits >> place & 1 == 1);
+        for (_, (digit, (name, rgb))) in used {
+            draft.job.board.palette.insert(digit, Swatch { name: Some(name.into()), rgb: Some(rgb.into()) });
         }
     }
     Ok(draft)

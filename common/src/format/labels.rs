@@ -19,7 +19,9 @@ pub(super) fn board(cells: &[impl AsRef<str>], cols: usize) -> Result<Board, Rea
         return Err(ReadError::whole(too_many_cells()));
     }
     if cells.iter().all(|cell| matches!(cell.as_ref().as_bytes(), [b'!'..=b'~'])) {
-        return Ok(Board::new(cells.chunks(cols.max(1)).map(|row| row.iter().map(AsRef::as_ref).collect::<String>())));
+        let symbol = |cell: &str| char::from(cell.as_bytes()[0]);
+        let row = |cells: &[_]| cells.iter().map(AsRef::as_ref).map(symbol).collect::<String>();
+        return Ok(Board::new(cells.chunks(cols.max(1)).map(row)));
     }
     let mut labels: Vec<String> = Vec::new();
     let mut by_key = HashMap::new();

@@ -79,7 +79,7 @@ impl<'a> Lines<'a> {
     /// The line `distance` after the next one.
     pub fn peek(&mut self, distance: usize) -> Option<&Line> {
         while self.ahead.len() <= distance {
-            let line = self.pull()?;
+            let line = self.pull_plain().or_else(|| self.pull())?;
             self.ahead.push_back(line);
         }
         self.ahead.get(distance)
@@ -126,6 +126,17 @@ impl<'a> Lines<'a> {
     /// Starts the count of one board's bytes again.
     pub fn start_board(&mut self) {
         self.board_bytes = 0;
+    }
+
+    /// The next line, if it is all in the buffer and needs no cleaning, as nearly every line of a large file.
+    fn pull_plain(&mut self) -> Option<Line> {
+        let source = self.source.as_mut().filter(|_| !self.after_return)?;
+        let end = memchr::memchr(b'\n', source.buffer())?;
+        let text = str::from_utf8(&source.buffer()[..end]).ok().filter(|text| end > 0 && is_plain(text))?.to_owned();
+        self.board_bytes = Some(self.board_bytes + end + 1).filter(|&bytes| bytes <= MAX_BOARD_BYTES)?;
+        source.consume(end + 1);
+        (self.number, self.after_empty) = (self.number + 1, false);
+        Some(Line { number: self.number, text, kind: Kind::Text, is_plain: true, indent: 0 })
     }
 
     fn pull(&mut self) -> Option<Line> {

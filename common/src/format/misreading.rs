@@ -20,7 +20,8 @@ const SURE_COUNT: usize = 7;
 pub(super) fn doubt(draft: &Draft, has_header: bool) -> Option<Doubt> {
     let board = &draft.job.board;
     let check = |rows: &[&[u8]]| Cells::new(rows, draft, has_header).doubt();
-    odd_label(board).or_else(|| match board.rows.iter().all(|row| row.is_ascii()) {
+    let label = if board.palette.is_empty() { None } else { odd_label(board) };
+    label.or_else(|| match board.rows.iter().all(|row| row.is_ascii()) {
         true => check(&board.rows.iter().map(String::as_bytes).collect::<Vec<_>>()),
         false => check(&as_bytes(board).iter().map(Vec::as_slice).collect::<Vec<_>>()),
     })

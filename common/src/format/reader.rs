@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
         self.lines.start_board();
         let mut error = match self.next_draft() {
             Ok(Some(mut draft)) => match self.finish(&mut draft) {
-                Ok(()) => return Some(Ok((draft.job, draft.doubts))),
+                Ok(()) => return Some(Ok((*draft.job, draft.doubts))),
                 Err(error) => draft.refuse(error),
             },
             Ok(None) if self.last_place.is_some() => return None,

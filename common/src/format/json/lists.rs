@@ -167,7 +167,8 @@ fn grid(rows: Vec<Vec<Cow<str>>>, shape: Shape, line: u64) -> Result<Draft, Read
         ));
     }
     let (height, cols) = (rows.len(), rows[0].len());
-    let cells: Vec<Cow<str>> = rows.into_iter().flatten().collect();
+    let mut cells = Vec::with_capacity(height * cols);
+    rows.into_iter().for_each(|row| cells.extend(row));
     if height == 1 && shape.rows.or(shape.cols).is_none() {
         return flat(&cells, shape, line);
     }

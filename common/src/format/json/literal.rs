@@ -40,6 +40,10 @@ impl Parser<'_> {
         if !matches!(self.rest.as_bytes().first(), Some(..=b' ' | b'/' | 0x80..)) {
             return false;
         }
+        if let [b' ', b'0'..=b'~' | b'"', ..] = self.rest.as_bytes() {
+            self.rest = &self.rest[1..];
+            return false;
+        }
         let before = self.rest;
         self.rest = self.rest.trim_start();
         while let Some(comment) = self.rest.strip_prefix("/*") {
@@ -93,7 +97,7 @@ impl Parser<'_> {
 
     /// The members up to `closing`. Semicolons divide them into rows, and so may the line ends of an outermost list.
     fn list(&mut self, closing: char, depth: usize) -> Result<Value, String> {
-        let (mut members, mut row_ends, mut has_semicolons) = (Vec::new(), Vec::new(), false);
+        let (mut members, mut row_ends, mut has_semicolons) = (Vec::with_capacity(16), Vec::new(), false);
         while !self.take(closing) {
             let member = self.value(depth + 1)?;
             let mut ends_row = self.skip();
@@ -136,6 +140,13 @@ impl Parser<'_> {
     /// A scalar, or what a call such as `np.int64(3)`, `vec![...]` or `new int[]{...}` wraps.
     fn scalar_or_call(&mut self, depth: usize) -> Result<Value, String> {
         let start = self.rest;
+        if let [b'"', cell, b'"', ..] = start.as_bytes()
+            && cell.is_ascii_alphanumeric()
+        {
+            // Most cells of a large list are like this.
+            self.rest = &start[3..];
+            return Ok(start[1..2].into());
+        }
         // Python prints a member of an enum as `<Color.RED: 1>`.
         if let Some(end) =
             start.starts_with('<').then(|| start.bytes().take(100).position(|byte| byte == b'>')).flatten()

@@ -18,10 +18,16 @@ use crate::limits::MAX_CELLS;
 
 /// The boards of the next value: one, but for a list of boards.
 pub(super) fn parse(splitter: &mut Splitter, lines: &mut Lines) -> Result<Boards, ReadError> {
+    // A file of jobs has one a line, which need not be searched for its end.
+    let next_line = lines.peek(0).filter(|line| !splitter.is_midway() && line.text.starts_with("{\""));
+    if let Some(draft) = next_line.and_then(|line| object::parse_strictly(&line.text, line.number)) {
+        lines.next_text();
+        return Ok(Boards { first: Some(draft), ..Boards::default() });
+    }
     let Some((line, text)) = splitter.next(lines)? else { return Ok(Boards::default()) };
     if literal::is_object(&text) {
         return Ok(match object::parse(&text, line)? {
-            object::Content::Board(draft) => Boards { first: Some(*draft), ..Boards::default() },
+            object::Content::Board(draft) => Boards { first: Some(draft), ..Boards::default() },
             object::Content::Levels { levels, shared } => {
                 Boards { first: None, rest: levels.into_iter(), shared, line }
             }

@@ -42,7 +42,7 @@ const REMARKS: &str = "area author confidence corners description difficulty dou
     optimum rating rulesguessed seed solution solutions solutionsexact stars thumbnail version";
 
 pub(super) enum Content {
-    Board(Box<Draft>),
+    Board(Draft),
     /// The members of an object such as `{"levels": [...]}`, and its other fields, which hold for each.
     Levels {
         levels: Vec<Value>,
@@ -54,8 +54,8 @@ pub(super) enum Content {
 pub(super) fn parse(text: &str, line: u64) -> Result<Content, ReadError> {
     let error = if text.len() > MAX_JOB_BYTES {
         None
-    } else if let Some(job) = strict(text).or_else(|| strict(text).map(Job::new)).filter(is_clean) {
-        return Ok(Content::Board(Box::new(Draft { job, ..Draft::exact(Board::default(), line) })));
+    } else if let Some(draft) = parse_strictly(text, line) {
+        return Ok(Content::Board(draft));
     } else {
         let value = serde_json::from_str(text).or_else(|_| literal::parse(text));
         match value.map_err(|cause| ReadError::at(line, cause)).and_then(|value| content(value, line)) {
@@ -73,11 +73,19 @@ pub(super) fn parse(text: &str, line: u64) -> Result<Content, ReadError> {
     Err(error.unwrap_or_else(|| ReadError::at(line, cause)).with_job(address))
 }
 
+/// The job or board, if `text` is just as floodq would write it.
+pub(super) fn parse_strictly(text: &str, line: u64) -> Option<Draft> {
+    let text = Some(text).filter(|text| text.len() <= MAX_JOB_BYTES)?;
+    let job = strict(text).or_else(|| strict(text).map(Job::new)).filter(is_clean)?;
+    Some(Draft { is_exact: true, ..Draft::of_job(job, line) })
+}
+
 /// The value, if `text` has no key that it lacks.
 fn strict<T: DeserializeOwned>(text: &str) -> Option<T> {
     let mut is_all_read = true;
-    let value = serde_ignored::deserialize(&mut serde_json::Deserializer::from_str(text), |_| is_all_read = false);
-    value.ok().filter(|_| is_all_read)
+    let mut json = serde_json::Deserializer::from_str(text);
+    let value = serde_ignored::deserialize(&mut json, |_| is_all_read = false);
+    value.ok().filter(|_| is_all_read && json.end().is_ok())
 }
 
 fn is_clean(job: &Job) -> bool {
@@ -91,7 +99,7 @@ fn content(value: Value, line: u64) -> Result<Content, ReadError> {
     let is_level = |member: &Value| member.as_object().is_some_and(has_board) || member[0].is_array();
     let levels = fields.iter().find(|(_, value)| value.get(0).is_some_and(is_level)).map(|field| field.0.clone());
     let Some(Value::Array(levels)) = levels.filter(|_| !has_board(&fields)).and_then(|key| fields.remove(&key)) else {
-        return lenient(fields, line).map(|draft| Content::Board(Box::new(draft)));
+        return lenient(fields, line).map(Content::Board);
     };
     // Each level gets a copy of these, so their size is bounded.
     if fields.iter().map(|(key, value)| key.len() + value.to_string().len()).sum::<usize>() > MAX_SHARED_BYTES {
@@ -150,7 +158,7 @@ pub(super) fn lenient(mut fields: Fields, line: u64) -> Result<Draft, ReadError>
         serde_json::from_value(job.into()).map_err(|error| refuse(format!("the job is malformed: {error}")))?;
 
     let mut draft = cells(&mut fields, line)?;
-    draft.job = Job { board: std::mem::take(&mut draft.job.board), ..job };
+    *draft.job = Job { board: std::mem::take(&mut draft.job.board), ..job };
     slips::blank_minus_one(&mut draft);
     palette(&mut fields, &mut draft.job.board).map_err(refuse)?;
     let mut header = Header::default();

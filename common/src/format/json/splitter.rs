@@ -67,6 +67,9 @@ impl Splitter {
                     b'[' | b'{' | b'(' if depth == MAX_NESTING => return Err(ReadError::at(number, too_deep())),
                     b'[' | b'{' | b'(' => depth += 1,
                     b']' | b'}' | b')' if depth == 1 => {
+                        if value.is_empty() && (from, at) == (0, text.len()) {
+                            return Ok(Some((first_line, text)));
+                        }
                         value.push_str(&text[from..at]);
                         // What follows a value on its line is more values, or the end of a statement.
                         let rest = text[at..].trim_start_matches([' ', '\t', ',']);

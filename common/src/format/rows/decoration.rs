@@ -173,7 +173,7 @@ fn row_label(text: &str) -> Option<(&str, &str)> {
         }
     };
     // What follows may be the second cell of two.
-    let is_one_cell = cells.chars().count() < 3 || crate::colors::is_color_name(cells);
+    let is_one_cell = || cells.chars().count() < 3 || crate::colors::is_color_name(cells);
     let is_named = word > 1 && text[..word].eq_ignore_ascii_case("row") && !cells.is_empty();
-    (is_named || is_set_off && !is_one_cell).then_some((label, cells))
+    (is_named || is_set_off && !is_one_cell()).then_some((label, cells))
 }

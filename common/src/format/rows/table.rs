@@ -97,7 +97,7 @@ impl<'a> Table<'a> {
             return refuse(row, format!("the row {} has {found}, the others have {expected}{advice}", quote(text)));
         }
         for (row, cells) in self.cells.iter().enumerate() {
-            if let Some(col) = cells.iter().position(|cell| cell.trim().is_empty()) {
+            if let Some(col) = cells.iter().position(|cell| cell.chars().all(char::is_whitespace)) {
                 return refuse(
                     row,
                     format!("the {} cell of this row is empty: write . for a blank cell", ordinal(col)),
@@ -108,8 +108,9 @@ impl<'a> Table<'a> {
     }
 
     pub fn into_draft(self, format: Option<Format>) -> Result<Draft, ReadError> {
-        let cells: Vec<&str> = self.cells.iter().flatten().map(AsRef::as_ref).collect();
         let (line, cols) = (self.lines[0], self.cells[0].len());
+        let mut cells: Vec<&str> = Vec::with_capacity(self.cells.len() * cols);
+        self.cells.iter().for_each(|row| cells.extend(row.iter().map(AsRef::as_ref)));
         let board = if self.separator == Separator::Packed {
             labels::packed(&self.cells)
         } else if format.is_none() && title::are_prose(&cells) {
