@@ -13,6 +13,8 @@ use crate::vector::{Kernel, SimdLevel};
 
 /// The parts of a layer that may wait for an earlier one.
 const MOST_EARLY: usize = 16;
+/// Writing fewer bytes takes less time than handing them to another thread.
+const WORTH_SHARING_BYTES: usize = 1 << 18;
 /// No wait is endless, since the thread with the earlier part may have panicked.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
@@ -57,6 +59,16 @@ impl<'a> Executor<'a> {
             items.par_chunks_mut(length).enumerate().for_each(|(index, chunk)| task(index * length, chunk));
         } else {
             items.chunks_mut(length).enumerate().for_each(|(index, chunk)| task(index * length, chunk));
+        }
+    }
+
+    /// Lengthens `list` to `length` with copies of `item`. Touching new memory is slow, so the threads share that.
+    pub fn lengthen<T: Clone + Send>(&self, list: &mut Vec<T>, length: usize, item: T) {
+        let missing = length.saturating_sub(list.len());
+        if self.budget.parallel && missing * size_of::<T>() > WORTH_SHARING_BYTES {
+            list.par_extend(rayon::iter::repeat_n(item, missing));
+        } else {
+            list.extend(std::iter::repeat_n(item, missing));
         }
     }
 

@@ -11,6 +11,9 @@ pub(super) const DOMINATED: u32 = u32::MAX;
 /// In place of the state that contains a child: it is known to be lost.
 pub(super) const LOST: u32 = u32::MAX - 1;
 
+/// The children whose parents one task looks up.
+const TASK: usize = 4096;
+
 /// The children of one layer, and what became of them.
 pub(super) struct Children {
     pub layer: Layer,
@@ -54,7 +57,14 @@ fn find_open(
     next_is_open: &[bool],
     moves: usize,
 ) -> Vec<bool> {
-    let parent = |child: u32| Tag(children.layer.row(child as usize)[0]).parent_move().parent();
+    // The rows have long left the cache, so all threads fetch their tags.
+    let mut parent_of = children.layer.pages.filled(0, children.containers.len());
+    search.executor.for_each_chunk(&mut parent_of, TASK, |first, parent_of| {
+        for (parent, row) in parent_of.iter_mut().zip(children.layer.rows().skip(first)) {
+            *parent = Tag(row[0]).parent_move().parent() as u32;
+        }
+    });
+    let parent = |child: u32| parent_of[child as usize] as usize;
     let (mut is_open, mut in_unions, mut dominated) = (vec![false; parents], Vec::new(), Vec::new());
     for (child, &container) in (0..).zip(&children.containers) {
         match container {

@@ -61,7 +61,8 @@ pub(super) fn refute(
         let most_bytes =
             (layer.len() * search.graph.colors.len()).saturating_mul(2 * size_of::<Profile>() + 24 * layer.stride());
         while search.room() < most_bytes && kept.pop_front().is_some() {}
-        let children = search.children(&layer, moves_left, None)?;
+        let mut children = search.children(&layer, moves_left, None)?;
+        children.data.shrink_to_fit();
         held_by_layers.resize(held_by_layers.bytes() + layer.bytes());
         let _reservation = search.memory.reserve(children.bytes() + 4 * children.len());
 

@@ -22,6 +22,9 @@ use crate::vector::MAX_LANES;
 /// The regions times lanes of one task, which keeps it to a fraction of a millisecond where the board allows.
 const TASK_WORK: usize = 1 << 20;
 
+/// Room for so many children a state spares most layers a move, and what is not written costs nothing.
+const USUAL_CHILDREN: usize = 6;
+
 /// Why a search ended before it was done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Halt {
@@ -110,7 +113,7 @@ impl<'a> Search<'a> {
         let expansion = Expansion::new(self.graph, parents, max_bound);
         let mut empty = Layer::new(&window.unwrap_or_else(|| expansion.window()));
         empty.pages = self.memory.pages(parents.bytes().saturating_mul(expansion.moves_per_parent()), executor.budget);
-        empty.data = empty.pages.list(count * empty.stride());
+        empty.data = empty.pages.list(count * expansion.moves_per_parent().min(USUAL_CHILDREN) * empty.stride());
         let lanes = (TASK_WORK / self.graph.len()).clamp(MAX_LANES, 4 * MAX_LANES) / MAX_LANES * MAX_LANES;
         let task = lanes / expansion.moves_per_parent();
         let (made, expanded) = (AtomicUsize::new(0), AtomicUsize::new(0));

@@ -60,28 +60,27 @@ pub(super) fn unite(
     let blocks = unite_in_blocks(&mut weak, &Candidates { layer, states, profiles, exact, caution }, executor);
 
     let count = first_weak + blocks.iter().map(|block| block.profiles.len()).sum::<usize>();
-    let mut united = United {
-        layer: layer.like(),
-        profiles: layer.pages.list(count),
-        containers,
-        is_exact: vec![true; first_weak],
-        first_weak,
-    };
-    united.layer.data = layer.pages.list(count * layer.stride());
-    for place in strong {
-        united.layer.data.extend_from_slice(layer.row(states[place as usize] as usize));
-        united.profiles.push(profiles[place as usize]);
-    }
-    let mut members = weak.iter();
-    for block in blocks {
-        for member in members.by_ref().take(block.members) {
-            united.containers[member.place as usize] = united.profiles.len() as u32 + u32::from(member.group);
+    let gather_rows = || {
+        let mut data = layer.pages.list(count * layer.stride());
+        strong.iter().for_each(|&place| data.extend_from_slice(layer.row(states[place as usize] as usize)));
+        let (mut members, mut is_exact) = (weak.iter(), vec![true; first_weak]);
+        for block in &blocks {
+            for member in members.by_ref().take(block.members) {
+                containers[member.place as usize] = is_exact.len() as u32 + u32::from(member.group);
+            }
+            data.extend_from_slice(&block.unions.data);
+            is_exact.extend_from_slice(&block.is_exact);
         }
-        united.layer.data.extend(block.unions.data);
-        united.profiles.extend(block.profiles);
-        united.is_exact.extend(block.is_exact);
-    }
-    united
+        (Layer { data, ..layer.like() }, is_exact)
+    };
+    let gather_profiles = || {
+        let mut gathered = layer.pages.list(count);
+        gathered.extend(strong.iter().map(|&place| profiles[place as usize]));
+        blocks.iter().for_each(|block| gathered.extend_from_slice(&block.profiles));
+        gathered
+    };
+    let ((layer, is_exact), profiles) = executor.join(blocks.len() > 1, gather_rows, gather_profiles);
+    United { layer, profiles, containers, is_exact, first_weak }
 }
 
 /// Comparing all pairs would take quadratic time, so `members` are first split into blocks of like profiles.

@@ -86,7 +86,7 @@ impl Profiles {
             self.profiles = Vec::new();
             self.profiles = layer.pages.list(2 * states.len());
         }
-        self.profiles.resize(self.profiles.len().max(states.len()), common);
+        executor.lengthen(&mut self.profiles, states.len(), common);
         self.weakness.resize(states.len(), 0);
         let mut tasks: Vec<_> = self.profiles.chunks_mut(TASK).zip(self.weakness.chunks_mut(TASK)).collect();
         executor.for_each_chunk(&mut tasks, 1, |index, task| {
