@@ -112,6 +112,8 @@ export function playing(document, search) {
       brush = step.color;
       if (!grid.free) chosenStart = step.cell;
       setGame({ hints: game().hints + 1 });
+      // On a phone, reaching the button may have scrolled the hinted region away.
+      if (grid.free) byId("stage").scrollIntoView({ block: "nearest" });
     } catch (error) {
       if (request.signal.aborted) return;
       hint = { text: causeOf(error) };

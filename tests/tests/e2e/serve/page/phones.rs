@@ -21,6 +21,11 @@ fn everything_fits_and_the_board_shows_with_its_controls() {
         tab.click("#tab-solution");
         tab.wait_to_see("#next");
         assert!(tab.run("document.querySelector('#board').clientWidth").as_u64() > Some(350));
+        tab.click("#tab-play");
+        tab.run("scrollTo(0, 9999)");
+        tab.click("#hint");
+        tab.wait_to_see("#colors .hinted");
+        assert!(is_in_view(tab, "#board"), "a hint brings the board back into view");
         for (size, text) in SCREENS {
             eprintln!("At {size:?} with text at {text}");
             tab.driver.resize(size);
