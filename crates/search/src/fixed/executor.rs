@@ -13,6 +13,8 @@ use crate::vector::{Kernel, SimdLevel};
 
 /// The parts of a layer that may wait for an earlier one.
 const MOST_EARLY: usize = 16;
+/// The bytes that the allocator keeps, as measured, for each further thread that has helped with a search.
+const KEPT_BY_A_HELPER: usize = 5 << 20;
 /// Writing fewer bytes takes less time than handing them to another thread.
 const WORTH_SHARING_BYTES: usize = 1 << 18;
 /// No wait is endless, since the thread with the earlier part may have panicked.
@@ -26,7 +28,15 @@ pub(super) struct Executor<'a> {
 
 impl<'a> Executor<'a> {
     pub fn new(budget: Budget<'a>) -> Self {
-        Self { level: SimdLevel::chosen(), budget }
+        let mut executor = Self { level: SimdLevel::chosen(), budget };
+        // Helpers that would take half of the memory cost more than they give.
+        executor.budget.parallel &= executor.bytes_kept_by_helpers() < budget.memory() / 2;
+        executor
+    }
+
+    /// This search's share of the freed memory that stays with the other threads, where no list of its own can go.
+    pub fn bytes_kept_by_helpers(&self) -> usize {
+        (self.threads() - 1) * KEPT_BY_A_HELPER / self.budget.sharers()
     }
 
     pub fn run<K: Kernel>(&self, kernel: K) -> K::Output {
@@ -105,5 +115,23 @@ impl<'a> Executor<'a> {
             Ok(())
         })?;
         Ok(layer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::tests::Unlimited;
+
+    #[test]
+    fn a_search_with_little_memory_for_each_thread_takes_no_help() {
+        let (limits, pool) = (Unlimited::default(), rayon::ThreadPoolBuilder::new().num_threads(16).build().unwrap());
+        let helpers_with = |memory| {
+            pool.install(|| {
+                let executor = Executor::new(Budget { memory, parallel: true, ..limits.budget() });
+                (executor.threads() - 1, executor.bytes_kept_by_helpers() >> 20)
+            })
+        };
+        assert_eq!([100 << 20, 200 << 20].map(helpers_with), [(0, 0), (15, 75)]);
     }
 }

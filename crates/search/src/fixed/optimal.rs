@@ -16,11 +16,9 @@ use super::tuning::{
 use super::unite::Landmarks;
 use super::{beam, ida};
 
-/// The bytes that the allocator keeps, as measured, for each further thread that has helped with a pass.
-const KEPT_BY_A_THREAD: usize = 3 << 20;
-
 pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
     let (mut history, mut width) = (History::new(search), 16);
+    let _kept_by_helpers = search.memory.reserve(search.executor.bytes_kept_by_helpers());
     let result = match sweep(search, &mut history, &mut width) {
         Ok(Some(frontier)) => widen(search, &mut history, &frontier, &mut width),
         result => result.map(drop),
@@ -36,8 +34,7 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
     }
     // The small lists of the passes are freed, but the allocator keeps their pages, which large lists cannot use.
     // They were measured at up to a quarter of the limit.
-    let kept = search.executor.budget.memory() / 4 + (search.executor.threads() - 1) * KEPT_BY_A_THREAD;
-    let _kept = search.memory.reserve(kept.min(search.room() / 2));
+    let _kept = search.memory.reserve((search.executor.budget.memory() / 4).min(search.room() / 2));
     // Depth-first search finds no solution until the last, so first see what the widest beams that fit can do.
     search.bounds.offer([]);
     let root = search.root();
