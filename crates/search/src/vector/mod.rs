@@ -91,6 +91,14 @@ pub(crate) unsafe trait Vector:
         Self::splat(!0)
     }
 
+    /// The vector of these `WORDS` words.
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        let mut vector = Self::none();
+        vector.words_mut().copy_from_slice(words);
+        vector
+    }
+
     /// The bits of `self` where `mask` is set, and those of `other` elsewhere.
     #[inline(always)]
     fn select(self, mask: Self, other: Self) -> Self {

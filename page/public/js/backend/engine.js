@@ -30,10 +30,11 @@ function compile() {
  * @returns {Promise<any>}
  */
 export async function run(request, { input = "", signal, progress } = {}) {
-  const [module, bytes] = await Promise.all([
-    compile(),
-    new Blob([JSON.stringify(request), "\n", input]).arrayBuffer(),
-  ]);
+  const line = `${JSON.stringify(request)}\n`;
+  // Reading a Blob is a trip to another process, which takes longer than most boards do.
+  const encoded =
+    typeof input === "string" ? new TextEncoder().encode(line + input).buffer : new Blob([line, input]).arrayBuffer();
+  const [module, bytes] = await Promise.all([compile(), encoded]);
   signal?.throwIfAborted();
   const worker = idle.pop() ?? new Worker(new URL("../../../worker.js", import.meta.url));
   return new Promise((resolve, reject) => {

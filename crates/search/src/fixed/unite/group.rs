@@ -1,11 +1,8 @@
 //! Unites the states of one block: each joins the group whose union it strengthens least.
 
-use super::profile::{LANDMARKS, Profile};
+use super::profile::{Profile, WORDS};
 use crate::fixed::layer::Layer;
 use crate::vector::{Kernel, Scratch, Vector, words_mut};
-
-/// The words of a profile.
-const WORDS: usize = LANDMARKS / 4;
 
 /// A state that may be united with others.
 #[derive(Clone, Copy)]
@@ -65,13 +62,13 @@ impl Kernel for UniteBlock<'_> {
         let (weakness, floors) = numbers.split_at_mut(most_rows);
         let mut groups = Groups { costs: costs.as_chunks_mut().0, weakness, floors, gains, count: 0 };
         for member in members.iter_mut() {
-            let profile = candidates.profiles[member.place as usize].words();
-            let group = match groups.best_for(&profile) {
+            let profile = &candidates.profiles[member.place as usize].0;
+            let group = match groups.best_for(profile) {
                 Some(group) => {
-                    groups.join(group, &profile);
+                    groups.join(group, profile);
                     group
                 }
-                None => groups.begin(member.weakness, &profile, candidates.floor(member.weakness)),
+                None => groups.begin(member.weakness, profile, candidates.floor(member.weakness)),
             };
             member.group = group as u16;
         }
@@ -90,7 +87,7 @@ impl Kernel for UniteBlock<'_> {
         }
         let mut profiles = Vec::with_capacity(groups.count);
         for group in 0..groups.count {
-            profiles.push(Profile::from_words(std::array::from_fn(|word| *groups.cost(group, word))));
+            profiles.push(Profile(std::array::from_fn(|word| *groups.cost(group, word))));
         }
         Block { members: members.len(), unions, profiles, is_exact: parts.iter().map(|&parts| parts == 1).collect() }
     }

@@ -13,12 +13,12 @@ pub(in crate::fixed) struct Landmarks {
 impl Landmarks {
     /// The bytes that they hold, and need while they are chosen.
     pub fn bytes(graph: &PackedGraph) -> usize {
-        graph.len() * (size_of::<Profile>() + 32)
+        graph.len() * (2 * size_of::<Profile>() + 32)
     }
 
     /// Chooses each landmark as far from the others as can be. Gives `None` if the search is stopped meanwhile.
     pub fn new(graph: &PackedGraph, executor: Executor<'_>) -> Option<Self> {
-        let (mut nearest, mut profiles) = (vec![u32::MAX; graph.len()], vec![Profile([0; LANDMARKS]); graph.len()]);
+        let (mut nearest, mut profiles) = (vec![u32::MAX; graph.len()], vec![[0u16; LANDMARKS]; graph.len()]);
         let mut of_start = [0.0; LANDMARKS];
         for (landmark, of_start) in of_start.iter_mut().enumerate() {
             if executor.budget.is_spent() {
@@ -30,15 +30,15 @@ impl Landmarks {
             // Every state holds the start, so no higher cost matters.
             let scale = f32::from(u16::MAX) / *of_start;
             for ((way, nearest), profile) in ways.iter().zip(&mut nearest).zip(&mut profiles) {
-                (*nearest, profile.0[landmark]) = (way.steps.min(*nearest), (way.cost() * scale) as u16);
+                (*nearest, profile[landmark]) = (way.steps.min(*nearest), (way.cost() * scale) as u16);
             }
         }
         let total: f32 = of_start.iter().sum();
         let shares = of_start.map(|cost| (cost / total * 65_000.0) as u32);
-        for (cost, share) in profiles.iter_mut().flat_map(|profile| profile.0.iter_mut().zip(shares)) {
+        for (cost, share) in profiles.iter_mut().flat_map(|profile| profile.iter_mut().zip(shares)) {
             *cost = ((u32::from(*cost) * share) >> 16) as u16;
         }
-        Some(Self { regions: profiles })
+        Some(Self { regions: profiles.into_iter().map(Profile::new).collect() })
     }
 }
 

@@ -119,7 +119,8 @@ impl Kernel for SplitByLandmark<'_> {
         let sample: [u32; SPLIT_SAMPLE] = std::array::from_fn(|at| members[members.len() / SPLIT_SAMPLE * at].place);
         let (mut sums, mut squares) = ([0u64; LANDMARKS], [0u64; LANDMARKS]);
         for place in sample {
-            for (landmark, &cost) in profiles[place as usize].0.iter().enumerate() {
+            for landmark in 0..LANDMARKS {
+                let cost = profiles[place as usize].cost(landmark);
                 sums[landmark] += u64::from(cost);
                 squares[landmark] += u64::from(u32::from(cost) * u32::from(cost));
             }
@@ -127,7 +128,7 @@ impl Kernel for SplitByLandmark<'_> {
         let variance = |&landmark: &usize| squares[landmark] * SPLIT_SAMPLE as u64 - sums[landmark] * sums[landmark];
         let landmark = (0..LANDMARKS).max_by_key(variance).unwrap_or(0);
 
-        let key = |place: u32| u64::from(profiles[place as usize].0[landmark]) << 32 | u64::from(place);
+        let key = |place: u32| u64::from(profiles[place as usize].cost(landmark)) << 32 | u64::from(place);
         let (median, mut front) = (*sample.map(key).select_nth_unstable(SPLIT_SAMPLE / 2).1, 0);
         for at in 0..members.len() {
             let is_near = key(members[at].place) < median;

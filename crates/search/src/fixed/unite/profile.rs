@@ -5,46 +5,43 @@ use crate::fixed::layer::{Layer, Tag};
 use crate::vector::{Bits, Kernel, Vector};
 
 pub(in crate::fixed) const LANDMARKS: usize = 64;
+pub(super) const WORDS: usize = LANDMARKS / 4;
 /// The states whose profiles one task works out.
 const TASK: usize = 256;
 
-/// For each landmark, the square of the distance to it, scaled so that the sum fits 16 bits.
+/// For each landmark, the square of the distance to it, scaled so that the sum fits 16 bits. A word holds four.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(in crate::fixed) struct Profile(pub [u16; LANDMARKS]);
+pub(in crate::fixed) struct Profile(pub [u64; WORDS]);
 
 impl Profile {
+    pub fn new(costs: [u16; LANDMARKS]) -> Self {
+        let word = |[a, b, c, d]: [u16; 4]| u64::from(a) | u64::from(b) << 16 | u64::from(c) << 32 | u64::from(d) << 48;
+        Self(std::array::from_fn(|at| word(costs.as_chunks().0[at])))
+    }
+
+    #[inline(always)]
+    pub fn cost(&self, landmark: usize) -> u16 {
+        (self.0[landmark / 4] >> (landmark % 4 * 16)) as u16
+    }
+
     /// The profile of the union of two states.
     #[inline(always)]
-    pub fn unite(&mut self, other: &Self) {
-        for landmark in 0..LANDMARKS {
-            self.0[landmark] = self.0[landmark].min(other.0[landmark]);
+    fn unite<V: Vector>(&mut self, other: &Self) {
+        for (own, other) in self.0.chunks_exact_mut(V::WORDS).zip(other.0.chunks_exact(V::WORDS)) {
+            own.copy_from_slice(V::load(own).min_u16(V::load(other)).words());
         }
-    }
-
-    /// Four landmarks a word.
-    #[inline(always)]
-    pub fn words(&self) -> [u64; LANDMARKS / 4] {
-        let mut words = [0; LANDMARKS / 4];
-        for (word, &[a, b, c, d]) in words.iter_mut().zip(self.0.as_chunks().0) {
-            *word = u64::from(a) | u64::from(b) << 16 | u64::from(c) << 32 | u64::from(d) << 48;
-        }
-        words
-    }
-
-    #[inline(always)]
-    pub fn from_words(words: [u64; LANDMARKS / 4]) -> Self {
-        Self(std::array::from_fn(|landmark| (words[landmark / 4] >> (landmark % 4 * 16)) as u16))
     }
 
     /// The higher, the farther the state is from a win.
     #[inline(always)]
-    pub fn weakness(&self) -> u16 {
-        let mut sum = 0u16;
-        for cost in self.0 {
-            sum = sum.wrapping_add(cost);
+    fn weakness<V: Vector>(&self) -> u16 {
+        let mut sums = V::none();
+        for words in self.0.chunks_exact(V::WORDS) {
+            sums = sums.add_words(V::load(words));
         }
-        sum
+        // No sum passes 16 bits, so the product gathers all four in its top ones.
+        (sums.words().iter().sum::<u64>().wrapping_mul(0x0001_0001_0001_0001) >> 48) as u16
     }
 }
 
@@ -78,10 +75,10 @@ impl Profiles {
         parents: Option<(&Layer, &[Profile])>,
         executor: Executor<'_>,
     ) {
-        let mut common = regions[0];
-        if parents.is_none() {
-            regions[..layer.start].iter().for_each(|region| common.unite(region));
-        }
+        let before_window = if parents.is_none() { &regions[..layer.start] } else { &[] };
+        let common = Profile::new(std::array::from_fn(|landmark| {
+            before_window.iter().fold(regions[0].cost(landmark), |least, region| least.min(region.cost(landmark)))
+        }));
         if self.profiles.capacity() < states.len() {
             self.profiles = Vec::new();
             self.profiles = layer.pages.list(2 * states.len());
@@ -131,10 +128,10 @@ impl Kernel for Fill<'_> {
             let mut profile = *known;
             for (word, (&held, &counted)) in row[1..].iter().zip(&counted).enumerate() {
                 for bit in Bits(held & !counted) {
-                    profile.unite(&regions[word * 64 + bit]);
+                    profile.unite::<V>(&regions[word * 64 + bit]);
                 }
             }
-            (*stored, *weakness) = (profile, profile.weakness());
+            (*stored, *weakness) = (profile, profile.weakness::<V>());
         }
     }
 }
