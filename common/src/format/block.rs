@@ -24,14 +24,15 @@ pub(super) fn read(lines: &mut Lines, literal: bool) -> Result<Vec<Line>, ReadEr
         }
     }
     lines.check()?;
+    let may_be_header = |line: &Line| !line.is_plain && (!literal || header::is_never_a_row(&line.text));
     let mut has_footer = false;
     while rows.len() > 1
-        && let Some(footer) = rows.pop_if(|line| !line.is_plain && header::split(&line.text).is_some())
+        && let Some(footer) = rows.pop_if(|line| may_be_header(line) && header::split(&line.text).is_some())
     {
         lines.put_back(footer);
         has_footer = true;
     }
-    if let Some(line) = rows.iter().find(|line| !line.is_plain && header::is_setting(&line.text)) {
+    if let Some(line) = rows.iter().find(|line| may_be_header(line) && header::is_setting(&line.text)) {
         let cause = "a header is among the rows: put it above them, and an empty line between boards";
         mistake.get_or_insert_with(|| ReadError::at(line.number, cause));
     }

@@ -63,6 +63,11 @@ fn is_label(key: &str, value: &str, line: &str) -> bool {
     is_word && key.starts_with(char::is_alphabetic) && !is_title && !is_row && !is_color_name(key)
 }
 
+/// Whether `line` may be a header where every character is a cell. `=` is a color there, but `:` and spaces are none.
+pub(super) fn is_never_a_row(line: &str) -> bool {
+    line.contains([':', ' '])
+}
+
 /// Whether `line` sets something for a board.
 pub(super) fn is_setting(line: &str) -> bool {
     split(line).and_then(|(key, _)| Key::of(key)).is_some_and(Key::is_setting)

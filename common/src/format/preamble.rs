@@ -23,7 +23,9 @@ impl Preamble {
         while let Some(line) = lines.next_if(|_| true) {
             if line.kind == Kind::Empty || (line.kind == Kind::Filler && !preamble.is_first_row(&line, lines, format)) {
                 after_gap = preamble.header.line.is_some();
-            } else if let Some((key, value)) = header_of(&line, last_key) {
+            } else if let Some((key, value)) = header_of(&line, last_key)
+                && (preamble.header.format != Some(Format::Native) || header::is_never_a_row(&line.text))
+            {
                 last_key = Key::of(key);
                 if after_gap && last_key.is_some_and(Key::is_setting) {
                     lines.put_back(line);

@@ -156,3 +156,10 @@ fn control_characters_are_never_written() {
         assert_eq!(pattern(&parse(&text).unwrap()), "ab");
     }
 }
+
+#[test]
+fn rows_that_look_like_settings_survive_being_written() {
+    for rows in [["color=r1", "abababab"], ["abababab", "quota=12"], ["rules=ab", "start=ab"], ["R=red", "B=tan"]] {
+        assert_eq!(parse(&to_native(&Board::new(rows))).unwrap().rows, rows);
+    }
+}
