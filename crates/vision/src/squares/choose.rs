@@ -59,7 +59,7 @@ pub fn read_grid(picture: &Picture, image: &WorkImage, grid: Grid, hints: &Hints
 /// The candidate with its outer lines corrected, and with a flaw if something may still cover one.
 pub fn completed(picture: &Picture, image: &WorkImage, candidate: Candidate, hints: &Hints) -> Candidate {
     let mut candidate = with_outer_lines(picture, image, candidate, hints);
-    for flaw in beyond::signs_of_cover(picture, &candidate) {
+    for flaw in beyond::signs_of_cover(picture, image.area, &candidate) {
         candidate.flaws.extend((!candidate.flaws.contains(&flaw)).then_some(flaw));
     }
     candidate
