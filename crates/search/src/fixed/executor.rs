@@ -14,7 +14,7 @@ use crate::vector::{Kernel, SimdLevel};
 /// The parts of a layer that may wait for an earlier one.
 const MOST_EARLY: usize = 16;
 /// The bytes that the allocator keeps, as measured, for each further thread that has helped with a search.
-const KEPT_BY_A_HELPER: usize = 5 << 20;
+const KEPT_BY_A_HELPER: usize = 8 << 20;
 /// Writing fewer bytes takes less time than handing them to another thread.
 const WORTH_SHARING_BYTES: usize = 1 << 18;
 /// No wait is endless, since the thread with the earlier part may have panicked.
@@ -132,6 +132,6 @@ mod tests {
                 (executor.threads() - 1, executor.bytes_kept_by_helpers() >> 20)
             })
         };
-        assert_eq!([100 << 20, 200 << 20].map(helpers_with), [(0, 0), (15, 75)]);
+        assert_eq!([100 << 20, 300 << 20].map(helpers_with), [(0, 0), (15, 120)]);
     }
 }
