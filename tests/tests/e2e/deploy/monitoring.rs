@@ -52,8 +52,8 @@ fn load() -> Vec<Job> {
     let mut rough = job("rough", RandomBoards::new(20, 20, 6, 1).unwrap().next().unwrap());
     rough.algorithm = Some(Algorithm::Greedy);
     jobs.extend([rough, job("ragged", Board::new(["ab", "a"])), job("poison", Board::new(["ab"]))]);
-    // The batch never gets its last job, so it goes on running.
-    let size = Some(jobs.len() as u64 + 1);
+    // One more job comes late, and the last never does, so the batch goes on running.
+    let size = Some(jobs.len() as u64 + 2);
     jobs.iter_mut().for_each(|job| job.batch_size = size);
     jobs
 }
@@ -130,6 +130,11 @@ fn every_panel_shows_the_load_on_its_own_broker() {
     }
     prometheus.wait_for("floodq:outcomes:rate1m > 0 and floodq:backlog:sum == 0 and floodq:workers:sum == 2");
     prometheus.wait_for(&format!(r#"floodq_batch_done_jobs{{slot="1"}} == {}"#, jobs.len()));
+    // If the worker first saw the batch with all those answered, it has no rate until it moves again.
+    let mut late = jobs[0].clone();
+    late.id = Some("late".into());
+    send(&vhost, &[late]);
+    prometheus.wait_for(&format!("sum(floodq_outcomes_total) == {}", jobs.len() + 2));
     prometheus.wait_for(r#"sum(floodq_solve_duration_by_size_seconds_count{cells="201-400"}) == 1"#);
     prometheus.wait_for(r#"ALERTS{alertname="FloodqDeadJobs"}"#);
 
@@ -160,5 +165,5 @@ fn every_panel_shows_the_load_on_its_own_broker() {
         assert_well_named(&Metrics::fetch(&format!("http://{address}/metrics")));
     }
     let answered: f64 = workers.iter().map(|worker| worker.metrics().sum("floodq_outcomes_total", &[])).sum();
-    assert_eq!(answered, (jobs.len() + 1) as f64);
+    assert_eq!(answered, (jobs.len() + 2) as f64);
 }
