@@ -4,11 +4,11 @@ use super::cells::{self, is_plain};
 use super::error::quote;
 use super::graph::dot;
 use super::lines::{Kind, Line, Lines};
-use super::{Doubt, ReadError, game_id, header, json, labels};
+use super::{Doubt, Format, ReadError, game_id, header, json, labels};
 use crate::limits::MAX_CELLS;
 
 /// The lines up to the next empty one: at least one. If they are `literal`, no symbol has a meaning of its own.
-pub(super) fn read(lines: &mut Lines, literal: bool) -> Result<Vec<Line>, ReadError> {
+pub(super) fn read(lines: &mut Lines, format: Option<Format>, literal: bool) -> Result<Vec<Line>, ReadError> {
     let mut rows: Vec<Line> = Vec::with_capacity(20);
     let mut mistake = None;
     while let Some(line) = lines.next_if(|line| match (line.kind, rows.last()) {
@@ -24,15 +24,15 @@ pub(super) fn read(lines: &mut Lines, literal: bool) -> Result<Vec<Line>, ReadEr
         }
     }
     lines.check()?;
-    let may_be_header = |line: &Line| !line.is_plain && (!literal || header::is_never_a_row(&line.text));
+    let is_header = |line: &Line| !line.is_plain && header::split_in(&line.text, format).is_some();
     let mut has_footer = false;
     while rows.len() > 1
-        && let Some(footer) = rows.pop_if(|line| may_be_header(line) && header::split(&line.text).is_some())
+        && let Some(footer) = rows.pop_if(|line| is_header(line))
     {
         lines.put_back(footer);
         has_footer = true;
     }
-    if let Some(line) = rows.iter().find(|line| may_be_header(line) && header::is_setting(&line.text)) {
+    if let Some(line) = rows.iter().find(|line| is_header(line) && header::is_setting(&line.text)) {
         let cause = "a header is among the rows: put it above them, and an empty line between boards";
         mistake.get_or_insert_with(|| ReadError::at(line.number, cause));
     }

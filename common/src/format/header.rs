@@ -63,9 +63,9 @@ fn is_label(key: &str, value: &str, line: &str) -> bool {
     is_word && key.starts_with(char::is_alphabetic) && !is_title && !is_row && !is_color_name(key)
 }
 
-/// Whether `line` may be a header where every character is a cell. `=` is a color there, but `:` and spaces are none.
-pub(super) fn is_never_a_row(line: &str) -> bool {
-    line.contains([':', ' '])
+/// As [`split`], in a text of this `format`. Where every character is a cell `=` is a color, but `:` and spaces are none.
+pub(super) fn split_in(line: &str, format: Option<Format>) -> Option<(&str, &str)> {
+    split(line).filter(|_| format != Some(Format::Native) || line.contains([':', ' ']))
 }
 
 /// Whether `line` sets something for a board.

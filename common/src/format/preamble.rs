@@ -23,9 +23,7 @@ impl Preamble {
         while let Some(line) = lines.next_if(|_| true) {
             if line.kind == Kind::Empty || (line.kind == Kind::Filler && !preamble.is_first_row(&line, lines, format)) {
                 after_gap = preamble.header.line.is_some();
-            } else if let Some((key, value)) = header_of(&line, last_key)
-                && (preamble.header.format != Some(Format::Native) || header::is_never_a_row(&line.text))
-            {
+            } else if let Some((key, value)) = header_of(&line, last_key, format.or(preamble.header.format)) {
                 last_key = Key::of(key);
                 if after_gap && last_key.is_some_and(Key::is_setting) {
                     lines.put_back(line);
@@ -93,12 +91,13 @@ impl Preamble {
 }
 
 /// The key and value of a header line. A list of edges may go on over further lines.
-fn header_of(line: &Line, last_key: Option<Key>) -> Option<(&str, &str)> {
+fn header_of(line: &Line, last_key: Option<Key>, format: Option<Format>) -> Option<(&str, &str)> {
     if line.is_plain || game_id::is_save_file(&line.text) {
         return None;
     }
     let are_edges = || line.text.contains('-') && graph_fields::edges(&line.text).is_ok();
-    header::split(&line.text).or_else(|| (last_key == Some(Key::Edges) && are_edges()).then_some(("edges", &line.text)))
+    header::split_in(&line.text, format)
+        .or_else(|| (last_key == Some(Key::Edges) && are_edges()).then_some(("edges", &line.text)))
 }
 
 /// Whether a line above an empty one is a word that the text below does not fit: of another length, in other letters.

@@ -212,7 +212,7 @@ impl<'a> Reader<'a> {
                     sized::missing(line, format)
                 }
             };
-            return Some(block::read(&mut self.lines, false).and_then(|lines| Err(missing(&lines[0]))));
+            return Some(block::read(&mut self.lines, None, false).and_then(|lines| Err(missing(&lines[0]))));
         }
         if self.header.line.is_none()
             && let Some((shape, doubt)) = one_per_line::decide(&mut self.lines, self.shape)
@@ -228,12 +228,13 @@ impl<'a> Reader<'a> {
     }
 
     fn read_rows(&mut self) -> Result<Draft, ReadError> {
-        let rows = block::read(&mut self.lines, self.header.format == Some(Format::Native))?;
-        if self.header.line.is_none() && self.format().is_none() {
+        let format = self.format();
+        let rows = block::read(&mut self.lines, format, self.header.format == Some(Format::Native))?;
+        if self.header.line.is_none() && format.is_none() {
             self.note_gap(&rows);
         }
         self.doubts.extend(block::row_among_comments(&self.lines, &rows));
-        rows::parse(rows, self.format())
+        rows::parse(rows, format)
     }
 
     /// An empty line separates boards, but a chat or a spreadsheet may have put it inside one.

@@ -19,8 +19,10 @@ use crate::limits::MAX_CELLS;
 /// The boards of the next value: one, but for a list of boards.
 pub(super) fn parse(splitter: &mut Splitter, lines: &mut Lines) -> Result<Boards, ReadError> {
     // A file of jobs has one a line, which need not be searched for its end.
-    let next_line = lines.peek(0).filter(|line| !splitter.is_midway() && line.text.starts_with("{\""));
-    if let Some(draft) = next_line.and_then(|line| object::parse_strictly(&line.text, line.number)) {
+    if !splitter.is_midway()
+        && let Some(line) = lines.peek(0).filter(|line| line.text.starts_with("{\""))
+        && let Some(draft) = object::parse_strictly(&line.text, line.number)
+    {
         lines.next_text();
         return Ok(Boards { first: Some(draft), ..Boards::default() });
     }

@@ -158,8 +158,10 @@ fn control_characters_are_never_written() {
 }
 
 #[test]
-fn rows_that_look_like_settings_survive_being_written() {
+fn rows_that_look_like_settings_are_rows_in_the_board_format() {
     for rows in [["color=r1", "abababab"], ["abababab", "quota=12"], ["rules=ab", "start=ab"], ["R=red", "B=tan"]] {
         assert_eq!(parse(&to_native(&Board::new(rows))).unwrap().rows, rows);
+        let (text, options) = (rows.join("\n"), ReadOptions { format: Some(Format::Native), ..ReadOptions::default() });
+        assert_eq!(Reader::new(text.as_bytes(), options).next().unwrap().unwrap().board.rows, rows);
     }
 }

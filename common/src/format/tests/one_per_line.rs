@@ -126,6 +126,7 @@ fn boards_come_before_the_text_ends() {
         ("ab\nba\n\n".into(), 1),
         ("2x1:01,1\n".into(), 1),
         ("{\"rows\": [\"a\"]}\n".into(), 1),
+        ("{\"rows\": [\"a\"]} {\"rows\": [\"b\"]}\n".into(), 2),
     ] {
         let reader = Reader::new(text.as_bytes().chain(Unreachable), ReadOptions::default());
         assert_eq!(reader.take(count).flatten().count(), count);
