@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use floodq_common::{Cell, Lattice};
 
 use crate::colors::cell_color::BoardColor;
+use crate::colors::lab::{self, Rgb};
 use crate::colors::sorting::{self, Samples, Sorting};
 use crate::flaw::Flaw;
 use crate::grid::Grid;
@@ -116,6 +117,11 @@ impl Candidate {
     /// The cells that are not blank, with their colors.
     pub fn colored_cells(&self) -> impl Iterator<Item = (Cell, usize)> {
         self.grid.cells().zip(&self.cells).filter_map(|(cell, &color)| Some((cell, color?)))
+    }
+
+    /// Each color's median shade.
+    pub fn rgb_colors(&self) -> Vec<Rgb> {
+        self.colors.iter().map(|color| lab::to_rgb(color.shade.median)).collect()
     }
 
     pub fn make_blank(&mut self, color: usize) {

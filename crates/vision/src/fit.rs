@@ -7,7 +7,7 @@
 use floodq_common::Lattice;
 
 use crate::candidate::Candidate;
-use crate::colors::lab::{self, Rgb, contrast};
+use crate::colors::lab::{Rgb, contrast};
 use crate::flaw::Flaw;
 use crate::picture::Picture;
 use crate::point::Point;
@@ -38,7 +38,7 @@ pub fn check(picture: &Picture, mut candidate: Candidate) -> Option<Candidate> {
 
 /// The share of the board's pixels that show another of its colors than their cell's.
 pub fn misfit(picture: &Picture, candidate: &Candidate) -> f32 {
-    let (grid, colors) = (&candidate.grid, rgb_of(candidate));
+    let (grid, colors) = (&candidate.grid, candidate.rgb_colors());
     // The outermost pixel and a half of a cell is blurred with its neighbor.
     let reach = (1.0 - 3.0 / grid.pitch.x.min(grid.pitch.y)).clamp(0.3, 0.9);
     let sampler = Sampler::new(picture, grid);
@@ -72,7 +72,7 @@ pub fn misfit(picture: &Picture, candidate: &Candidate) -> f32 {
 
 /// The sides past which the picture goes on in the board's colors.
 pub fn continuing_sides(picture: &Picture, candidate: &Candidate) -> Vec<&'static str> {
-    let (grid, colors) = (&candidate.grid, rgb_of(candidate));
+    let (grid, colors) = (&candidate.grid, candidate.rgb_colors());
     let ([left, right], top, bottom) = (grid.visible_span(), grid.origin.y, grid.end().y);
     let width = grid.cell_area().sqrt();
     let goes_on = |from: Point, to: Point| {
@@ -99,10 +99,6 @@ pub fn continuing_sides(picture: &Picture, candidate: &Candidate) -> Vec<&'stati
         [0.25, 0.5].into_iter().any(|cells| goes_on(moved(from, cells), moved(to, cells)))
     });
     continuing.map(|side| side.0).collect()
-}
-
-fn rgb_of(candidate: &Candidate) -> Vec<Rgb> {
-    candidate.colors.iter().map(|color| lab::to_rgb(color.shade.median)).collect()
 }
 
 fn nearest(colors: &[Rgb], pixel: Rgb) -> Option<(usize, f32)> {

@@ -30,7 +30,7 @@ pub fn settle(picture: &Picture, candidate: &mut Candidate, count: Option<usize>
     }
     let mut cells = vec![Vec::new(); colors];
     candidate.colored_cells().for_each(|(cell, color)| cells[color].push(cell));
-    let shades: Vec<_> = candidate.colors.iter().map(|color| lab::to_rgb(color.shade.median)).collect();
+    let shades = candidate.rgb_colors();
     let grays: Vec<_> = candidate.colors.iter().map(|color| lab::is_gray(color.shade.median)).collect();
     let patterns: Vec<_> = cells.iter().map(|cells| pattern(picture, candidate, cells)).collect();
     let (gap, buttons) = (gap_color(picture, candidate), seen_outside(picture, candidate, &shades));

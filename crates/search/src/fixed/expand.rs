@@ -175,9 +175,7 @@ fn assign_colors<V: Vector>(
     plays[..expansion.colors.start].fill(V::none());
     let of_first_color = moves.start % period + period;
     for (color, plays) in plays[expansion.colors.clone()].iter_mut().enumerate() {
-        let mut lanes = V::none();
-        lanes.words_mut().copy_from_slice(&patterns[of_first_color - color..][..V::WORDS]);
-        *plays = lanes & used;
+        *plays = V::load(&patterns[of_first_color - color..][..V::WORDS]) & used;
     }
 }
 

@@ -6,7 +6,7 @@ use super::block::Side;
 use super::complete::border;
 use super::thresholds::{JUST_OUTSIDE, RUNS_ON, SAME};
 use crate::candidate::Candidate;
-use crate::colors::lab::{self, Rgb, contrast};
+use crate::colors::lab::{Rgb, contrast};
 use crate::flaw::Flaw;
 use crate::hints::Crop;
 use crate::picture::Picture;
@@ -49,7 +49,7 @@ impl Surroundings<'_> {
 
     /// Whether several of the board's colors touch it from outside, as the rest of a partly covered line does.
     fn shows_cells_past(&self, side: Side) -> bool {
-        let colors: Vec<_> = self.candidate.colors.iter().map(|color| lab::to_rgb(color.shade.median)).collect();
+        let colors = self.candidate.rgb_colors();
         let color_past = |cell: Cell| {
             let pixels = [-0.25, 0.25].map(|aside| self.pixel(cell, side, JUST_OUTSIDE, aside));
             let is_shown = |&color: &Rgb| pixels.iter().all(|pixel| pixel.is_some_and(|it| contrast(it, color) < SAME));

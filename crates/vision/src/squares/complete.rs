@@ -9,7 +9,7 @@ use floodq_common::Cell;
 use super::block::Side;
 use super::thresholds::{JOINING_CELLS, MOST_JOINED};
 use crate::candidate::Candidate;
-use crate::colors::lab::{self, Rgb, contrast};
+use crate::colors::lab::{Rgb, contrast};
 use crate::grid::{Grid, Shifts};
 use crate::hints::{Crop, Size};
 use crate::paper::KAMI_1;
@@ -20,7 +20,7 @@ use crate::work_image::Axis;
 
 /// The candidate's grid, with every further line of cells that has the board's colors. `None` if there is no such line.
 pub fn grid(picture: &Picture, area: Crop, candidate: &Candidate) -> Option<Grid> {
-    let colors: Vec<_> = candidate.colors.iter().map(|color| lab::to_rgb(color.shade.median)).collect();
+    let colors = candidate.rgb_colors();
     let apart = colors
         .iter()
         .enumerate()

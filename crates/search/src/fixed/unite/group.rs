@@ -1,6 +1,6 @@
 //! Unites the states of one block: each joins the group whose union it strengthens least.
 
-use super::profile::{Profile, WORDS};
+use super::profile::{Profile, WORDS, sum_of_costs};
 use crate::fixed::layer::Layer;
 use crate::vector::{Kernel, Scratch, Vector, words_mut};
 
@@ -168,8 +168,7 @@ impl<V: Vector> Groups<'_, V> {
             costs[group % 4] = costs[group % 4].min_u16(V::splat(own) | place);
             sum = sum.add_words(costs[group % 4]);
         }
-        let weakness = sum.words()[group % Self::ROW / 4].wrapping_mul(0x0001_0001_0001_0001) >> 48;
-        set_u16(self.weakness, group, weakness as u16);
+        set_u16(self.weakness, group, sum_of_costs(sum.words()[group % Self::ROW / 4]));
     }
 
     #[inline(always)]

@@ -40,9 +40,14 @@ impl Profile {
         for words in self.0.chunks_exact(V::WORDS) {
             sums = sums.add_words(V::load(words));
         }
-        // No sum passes 16 bits, so the product gathers all four in its top ones.
-        (sums.words().iter().sum::<u64>().wrapping_mul(0x0001_0001_0001_0001) >> 48) as u16
+        sum_of_costs(sums.words().iter().sum())
     }
+}
+
+/// The sum of the four costs in `word`. No sum passes 16 bits, so the product gathers all four in its top ones.
+#[inline(always)]
+pub(super) fn sum_of_costs(word: u64) -> u16 {
+    (word.wrapping_mul(0x0001_0001_0001_0001) >> 48) as u16
 }
 
 /// The profiles of some states. It keeps its memory for the next ones.
