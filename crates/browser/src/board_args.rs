@@ -13,7 +13,8 @@ pub struct PageBoardArgs {
     /// The rules: fixed or free [default: free for Kami's boards, else fixed]
     #[arg(long, help_heading = "Boards")]
     pub rules: Option<Rules>,
-    /// The cell that fixed rules flood from: ROW,COL, center, or a corner such as top-right [default: 0,0]
+    /// The cell that fixed rules flood from: ROW,COL, center, a corner such as top-right, or best if the board is
+    /// only to be solved [default: 0,0]
     #[arg(long, value_name = "CELL", help_heading = "Boards")]
     pub start: Option<Start>,
     /// Which cells touch, such as hexagons or torus [default: found in the picture]
