@@ -46,6 +46,9 @@ def leader_cut_off(stack: Stack) -> None:
     queues = json.loads(stack.compose("exec", "-T", "rabbitmq", *listing))
     for queue in queues:
         expect(not queue["name"].startswith("floodq.") or len(queue["members"]) == 3, f"not on every node: {queue}")
+    status = ("rabbitmq-diagnostics", "coordinator_status", "--formatter=json")
+    coordinators = json.loads(stack.compose("exec", "-T", "rabbitmq", *status))
+    expect(len(coordinators) == len(NODES), f"the stream coordinator is not on every node: {coordinators}")
     [leader] = [queue["leader"].removeprefix("rabbit@") for queue in queues if queue["name"] == "floodq.jobs.bulk"]
 
     batch = Batch(stack, "cluster", slow=2, seconds=25)
