@@ -3,6 +3,7 @@
 import json
 import random
 import time
+import urllib.parse
 from typing import Any
 
 from .batch import Batch, floodq, json_lines, random_job
@@ -18,6 +19,21 @@ def start(stack: Stack) -> None:
     expect(set(stack.compose("ps", "--services").split()) == expected, f"not all of {expected} run")
     if stack.grafana:
         expect(stack.get("GRAFANA_PORT", "/api/dashboards/uid/floodq")["meta"]["provisioned"], "Grafana's dashboard")
+
+
+def notices(stack: Stack) -> None:
+    """a webhook is told of each captured board once, with its number of moves and its link"""
+
+    def received() -> list[str]:
+        lines = stack.compose("exec", "-T", "webhook", "cat", "/tmp/notices").splitlines()
+        return lines if len(lines) >= 2 else []
+
+    lines = wait_for("two notices", received)
+    outcomes = {job["id"]: job for job in stack.get("WEB_PORT", "/api/jobs", status="optimal", limit="1000")["jobs"]}
+    for line in lines:
+        text, _, board = line.strip().partition(" http://localhost:8080/#/play/")
+        outcome = outcomes.pop(urllib.parse.unquote(board), None)
+        expect(outcome and f": {outcome['length']} moves, proven shortest" in text, f"wrong or repeated: {line}")
 
 
 def demo_board(stack: Stack) -> None:

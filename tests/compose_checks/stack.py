@@ -42,12 +42,19 @@ class Stack:
             "SOLVER_MEMORY": "256m",
             # The default is a site on the internet.
             "SCRAPER_SOURCES": "http://demo-page:8000/?seed=7",
+            "FLOODQ_NOTIFY": "http://webhook:8000/cgi-bin/topic",
             # At this level a worker logs the start of each job.
             "LOG_LEVEL": "debug",
             **dict(zip(ports, map(str, free_ports(len(ports))), strict=True)),
         }
         # What compose.override.yaml changes, by service.
         self.overrides: dict[str, Any] = {name: {"build": {"network": "none"} if offline else {}} for name in PROGRAMS}
+        self.overrides["webhook"] = {
+            "extends": {"file": "compose.yaml", "service": "demo-page"},
+            "volumes": ["../tests/compose_checks/webhook/cgi-bin:/hook/cgi-bin:ro"],
+            "command": ["httpd", "-f", "-p", "8000", "-h", "/hook"],
+            "healthcheck": {"test": ["CMD", "touch", "/tmp/notices"]},
+        }
         if not grafana:
             self.overrides["grafana"] = {"profiles": ["left-out"]}
         self.save()
