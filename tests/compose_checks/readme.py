@@ -1,8 +1,9 @@
-"""The README's first two commands, in a container that has only Rust and a C compiler."""
+"""The README's first two commands, in a container that has only what it says they need."""
 
 import re
 import secrets
 import shlex
+import shutil
 import subprocess
 from contextlib import ExitStack
 from pathlib import Path
@@ -40,6 +41,10 @@ def check_readme(cleanup: ExitStack, images: Images, scratch: Path, filters: lis
         run(*shell, "update-ca-certificates")
     if "rust" in images.stand_ins:
         run(*shell, USE_REGISTRIES)
+        # The README asks for rustup or conda. The real image has the first.
+        micromamba = shutil.which("micromamba")
+        expect(micromamba, "the stand-in for Rust has no rustup, so this check needs micromamba on PATH")
+        run("docker", "cp", "--follow-link", str(micromamba), f"{name}:/usr/local/bin/micromamba")
     reached = attempt(*shell, "apt-get update --error-on=any && cargo fetch --locked")
     expect(reached.returncode == 0, f"a container cannot reach the package registries:\n{reached.stderr[-2000:]}")
 
