@@ -24,15 +24,15 @@ pub(super) fn read(lines: &mut Lines, format: Option<Format>, literal: bool) -> 
         }
     }
     lines.check()?;
-    let is_header = |line: &Line| !line.is_plain && header::split_in(&line.text, format).is_some();
+    let may_be_header = |line: &Line| !header::is_surely_a_row(line, format);
     let mut has_footer = false;
     while rows.len() > 1
-        && let Some(footer) = rows.pop_if(|line| is_header(line))
+        && let Some(footer) = rows.pop_if(|line| may_be_header(line) && header::split(&line.text).is_some())
     {
         lines.put_back(footer);
         has_footer = true;
     }
-    if let Some(line) = rows.iter().find(|line| is_header(line) && header::is_setting(&line.text)) {
+    if let Some(line) = rows.iter().find(|line| may_be_header(line) && header::is_setting(&line.text)) {
         let cause = "a header is among the rows: put it above them, and an empty line between boards";
         mistake.get_or_insert_with(|| ReadError::at(line.number, cause));
     }

@@ -8,6 +8,7 @@ use super::error::quote;
 use super::graph_fields;
 use super::keys::Key;
 use super::labels::single;
+use super::lines::Line;
 use super::options::set_target;
 use super::{Doubt, Format, ReadError, Setting};
 use crate::colors::{is_color_name, is_hex_color};
@@ -63,9 +64,9 @@ fn is_label(key: &str, value: &str, line: &str) -> bool {
     is_word && key.starts_with(char::is_alphabetic) && !is_title && !is_row && !is_color_name(key)
 }
 
-/// As [`split`], in a text of this `format`. Where every character is a cell `=` is a color, but `:` and spaces are none.
-pub(super) fn split_in(line: &str, format: Option<Format>) -> Option<(&str, &str)> {
-    split(line).filter(|_| format != Some(Format::Native) || line.contains([':', ' ']))
+/// Whether `line` can only be cells. Where every character is one, `=` and `-` are colors, but `:` and spaces are none.
+pub(super) fn is_surely_a_row(line: &Line, format: Option<Format>) -> bool {
+    line.is_plain || (format == Some(Format::Native) && !line.text.contains([':', ' ']))
 }
 
 /// Whether `line` sets something for a board.

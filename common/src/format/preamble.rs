@@ -92,12 +92,11 @@ impl Preamble {
 
 /// The key and value of a header line. A list of edges may go on over further lines.
 fn header_of(line: &Line, last_key: Option<Key>, format: Option<Format>) -> Option<(&str, &str)> {
-    if line.is_plain || game_id::is_save_file(&line.text) {
+    if header::is_surely_a_row(line, format) || game_id::is_save_file(&line.text) {
         return None;
     }
     let are_edges = || line.text.contains('-') && graph_fields::edges(&line.text).is_ok();
-    header::split_in(&line.text, format)
-        .or_else(|| (last_key == Some(Key::Edges) && are_edges()).then_some(("edges", &line.text)))
+    header::split(&line.text).or_else(|| (last_key == Some(Key::Edges) && are_edges()).then_some(("edges", &line.text)))
 }
 
 /// Whether a line above an empty one is a word that the text below does not fit: of another length, in other letters.

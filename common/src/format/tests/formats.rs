@@ -165,3 +165,10 @@ fn rows_that_look_like_settings_are_rows_in_the_board_format() {
         assert_eq!(Reader::new(text.as_bytes(), options).next().unwrap().unwrap().board.rows, rows);
     }
 }
+
+#[test]
+fn a_row_that_looks_like_an_edge_is_a_row_in_the_board_format() {
+    let board = parse("format: native\nlattice: graph\nedges: 0-1 1-2\n0-1\n").unwrap();
+    assert_eq!(board.rows, ["0-1"]);
+    assert_eq!(board.edges, [[0, 1], [1, 2]]);
+}
