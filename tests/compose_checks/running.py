@@ -21,6 +21,11 @@ def start(stack: Stack) -> None:
         expect(stack.get("GRAFANA_PORT", "/api/dashboards/uid/floodq")["meta"]["provisioned"], "Grafana's dashboard")
 
 
+def proven_outcomes(stack: Stack) -> dict[str, Any]:
+    """Those in the archive, by id."""
+    return {job["id"]: job for job in stack.get("WEB_PORT", "/api/jobs", status="optimal", limit="1000")["jobs"]}
+
+
 def notices(stack: Stack) -> None:
     """a webhook is told of each captured board once, with its number of moves and its link"""
 
@@ -29,7 +34,7 @@ def notices(stack: Stack) -> None:
         return lines if len(lines) >= 2 else []
 
     lines = wait_for("two notices", received)
-    outcomes = {job["id"]: job for job in stack.get("WEB_PORT", "/api/jobs", status="optimal", limit="1000")["jobs"]}
+    outcomes = proven_outcomes(stack)
     for line in lines:
         text, _, board = line.strip().partition(" http://localhost:8080/#/play/")
         outcome = outcomes.pop(urllib.parse.unquote(board), None)
@@ -40,12 +45,7 @@ def demo_board(stack: Stack) -> None:
     """a board goes from the demo page through Chromium, the broker and a worker to the archive"""
     scraper = stack.compose("ps", "--quiet", "demo-scraper")
     board = wait_for("a capture", lambda: next((line["job_id"] for line in log_of(scraper) if "job_id" in line), None))
-
-    def archived() -> Any:
-        jobs = stack.get("WEB_PORT", "/api/jobs", status="optimal", limit="1000")["jobs"]
-        return next((job for job in jobs if job["id"] == board), None)
-
-    outcome = wait_for("the board to be archived", archived)
+    outcome = wait_for("the board to be archived", lambda: proven_outcomes(stack).get(board))
     expect(outcome["board"]["name"] == "http://demo-page:8000/" and outcome["length"] > 0, f"it is {outcome}")
     expect(
         any(line.get("job_id") == board for worker in stack.workers() for line in log_of(worker)), "no worker had it"
