@@ -53,15 +53,12 @@ impl Broker {
         port_mapper.wait_for("listening", || std::net::TcpStream::connect(("127.0.0.1", mapper_port)).ok());
 
         let mut nodes: Vec<Node> = (0..size).map(|index| Node::new(index, &folder, mapper_port)).collect();
-        let peers = nodes
-            .iter()
-            .enumerate()
-            .map(|(index, node)| format!("cluster_formation.classic_config.nodes.{} = {}\n", index + 1, node.name()));
-        let config = format!("{}{config}\n", if size > 1 { peers.collect() } else { String::new() });
-        for node in &mut nodes {
+        let mut config = format!("{config}\n");
+        for (node, number) in nodes.iter_mut().zip(1..) {
+            // A node joins those that are already up. It would wait for any other that it was told of.
+            config += &format!("cluster_formation.classic_config.nodes.{number} = {}\n", node.name());
             node.configure(&config);
             node.launch();
-            // A node joins those that are already up.
             node.wait_until_up();
         }
         Self { nodes, _port_mapper: port_mapper, _folder: cleanup }
