@@ -28,12 +28,12 @@ impl Depth {
 /// The messages that wait, and the workers. Messages that a worker holds are not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Depths {
-    /// Workers that are connected.
+    /// Workers that are connected, or were to a node that is now lost.
     pub workers: u32,
     /// Those of them that are newer than the first release.
     pub new_workers: u32,
-    /// New workers that hold a job, or did a moment ago.
-    pub busy_workers: u32,
+    /// Whether a new worker holds a job, or did a moment ago.
+    pub has_busy_worker: bool,
     /// Single jobs in the interactive lane.
     pub interactive: u32,
     /// Single jobs in the bulk lane.
@@ -73,7 +73,7 @@ impl Depths {
             }
         }
         depths.dead = Depth::of(channel, DEAD).await?.ready;
-        depths.busy_workers = Depth::of(channel, BUSY_WORKERS).await?.consumers;
+        depths.has_busy_worker = Depth::of(channel, BUSY_WORKERS).await?.consumers > 0;
         Ok(depths)
     }
 
@@ -84,6 +84,6 @@ impl Depths {
 
     /// Whether no worker holds a job. One of the first release does not say, so it might.
     pub(crate) fn are_workers_idle(&self) -> bool {
-        self.busy_workers == 0 && self.workers <= self.new_workers
+        !self.has_busy_worker && self.workers <= self.new_workers
     }
 }

@@ -85,7 +85,7 @@ async fn keep_counting(broker: Broker, mut session: Option<Session>, counts: wat
         if session.is_none() {
             session = broker.connect().await.ok();
         }
-        let has_backlog = counts.borrow().is_some_and(|it| it.depths.waiting() > 0 && it.depths.busy_workers > 0);
+        let has_backlog = counts.borrow().is_some_and(|it| it.depths.waiting() > 0 && it.depths.has_busy_worker);
         tokio::select! {
             () = sleep(if has_backlog { BACKLOG_INTERVAL } else { INTERVAL }) => {}
             () = counts.closed() => break,
@@ -119,7 +119,7 @@ mod tests {
     #[test]
     fn a_job_is_not_lost_while_a_queue_or_a_worker_may_have_it() {
         let idle = Depths { workers: 2, new_workers: 2, ..Depths::default() };
-        let (busy, old) = (Depths { busy_workers: 1, ..idle }, Depths { new_workers: 1, ..idle });
+        let (busy, old) = (Depths { has_busy_worker: true, ..idle }, Depths { new_workers: 1, ..idle });
         assert_eq!([lost_age(&[(3, idle)]), lost_age(&[(4, idle)])], [None, Some(3)]);
         assert_eq!([lost_age(&[(15, busy)]), lost_age(&[(16, busy)])], [None, Some(15)]);
         assert_eq!([lost_age(&[(15, old)]), lost_age(&[(16, old)])], [None, Some(15)]);

@@ -8,6 +8,7 @@ use futures_util::{FutureExt, StreamExt};
 use lapin::options::{BasicCancelOptions, BasicConsumeOptions, BasicGetOptions, BasicQosOptions};
 use lapin::types::FieldTable;
 use lapin::{Channel, Consumer};
+use tokio::time::timeout;
 
 use crate::broker::Session;
 use crate::delivery::Delivery;
@@ -104,18 +105,24 @@ impl Subscription {
     }
 }
 
-/// A consumer of a queue without messages, which is there only to be counted. It ends when it is dropped.
+/// A consumer that is there to be counted, and takes no jobs. It ends when it is dropped.
 #[derive(Debug)]
 pub struct Presence {
-    _consumer: Consumer,
+    consumer: Consumer,
     _channel: Channel,
 }
 
 impl Presence {
-    /// Adds one to the consumers of `queue`.
+    /// Joins the consumers of `queue`.
     pub async fn open(session: &Session, queue: &str) -> Result<Self, Error> {
         let channel = Session::answered(session.connection.create_channel()).await?;
-        let consumer = channel.basic_consume(queue.into(), "".into(), Default::default(), FieldTable::default());
-        Ok(Self { _consumer: Session::answered(consumer).await?, _channel: channel })
+        let options = BasicConsumeOptions { no_ack: true, ..Default::default() };
+        let consumer = channel.basic_consume(queue.into(), "".into(), options, FieldTable::default());
+        Ok(Self { consumer: Session::answered(consumer).await?, _channel: channel })
+    }
+
+    /// Whether a message comes within `limit`.
+    pub(crate) async fn receives_within(&mut self, limit: Duration) -> bool {
+        matches!(timeout(limit, self.consumer.next()).await, Ok(Some(Ok(_))))
     }
 }

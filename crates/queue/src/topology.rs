@@ -40,9 +40,9 @@ pub const CANCELLATIONS: &str = "floodq.cancellations";
 pub const BATCHES: &str = "floodq.batches";
 /// The stream of saved counts of each batch's outcomes.
 pub const TALLY: &str = "floodq.tally";
-/// Holds no messages. Its consumers are the workers that hold a job, which AMQP has no other way to tell.
+/// Holds no messages. It has a consumer while any worker holds a job, which AMQP has no other way to tell.
 pub const BUSY_WORKERS: &str = "floodq.workers.busy";
-/// Holds no messages. Its consumer is the worker that keeps the tally.
+/// The worker that receives its empty messages keeps the tally.
 pub const COUNTING_WORKER: &str = "floodq.workers.counting";
 
 /// How often a job may return to its lane. The next time, the broker moves it to the suspects.
@@ -171,9 +171,11 @@ async fn declare_quorum_queues(channel: &Channel) -> Result<(), Error> {
     for name in [SUSPECT, JobQueue::SuspectsV2.name(), DEAD] {
         declare_queue(channel, name, quorum(NO_DELIVERY_LIMIT), &[(CONTROL, name)]).await?;
     }
-    for name in [BUSY_WORKERS, COUNTING_WORKER] {
-        declare_queue(channel, name, quorum(NO_DELIVERY_LIMIT), &[]).await?;
-    }
+    // An ordinary queue goes on counting the consumers on a lost node. This kind counts only its one active consumer.
+    let mut single_active = quorum(NO_DELIVERY_LIMIT);
+    single_active.insert("x-single-active-consumer".into(), true.into());
+    declare_queue(channel, BUSY_WORKERS, single_active.clone(), &[]).await?;
+    declare_queue(channel, COUNTING_WORKER, single_active, &[(CONTROL, COUNTING_WORKER)]).await?;
     for queue in JobQueue::REGULAR {
         let suspects = if matches!(queue, JobQueue::Single(_)) { JobQueue::Suspects } else { JobQueue::SuspectsV2 };
         let mut arguments = quorum(DELIVERY_LIMIT.into());

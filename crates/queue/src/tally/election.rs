@@ -1,17 +1,19 @@
-//! Choosing the one worker that keeps the tally. Two at once only do the same work twice, so a loose election will do.
+//! Choosing the one worker that keeps the tally.
 
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio::time::{sleep, timeout};
-use tokio_util::sync::CancellationToken;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::counts::Report;
 use super::reader::TallyReader;
 use crate::broker::{Broker, Session};
 use crate::depths::Depth;
 use crate::error::Error;
+use crate::headers::Headers;
+use crate::message::Message;
 use crate::publisher::Publisher;
 use crate::stream::PATIENCE;
 use crate::subscription::Presence;
@@ -28,23 +30,31 @@ type Listener = Arc<dyn Fn(Option<&Report>) + Send + Sync>;
 
 /// Keeps the tally whenever no other worker does, until `session` fails or the future is dropped.
 pub async fn count_when_elected(broker: &Broker, session: &Session, listener: Listener) -> Result<Infallible, Error> {
-    let mut counting = None;
     loop {
         sleep(ELECTION_INTERVAL.mul_f64(0.5 + fastrand::f64())).await;
-        match Session::answered(Depth::of(&session.channel, COUNTING_WORKER)).await?.consumers {
-            0 => {
-                let (presence, stop) = (Presence::open(session, COUNTING_WORKER).await?, CancellationToken::new());
-                start_thread(broker.clone(), listener.clone(), stop.clone());
-                counting = Some((presence, stop.drop_guard()));
-            }
-            2.. if fastrand::bool() => drop(counting.take()),
-            _ => {}
+        if Session::answered(Depth::of(&session.channel, COUNTING_WORKER)).await?.consumers == 0 {
+            count_while_active(broker, Presence::open(session, COUNTING_WORKER).await?, &listener).await?;
         }
     }
 }
 
+/// Several workers may subscribe at once. The broker makes one active, and tells it only by giving it the messages.
+async fn count_while_active(broker: &Broker, mut presence: Presence, listener: &Listener) -> Result<(), Error> {
+    let (publisher, mut counting) = (Publisher::start(broker), None);
+    loop {
+        publisher.publish(Message::control(COUNTING_WORKER, Vec::new(), &Headers::default())).await?;
+        if !presence.receives_within(ELECTION_INTERVAL).await {
+            return Ok(());
+        }
+        counting.get_or_insert_with(|| start_thread(broker.clone(), listener.clone()));
+        sleep(ELECTION_INTERVAL).await;
+    }
+}
+
 /// Counting a whole fleet's outcomes is too much work for the thread that carries this worker's own messages.
-fn start_thread(broker: Broker, listener: Listener, stop: CancellationToken) {
+fn start_thread(broker: Broker, listener: Listener) -> DropGuard {
+    let stop = CancellationToken::new();
+    let stop_on_drop = stop.clone().drop_guard();
     let work = move || {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(stop.run_until_cancelled(async {
@@ -62,6 +72,7 @@ fn start_thread(broker: Broker, listener: Listener, stop: CancellationToken) {
     if let Err(error) = std::thread::Builder::new().name("tally".into()).spawn(work) {
         tracing::warn!(%error, "cannot start a thread to count the batches");
     }
+    stop_on_drop
 }
 
 async fn keep_tally(broker: &Broker, listener: &Listener) -> Result<Infallible, Error> {

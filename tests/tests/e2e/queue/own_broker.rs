@@ -158,3 +158,30 @@ fn a_message_above_the_broker_s_size_limit_stops_nothing_else() {
     assert_solved(&jobs, &rig.submit(&jobs, &["--pack"]).outcomes());
     rig.assert_empty_after(&worker);
 }
+
+#[test]
+fn others_take_over_when_a_worker_is_lost_along_with_its_node() {
+    let mut broker = Broker::cluster(3, "");
+    let (rig, jobs) = (Rig::on(broker.vhost()), [slow("running", 4000), quick("waiting")]);
+    let keeps_tally = |worker: &Process, batch| {
+        rig.send(Lane::Bulk, &in_batch(batch, quick_ones(batch, 5)));
+        wait_until("the worker to keep the tally", || worker.metrics().sum("floodq_batch_done_jobs", &[]) >= 5.0);
+    };
+    // This declares the queues, so that the first node leads them.
+    rig.depths();
+    let lost = rig.worker(&["--amqp-url", &rig.vhost.urls()[2]]);
+    keeps_tally(&lost, "earlier");
+
+    // To hand a job back the worker cancels its consumer, whose other job the broker then keeps until the node returns.
+    let submit = rig.submit(&jobs, &["--priority", "interactive"]);
+    lost.wait_for("a job to be handed back", || events(&lost, "handed back", "waiting").pop());
+    lost.signal(Signal::SIGSTOP);
+    broker.kill(2);
+    lost.kill();
+
+    let other = rig.worker(&[]);
+    assert_solved(&jobs, &submit.outcomes());
+    keeps_tally(&other, "later");
+    // Deleting the virtual host would wait for the lost node.
+    drop(broker);
+}
