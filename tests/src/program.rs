@@ -52,17 +52,10 @@ impl Program {
     }
 
     fn build(self) -> PathBuf {
-        let mut cargo = Command::new(env!("CARGO"));
+        let mut cargo = build_command(Path::new(env!("CARGO")));
         cargo.current_dir(repository("")).args(["build", "--message-format=json-render-diagnostics"]);
         // These select the same features as `cargo test --workspace` and `cargo build --release`, whose work is reused.
         cargo.args(if cfg!(debug_assertions) { &["--workspace", "--test", "e2e"][..] } else { &["--release"] });
-        // Cargo sets these for the test, and build scripts that watch them would run again.
-        for (name, _) in std::env::vars_os() {
-            if [&b"CARGO_PKG_"[..], b"CARGO_MANIFEST_"].iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix))
-            {
-                cargo.env_remove(name);
-            }
-        }
         let output = cargo.args(["--bin", self.name()]).output().expect("cargo runs");
         assert!(
             output.status.success(),
@@ -81,12 +74,23 @@ impl Program {
 /// Like `Program::Solver.on(vhost)`, but the worker of release 0.1.0. It is not optimized, so give it small boards.
 pub fn released_worker(vhost: &Vhost) -> Command {
     static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
-        let output = Command::new(repository("tests/release/build-worker")).output().expect("the script runs");
+        let output = build_command(&repository("tests/release/build-worker")).output().expect("the script runs");
         assert!(output.status.success(), "no released worker:\n{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).trim_end().into()
     });
     let mut command = without_settings(&BUILT);
     command.env("FLOODQ_AMQP_URL", vhost.url());
+    command
+}
+
+/// A command without the variables that cargo sets for a test. Build scripts that watch them would run again.
+fn build_command(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    for (name, _) in std::env::vars_os() {
+        if [&b"CARGO_PKG_"[..], b"CARGO_MANIFEST_"].iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix)) {
+            command.env_remove(name);
+        }
+    }
     command
 }
 
