@@ -9,9 +9,9 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail};
-use floodq_common::format::{ReadOptions, Reader};
 use floodq_common::puzzle::RandomBoards;
 use floodq_common::{Job, Outcome, Printable, Rules, Start, Status};
+use floodq_format::{ReadOptions, Reader};
 use floodq_search::Solver;
 use serde::Serialize;
 

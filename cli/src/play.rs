@@ -127,8 +127,7 @@ impl Play {
             })
             .when(|error| error.is_outage() && next_due.is_some_and(|due| Timestamp::now() < due));
         played.await.unwrap_or_else(|error| {
-            let mut job = Job::default();
-            job.id = Some(self.site.to_string());
+            let job = Job { id: Some(self.site.to_string()), ..Job::default() };
             let mut outcome =
                 if error.is_outage() { Outcome::failed(job, error) } else { Outcome::invalid(job, error) };
             (outcome.won, outcome.moves) = (Some(false), Some(Vec::new()));

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
-use floodq_common::format::{self, Format};
 use floodq_common::{Board, Cell, Job, Outcome, Printable, Puzzle};
+use floodq_format::{self as format, Format};
 
 use crate::input::{InputArgs, Jobs, one_of};
 use crate::output;

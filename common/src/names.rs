@@ -12,7 +12,8 @@ pub struct UnknownName {
 }
 
 impl UnknownName {
-    pub(crate) fn new(setting: &'static str, given: &str, choices: &[&str]) -> Self {
+    /// `given` is none of the `choices` for `setting`.
+    pub fn new(setting: &'static str, given: &str, choices: &[&str]) -> Self {
         let choices = match choices {
             [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
             _ => choices.concat(),
@@ -21,7 +22,8 @@ impl UnknownName {
     }
 }
 
-/// An enum whose variants have one name each, the same in JSON, headers and flags.
+/// Declares an enum whose variants have one name each, the same in JSON, headers and flags.
+#[macro_export]
 macro_rules! named_enum {
     ($(#[$meta:meta])* pub enum $type:ident as $setting:literal {
         $($(#[$variant_meta:meta])* $variant:ident = $name:literal,)+
@@ -53,13 +55,12 @@ macro_rules! named_enum {
         }
 
         impl std::str::FromStr for $type {
-            type Err = $crate::names::UnknownName;
+            type Err = $crate::UnknownName;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let found = Self::ALL.iter().find(|variant| variant.name().eq_ignore_ascii_case(text.trim()));
-                found.copied().ok_or_else(|| $crate::names::UnknownName::new($setting, text, &[$($name),+]))
+                found.copied().ok_or_else(|| $crate::UnknownName::new($setting, text, &[$($name),+]))
             }
         }
     };
 }
-pub(crate) use named_enum;

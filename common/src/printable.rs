@@ -8,7 +8,7 @@ use std::fmt::{self, Display, Write};
 pub struct Printable<'a>(pub &'a str);
 
 /// Whether a terminal would act on `character` instead of showing it.
-pub(crate) fn is_unprintable(character: char) -> bool {
+pub fn is_unprintable(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

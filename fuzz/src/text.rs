@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use floodq_common::format::{self, Format, ReadOptions, Reader};
 use floodq_common::{Board, Puzzle};
+use floodq_format::{self as format, Format, ReadOptions, Reader};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The length picks a format for some inputs, so that a corpus file stays a plain board file.

@@ -125,7 +125,7 @@ impl Settings {
         (options.rules, options.start, options.hints) = (self.board.rules, self.board.start, self.board.hints());
         (options.lattice, options.hints.corners) = (options.hints.lattice, self.corners);
         (options.target, options.blanks) = (self.board.target.clone(), self.blank.clone());
-        options.spell = |cure| match Self::command().get_arguments().any(|flag| flag.get_id() == cure.option) {
+        options.spell = |cure| match Self::command().get_arguments().any(|flag| flag.get_id() == cure.option.as_str()) {
             true => format!("--{} {}", cure.option, cure.value.as_deref().unwrap_or_default()).trim_end().into(),
             false => cure.to_string(),
         };

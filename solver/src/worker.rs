@@ -44,8 +44,7 @@ impl Worker {
             Ok(job) => (job, None),
             Err(mut outcome) => {
                 outcome.error = delivery.damage.clone().or(outcome.error);
-                let mut job = Job::default();
-                job.id = Some(outcome.id.clone());
+                let job = Job { id: Some(outcome.id.clone()), ..Job::default() };
                 (job, Some(Verdict::Answered(outcome)))
             }
         };

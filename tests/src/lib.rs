@@ -19,7 +19,6 @@
 //! | `FLOODQ_TEST_AMQP_URL` | A running broker to make virtual hosts on, in place of a private one |
 //! | `FLOODQ_TEST_MANAGEMENT_URL` | That broker's management API, if it is not on port 15672 |
 //! | `FLOODQ_TEST_PROGRAMS` | The folder of the three programs. Without it they are built on first use. |
-//! | `FLOODQ_TEST_RELEASED_WORKER` | The `floodq-solver` of release 0.1.0. Without it, it is built from git history. |
 
 mod broker;
 mod cleanup;
@@ -38,7 +37,7 @@ pub use locate::{chromium, free_port, repository, tool};
 pub use metrics::Metrics;
 pub use nix::sys::signal::Signal;
 pub use process::{Process, peak_memory_of};
-pub use program::{Program, released_worker};
+pub use program::Program;
 pub use proxy::Proxy;
 pub use wait::{PATIENCE, wait_for, wait_for_async, wait_until};
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use crate::{Vhost, repository};
 
@@ -69,18 +69,6 @@ impl Program {
             .find(|path| path.ends_with(self.name()))
             .expect("cargo names the executable")
     }
-}
-
-/// Like `Program::Solver.on(vhost)`, but the worker of release 0.1.0. It is not optimized, so give it small boards.
-pub fn released_worker(vhost: &Vhost) -> Command {
-    static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
-        let output = build_command(&repository("tests/release/build-worker")).output().expect("the script runs");
-        assert!(output.status.success(), "no released worker:\n{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8_lossy(&output.stdout).trim_end().into()
-    });
-    let mut command = without_settings(&BUILT);
-    command.env("FLOODQ_AMQP_URL", vhost.url());
-    command
 }
 
 /// A command without the variables that cargo sets for a test. Build scripts that watch them would run again.

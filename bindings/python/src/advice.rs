@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor};
 use std::path::PathBuf;
 
-use floodq_toolkit::{Breadth, ReasonForm};
+use floodq_toolkit::Breadth;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
@@ -27,7 +27,7 @@ pub fn hint<'py>(
     let played = Names { board: &one.job.board, nodes: &one.nodes }.steps(moves, &one.puzzle()?)?;
     let find = |stop| floodq_toolkit::hint(&search.solver(stop), &one.job.board, &played, Breadth::All);
     let hint = interrupt::run(py, search.threads(), find)?.map_err(value_error)?;
-    json::to_record(py, &hint.to_json(ReasonForm::Object))
+    json::to_record(py, &hint.to_json())
 }
 
 /// Judges a game move by move, as `floodq review --json` does.

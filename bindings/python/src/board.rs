@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use floodq_common::format::{self, Format};
 use floodq_common::{Job, Puzzle};
+use floodq_format::{self as format, Format};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use floodq_common::Job;
-use floodq_search::levels::{self, Level, Recipe};
+use floodq_levels::{self as levels, Level, Recipe};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyRange, PyString};

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use floodq_common::Cure;
 use floodq_common::{Algorithm, Job, Start};
 use floodq_search::{Solver, StopFlag};
-use floodq_toolkit::Cure;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};

@@ -6,7 +6,8 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use floodq_common::{Cell, Job, Lattice, Outcome, Puzzle, Start, format};
+use floodq_common::{Cell, Job, Lattice, Outcome, Puzzle, Start};
+use floodq_format as format;
 use floodq_toolkit::{Input, Options as Reading};
 use floodq_vision::Picture;
 use pyo3::exceptions::PyOSError;
@@ -159,7 +160,7 @@ impl Source {
         match format::from_labels(cells, cols) {
             Ok((board, doubts)) => {
                 let mut job = Job::new(board);
-                job.warnings.extend(doubts.iter().map(ToString::to_string));
+                job.doubts = doubts;
                 let nodes = finish(&mut job)?;
                 Self::job(py, job, nodes, options)
             }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use floodq_common::{Board, Job, Move, Outcome};
+use floodq_common::{Board, Cure, Job, Move, Outcome};
 use floodq_render::lines;
 use floodq_search::Solver;
-use floodq_toolkit::{self as toolkit, Breadth, Cure, Deal, ErrorKind, Options, ReasonForm};
+use floodq_toolkit::{self as toolkit, Breadth, Deal, ErrorKind, Options};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -67,7 +67,7 @@ pub fn answer(request: &[u8], bytes: &[u8]) -> Result<(), Refusal> {
         "hint" => {
             let breadth = if request.one { Breadth::One } else { Breadth::All };
             let hint = toolkit::hint(&solver.time_limit(HINT_TIME), &request.board, &request.moves, breadth);
-            reply("answer", &hint.map_err(refused)?.to_json(ReasonForm::Sentence));
+            reply("answer", &hint.map_err(refused)?.to_json());
         }
         "id" => reply("answer", &Job::id_of_body(&serde_json::to_vec(&request.job).map_err(refused)?)),
         "solve" => {

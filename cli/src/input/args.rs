@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use floodq_common::format::{self, Format};
 use floodq_common::limits::MAX_COLORS;
-use floodq_common::{Lattice, Rules, Start};
-use floodq_toolkit::{Cure, Options};
+use floodq_common::{Cure, Lattice, Rules, Start};
+use floodq_format::{self as format, Format};
+use floodq_toolkit::Options;
 use floodq_vision::{Corners, Crop, Size};
 
 use super::pages::PageArgs;
@@ -37,6 +37,9 @@ pub struct BoardArgs {
     /// best for whichever takes fewest moves [default: the board's, or 0,0]
     #[arg(long, value_name = "CELL", help_heading = "Boards")]
     start: Option<Start>,
+    /// In a game for two, the cell of the player who moves second [default: the corner opposite the start]
+    #[arg(long, value_name = "CELL", help_heading = "Boards")]
+    opponent: Option<Start>,
     /// Which cells touch [default: the board's]
     #[arg(long, value_parser = one_of(Lattice::ALL, Lattice::name), ignore_case = true, help_heading = "Boards")]
     lattice: Option<Lattice>,
@@ -46,6 +49,12 @@ pub struct BoardArgs {
     /// The color that the board must end in: its character, name or shade [default: the board's, or any]
     #[arg(long, value_name = "COLOR", help_heading = "Boards")]
     target: Option<String>,
+    /// The moves that the game allows [default: the board's]
+    #[arg(long, value_name = "N", help_heading = "Boards")]
+    quota: Option<u32>,
+    /// Take each board as it was read, even if a doubt could change the puzzle
+    #[arg(long, help_heading = "Boards")]
+    accept_doubts: bool,
 
     /// The board's size, if it is misread [default: found in the picture]
     #[arg(long, value_name = "ROWSxCOLS", help_heading = "Pictures")]
@@ -72,10 +81,14 @@ type Edges = Vec<[usize; 2]>;
 impl BoardArgs {
     /// The same for the library, with cures written as flags.
     pub fn options(&self) -> Options {
-        let Self { format, rules, start, lattice, edges, target, size, colors, crop, corners, blank } = self.clone();
+        let Self { format, rules, start, lattice, edges, target, size, colors, crop, corners, blank, .. } =
+            self.clone();
         let mut options = Options::default();
         (options.format, options.rules, options.start, options.lattice) = (format, rules, start, lattice);
         (options.edges, options.target, options.blanks, options.spell) = (edges, target, blank, as_flag);
+        options.opponent = self.opponent;
+        options.quota = self.quota;
+        options.accept_doubts = self.accept_doubts;
         let hints = &mut options.hints;
         (hints.size, hints.colors, hints.crop, hints.corners) = (size, colors, crop, corners);
         options
@@ -84,6 +97,7 @@ impl BoardArgs {
 
 fn as_flag(cure: &Cure) -> String {
     match &cure.value {
+        _ if cure.option == Cure::ACCEPT_DOUBTS => "--accept-doubts".into(),
         Some(value) if value.contains([' ', '#']) => format!("--{} \"{value}\"", cure.option),
         Some(value) => format!("--{} {value}", cure.option),
         None => format!("--{}", cure.option),
@@ -107,7 +121,8 @@ mod tests {
     #[test]
     fn every_option_has_a_flag_of_its_name() {
         let command = BoardArgs::augment_args(clap::Command::new("floodq"));
-        let flags: Vec<&str> = command.get_arguments().filter_map(clap::Arg::get_long).collect();
+        let flags: Vec<_> =
+            command.get_arguments().filter_map(clap::Arg::get_long).map(|flag| flag.replace('-', "_")).collect();
         assert_eq!(flags, Options::NAMES);
     }
 }

@@ -124,9 +124,10 @@ impl Jobs {
     }
 
     fn job_of(&mut self, input: Input) -> Job {
-        (self.seen, self.rules_guessed) = (input.picture, input.rules_guessed);
+        (self.seen, self.rules_guessed) =
+            (input.picture, input.job.assumed.contains(&floodq_common::Assumption::Rules));
         let rules = input.job.board.rules_or_default();
-        if input.rules_guessed && self.told_guess.replace(rules) != Some(rules) {
+        if self.rules_guessed && self.told_guess.replace(rules) != Some(rules) {
             let guess = match rules {
                 Rules::Free => "assuming free rules: if the game floods from one cell, give --rules fixed or --start",
                 _ => "assuming fixed rules from the top left: if the game differs, give --rules free or --start",

@@ -12,8 +12,7 @@ pub type Opened = Box<dyn Iterator<Item = Result<Input, Error>> + Send>;
 pub fn refusal(name: &str, cause: impl Display) -> Box<Outcome> {
     let cause = cause.to_string();
     let is_named = name.contains("://") && cause.contains(name);
-    let mut job = Job::default();
-    job.id = Some(name.to_owned());
+    let job = Job { id: Some(name.to_owned()), ..Job::default() };
     Box::new(Outcome::invalid(job, Printable(&if is_named { cause } else { format!("{name}: {cause}") })))
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use floodq_common::format::is_game_id;
+use floodq_format::is_game_id;
 use walkdir::{DirEntry, WalkDir};
 
 use super::pages::is_page;

@@ -1,7 +1,8 @@
 //! The region graph, for Graphviz.
 
+use floodq_common::colors::shades;
 use floodq_common::puzzle::RegionGraph;
-use floodq_common::{Printable, Puzzle, Rules, shades};
+use floodq_common::{Printable, Puzzle, Rules};
 use floodq_render::rgb::{hex, ink};
 
 use super::words;

@@ -5,8 +5,9 @@ use std::fmt::Write;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{Ansi256Color, Color, RgbColor, Style};
+use floodq_common::colors::shades;
 use floodq_common::puzzle::BLANK;
-use floodq_common::{Board, Cell, Outlines, Puzzle, shades};
+use floodq_common::{Board, Cell, Outlines, Puzzle};
 use floodq_render::rgb::{Rgb, ink};
 use unicode_width::UnicodeWidthChar;
 

@@ -7,9 +7,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use floodq_common::format::{Format, Writer};
 use floodq_common::{Lattice, Puzzle, Rules, Start};
-use floodq_search::levels::{self, Flaw, GenerateError, Level, Recipe, Size, Span, Style, Symmetry};
+use floodq_format::{Format, Writer};
+use floodq_levels::{self as levels, Flaw, GenerateError, Level, Recipe, Size, Span, Style, Symmetry};
 use serde::Serialize;
 
 use super::usage::usage;

@@ -5,7 +5,6 @@ use std::process::ExitCode;
 
 use floodq_common::{Cell, Move};
 use floodq_search::advice;
-use floodq_toolkit::ReasonForm;
 use serde_json::json;
 
 use super::player::Player;
@@ -50,7 +49,7 @@ impl Hint {
             picture::steps::choices(&player.board, &player.position, &moves, player.title(), &summary).save(path)?;
         }
         match self.json {
-            true => player.print_json(floodq_toolkit::Hint::new(hint, &player.board).to_json(ReasonForm::Object))?,
+            true => player.print_json(floodq_toolkit::Hint::new(hint, &player.board).to_json())?,
             false => write_out(describe(&player, &hint))?,
         }
         Ok(ExitCode::SUCCESS)

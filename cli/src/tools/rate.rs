@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use floodq_common::{Job, Printable, Puzzle};
+use floodq_levels::{self as levels, Rating};
 use floodq_search::Solver;
-use floodq_search::levels::{self, Rating};
 use serde::Serialize;
 
 use crate::input::InputArgs;

@@ -43,7 +43,7 @@ fn describe(player: &Player, review: &advice::Review) -> anyhow::Result<String> 
 
     // Only the first move chooses a start, so only that one is written with its cell.
     let mut started = player.board.clone();
-    started.best_start = false;
+    started.start.take_if(|start| *start == floodq_common::Start::Best);
     let board_after = |played: usize| if played == 0 { &player.board } else { &started };
     let played = Vec::from_iter(player.moves.iter().zip(0..).map(|(&step, i)| words::moves(board_after(i), &[step])));
     let width = played.iter().map(|text| words::width(text)).fold("played".len(), usize::max);

@@ -36,6 +36,9 @@ struct Fields<'a> {
     /// Where fixed rules flood from. By default `[0, 0]`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     start: Option<CellOrWord>,
+    /// In a game for two, the cell of the player who moves second. By default the corner opposite the start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    opponent: Option<CellOrWord>,
     /// The color that the board must end in: its character, or its name in the palette. No cell need have it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     target: Option<String>,
@@ -53,7 +56,7 @@ struct Fields<'a> {
 
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let start = if self.best_start { Some(Start::Best) } else { self.start.map(Start::At) };
+        let start = self.start_cell().map(Start::At).or(self.start);
         let fields = Fields {
             rows: (&self.rows).into(),
             rules: self.rules,
@@ -63,6 +66,7 @@ impl Serialize for Board {
             nodes: (&self.nodes).into(),
             outlines: (&self.outlines).into(),
             start: start.map(CellOrWord),
+            opponent: self.opponent.map(CellOrWord),
             target: self.target.map(String::from),
             quota: self.quota,
             name: self.name.as_deref().map(Cow::Borrowed),
@@ -82,6 +86,7 @@ impl<'de> Deserialize<'de> for Board {
             edges: fields.edges.into_owned(),
             nodes: fields.nodes.into_owned(),
             outlines: fields.outlines.into_owned(),
+            opponent: fields.opponent.map(|CellOrWord(cell)| cell),
             quota: fields.quota,
             name: fields.name.map(Cow::into_owned),
             palette: fields.palette.into_owned(),

@@ -1,9 +1,9 @@
-//! The two games, and a move in them.
+//! The games, and a move in them.
 
 use serde::{Deserialize, Serialize};
 
 use super::Start;
-use crate::names::named_enum;
+use crate::named_enum;
 use crate::topology::Cell;
 
 named_enum! {
@@ -13,12 +13,13 @@ named_enum! {
         Fixed = "fixed",
         /// A move recolors any region: Kami.
         Free = "free",
+        /// Two players take turns, each recoloring a territory of their own: Filler, 7 Colors.
+        TwoPlayer = "two-player",
     }
 }
 
 impl Rules {
     /// What naming a start says about the rules: only fixed rules have one.
-    #[doc(hidden)]
     pub fn implied_by(start: Option<Start>) -> Option<Self> {
         start.map(|_| Self::Fixed)
     }
@@ -27,7 +28,6 @@ impl Rules {
 /// Recolors the region that holds a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Move {
     /// The row of a cell in the region, from 0.
     pub row: usize,

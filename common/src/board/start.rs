@@ -8,7 +8,6 @@ use crate::topology::Cell;
 
 /// A start as people write it: `ROW,COL`, `center`, a corner such as `top-left`, or `best`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Start {
     /// This cell.
     At(Cell),
@@ -47,6 +46,12 @@ impl Start {
             Self::BottomLeft => Cell::new(bottom, 0),
             Self::BottomRight => Cell::new(bottom, right),
         }
+    }
+}
+
+impl From<Cell> for Start {
+    fn from(cell: Cell) -> Self {
+        Self::At(cell)
     }
 }
 

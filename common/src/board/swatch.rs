@@ -7,7 +7,6 @@ use crate::colors::hex;
 /// The label and shade of one color.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Swatch {
     /// What people call the color, such as `teal`.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -8,7 +8,6 @@ use crate::topology::{Cell, Lattice};
 
 /// A board as it was written, not yet checked.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Board {
     /// One string a row and one character a cell. `.` is a blank cell.
     pub rows: Vec<String>,
@@ -23,9 +22,9 @@ pub struct Board {
     /// On a graph, a polygon of `[x, y]` corners for each node, or none at all. Smaller ones lie on top of larger ones.
     pub outlines: Vec<Vec<[i32; 2]>>,
     /// Where fixed rules flood from. By default `[0, 0]`.
-    pub start: Option<Cell>,
-    /// Whether fixed rules flood from whichever cell takes the fewest moves, and not from `start`.
-    pub best_start: bool,
+    pub start: Option<Start>,
+    /// In a game for two, the cell of the player who moves second. By default the corner opposite the start.
+    pub opponent: Option<Start>,
     /// The color that the board must end in. No cell need have it.
     pub target: Option<char>,
     /// The moves that the game allows.
@@ -54,9 +53,47 @@ impl Board {
 
     /// Sets the start, working out the center or a corner from the rows.
     pub fn set_start(&mut self, start: Start) {
-        let cell = start.cell(self.rows.len(), self.rows.first().map_or(0, |row| row.chars().count()));
-        self.best_start = start == Start::Best;
-        self.start = (!self.best_start).then_some(cell);
+        self.start = Some(if start == Start::Best { start } else { self.cell_of(start).into() });
+    }
+
+    /// The cell that `start` means on this board.
+    pub fn cell_of(&self, start: Start) -> Cell {
+        start.cell(self.rows.len(), self.rows.first().map_or(0, |row| row.chars().count()))
+    }
+
+    /// The cell that the board gives as its start. The best start is none, since only a search can find it.
+    pub fn start_cell(&self) -> Option<Cell> {
+        self.start.filter(|&start| start != Start::Best).map(|start| self.cell_of(start))
+    }
+
+    /// Whether fixed rules flood from whichever cell takes the fewest moves.
+    pub fn has_best_start(&self) -> bool {
+        self.start == Some(Start::Best)
+    }
+
+    /// Whether the same moves win both boards, however each spells its defaults. Names, shades and quotas may differ.
+    pub fn is_same_puzzle(&self, other: &Self) -> bool {
+        let settings = |board: &Self| (board.rules_or_default(), board.lattice_or_default(), board.target);
+        let players = |board: &Self| {
+            let place = |start: Start| (start != Start::Best).then(|| board.cell_of(start));
+            match board.rules_or_default() {
+                Rules::Fixed => [place(board.start.unwrap_or(Start::TopLeft)), None],
+                Rules::Free => [None, None],
+                Rules::TwoPlayer => board.player_cells().map(Some),
+            }
+        };
+        self.rows == other.rows
+            && self.edges == other.edges
+            && settings(self) == settings(other)
+            && players(self) == players(other)
+    }
+
+    /// In a game for two, the cells of the first and the second player: those given, or else opposite corners.
+    pub fn player_cells(&self) -> [Cell; 2] {
+        let first = self.cell_of(self.start.unwrap_or(Start::BottomLeft));
+        let last = self.cell_of(Start::BottomRight);
+        let opposite = Cell::new(last.row.saturating_sub(first.row), last.col.saturating_sub(first.col));
+        [first, self.opponent.map_or(opposite, |opponent| self.cell_of(opponent))]
     }
 
     /// Sets the target to the color with this character, or with this name or shade in the palette.
@@ -104,9 +141,8 @@ impl Board {
     }
 
     /// Whether a worker of the first release reads this board as we do. It ignores fields that it does not know.
-    #[doc(hidden)]
     pub fn first_release_can_solve(&self) -> bool {
-        let has_new_field = self.target.is_some() || self.best_start || !self.edges.is_empty();
+        let has_new_field = self.target.is_some() || self.has_best_start() || !self.edges.is_empty();
         !has_new_field && matches!(self.lattice_or_default(), Lattice::Squares | Lattice::Triangles)
     }
 }

@@ -3,6 +3,5 @@
 mod names;
 mod shades;
 
-pub(crate) use names::{TATHAM_PALETTE, code_shade, is_color_name, is_hex_color, symbol_named};
-pub use names::{hex, label_shade};
+pub use names::{Rgb, TATHAM_PALETTE, code_shade, hex, is_color_name, is_hex_color, label_shade, symbol_named};
 pub use shades::shades;

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use crate::limits::MAX_LABEL_BYTES;
 
 /// Red, green and blue.
-pub(crate) type Rgb = [u8; 3];
+/// Red, green and blue.
+pub type Rgb = [u8; 3];
 
 /// A color's names, the characters that stand for it, and its shade. These come before the names of CSS, whose pure
 /// `red` and `blue` are harsh on a whole board.
@@ -42,7 +43,7 @@ pub(super) fn symbol_shade(symbol: char) -> Option<Rgb> {
 }
 
 /// Whether `text` is `#rgb`, `#rrggbb` or `#rrggbbaa`.
-pub(crate) fn is_hex_color(text: &str) -> bool {
+pub fn is_hex_color(text: &str) -> bool {
     text.starts_with('#') && text.len() != "#rgba".len() && code_shade(text).is_some()
 }
 
@@ -52,7 +53,7 @@ pub fn hex([red, green, blue]: Rgb) -> String {
 }
 
 /// The shade of a code such as `#5bbfba` or `rgb(91, 191, 186)`.
-pub(crate) fn code_shade(label: &str) -> Option<Rgb> {
+pub fn code_shade(label: &str) -> Option<Rgb> {
     // The parser also takes hex digits with no `#`, but `123` and `abc` are labels.
     if label.starts_with('(') {
         return code_shade(&format!("rgb{label}"));
@@ -92,12 +93,12 @@ fn name_shade(name: &str) -> Option<Rgb> {
 }
 
 /// Whether `label` is plainly a color. This only tells rows from prose: any label may name a color.
-pub(crate) fn is_color_name(label: &str) -> bool {
+pub fn is_color_name(label: &str) -> bool {
     label_shade(label).is_some()
 }
 
 /// The one character among `cells` that stands for the color called `name`.
-pub(crate) fn symbol_named(name: &str, cells: impl Iterator<Item = char>) -> Option<char> {
+pub fn symbol_named(name: &str, cells: impl Iterator<Item = char>) -> Option<char> {
     let shade = label_shade(name)?;
     let symbols: BTreeSet<char> = cells.collect();
     let mut matching = symbols.into_iter().filter(|&symbol| symbol_shade(symbol) == Some(shade));
@@ -105,7 +106,7 @@ pub(crate) fn symbol_named(name: &str, cells: impl Iterator<Item = char>) -> Opt
 }
 
 /// The colors of Simon Tatham's Flood, by their digit in a game ID.
-pub(crate) const TATHAM_PALETTE: [(&str, &str); 10] = [
+pub const TATHAM_PALETTE: [(&str, &str); 10] = [
     ("red", "#ff0000"),
     ("yellow", "#ffff00"),
     ("green", "#00ff00"),

@@ -77,8 +77,11 @@ mod tests {
 
     #[test]
     fn initials_emoji_and_names_mean_what_they_say() {
-        let named =
-            |label: &str| shades(&Puzzle::new(&crate::format::parse(&format!("{label},1\n1,1")).unwrap()).unwrap())[0];
+        let named = |label: &str| {
+            let mut board = Board::new(["x1"]);
+            board.palette.insert('x', Swatch::new(Some(label.into()), None));
+            shades(&Puzzle::new(&board).unwrap())[0]
+        };
         let (red, blue) = (named("red"), named("blue"));
         assert_eq!([of("RGBYC")[0], of("RGBYX")[0], of("红a")[0], named("❤\u{fe0f}"), named("Color.RED")], [red; 5]);
         assert_eq!([of("RGBYC")[2], named("large_blue_square"), named("Blau"), named("蓝色")], [blue; 4]);

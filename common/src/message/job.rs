@@ -5,9 +5,8 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::Outcome;
-use crate::board::Board;
 use crate::limits::MAX_JOB_BYTES;
-use crate::names::named_enum;
+use crate::{Assumption, Board, Cure, Doubt, Move, Spelling, named_enum};
 
 named_enum! {
     /// How to search.
@@ -32,7 +31,6 @@ named_enum! {
 /// A request to solve one board. Only `board.rows` is required.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Job {
     /// Names the job in its outcome. A message without one gets a hash of its body.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -66,7 +64,19 @@ pub struct Job {
     /// Any JSON of up to 16 KiB. The outcome repeats it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
-    /// Doubts about how the board was read. The outcome repeats them.
+    /// A solution that is already known. If it wins, the answer is no longer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub known_moves: Vec<Move>,
+    /// Doubts about how the board was read. The outcome repeats them, and is `invalid` if one is blocking.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
+    /// Solves the board as it was read, even if a doubt is blocking.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub accept_doubts: bool,
+    /// The settings that nothing in the picture or page gave. The outcome repeats them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumed: Vec<Assumption>,
+    /// The doubts in words, and any other remarks for people. The outcome repeats them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
 }
@@ -78,6 +88,36 @@ impl Job {
     /// A job for `board`, with every setting at its default.
     pub fn new(board: Board) -> Self {
         Self { board, ..Self::default() }
+    }
+
+    /// Adds a doubt, unless the job has it already.
+    pub fn add_doubt(&mut self, doubt: Doubt) {
+        if !self.doubts.contains(&doubt) {
+            self.doubts.push(doubt);
+        }
+    }
+
+    /// Adds the words of each doubt to `warnings`, with its cures as `spell` writes them.
+    pub fn word_doubts(&mut self, spell: Spelling) {
+        for doubt in &self.doubts {
+            if !self.warnings.iter().any(|warning| doubt.is_told_by(warning)) {
+                self.warnings.push(doubt.explain(spell));
+            }
+        }
+    }
+
+    /// The first doubt that keeps the board from being solved.
+    pub fn blocking_doubt(&self) -> Option<&Doubt> {
+        self.doubts.iter().find(|doubt| doubt.blocking && !self.accept_doubts)
+    }
+
+    /// Why the board is not solved, with every cause and cure, if a doubt blocks it.
+    pub fn refusal(&self, spell: Spelling) -> Option<String> {
+        self.blocking_doubt()?;
+        let blocking = self.doubts.iter().filter(|doubt| doubt.blocking);
+        let causes: Vec<String> = blocking.map(|doubt| doubt.explain(spell)).collect();
+        let accept = spell(&Cure::set(Cure::ACCEPT_DOUBTS, true));
+        Some(format!("the board may be misread: {}. To solve it as read, give {accept}", causes.join("; ")))
     }
 
     /// Decodes a message. The job always has an id.
@@ -156,7 +196,7 @@ mod tests {
     #[test]
     fn unknown_fields_are_ignored() {
         let job = Job::from_json(br#"{"id":"x","new":1,"board":{"rows":["ab"],"start":[0,1],"newer":[]}}"#).unwrap();
-        assert_eq!((job.id.as_deref(), job.board.start), (Some("x"), Some(Cell::new(0, 1))));
+        assert_eq!((job.id.as_deref(), job.board.start_cell()), (Some("x"), Some(Cell::new(0, 1))));
     }
 
     #[test]

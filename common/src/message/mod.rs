@@ -5,5 +5,3 @@ mod outcome;
 
 pub use job::{Algorithm, Job};
 pub use outcome::{Outcome, Stats, Status};
-
-pub use crate::board::{Board, Swatch};

@@ -1,12 +1,11 @@
 //! The answer to a job.
 
-use std::cmp::Reverse;
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Algorithm, Job};
-use crate::board::{Board, Move, Start};
-use crate::names::named_enum;
+use crate::{Assumption, Board, Doubt, Move, Puzzle, Start, named_enum};
 
 named_enum! {
     /// What became of a job.
@@ -19,7 +18,7 @@ named_enum! {
         Invalid = "invalid",
         /// Our fault, after every retry.
         Failed = "failed",
-        /// Withdrawn by its sender.
+        /// Cancelled by its sender.
         Cancelled = "cancelled",
     }
 }
@@ -35,7 +34,6 @@ impl Status {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Stats {
     /// Connected patches of one color.
     pub regions: usize,
@@ -59,7 +57,6 @@ pub struct Stats {
 /// The answer to a job.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Outcome {
     /// The version of this message: 1.
     pub version: u32,
@@ -73,7 +70,13 @@ pub struct Outcome {
     /// No solution is shorter than this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lower_bound: Option<usize>,
-    /// Moves that win, if the board was solved.
+    /// In a game for two, the first player's cells less the other's at the end of `moves`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<i32>,
+    /// In a game for two that is `bounded`, the least and the most that the score can be when both play their best.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score_bounds: Option<[i32; 2]>,
+    /// Moves that win, if the board was solved. In a game for two, they are both players', in turns.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<Move>>,
     /// The name of each move's node, on a graph whose nodes have names.
@@ -109,7 +112,13 @@ pub struct Outcome {
     /// The size of the graph and the work done, if the board was solved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,
-    /// What the reader should know besides, such as doubtful cells in a picture.
+    /// The job's doubts. If one is blocking, an answer holds only if the board was read right.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
+    /// The settings that nothing in the picture or page gave.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumed: Vec<Assumption>,
+    /// The doubts in words, and any other remarks for people.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// Whether the page showed a win, if the moves were played in one.
@@ -118,15 +127,16 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    fn answering(mut job: Job, status: Status, error: Option<String>) -> Self {
-        let best_start = job.board.start.is_some() && std::mem::take(&mut job.board.best_start);
+    fn answering(job: Job, status: Status, error: Option<String>) -> Self {
         Self {
-            best_start,
+            best_start: false,
             version: 1,
             id: job.id.unwrap_or_default(),
             status,
             length: None,
             lower_bound: None,
+            score: None,
+            score_bounds: None,
             moves: None,
             move_nodes: Vec::new(),
             quota_met: None,
@@ -138,6 +148,8 @@ impl Outcome {
             batch_size: job.batch_size,
             meta: job.meta,
             stats: None,
+            doubts: job.doubts,
+            assumed: job.assumed,
             warnings: job.warnings,
             won: None,
         }
@@ -145,12 +157,43 @@ impl Outcome {
 
     /// `moves` win the job's board, and nothing shorter than `lower_bound` does.
     pub fn solved(job: Job, moves: Vec<Move>, lower_bound: usize, stats: Stats) -> Self {
-        let status = if moves.len() == lower_bound { Status::Optimal } else { Status::Bounded };
-        let (length, lower_bound) = (Some(moves.len()), Some(lower_bound));
-        let move_nodes = moves.iter().filter_map(|step| job.board.nodes.get(step.col).cloned()).collect();
-        let (moves, stats) = (Some(moves), Some(stats));
-        let outcome = Self { length, lower_bound, moves, move_nodes, stats, ..Self::answering(job, status, None) };
-        Self { quota_met: outcome.meets_quota(), ..outcome }
+        let mut outcome = Self::played(job, moves, stats);
+        outcome.set_lower_bound(lower_bound);
+        outcome
+    }
+
+    /// In a game for two, `moves` end at `score`, and the best play of both ends within `bounds`.
+    pub fn scored(job: Job, moves: Vec<Move>, score: i32, bounds: [i32; 2], stats: Stats) -> Self {
+        let mut outcome = Self::played(job, moves, stats);
+        outcome.score = Some(score);
+        match bounds == [score; 2] {
+            true => outcome.status = Status::Optimal,
+            false => outcome.score_bounds = Some(bounds),
+        }
+        outcome
+    }
+
+    fn played(mut job: Job, moves: Vec<Move>, stats: Stats) -> Self {
+        let best_start = job.board.has_best_start();
+        if best_start {
+            // A board that is already won has no move to name the cell, and any colored one serves.
+            let colored = || Puzzle::new(&job.board).ok()?.start();
+            job.board.start = moves.first().map(|first| first.cell()).or_else(colored).map(Start::At);
+        }
+        Self {
+            best_start,
+            length: Some(moves.len()),
+            move_nodes: moves.iter().filter_map(|step| job.board.nodes.get(step.col).cloned()).collect(),
+            moves: Some(moves),
+            stats: Some(stats),
+            ..Self::answering(job, Status::Bounded, None)
+        }
+    }
+
+    fn set_lower_bound(&mut self, lower_bound: usize) {
+        self.lower_bound = Some(lower_bound);
+        self.status = if self.length == Some(lower_bound) { Status::Optimal } else { Status::Bounded };
+        self.quota_met = self.meets_quota();
     }
 
     /// The job cannot be solved as given.
@@ -163,19 +206,27 @@ impl Outcome {
         Self::answering(job, Status::Failed, Some(error.to_string()))
     }
 
-    /// The job was withdrawn.
+    /// The job was cancelled.
     pub fn cancelled(job: Job) -> Self {
         Self::answering(job, Status::Cancelled, None)
     }
 
     /// The job again, if the outcome has its board. An outcome does not tell the job's limits, seed or beam width.
     pub fn to_job(&self) -> Option<Job> {
-        let mut job = Job::new(self.board.clone()?);
-        if self.best_start {
-            job.board.set_start(Start::Best);
+        let mut job = Job::new(self.asked_board()?.into_owned());
+        job.id = Some(self.id.clone());
+        job.algorithm = self.algorithm;
+        job.meta.clone_from(&self.meta);
+        job.batch.clone_from(&self.batch);
+        job.index = self.index;
+        job.batch_size = self.batch_size;
+        job.doubts.clone_from(&self.doubts);
+        job.assumed.clone_from(&self.assumed);
+        // Had the doubts not been accepted, the board would have been refused.
+        job.accept_doubts = self.is_in_doubt() && self.status != Status::Invalid;
+        if self.status == Status::Bounded && self.score.is_none() {
+            job.known_moves = self.moves.clone().unwrap_or_default();
         }
-        (job.id, job.algorithm, job.meta) = (Some(self.id.clone()), self.algorithm, self.meta.clone());
-        (job.batch, job.index, job.batch_size) = (self.batch.clone(), self.index, self.batch_size);
         // What a worker said of the old limits is no doubt about the board.
         job.warnings = self.warnings.iter().filter(|text| !text.starts_with("the worker cut ")).cloned().collect();
         Some(job)
@@ -188,11 +239,43 @@ impl Outcome {
         (met || self.lower_bound? > quota).then_some(met)
     }
 
-    /// Whether to keep this outcome in place of an `earlier` one of the same job: `optimal` is best, then the
-    /// shortest `bounded`, then the latest.
-    pub fn supersedes(&self, earlier: &Self) -> bool {
-        let rank = |outcome: &Self| (outcome.status == Status::Optimal, outcome.length.map(Reverse));
-        rank(self) >= rank(earlier)
+    /// Whether the puzzle may be another one, so that an answer holds only if the board was read right.
+    pub fn is_in_doubt(&self) -> bool {
+        self.doubts.iter().any(|doubt| doubt.blocking)
+    }
+
+    /// All that is known of a job from this outcome and a `later` one: the shorter solution, and the higher bound.
+    ///
+    /// An answer outlasts a later failure. If the later outcome is about another puzzle, it alone counts.
+    #[must_use]
+    pub fn merge(self, later: Self) -> Self {
+        if !self.status.is_solved() || self.is_about_another_puzzle(&later) {
+            return later;
+        }
+        if !later.status.is_solved() {
+            return self;
+        }
+        let Some(lower_bound) = self.lower_bound.max(later.lower_bound) else {
+            let gap = |outcome: &Self| outcome.score_bounds.map_or(0, |[least, most]| most.abs_diff(least));
+            return if gap(&self) < gap(&later) { self } else { later };
+        };
+        let mut shorter = if self.length < later.length { self } else { later };
+        shorter.set_lower_bound(lower_bound);
+        shorter
+    }
+
+    fn is_about_another_puzzle(&self, other: &Self) -> bool {
+        let (Some(mine), Some(theirs)) = (self.asked_board(), other.asked_board()) else { return false };
+        !mine.is_same_puzzle(&theirs)
+    }
+
+    /// The board as its job gave it, before a best start was chosen.
+    fn asked_board(&self) -> Option<Cow<'_, Board>> {
+        let board = self.board.as_ref()?;
+        Some(match self.best_start {
+            true => Cow::Owned(Board { start: Some(Start::Best), ..board.clone() }),
+            false => Cow::Borrowed(board),
+        })
     }
 }
 
@@ -207,22 +290,26 @@ mod tests {
     }
 
     #[test]
-    fn the_best_outcome_is_kept() {
-        let best_first = [solved(5, 5, 0), solved(5, 3, 0), solved(6, 3, 0), Outcome::cancelled(Job::default())];
-        for (i, later) in best_first.iter().enumerate() {
-            for (j, earlier) in best_first.iter().enumerate() {
-                assert_eq!(later.supersedes(earlier), i <= j);
-            }
-        }
+    fn merging_keeps_the_shorter_solution_and_the_higher_bound() {
+        let merged = solved(5, 3, 4).merge(solved(6, 5, 4));
+        assert_eq!(merged, solved(5, 5, 4));
+        assert_eq!(solved(6, 4, 4).merge(solved(5, 3, 4)), solved(5, 4, 4));
+        let failed = Outcome::failed(Job::new(Board::new(["ab"])), "a crash");
+        assert_eq!([merged.clone().merge(failed.clone()), failed.merge(merged.clone())], [merged.clone(), merged]);
+    }
+
+    #[test]
+    fn an_answer_does_not_outlast_its_board() {
+        let edited = Outcome::failed(Job::new(Board::new(["ba"])), "a crash");
+        assert_eq!(solved(5, 5, 4).merge(edited.clone()), edited);
     }
 
     #[test]
     fn a_job_for_the_best_start_is_still_one_when_it_is_retried() {
-        let mut job = Job::new(Board { best_start: true, ..Board::new(["ab"]) });
+        let mut job = Job::new(Board { start: Some(Start::Best), ..Board::new(["ab"]) });
         (job.id, job.meta) = (Some("x".into()), Some(7.into()));
-        let mut started = job.clone();
-        started.board.start = Some(Cell::new(0, 1));
-        let json = serde_json::to_value(Outcome::solved(started, vec![], 0, Stats::default())).unwrap();
+        let moves = vec![Move::new(Cell::new(0, 1), 'a')];
+        let json = serde_json::to_value(Outcome::solved(job.clone(), moves, 1, Stats::default())).unwrap();
         assert_eq!(json["board"]["start"], serde_json::json!([0, 1]));
         assert_eq!(serde_json::from_value::<Outcome>(json).unwrap().to_job(), Some(job));
     }

@@ -1,7 +1,7 @@
 //! The referee's shortcut for small square boards under fixed rules, where a full replay would rival the search.
 
-use super::Puzzle;
 use super::checked::NO_COLOR;
+use crate::Puzzle;
 use crate::board::Move;
 use crate::topology::Lattice;
 
@@ -65,7 +65,7 @@ mod tests {
         for (rows, cols, blanks) in [(1, 1, 0.0), (5, 7, 0.1), (32, 3, 0.0), (4, 32, 0.05), (32, 32, 0.0)] {
             for mut board in RandomBoards::new(rows, cols, 4.min(rows * cols), 1).unwrap().blanks(blanks).take(20) {
                 let start = Cell::new(random.usize(..rows), random.usize(..cols));
-                board.start = Some(start);
+                board.start = Some(start.into());
                 let Ok(puzzle) = Puzzle::new(&board) else { continue };
                 let (mut game, mut moves) = (Game::new(&puzzle), Vec::new());
                 while !game.is_won() {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::PuzzleError;
+use crate::PuzzleError;
 use crate::board::{Board, Rules, Swatch};
 use crate::limits::{MAX_CELLS, MAX_COLORS};
 use crate::printable::is_unprintable;
@@ -39,10 +39,10 @@ impl Puzzle {
         let topology =
             Topology::new(board.lattice_or_default(), [rows, cols], &board.edges, &board.nodes, &board.outlines)?;
         let rules = board.rules_or_default();
-        let best_start = board.best_start && rules == Rules::Fixed;
+        let best_start = board.has_best_start() && rules == Rules::Fixed;
         let start = match best_start {
             true => topology.cell(cells.iter().position(|&color| color != NO_COLOR).unwrap_or(0)),
-            false => board.start.unwrap_or_default(),
+            false => board.start_cell().unwrap_or_default(),
         };
         let (quota, name, palette) = (board.quota, board.name.clone(), board.palette.clone());
         let puzzle = Self { topology, cells, colors, rules, start, best_start, target, quota, name, palette };
@@ -82,7 +82,7 @@ impl Puzzle {
         board.rules = Some(self.rules);
         board.lattice = Some(self.lattice());
         (board.edges, board.nodes, board.outlines) = self.topology.graph_fields();
-        (board.start, board.best_start) = (self.start().filter(|_| !self.best_start), self.best_start);
+        board.start = if self.best_start { Some(crate::Start::Best) } else { self.start().map(Into::into) };
         board.target = self.target();
         board.quota = self.quota;
         board.name.clone_from(&self.name);
@@ -95,7 +95,6 @@ impl Puzzle {
     /// # Panics
     ///
     /// If `start` is blank or outside the board.
-    #[doc(hidden)]
     pub fn with_start(&self, start: Cell) -> Self {
         assert!(self.color_at(start).is_some(), "the start {start} has no color");
         Self { start, best_start: false, ..self.clone() }
@@ -124,7 +123,6 @@ impl Puzzle {
     }
 
     /// Which cells touch, and what outline each has.
-    #[doc(hidden)]
     #[inline]
     pub fn topology(&self) -> &Topology {
         &self.topology
@@ -316,17 +314,17 @@ mod tests {
 
     #[test]
     fn the_best_start_needs_no_color_in_the_corner() {
-        let board = Board { best_start: true, ..Board::new([".ab"]) };
+        let board = Board { start: Some(crate::Start::Best), ..Board::new([".ab"]) };
         let puzzle = Puzzle::new(&board).unwrap();
-        assert_eq!((puzzle.start(), puzzle.to_board().best_start), (Some(Cell::new(0, 1)), true));
-        assert_eq!(puzzle.with_start(Cell::new(0, 2)).to_board().start, Some(Cell::new(0, 2)));
+        assert_eq!((puzzle.start(), puzzle.to_board().has_best_start()), (Some(Cell::new(0, 1)), true));
+        assert_eq!(puzzle.with_start(Cell::new(0, 2)).to_board().start_cell(), Some(Cell::new(0, 2)));
     }
 
     #[test]
     fn the_start_lies_on_a_color() {
         let mut board = Board::new([".a"]);
         assert!(matches!(Puzzle::new(&board), Err(PuzzleError::StartOnBlank { .. })));
-        board.start = Some(Cell::new(usize::MAX, 1));
+        board.start = Some(Cell::new(usize::MAX, 1).into());
         assert!(matches!(Puzzle::new(&board), Err(PuzzleError::StartOutside { .. })));
     }
 }

@@ -3,9 +3,8 @@
 use crate::limits::{MAX_CELLS, MAX_COLORS};
 use crate::topology::{Cell, GraphError};
 
-/// Why a [`Board`](crate::Board) is not a [`Puzzle`](super::Puzzle).
+/// Why a [`Board`](crate::Board) is not a [`Puzzle`](crate::Puzzle).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum PuzzleError {
     #[error("the board has no cells")]
@@ -13,29 +12,22 @@ pub enum PuzzleError {
     #[error("every cell of the board is blank")]
     AllBlank,
     #[error("row {row} has {cells} cell{}, the others have {expected}", if *.cells == 1 { "" } else { "s" })]
-    #[non_exhaustive]
     RaggedRow { row: usize, cells: usize, expected: usize },
     #[error("the board has {rows}x{cols} cells, and the limit is {MAX_CELLS} in all")]
-    #[non_exhaustive]
     TooManyCells { rows: usize, cols: usize },
     #[error("the board has more than {MAX_COLORS} colors, which is the limit")]
     TooManyColors,
     #[error("the cell at {cell} is {symbol:?}: a color is any letter, digit or symbol but '#' and ':'")]
-    #[non_exhaustive]
     BadSymbol { cell: Cell, symbol: char },
     #[error("the start {start} is outside the board, which has {rows} rows and {cols} columns, counted from 0")]
-    #[non_exhaustive]
     StartOutside { start: Cell, rows: usize, cols: usize },
     #[error("the start {start} is a blank cell: start on a colored one, or use free rules")]
-    #[non_exhaustive]
     StartOnBlank { start: Cell },
     #[error(
         "no path leads from the start {start} to the cell at {cell}, so fixed rules cannot flood it: use free rules"
     )]
-    #[non_exhaustive]
     CutOff { cell: Cell, start: Cell },
     #[error("the target is {symbol:?}: a color is any letter, digit or symbol but '.', '#' and ':'")]
-    #[non_exhaustive]
     BadTarget { symbol: char },
     #[error(transparent)]
     Graph(#[from] GraphError),

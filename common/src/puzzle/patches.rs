@@ -4,8 +4,8 @@
 //! on its border by color, and a move looks only under the new color. A neighbor that is filed there may itself be
 //! recolored, so the patch leaves it a reminder, and the neighbor's next move files the contact on its own side.
 
-use super::Puzzle;
 use super::checked::NO_COLOR;
+use crate::Puzzle;
 use crate::topology::Cell;
 
 const UNTOUCHED: u32 = u32::MAX;

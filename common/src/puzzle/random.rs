@@ -1,6 +1,7 @@
 //! Seeded random boards.
 
-use super::{BLANK, PuzzleError};
+use super::BLANK;
+use crate::PuzzleError;
 use crate::board::{Board, Rules};
 use crate::limits::{MAX_CELLS, MAX_COLORS};
 use crate::topology::Lattice;

@@ -1,7 +1,7 @@
 //! Plays moves on cells. It shares nothing with the region graph or the engines, so it can judge them.
 
-use super::Puzzle;
 use super::patches::Patches;
+use crate::Puzzle;
 use crate::board::Move;
 use crate::topology::Cell;
 
@@ -160,9 +160,9 @@ mod tests {
 
     #[test]
     fn the_first_move_chooses_an_open_start() {
-        let puzzle = Puzzle::new(&Board { best_start: true, ..Board::new(["abcd"]) }).unwrap();
+        let puzzle = Puzzle::new(&Board { start: Some(crate::Start::Best), ..Board::new(["abcd"]) }).unwrap();
         let mut game = Game::after(&puzzle, &[Move::new(Cell::new(0, 2), 'b')]).unwrap();
-        assert_eq!(game.position().to_board().start, Some(Cell::new(0, 2)));
+        assert_eq!(game.position().to_board().start_cell(), Some(Cell::new(0, 2)));
         assert_eq!(game.play(Move::new(Cell::new(0, 0), 'b')), Err(IllegalMove::AwayFromStart(Cell::new(0, 0))));
     }
 

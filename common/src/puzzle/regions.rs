@@ -1,7 +1,7 @@
 //! The region graph: all that an engine sees of a board.
 
-use super::Puzzle;
 use super::checked::NO_COLOR;
+use crate::Puzzle;
 use crate::topology::Cell;
 
 const NO_REGION: u32 = u32::MAX;

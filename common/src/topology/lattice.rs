@@ -1,7 +1,7 @@
 //! The regular arrangements of cells, and which cells touch in each.
 
 use super::Cell;
-use crate::names::named_enum;
+use crate::named_enum;
 
 named_enum! {
     /// The shape of a board's cells, and which of them touch.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chromiumoxide::error::CdpError;
-use floodq_common::puzzle::UnknownName;
+use floodq_common::UnknownName;
 use humantime::format_duration;
 
 const HOW_TO_INSTALL: &str = "install Chromium (Debian: `sudo apt install chromium`; Ubuntu: `sudo snap install \

@@ -75,13 +75,13 @@ pub(super) fn read(
     let whole = || areas.iter().filter(|area| area.is_whole(frame));
     let by_layout = || whole().find_map(|area| within(area.rect, area.size()).filter(is_convincing));
     let Some(mut reading) = found else { return Ok(by_layout()) };
-    let is_doubtful = !reading.warnings.is_empty();
+    let is_doubtful = !reading.doubts.is_empty();
     let second = match whole().find(|area| area.holds(&reading) || area.lies_in(&reading)) {
         Some(area) if is_doubtful || area.contradicts(&reading) => within(area.rect, area.size()),
         None if is_doubtful => by_layout(),
         _ => None,
     };
-    if let Some(second) = second.filter(|second| second.warnings.is_empty() || second.confidence > reading.confidence) {
+    if let Some(second) = second.filter(|second| second.doubts.is_empty() || second.confidence > reading.confidence) {
         reading = second;
     }
     if areas.iter().any(|area| area.is_clipped && area.holds(&reading)) {
@@ -91,7 +91,7 @@ pub(super) fn read(
 }
 
 pub(super) fn warn(reading: &mut Reading, warning: String) {
-    reading.warnings.push(warning);
+    reading.doubts.push(floodq_common::Doubt::note("page", warning));
     reading.confidence = reading.confidence.min(0.5);
 }
 
@@ -106,7 +106,7 @@ fn is_game(reading: &Reading, hints: &Hints) -> bool {
 fn is_convincing(reading: &Reading) -> bool {
     let cells = reading.board.rows.concat();
     let is_common = |color: &&char| cells.matches(**color).count() * 16 >= cells.chars().count();
-    reading.warnings.is_empty() && reading.board.palette.keys().filter(is_common).count() >= 3
+    reading.doubts.is_empty() && reading.board.palette.keys().filter(is_common).count() >= 3
 }
 
 /// Whether two readings show the same board in the same place.
@@ -154,6 +154,6 @@ mod tests {
             is_frame: false,
         };
         let reading = read(&page(), &[area], None, &Hints::default()).unwrap().unwrap();
-        assert!(reading.confidence < 0.8 && reading.warnings.concat().contains("scrolls"));
+        assert!(reading.confidence < 0.8 && reading.to_job().warnings.concat().contains("scrolls"));
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
-use floodq_common::puzzle::UnknownName;
+use floodq_common::UnknownName;
 use floodq_common::{Board, Lattice, Rules, Start, Swatch};
 use floodq_vision::{BadHint, Hints, Reading, Size};
 use serde::Deserialize;
@@ -179,8 +179,7 @@ impl Site {
 }
 
 fn parse_shade(text: &str) -> Option<[u8; 3]> {
-    let mut swatch = Swatch::default();
-    swatch.rgb = Some(text.into());
+    let swatch = Swatch { rgb: Some(text.into()), ..Swatch::default() };
     swatch.shade()
 }
 

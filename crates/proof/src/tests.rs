@@ -9,7 +9,7 @@ use super::*;
 /// From the middle of `ababcac` the bound gives 4 moves, and the optimum is 5.
 fn proof(lower_bound: usize, sets: &str) -> String {
     let mut board = Board::new(["ababcac"]);
-    board.start = Some(Cell::new(0, 3));
+    board.start = Some(Cell::new(0, 3).into());
     let moves: Vec<Move> = "abcac".chars().map(|color| Move::new(Cell::new(0, 3), color)).collect();
     let mut file = Vec::new();
     let regions = LostSets::new((0..7).map(|col| Cell::new(0, col)).collect());
@@ -60,7 +60,7 @@ fn limits_end_an_endless_line_too_many_sets_and_a_stopped_check() {
 fn the_board_may_have_other_names_for_its_colors_and_nothing_else() {
     let against = |row: &str, start| {
         let mut board = Board::new([row]);
-        board.start = Some(Cell::new(0, start));
+        board.start = Some(Cell::new(0, start).into());
         verify(proof(4, "").as_bytes(), Some(&Puzzle::new(&board).unwrap())).map(drop).map_err(|e| e.to_string())
     };
     assert_eq!(against("1212313", 3), Ok(()));

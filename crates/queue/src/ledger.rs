@@ -64,8 +64,7 @@ impl Record {
             entry.decode().into_iter().for_each(|cancellation| cancellations.insert(cancellation));
         }
         stream.close().await;
-        let mut any_job = Job::default();
-        any_job.batch = Some(self.batch.clone());
+        let any_job = Job { batch: Some(self.batch.clone()), ..Job::default() };
         Ok(cancellations.covers(&any_job, Some(self.asked_at)))
     }
 }

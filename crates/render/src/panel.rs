@@ -1,7 +1,8 @@
 //! One position of a board, with a move marked on it.
 
+use floodq_common::colors::shades;
 use floodq_common::puzzle::RegionGraph;
-use floodq_common::{Cell, Move, Printable, Puzzle, shades};
+use floodq_common::{Cell, Move, Printable, Puzzle};
 
 use crate::frame::Frame;
 use crate::picture::{Align, BLACK, GRAY, Picture, Point, Polylines, WHITE, shortened};

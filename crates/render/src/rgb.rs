@@ -1,6 +1,6 @@
 //! Shades as red, green and blue.
 
-pub use floodq_common::hex;
+pub use floodq_common::colors::hex;
 
 /// Red, green and blue.
 pub type Rgb = [u8; 3];

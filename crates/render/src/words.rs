@@ -128,7 +128,7 @@ fn push_moves(out: &mut String, board: &Board, moves: &[Move], name_start: bool)
 /// Moves as a player types them.
 pub fn moves(board: &Board, moves: &[Move]) -> String {
     let mut text = String::new();
-    push_moves(&mut text, board, moves, board.best_start);
+    push_moves(&mut text, board, moves, board.has_best_start());
     text
 }
 

@@ -48,15 +48,15 @@ impl StopFlag {
 
 /// The limits of one search.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Budget<'a> {
-    pub deadline: Option<Instant>,
-    pub stop: &'a StopFlag,
-    pub memory: usize,
+pub struct Budget<'a> {
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) stop: &'a StopFlag,
+    pub(crate) memory: usize,
     /// How many searches share `memory` at present.
-    pub sharers: &'a AtomicUsize,
+    pub(crate) sharers: &'a AtomicUsize,
     /// Whether the search runs in a rayon pool, whose idle threads it may use.
-    pub parallel: bool,
-    pub observer: Option<&'a Observer>,
+    pub(crate) parallel: bool,
+    pub(crate) observer: Option<&'a Observer>,
 }
 
 impl Budget<'_> {
@@ -66,22 +66,22 @@ impl Budget<'_> {
     }
 
     /// Tells the caller the length of the best solution so far and the lower bound, both of the whole board.
-    pub fn report(&self, length: usize, lower_bound: usize) {
+    pub(crate) fn report(&self, length: usize, lower_bound: usize) {
         self.observer.inspect(|observer| observer.report(length, lower_bound));
     }
 
     /// The same limits for a search of a part of the problem, whose bounds mean nothing to the caller.
-    pub fn unobserved(self) -> Self {
+    pub(crate) fn unobserved(self) -> Self {
         Self { observer: None, ..self }
     }
 
     /// The bytes that the search may hold.
-    pub fn memory(&self) -> usize {
+    pub(crate) fn memory(&self) -> usize {
         self.memory / self.sharers()
     }
 
     /// The searches that share the memory and the threads at present, this one included.
-    pub fn sharers(&self) -> usize {
+    pub(crate) fn sharers(&self) -> usize {
         self.sharers.load(Ordering::Relaxed).max(1)
     }
 }

@@ -16,7 +16,6 @@ mod cache;
 mod engine;
 mod fixed;
 mod free;
-pub mod levels;
 mod pages;
 mod pool;
 mod progress;
@@ -26,7 +25,7 @@ mod solver;
 mod tests;
 mod vector;
 
-pub use budget::StopFlag;
+pub use budget::{Budget, StopFlag};
 pub use cache::Cache;
 pub use floodq_common::{Algorithm, Board, Cell, Job, Lattice, Move, Outcome, Puzzle, Rules, Stats, Status};
 pub use floodq_proof::LostSets;

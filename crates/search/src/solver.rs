@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use floodq_common::puzzle::RegionGraph;
-use floodq_common::{Algorithm, Job, Outcome, Puzzle, Rules, Stats};
+use floodq_common::{Algorithm, Cure, Job, Outcome, Puzzle, Rules, Stats};
 use floodq_proof::LostSets;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use web_time::Instant;
@@ -157,6 +157,9 @@ impl Solver {
 
     /// The one function that turns a job into an outcome.
     fn answer(&self, mut job: Job, solve: impl FnOnce(&Puzzle, Settings) -> Result<Solution, SolveError>) -> Outcome {
+        if let Some(refusal) = job.refusal(Cure::to_string) {
+            return Outcome::invalid(job, refusal);
+        }
         let puzzle = match Puzzle::new(&job.board) {
             Ok(puzzle) => puzzle,
             Err(error) => return Outcome::invalid(job, error),
@@ -165,31 +168,40 @@ impl Solver {
         job.algorithm = Some(settings.method.algorithm);
         job.board.rules = Some(puzzle.rules());
         job.board.lattice = Some(puzzle.lattice());
-        job.board.start = puzzle.start().filter(|_| !puzzle.has_best_start());
+        if !puzzle.has_best_start() {
+            job.board.start = puzzle.start().map(Into::into);
+        }
         match solve(&puzzle, settings) {
-            Ok(Solution { moves, lower_bound, stats }) => {
-                job.board.start = puzzle.start().map(|start| moves.first().map_or(start, |first| first.cell()));
-                Outcome::solved(job, moves, lower_bound, stats)
-            }
+            Ok(Solution { moves, lower_bound, stats }) => Outcome::solved(job, moves, lower_bound, stats),
             Err(error @ SolveError::Refused(_)) => Outcome::failed(job, error),
             Err(error) => Outcome::invalid(job, error),
         }
     }
 
     /// The threads, unless there is just one or the system refuses more.
-    pub(crate) fn pool(&self) -> Option<&ThreadPool> {
+    pub fn pool(&self) -> Option<&ThreadPool> {
         let build =
             || ThreadPoolBuilder::new().num_threads(self.threads).thread_name(|i| format!("solver-{i}")).build();
         self.pool.get_or_init(|| (self.threads > 1).then(build)?.ok()).as_ref()
     }
 
+    /// Whether the stop flag is raised.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.is_stopped()
+    }
+
+    /// A flag that is raised with the solver's, and can also be raised alone.
+    pub fn child_stop_flag(&self) -> StopFlag {
+        self.stop.child()
+    }
+
     /// The time limit and the memory limit.
-    pub(crate) fn limits(&self) -> (Duration, u64) {
+    pub fn limits(&self) -> (Duration, u64) {
         (self.settings.time_limit, self.settings.memory_limit)
     }
 
     /// Runs `work` on the solver's threads, with its memory and its stop flag, for `time_limit` from now.
-    pub(crate) fn with_budget<R: Send>(&self, time_limit: Duration, work: impl FnOnce(Budget<'_>) -> R + Send) -> R {
+    pub fn with_budget<R: Send>(&self, time_limit: Duration, work: impl FnOnce(Budget<'_>) -> R + Send) -> R {
         let sharers = AtomicUsize::new(1);
         let budget = self.budget(Settings { time_limit, ..self.settings }, &sharers);
         self.install(|| work(budget))

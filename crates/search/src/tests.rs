@@ -80,7 +80,7 @@ fn the_cache_knows_a_board_under_other_colors_but_not_from_another_start() {
     let solver = Solver::new().cache(Cache::new(1 << 20));
     let solve = |rows: [&str; 2], start| {
         let mut board = Board::new(rows);
-        board.start = Some(Cell::new(0, start));
+        board.start = Some(Cell::new(0, start).into());
         let solution = solver.solve(&Puzzle::new(&board).unwrap()).unwrap();
         (solution.stats.cached, solution.moves.iter().map(|step| step.color).collect::<String>())
     };

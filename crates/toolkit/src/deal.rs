@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use floodq_common::{Board, Lattice};
+use floodq_levels::{self as levels, GenerateError, Recipe, Style};
 use floodq_search::Solver;
-use floodq_search::levels::{self, GenerateError, Recipe, Style};
 use serde::Deserialize;
 
 /// Which random board to make.

@@ -1,22 +1,25 @@
-//! Why an input gives no playable board.
+//! Why a request is refused.
 
 use std::fmt::{self, Display};
 
-use floodq_common::format::ReadError;
-use floodq_common::{Job, Outcome, PuzzleError};
-use floodq_vision::VisionError;
+use floodq_common::{Cure, Doubt, Job, Outcome, PuzzleError};
+use floodq_format::ReadError;
+use serde::Serialize;
 
-use crate::doubt::Worded;
-use crate::{Doubt, Options, Reading};
+use crate::{Input, Options};
 
 /// What kind of fault an [`Error`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// A picture is damaged, or an option is out of range.
+    /// A picture is damaged, or an option is unknown or out of range.
     Malformed,
-    /// No board was found, or the board breaks the rules.
+    /// No board was found, or the board or a move breaks the rules.
     Unplayable,
+    /// The board was read, but the puzzle may be another one.
+    InDoubt,
     /// A picture is over a limit.
     TooLarge,
     /// It is a kind of picture that cannot be decoded.
@@ -25,73 +28,75 @@ pub enum ErrorKind {
     NotABoard,
     /// The bytes could not be read.
     Io,
+    /// The fault is floodq's own.
+    Failed,
 }
 
-/// Why an input gives no playable board. It displays with its cures as the front end spells them.
+/// Why a request is refused. It displays with its cures as the front end spells them.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
-    cause: Worded,
+    cause: Doubt,
+    /// The cause, as the front end spells it.
+    sentence: String,
     /// As much as could be read.
-    job: Job,
-    /// What was seen, if the board is from a picture and cannot be played as it stands.
-    reading: Option<Reading>,
+    input: Input,
 }
 
 impl Error {
-    fn new(kind: ErrorKind, cause: Worded, job: Job) -> Self {
-        Self(Box::new(Details { kind, cause, job, reading: None }))
+    fn new(kind: ErrorKind, cause: Doubt, input: Input, options: &Options) -> Self {
+        Self(Box::new(Details { kind, sentence: cause.explain(options.spell), cause, input }))
     }
 
-    /// An error of the whole input, which has no job.
-    pub(crate) fn of_input(kind: ErrorKind, cause: Worded, options: &Options) -> Self {
+    /// An error of the whole input, which gives no board at all.
+    pub fn of_source(kind: ErrorKind, cause: Doubt, options: &Options) -> Self {
         let mut job = Job::default();
         job.id.clone_from(&options.name);
-        Self::new(kind, cause.about(options.name.as_deref()), job)
+        Self::new(kind, placed(cause, options.name.as_deref()), job.into(), options)
     }
 
     pub(crate) fn of_text(error: ReadError, options: &Options) -> Self {
         let kind = if error.is_foreign() { ErrorKind::NotABoard } else { ErrorKind::Unplayable };
-        let cause = Worded::of_text(error.cure(), |spell| error.explain(spell), options.spell);
-        Self::new(kind, cause, error.into_job())
+        Self::new(kind, error.to_doubt(), error.into_job().into(), options)
     }
 
-    /// The error of a picture that was read with the hints of `options`.
-    pub fn of_picture(error: &VisionError, options: &Options) -> Self {
-        let kind = match error {
-            VisionError::TooManyBytes | VisionError::TooManyPixels { .. } => ErrorKind::TooLarge,
-            VisionError::Unsupported(_) => ErrorKind::Unsupported,
-            VisionError::BadHint(_) | VisionError::Damaged(_) => ErrorKind::Malformed,
-            _ => ErrorKind::Unplayable,
+    pub(crate) fn of_puzzle(error: &PuzzleError, input: Input, options: &Options) -> Self {
+        let message = error.to_string();
+        let cause = match message.strip_suffix(": use free rules") {
+            Some(fact) => Doubt::blocking("unplayable", fact).with_cures("use", [Cure::set("rules", "free")]),
+            None => Doubt::blocking("unplayable", message),
         };
-        Self::of_input(kind, Worded::of_picture(error, options.hints.cure_for(error), options.spell), options)
+        Self::of_board(cause, input, options)
     }
 
-    pub(crate) fn of_puzzle(error: &PuzzleError, job: Job, options: &Options) -> Self {
-        let cause = match error {
-            PuzzleError::CutOff { .. } => Worded::needing_free_rules(error, options.spell),
-            _ => Worded::plain(error),
+    pub(crate) fn of_board(cause: Doubt, input: Input, options: &Options) -> Self {
+        Self::new(ErrorKind::Unplayable, placed(cause, options.name.as_deref()), input, options)
+    }
+
+    /// Refuses `input` if one of its doubts blocks it.
+    pub(crate) fn unless_in_doubt(input: Input, options: &Options) -> Result<Input, Self> {
+        let (Some(cause), Some(refusal)) = (input.job.blocking_doubt(), input.job.refusal(options.spell)) else {
+            return Ok(input);
         };
-        Self::of_job(cause.of_kind("unplayable"), job, options)
+        let place = input.job.id.as_deref().or(options.name.as_deref());
+        let sentence = placed(Doubt::blocking(&cause.kind, refusal), place).to_string();
+        Err(Self(Box::new(Details { kind: ErrorKind::InDoubt, cause: cause.clone(), sentence, input })))
     }
 
-    pub(crate) fn of_job(cause: Worded, job: Job, options: &Options) -> Self {
-        Self::new(ErrorKind::Unplayable, cause.about(options.name.as_deref()), job)
-    }
-
-    pub(crate) fn with_reading(mut self, mut reading: Reading) -> Self {
-        reading.warnings.push(self.0.cause.sentence.clone());
-        reading.doubts.push(self.0.cause.doubt.clone());
-        self.0.reading = Some(reading);
-        self
-    }
-
-    /// What was seen of a board that the user could still correct, with this error as one of its doubts.
-    pub fn into_reading(mut self) -> Result<Reading, Self> {
-        self.0.reading.take().ok_or(self)
+    /// The board all the same, if a person could still confirm or correct it: one that is in doubt, or one that was
+    /// seen in a picture and cannot be played. The cause is one of its doubts.
+    pub fn into_input(mut self) -> Result<Input, Self> {
+        if self.0.kind != ErrorKind::InDoubt {
+            if self.0.input.picture.is_none() {
+                return Err(self);
+            }
+            self.0.input.job.warnings.push(self.0.sentence);
+            self.0.input.job.add_doubt(self.0.cause);
+        }
+        Ok(self.0.input)
     }
 
     /// What kind of fault it is.
@@ -101,18 +106,26 @@ impl Error {
 
     /// The cause in plain words, and its cures.
     pub fn doubt(&self) -> &Doubt {
-        &self.0.cause.doubt
+        &self.0.cause
     }
 
     /// The `invalid` outcome that stands in the board's place.
     pub fn into_outcome(self) -> Outcome {
-        Outcome::invalid(self.0.job, self.0.cause.sentence)
+        Outcome::invalid(self.0.input.job, self.0.sentence)
     }
+}
+
+/// Puts the name of the input in front.
+fn placed(mut doubt: Doubt, name: Option<&str>) -> Doubt {
+    if let Some(name) = name {
+        doubt.message = format!("{name}: {}", doubt.message);
+    }
+    doubt
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.cause.sentence)
+        f.write_str(&self.0.sentence)
     }
 }
 

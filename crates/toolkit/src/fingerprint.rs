@@ -12,8 +12,8 @@ pub fn fingerprint(puzzle: &Puzzle) -> String {
     let board = puzzle.to_board();
     let rows: Vec<Vec<_>> = board.rows.iter().map(|row| row.chars().map(number).collect()).collect();
     let mut text = json!([rows, puzzle.rules(), puzzle.lattice(), puzzle.start()]).to_string();
-    if board.target.is_some() || board.best_start || !board.edges.is_empty() {
-        text += &json!([board.target.map(number), board.best_start, board.edges]).to_string();
+    if board.target.is_some() || board.has_best_start() || !board.edges.is_empty() {
+        text += &json!([board.target.map(number), board.has_best_start(), board.edges]).to_string();
     }
     Job::id_of_body(text.as_bytes())
 }

@@ -14,15 +14,6 @@ pub enum Breadth {
     All,
 }
 
-/// How a move's `reason` is written in JSON.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ReasonForm {
-    /// `"removes the last teal"`, as over HTTP.
-    Sentence,
-    /// `{"rule": "removes_color", "color": "t"}`, as on the command line.
-    Object,
-}
-
 /// Why there is no hint.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -77,16 +68,12 @@ impl Hint {
         Self { length, lower_bound, moves, undecided: Some(found.undecided), board: board.clone() }
     }
 
-    /// The hint as it is serialized, with each reason in `form`.
-    pub fn to_json(&self, form: ReasonForm) -> HintJson {
-        let written = |reason: Reason| match form {
-            ReasonForm::Sentence => WrittenReason::Sentence(reason.describe(&self.board)),
-            ReasonForm::Object => WrittenReason::Object(reason),
-        };
+    /// The hint as it is serialized.
+    pub fn to_json(&self) -> HintJson {
         let suggestion = |&(step, reason): &(Move, Option<Reason>)| Suggestion {
             step,
             node: self.board.nodes.get(step.col).cloned(),
-            reason: reason.map(written),
+            reason,
         };
         let moves = self.moves.iter().map(suggestion).collect();
         HintJson { length: self.length, lower_bound: self.lower_bound, moves, undecided: self.undecided }
@@ -117,15 +104,8 @@ struct Suggestion {
     /// The name of the node to touch, on a graph whose nodes have names.
     #[serde(skip_serializing_if = "Option::is_none")]
     node: Option<String>,
-    /// Why it is good, if a rule of thumb says so, such as `removes the last teal`.
+    /// Why it is good, if a rule of thumb says so.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
-    reason: Option<WrittenReason>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-enum WrittenReason {
-    Sentence(String),
-    Object(Reason),
+    #[cfg_attr(feature = "schema", schemars(with = "Option<serde_json::Map<String, serde_json::Value>>"))]
+    reason: Option<Reason>,
 }

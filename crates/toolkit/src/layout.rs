@@ -1,8 +1,9 @@
 //! All that a page needs to draw and play a board, so that it need know no lattice itself.
 
+use floodq_common::colors::shades;
 use floodq_common::limits::{MAX_CELLS, MAX_COLORS};
 use floodq_common::puzzle::BLANK;
-use floodq_common::{Board, Cell, Lattice, Puzzle, PuzzleError, Rules, Swatch, shades};
+use floodq_common::{Board, Cell, Lattice, Puzzle, PuzzleError, Rules, Swatch};
 use serde::Serialize;
 
 /// What a color that is added to a board may be called.

@@ -18,28 +18,25 @@
 //! ```
 
 mod deal;
-mod doubt;
 mod error;
 mod fingerprint;
 mod hint;
 mod input;
 mod layout;
 mod options;
+mod picture;
 mod read;
 mod reading;
 #[cfg(test)]
 mod tests;
 
-#[doc(hidden)]
 pub use deal::Deal;
-pub use doubt::{Cure, Doubt, Spelling};
 pub use error::{Error, ErrorKind};
-#[doc(hidden)]
 pub use fingerprint::fingerprint;
-pub use hint::{Breadth, Hint, HintError, HintJson, ReasonForm, hint};
-pub use input::{Input, Seen};
-#[doc(hidden)]
+pub use hint::{Breadth, Hint, HintError, HintJson, hint};
+pub use input::Input;
 pub use layout::{Layout, layout};
 pub use options::{OptionError, Options};
+pub use picture::Seen;
 pub use read::{Inputs, read, read_first, reading};
 pub use reading::{Area, Reading};

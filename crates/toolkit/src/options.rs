@@ -3,17 +3,14 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use floodq_common::format::{self, Format, ReadOptions};
+use floodq_common::UnknownName;
 use floodq_common::limits::MAX_COLORS;
-use floodq_common::puzzle::UnknownName;
-use floodq_common::{Board, Lattice, Printable, Rules, Start};
+use floodq_common::{Board, Cure, Lattice, Printable, Rules, Spelling, Start};
+use floodq_format::{self as format, Format, ReadOptions};
 use floodq_vision::{BadHint, Hints};
-
-use crate::{Cure, Spelling};
 
 /// How to read an input, and what to put in place of its own settings.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Options {
     /// What errors and ids call the input, such as its path. Without one, a job has an id only if the input gives it.
     pub name: Option<String>,
@@ -29,6 +26,12 @@ pub struct Options {
     pub edges: Option<Vec<[usize; 2]>>,
     /// The color that every board must end in: a character, a name or a shade.
     pub target: Option<String>,
+    /// Overrides every board's quota.
+    pub quota: Option<u32>,
+    /// Overrides the second player's cell, in a game for two.
+    pub opponent: Option<Start>,
+    /// Takes a board as it was read, even if a doubt could change the puzzle.
+    pub accept_doubts: bool,
     /// What is known about the board in a picture.
     pub hints: Hints,
     /// The colors in a picture that are obstacles, and no cells.
@@ -47,6 +50,9 @@ impl Default for Options {
             lattice: None,
             edges: None,
             target: None,
+            quota: None,
+            opponent: None,
+            accept_doubts: false,
             hints: Hints::default(),
             blanks: Vec::new(),
             spell: Cure::to_string,
@@ -56,14 +62,12 @@ impl Default for Options {
 
 /// An option that does not exist, or a value that it cannot take.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum OptionError {
     /// No option has this name.
     #[error("there is no option called \"{}\": use {}", Printable(.0), Options::NAMES.join(", "))]
     Unknown(String),
     /// The value is wrong.
     #[error("{option}: {cause}")]
-    #[non_exhaustive]
     Value {
         /// The option's name.
         option: String,
@@ -74,8 +78,22 @@ pub enum OptionError {
 
 impl Options {
     /// Every name that [`set`](Self::set) takes.
-    pub const NAMES: &[&str] =
-        &["format", "rules", "start", "lattice", "edges", "target", "size", "colors", "crop", "corners", "blank"];
+    pub const NAMES: &[&str] = &[
+        "format",
+        "rules",
+        "start",
+        "opponent",
+        "lattice",
+        "edges",
+        "target",
+        "quota",
+        "accept_doubts",
+        "size",
+        "colors",
+        "crop",
+        "corners",
+        "blank",
+    ];
 
     /// Sets one option from its text, which is the same in every front end. Each `blank` adds one more color.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
@@ -89,6 +107,11 @@ impl Options {
             "start" => parse(&mut self.start, value),
             "lattice" => parse(&mut self.lattice, value),
             "target" => parse(&mut self.target, value),
+            "quota" => parse(&mut self.quota, value),
+            "opponent" => parse(&mut self.opponent, value),
+            "accept_doubts" => {
+                value.parse().map(|accept| self.accept_doubts = accept).map_err(|_| "use true or false".into())
+            }
             "size" => parse(&mut self.hints.size, value),
             "crop" => parse(&mut self.hints.crop, value),
             "corners" => parse(&mut self.hints.corners, value),

@@ -2,12 +2,14 @@
 
 use std::io::{self, Cursor, Read};
 
-use floodq_common::format::Reader;
+use floodq_common::Doubt;
+use floodq_format::Reader;
 use floodq_vision::{MAX_PICTURE_BYTES, Picture, SNIFF_BYTES, is_picture};
 
-use crate::doubt::Worded;
 use crate::reading::SEVERAL_BOARDS;
 use crate::{Error, ErrorKind, Input, Options, Reading};
+
+const UNREADABLE: &str = "unreadable";
 
 /// The boards in `source`: text of any format, gzipped or not, or a picture. Nothing is read until one is asked for.
 pub fn read<'a>(source: impl Read + Send + 'a, options: &Options) -> Inputs<'a> {
@@ -17,23 +19,28 @@ pub fn read<'a>(source: impl Read + Send + 'a, options: &Options) -> Inputs<'a> 
 /// The first playable board in `bytes`, with a doubt if there are others. If there is none, it is the first error.
 pub fn read_first(bytes: &[u8], options: &Options) -> Result<Input, Error> {
     /// Bounds the work on a large text that holds no board.
-    const MOST_TRIED: usize = 100;
-    let mut inputs = read(bytes, options).take(MOST_TRIED);
-    let nothing = || Error::of_input(ErrorKind::NotABoard, Worded::plain("there is no board here"), options);
-    let (mut input, is_alone) = match inputs.next().ok_or_else(nothing)? {
+    const MAX_TRIED: usize = 100;
+    let mut inputs = read(bytes, options).take(MAX_TRIED);
+    let nothing =
+        || Error::of_source(ErrorKind::NotABoard, Doubt::blocking(UNREADABLE, "there is no board here"), options);
+    let even_in_doubt = |input: Result<Input, Error>| match input {
+        Err(error) if error.kind() == ErrorKind::InDoubt => error.into_input(),
+        other => other,
+    };
+    let (mut input, is_alone) = match even_in_doubt(inputs.next().ok_or_else(nothing)?) {
         Ok(input) => (input, inputs.next().is_none()),
-        Err(error) => (inputs.find_map(Result::ok).ok_or(error)?, false),
+        Err(error) => (inputs.find_map(|input| even_in_doubt(input).ok()).ok_or(error)?, false),
     };
     if !is_alone {
         let message = "the text holds several boards, and this is the first that can be played";
-        input.add(Worded::plain(message).of_kind(SEVERAL_BOARDS));
+        input.job.add_doubt(Doubt::blocking(SEVERAL_BOARDS, message));
     }
-    Ok(input)
+    input.admitted(options)
 }
 
-/// [`read_first`], for showing and editing. A picture's board is given even if it cannot be played as it stands.
+/// [`read_first`], for showing and editing. It gives a board in doubt, and a picture's board that cannot be played.
 pub fn reading(bytes: &[u8], options: &Options) -> Result<Reading, Error> {
-    read_first(bytes, options).map(|input| input.to_reading()).or_else(Error::into_reading)
+    read_first(bytes, options).or_else(Error::into_input).map(|input| input.to_reading())
 }
 
 /// The boards of one source, in order. A bad board is an error in its place, and reading goes on after it.
@@ -68,9 +75,12 @@ impl Iterator for Inputs<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         match self.unopened.take().map(|source| self.open(source)) {
             Some(Ok(Some(bytes))) => Some(self.picture(&bytes)),
-            Some(Err(error)) => Some(Err(Error::of_input(ErrorKind::Io, Worded::plain(error), &self.options))),
-            Some(Ok(None)) | None => Some(match self.text.as_mut()?.next_with_doubts()? {
-                Ok((job, doubts)) => Ok(Input::from_text(job, &doubts, &self.options)),
+            Some(Err(error)) => {
+                Some(Err(Error::of_source(ErrorKind::Io, Doubt::blocking(UNREADABLE, error), &self.options)))
+            }
+            Some(Ok(None)) | None => Some(match self.text.as_mut()?.next_unworded()? {
+                // The text reader has applied the overrides and checked the board.
+                Ok(job) => Input::from(job).admitted(&self.options),
                 Err(error) => Err(Error::of_text(error, &self.options)),
             }),
         }

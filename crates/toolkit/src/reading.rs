@@ -1,10 +1,10 @@
 //! A board as it was read, in the JSON that the API and the page share.
 
-use floodq_common::{Board, Cell, Job};
-use floodq_vision::{self as vision, Crop};
+use floodq_common::{Assumption, Board, Cell, Doubt};
+use floodq_vision::Crop;
 use serde::Serialize;
 
-use crate::Doubt;
+use crate::Input;
 
 pub(crate) const SEVERAL_BOARDS: &str = "several_boards";
 
@@ -21,9 +21,12 @@ pub struct Reading {
     pub doubtful: Vec<Cell>,
     /// Every doubt, for people.
     pub warnings: Vec<String>,
-    /// The same doubts in the same order, each with the options that may settle it.
+    /// Every doubt, with the options that may settle it.
     pub doubts: Vec<Doubt>,
-    /// Whether nothing said which game this is, so that the board's rules are a guess.
+    /// The settings that nothing in the picture gave.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumed: Vec<Assumption>,
+    /// Whether `assumed` holds the rules.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rules_guessed: bool,
     /// Whether the text holds other boards besides this one.
@@ -51,17 +54,20 @@ pub struct Area {
     pub height: u32,
 }
 
-impl Reading {
-    pub(crate) fn new(job: &Job, doubts: &[Doubt], seen: Option<&vision::Reading>, rules_guessed: bool) -> Self {
+impl Input {
+    /// The board and its doubts, for a front end to show.
+    pub fn to_reading(&self) -> Reading {
+        let (job, seen) = (&self.job, self.picture.as_ref().map(|seen| &seen.reading));
         let bounds = seen.map(|seen| seen.geometry.bounds());
-        Self {
+        Reading {
             board: job.board.clone(),
             confidence: seen.map_or(1.0, |seen| seen.confidence),
             doubtful: seen.map(|seen| seen.doubtful.clone()).unwrap_or_default(),
             warnings: job.warnings.clone(),
-            doubts: doubts.to_vec(),
-            rules_guessed,
-            more: doubts.iter().any(|doubt| doubt.kind == SEVERAL_BOARDS),
+            doubts: job.doubts.clone(),
+            assumed: job.assumed.clone(),
+            rules_guessed: job.assumed.contains(&Assumption::Rules),
+            more: job.doubts.iter().any(|doubt| doubt.kind == SEVERAL_BOARDS),
             corners: seen.map(|seen| seen.geometry.corners().0),
             area: bounds.map(|Crop { x, y, width, height }| Area { x, y, width, height }),
         }

@@ -30,21 +30,21 @@ fn picture() -> Vec<u8> {
 fn text_jobs_and_pictures_take_the_same_overrides() {
     let options = options(&[("start", "bottom-right"), ("lattice", "torus"), ("target", "red")]);
     let text = "red,blue\nblue,green";
-    let job = Job::new(floodq_common::format::parse(text).unwrap());
+    let job = Job::new(floodq_format::parse(text).unwrap());
     let inputs =
         [read_first(text.as_bytes(), &options), Input::from_job(job, &options), read_first(&picture(), &options)];
     for (input, last) in inputs.into_iter().zip([1, 1, 5]) {
         let board = input.unwrap().job.board;
-        assert_eq!((board.start, board.lattice), (Some(Cell::new(last, last)), Some(Lattice::Torus)));
+        assert_eq!((board.start_cell(), board.lattice), (Some(Cell::new(last, last)), Some(Lattice::Torus)));
         assert_eq!(board.label(board.target.unwrap()), "red");
     }
 }
 
 #[test]
 fn a_start_ends_the_guess_of_a_pictures_rules() {
-    assert!(read_first(&picture(), &options(&[])).unwrap().rules_guessed);
+    assert!(read_first(&picture(), &options(&[])).unwrap().to_reading().rules_guessed);
     let input = read_first(&picture(), &options(&[("start", "center")])).unwrap();
-    assert_eq!((input.rules_guessed, input.job.board.rules), (false, Some(Rules::Fixed)));
+    assert_eq!((input.to_reading().rules_guessed, input.job.board.rules), (false, Some(Rules::Fixed)));
 
     let mut kami = Board::new(["ab"]);
     kami.rules = Some(Rules::Free);
@@ -56,8 +56,8 @@ fn a_start_ends_the_guess_of_a_pictures_rules() {
 fn a_doubt_has_its_cure_as_a_value_and_in_the_front_ends_words() {
     let input = read_first(b"2 3 2\n1 2 1\n2 2 1", &options(&[])).unwrap();
     assert!(input.job.warnings[0].ends_with("<format table>"), "{input:?}");
-    assert!(input.doubts[0].message.ends_with(" format table"), "{input:?}");
-    assert_eq!(json!(input.doubts[0].cures), json!([{"option": "format", "value": "table"}]));
+    assert!(input.job.doubts[0].message.ends_with(" format table"), "{input:?}");
+    assert_eq!(json!(input.job.doubts[0].cures), json!([{"option": "format", "value": "table"}]));
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_board_that_needs_free_rules_says_so_wherever_it_came_from() {
 
 #[test]
 fn a_target_that_is_not_on_the_board_is_doubted_once() {
-    assert!(read_first(b"ab", &options(&[("target", "b")])).unwrap().doubts.is_empty());
+    assert!(read_first(b"ab", &options(&[("target", "b")])).unwrap().job.doubts.is_empty());
     let job = read_first(b"ab", &options(&[("target", "B")])).unwrap().job;
     assert!(job.warnings[0].contains("\"B\" is not on the board"), "{job:?}");
     assert_eq!(Input::from_job(job.clone(), &options(&[])).unwrap().job.warnings, job.warnings);
@@ -108,17 +108,15 @@ fn every_name_is_an_option_and_a_wrong_value_names_it() {
 }
 
 #[test]
-fn both_forms_of_a_reason_come_from_one_hint() {
-    let board = floodq_common::format::parse("teal,red,teal").unwrap();
+fn a_reason_is_an_object() {
+    let board = floodq_format::parse("teal,red,teal").unwrap();
     let found = hint(&Solver::new(), &board, &[], Breadth::All).unwrap();
-    let reason = |form| json!(found.to_json(form))["moves"][0]["reason"].clone();
-    assert_eq!(reason(ReasonForm::Sentence), "removes the last red");
-    assert_eq!(reason(ReasonForm::Object), json!({"rule": "removes_color", "color": "r"}));
+    assert_eq!(json!(found.to_json())["moves"][0]["reason"], json!({"rule": "removes_color", "color": "r"}));
 }
 
 #[test]
 fn a_fingerprint_ignores_letters_but_not_cells_rules_or_targets() {
-    let print = |text: &str| fingerprint(&Puzzle::new(&floodq_common::format::parse(text).unwrap()).unwrap());
+    let print = |text: &str| fingerprint(&Puzzle::new(&floodq_format::parse(text).unwrap()).unwrap());
     assert_eq!(print("ab\nba"), Job::id_of_body(br#"[[[0,1],[1,0]],"fixed","squares",[0,0]]"#));
     assert_eq!(print("ab\nba"), print("xa\nax"));
     for other in ["ab\nbb", "rules: free\nab\nba", "target: b\nab\nba"] {

@@ -1,36 +1,8 @@
-//! What the user is told of a doubtful reading, and what could settle it.
+//! The options that can settle a doubt about a picture.
 
-use std::fmt;
-
-use floodq_common::Rules;
+use floodq_common::{self as common, Doubt, Rules};
 
 use crate::hints::{Crop, Size};
-
-/// Something that may be wrong with a reading. It displays as a sentence, without its cure.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Doubt {
-    pub(crate) kind: &'static str,
-    pub(crate) message: String,
-    pub(crate) cure: Option<Cure>,
-}
-
-impl Doubt {
-    /// A name in snake case for programs to go by, such as `close_colors`. The manual lists them.
-    pub fn kind(&self) -> &'static str {
-        self.kind
-    }
-
-    /// What the user can do, if the reading is wrong in this way.
-    pub fn cure(&self) -> Option<Cure> {
-        self.cure.clone()
-    }
-}
-
-impl fmt::Display for Doubt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
 
 /// What a user can do about a doubt or an error. A program shows it in its own terms: a flag, a parameter or a button.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,8 +16,6 @@ pub enum Cure {
     Crop(Crop),
     /// Give both the board's place and its size.
     CropAndSize,
-    /// Give the board's four corners and its size.
-    Corners,
     /// Make the color of this name blank.
     Blank(String),
     /// Give these rules.
@@ -56,20 +26,26 @@ pub enum Cure {
     NewPicture,
 }
 
-impl fmt::Display for Cure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Cure {
+    pub fn add_to(self, doubt: Doubt) -> Doubt {
+        const IF_WRONG: &str = "if the reading is wrong, give";
+        let (ask, help) = (common::Cure::ask, "it may help to give");
         match self {
-            Self::Size(None) => f.write_str("give the board's size"),
-            Self::Size(Some(size)) => write!(f, "give the size {size}"),
-            Self::Colors(None) => f.write_str("give the number of colors"),
-            Self::Colors(Some(count)) => write!(f, "give {count} as the number of colors"),
-            Self::Crop(crop) => write!(f, "give the crop {crop}"),
-            Self::CropAndSize => f.write_str("give the board's place and size"),
-            Self::Corners => f.write_str("give the board's four corners and its size"),
-            Self::Blank(name) => write!(f, "make {name} blank"),
-            Self::Rules(rules) => write!(f, "give {rules} rules"),
-            Self::CheckCells => f.write_str("compare the reading with the picture"),
-            Self::NewPicture => f.write_str("take a picture with the whole board in clear view"),
+            Self::Size(Some(size)) => doubt.with_cures("if so, give", [common::Cure::set("size", size)]),
+            Self::Size(None) => doubt.with_cures(IF_WRONG, [ask("size")]),
+            Self::Colors(Some(colors)) => doubt.with_cures(IF_WRONG, [common::Cure::set("colors", colors)]),
+            Self::Colors(None) => doubt.with_cures(IF_WRONG, [ask("colors")]),
+            Self::Crop(crop) => doubt.with_cures("to read that one, give", [common::Cure::set("crop", crop)]),
+            Self::CropAndSize => doubt.with_cures(help, [ask("crop"), ask("size")]),
+            Self::Blank(color) => doubt.with_cures("if so, give", [common::Cure::set("blank", color)]),
+            Self::Rules(rules) => doubt.with_cures("for the other game, give", [common::Cure::set("rules", rules)]),
+            Self::CheckCells => advise(doubt, "compare the reading with the picture"),
+            Self::NewPicture => advise(doubt, "take a picture with the whole board in clear view"),
         }
     }
+}
+
+fn advise(mut doubt: Doubt, advice: &str) -> Doubt {
+    doubt.message = format!("{}: {advice}", doubt.message);
+    doubt
 }

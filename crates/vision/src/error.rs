@@ -1,5 +1,7 @@
 //! Why a picture gives no board.
 
+use floodq_common::Doubt;
+
 use crate::doubt::Cure;
 use crate::hints::{BadHint, Crop, Hints};
 use crate::limits::{MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS};
@@ -30,20 +32,14 @@ pub enum VisionError {
 }
 
 impl VisionError {
-    /// What the user can do about it, beyond what the message says.
-    pub fn cure(&self) -> Option<Cure> {
-        Hints::default().cure_for(self)
-    }
-}
-
-impl Hints {
-    /// What the user can do about `error`, who has already given these hints.
-    pub fn cure_for(&self, error: &VisionError) -> Option<Cure> {
-        let has_place = self.crop.is_some() || self.corners.is_some();
-        match error {
-            VisionError::NoBoard if !has_place => Some(Cure::CropAndSize),
-            VisionError::NoBoard if self.size.is_none() => Some(Cure::Size(None)),
-            _ => None,
+    /// The cause, and what a user can do who has already given these `hints`.
+    pub fn to_doubt(&self, hints: &Hints) -> Doubt {
+        let doubt = Doubt::blocking("unreadable", self);
+        let has_place = hints.crop.is_some() || hints.corners.is_some();
+        match self {
+            Self::NoBoard if !has_place => Cure::CropAndSize.add_to(doubt),
+            Self::NoBoard if hints.size.is_none() => Cure::Size(None).add_to(doubt),
+            _ => doubt,
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use floodq_common::{Cell, Rules};
 
-use crate::doubt::{Cure, Doubt};
+use crate::doubt::Cure;
 use crate::hints::{Crop, Size};
 use crate::view::Transform;
+use floodq_common::Doubt;
 
 /// A doubt names at most this many cells.
 const MOST_NAMED: usize = 12;
@@ -143,7 +144,9 @@ impl Flaw {
                 ("palette", counted(&format!("the game's palette has {swatches}")), Cure::Colors(Some(swatches)))
             }
         };
-        Doubt { kind, message, cure: Some(cure) }
+        let mut doubt = cure.add_to(Doubt::note(kind, message));
+        doubt.blocking = ["covered", "no_lattice", "ragged", "unclear_touch", "misfit", "few_regions"].contains(&kind);
+        doubt
     }
 }
 
@@ -161,5 +164,7 @@ pub fn about_cells(cells: &[Cell], read_as: impl Fn(Cell) -> String) -> Option<D
         2..=MOST_NAMED => format!("the cells at {named} are doubtful"),
         count => format!("{count} cells are doubtful, the first at {named}"),
     };
-    Some(Doubt { kind: CELLS, message, cure: Some(Cure::CheckCells) })
+    let mut doubt = Cure::CheckCells.add_to(Doubt::note(CELLS, message));
+    doubt.blocking = cells.len() >= 10;
+    Some(doubt)
 }

@@ -7,7 +7,9 @@
 //!
 //! let reading = vision::read(&std::fs::read("screenshot.png")?, &Hints::default())?;
 //! println!("{}", reading.board.rows.join("\n"));
-//! reading.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+//! for doubt in &reading.doubts {
+//!     eprintln!("{doubt}");
+//! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -42,7 +44,6 @@ mod view;
 mod work;
 mod work_image;
 
-pub use doubt::{Cure, Doubt};
 pub use error::VisionError;
 pub use geometry::Geometry;
 pub use hints::{BadHint, Corners, Crop, Hints, Size};

@@ -1,13 +1,12 @@
 //! What was seen in a picture.
 
 use floodq_common::puzzle::BLANK;
-use floodq_common::{Board, Cell, Job, Lattice, Printable, Rules, Swatch};
+use floodq_common::{Assumption, Board, Cell, Cure, Doubt, Job, Lattice, Printable, Rules, Swatch};
 
 use crate::candidate::Candidate;
 use crate::colors::cell_color::{BoardColor, CellColor};
 use crate::colors::thresholds::{DISTINCT, HIGHLIGHT, SAME_COLOR};
 use crate::colors::{lab, names};
-use crate::doubt::{Cure, Doubt};
 use crate::flaw::Flaw;
 use crate::geometry::Geometry;
 use crate::hints::Hints;
@@ -27,12 +26,10 @@ pub struct Reading {
     pub confidence: f32,
     /// The cells that may have been misread. A warning names them too.
     pub doubtful: Vec<Cell>,
-    /// Every doubt, as a sentence for the user.
-    pub warnings: Vec<String>,
-    /// The same doubts in the same order, each with its cure.
+    /// What may have been misread.
     pub doubts: Vec<Doubt>,
-    /// Whether the rules are a guess: the game was not recognized, and no hint gave them. Show that with the answer.
-    pub rules_are_guessed: bool,
+    /// The settings that neither the picture nor a hint gave.
+    pub assumed: Vec<Assumption>,
     /// Where the cells lie in the picture.
     pub geometry: Geometry,
     colors: Vec<(char, BoardColor)>,
@@ -74,26 +71,27 @@ impl Reading {
             board,
             confidence: 0.0,
             doubtful: doubtful.into_iter().collect(),
-            warnings: Vec::new(),
             doubts: flaws
                 .into_iter()
                 .filter(|&flaw| flaw != Flaw::MayBeKami || rules.is_none())
                 .map(|flaw| flaw.to_doubt(grid.size, &names))
                 .collect(),
-            rules_are_guessed: rules.is_none(),
+            assumed: if rules.is_none() { vec![Assumption::Rules] } else { Vec::new() },
             geometry,
             colors: symbols.into_iter().zip(colors).collect(),
             separation,
         };
         reading.start_on_a_color();
-        reading.state_doubts(Vec::new());
+        reading.state_doubts();
         reading
     }
 
     /// A job for the board that carries the warnings along.
     pub fn to_job(&self) -> Job {
         let mut job = Job::new(self.board.clone());
-        job.warnings.clone_from(&self.warnings);
+        job.doubts.clone_from(&self.doubts);
+        job.assumed.clone_from(&self.assumed);
+        job.word_doubts(Cure::to_string);
         job
     }
 
@@ -103,14 +101,13 @@ impl Reading {
             name: color.to_owned(),
             known: self.colors.iter().map(|&(symbol, _)| self.name_of(symbol)).collect::<Vec<_>>().join(", "),
         })?;
-        let added_by_caller = self.warnings.iter().skip(self.doubts.len()).cloned().collect();
-        let settled = Some(Cure::Blank(self.name_of(symbol)));
-        self.doubts.retain(|doubt| doubt.cure != settled && doubt.kind != flaw::CELLS);
+        let settled = [Cure::set("blank", self.name_of(symbol))];
+        self.doubts.retain(|doubt| doubt.cures != settled && doubt.kind != flaw::CELLS);
         self.board.rows.iter_mut().for_each(|row| *row = row.replace(symbol, &BLANK.to_string()));
         self.board.palette.remove(&symbol);
         self.colors.retain(|&(own, _)| own != symbol);
         self.start_on_a_color();
-        self.state_doubts(added_by_caller);
+        self.state_doubts();
         Ok(())
     }
 
@@ -144,8 +141,8 @@ impl Reading {
         let symbols = self.board.rows.iter().flat_map(|row| row.chars());
         let colored: Vec<_> =
             self.geometry.cells().zip(symbols).filter(|pair| pair.1 != BLANK).map(|pair| pair.0).collect();
-        if self.board.rules == Some(Rules::Fixed) && !colored.contains(&self.board.start.unwrap_or_default()) {
-            self.board.start = colored.first().copied();
+        if self.board.rules == Some(Rules::Fixed) && !colored.contains(&self.board.start_cell().unwrap_or_default()) {
+            self.board.start = colored.first().map(|&cell| cell.into());
         }
     }
 
@@ -168,14 +165,13 @@ impl Reading {
     /// Adds the doubt about single cells, and derives the warnings and the confidence.
     ///
     /// Confidence runs from 0.8 to 1 by how distinct the colors are, and is less for each doubt.
-    fn state_doubts(&mut self, other_warnings: Vec<String>) {
+    fn state_doubts(&mut self) {
         let clarity = 1.0 - 0.19 * (DISTINCT / self.separation).min(1.0).powi(2);
-        let (doubts, cells) = (self.doubts.len() + other_warnings.len(), self.doubtful.len() as f32);
+        let (doubts, cells) = (self.doubts.len(), self.doubtful.len() as f32);
         let exact = clarity * 0.6f32.powi(doubts as i32) / (1.0 + 0.3 * cells.sqrt());
         self.confidence = (exact * 100.0).round() / 100.0;
         let symbol = |cell: Cell| self.board.rows.get(cell.row).and_then(|row| row.chars().nth(cell.col));
         let about_cells = flaw::about_cells(&self.doubtful, |cell| self.name_of(symbol(cell).unwrap_or(BLANK)));
         self.doubts.extend(about_cells);
-        self.warnings = self.doubts.iter().map(Doubt::to_string).chain(other_warnings).collect();
     }
 }

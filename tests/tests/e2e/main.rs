@@ -6,5 +6,5 @@ mod harness;
 mod messages;
 mod python;
 mod queue;
-mod release;
 mod serve;
+mod stored;

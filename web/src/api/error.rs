@@ -5,8 +5,9 @@ use std::fmt::Display;
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use floodq_common::Doubt;
 use floodq_common::Outcome;
-use floodq_toolkit::{Doubt, ErrorKind};
+use floodq_toolkit::ErrorKind;
 use schemars::JsonSchema;
 use serde::Serialize;
 

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use floodq_common::{Board, Move};
 use floodq_search::Solver;
-use floodq_toolkit::{Breadth, HintJson, ReasonForm};
+use floodq_toolkit::{Breadth, HintJson};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -64,7 +64,7 @@ async fn hint(
     let search = move || {
         let breadth = if query.one { Breadth::One } else { Breadth::All };
         match floodq_toolkit::hint(&solver, &board, &game.moves, breadth) {
-            Ok(hint) => Ok(hint.to_json(ReasonForm::Sentence)),
+            Ok(hint) => Ok(hint.to_json()),
             Err(error) if error.is_bad_input() => Err(Problem::unplayable(error)),
             Err(error) => Err(Problem::new(StatusCode::INTERNAL_SERVER_ERROR, error)),
         }

@@ -1,8 +1,8 @@
 //! The parameters that say how to read a body.
 
-use floodq_common::format::Format;
-use floodq_common::{Lattice, Rules};
-use floodq_toolkit::{Cure, Options};
+use floodq_common::{Cure, Lattice, Rules};
+use floodq_format::Format;
+use floodq_toolkit::Options;
 use schemars::JsonSchema;
 
 use super::error::Problem;
@@ -26,6 +26,12 @@ pub(super) struct ReadQuery {
     /// The color that every board must end in: its character, name or shade.
     #[schemars(example = &"b")]
     target: Option<String>,
+    /// Overrides the quota of every board.
+    quota: Option<u32>,
+    /// In a game for two, the cell of the player who moves second, written as `start` is.
+    opponent: Option<String>,
+    /// Takes each board as it was read, even if a doubt could change the puzzle.
+    accept_doubts: Option<bool>,
     /// The size of the board in a picture: `ROWSxCOLS`.
     #[schemars(example = &"14x14")]
     size: Option<String>,
@@ -44,8 +50,7 @@ pub(super) struct ReadQuery {
 
 /// The options among a request's parameters, with cures written as parameters.
 pub(super) fn parse(parameters: &[(String, String)]) -> Result<Options, Problem> {
-    let mut options = Options::default();
-    options.spell = as_parameter;
+    let mut options = Options { spell: as_parameter, ..Options::default() };
     for (name, value) in parameters.iter().filter(|(name, _)| Options::NAMES.contains(&name.as_str())) {
         options.set(name, value).map_err(Problem::wrong_parameter)?;
     }

@@ -75,7 +75,8 @@ async fn submit(
         let cause = format!("the file holds more than {most} boards, which is the limit: send it in parts");
         return Err(Problem::too_large(cause));
     }
-    let rules_guessed = boards.iter().flatten().any(|input| input.rules_guessed);
+    let rules_guessed =
+        boards.iter().flatten().any(|input| input.job.assumed.contains(&floodq_common::Assumption::Rules));
     let boards =
         boards.into_iter().map(|board| board.map(|input| input.job).map_err(|why| Box::new(why.into_outcome())));
     let mut boards: Vec<_> = boards.collect();

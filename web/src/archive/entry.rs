@@ -133,8 +133,8 @@ impl Entry {
     pub(super) fn board_hash(&self) -> Option<String> {
         let board = self.board()?;
         let (rules, lattice) = (board.rules_or_default(), board.lattice_or_default());
-        let is_best = board.best_start || matches!(self, Self::Finished(outcome) if outcome.best_start);
-        let start = match board.start.filter(|_| rules == Rules::Fixed) {
+        let is_best = board.has_best_start() || matches!(self, Self::Finished(outcome) if outcome.best_start);
+        let start = match board.start_cell().filter(|_| rules == Rules::Fixed) {
             _ if is_best && rules == Rules::Fixed => "best".into(),
             start => start.unwrap_or_default().to_string(),
         };

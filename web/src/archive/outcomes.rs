@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use floodq_common::{Outcome, Status};
+use floodq_common::Outcome;
 
 use super::entry::{Entry, Key, Pending, Stored};
 use super::error::Result;
@@ -69,15 +69,5 @@ fn is_same_answer(later: &Outcome, earlier: &Outcome) -> bool {
 
 /// The shorter solution, with the higher bound. Both searched the same board, so each one's bound holds for the other.
 fn best_of(earlier: Arc<Outcome>, later: Arc<Outcome>) -> Arc<Outcome> {
-    let bound = earlier.lower_bound.max(later.lower_bound);
-    let mut best = if later.supersedes(&earlier) { later } else { earlier };
-    if best.status == Status::Bounded && best.lower_bound < bound && bound <= best.length {
-        let best = Arc::make_mut(&mut best);
-        best.lower_bound = bound;
-        best.quota_met = best.meets_quota();
-        if bound == best.length {
-            best.status = Status::Optimal;
-        }
-    }
-    best
+    Arc::new(Arc::unwrap_or_clone(earlier).merge(Arc::unwrap_or_clone(later)))
 }

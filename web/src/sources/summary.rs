@@ -10,7 +10,7 @@ pub(super) fn answer(outcome: &Outcome, with_moves: bool) -> Option<String> {
     let (board, moves) = (outcome.board.as_ref()?, outcome.moves.as_ref()?);
     let mut text = words::length(moves.len(), outcome.lower_bound.unwrap_or(0));
     text += &match board.rules_or_default() {
-        Rules::Fixed => format!(" (fixed rules, from the cell {})", board.start.unwrap_or_default()),
+        Rules::Fixed => format!(" (fixed rules, from the cell {})", board.start_cell().unwrap_or_default()),
         rules => format!(" ({rules} rules)"),
     };
     if let Some(quota) = board.quota {

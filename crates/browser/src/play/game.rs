@@ -230,7 +230,8 @@ impl<'a> Playthrough<'a> {
         }
         let mut job = self.record.job.clone();
         job.board = found_board.reading.board.clone();
-        job.warnings.extend_from_slice(&found_board.reading.warnings);
+        job.doubts.extend_from_slice(&found_board.reading.doubts);
+        job.word_doubts(floodq_common::Cure::to_string);
         if seen.is_some() {
             job.board.start = self.record.job.board.start;
         }

@@ -1,6 +1,6 @@
 //! Finds a game's color buttons: a set of like shapes beside the board, one for each color.
 
-use floodq_common::label_shade;
+use floodq_common::colors::label_shade;
 use floodq_vision::{Crop, Picture};
 use serde::Deserialize;
 

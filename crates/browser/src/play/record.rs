@@ -50,7 +50,7 @@ impl Record {
     pub fn add_unplanned(&mut self, step: Move) -> bool {
         if self.after(step).is_none() && self.moves.is_empty() && self.first.rules() == Rules::Fixed {
             let mut job = self.job.clone();
-            job.board.start = Some(self.likeliest_start(step.cell()));
+            job.board.start = Some(self.likeliest_start(step.cell()).into());
             let Ok(record) = Self::new(job) else { return false };
             *self = record;
         }
@@ -73,7 +73,7 @@ impl Record {
     pub fn into_outcome(self, ending: Result<(), String>) -> Outcome {
         let is_flooded = self.is_won();
         let Self { mut job, first, moves, solution } = self;
-        job.board.start = first.start();
+        job.board.start = first.start().map(Into::into);
         job.algorithm = solution.as_ref().and_then(|solution| solution.algorithm);
         let mut outcome = match (&ending, solution) {
             (Err(_), Some(refusal)) if refusal.status == Status::Invalid => refusal,

@@ -109,7 +109,7 @@ impl History {
             (earlier.digest == Some(digest) && !earlier.is_stale) || job.is_some_and(|job| earlier.proves(job))
         };
         let outcomes = self.at(id, index)?.into_iter().filter(answers).map(|earlier| earlier.outcome);
-        Ok(outcomes.reduce(|best, outcome| if outcome.supersedes(&best) { outcome } else { best }))
+        Ok(outcomes.reduce(Outcome::merge))
     }
 }
 

@@ -127,15 +127,15 @@ fn replaces((new, asked_at): (&Outcome, Option<i64>), (earlier, then): (&Outcome
     match (new.status.is_solved(), earlier.status.is_solved()) {
         (true, true) if board(new) != board(earlier) => is_later,
         (false, false) => is_later,
-        _ => new.supersedes(earlier),
+        _ => earlier.clone().merge(new.clone()).moves == new.moves,
     }
 }
 
 /// `board` with its defaults filled in, so that a job's board equals that of its outcome.
 pub(super) fn spelled_out(mut board: Board) -> Board {
     (board.rules, board.lattice) = (Some(board.rules_or_default()), Some(board.lattice_or_default()));
-    let has_start = board.rules == Some(Rules::Fixed) && !board.best_start;
-    board.start = has_start.then(|| board.start.unwrap_or(Cell::new(0, 0)));
+    let has_start = board.rules == Some(Rules::Fixed);
+    board.start = has_start.then(|| board.start.unwrap_or(Cell::new(0, 0).into()));
     board
 }
 

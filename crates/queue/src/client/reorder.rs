@@ -89,7 +89,7 @@ impl ReorderBuffer {
         let Some(place) = self.moved_place(digest)?.or(index) else { return Ok(None) };
         let Some(slot) = self.slot(place)?.filter(|slot| slot.digest == digest) else { return Ok(None) };
         let is_first = !std::mem::replace(&mut slot.is_answered, true);
-        if is_first || decode(outcome).supersedes(&decode(&slot.body)) {
+        if is_first || decode(&slot.body).merge(decode(outcome)).moves == decode(outcome).moves {
             let replaced = std::mem::replace(&mut slot.body, outcome.into()).len();
             self.bytes = self.bytes + outcome.len() - replaced;
             self.make_room()?;

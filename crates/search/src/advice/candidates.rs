@@ -3,7 +3,8 @@
 use floodq_common::puzzle::RegionGraph;
 use floodq_common::{Cell, Move, Puzzle, Rules};
 
-pub(crate) struct Candidates<'a> {
+/// The moves in a position that are not yet judged.
+pub struct Candidates<'a> {
     position: &'a Puzzle,
     graph: &'a RegionGraph,
     /// For each region, a bit for each color to give it.
@@ -12,6 +13,7 @@ pub(crate) struct Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
+    /// Every move that could be best in `position`, whose regions are `graph`.
     pub fn new(position: &'a Puzzle, graph: &'a RegionGraph) -> Self {
         let start = fixed_start(position).and_then(|cell| graph.region_at(cell));
         let bit = |region: usize| 1u64 << graph.colors()[region];
@@ -27,7 +29,8 @@ impl<'a> Candidates<'a> {
         Self { position, graph, count: colors.iter().map(|colors| colors.count_ones() as usize).sum(), colors }
     }
 
-    pub fn len(&self) -> usize {
+    /// How many are left.
+    pub fn count(&self) -> usize {
         self.count
     }
 
@@ -59,6 +62,6 @@ impl<'a> Candidates<'a> {
 }
 
 /// The cell that every move plays, unless the rules are free or the first move chooses it.
-pub(crate) fn fixed_start(position: &Puzzle) -> Option<Cell> {
+pub fn fixed_start(position: &Puzzle) -> Option<Cell> {
     position.start().filter(|_| !position.has_best_start())
 }

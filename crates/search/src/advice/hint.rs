@@ -50,7 +50,7 @@ pub fn hint(solver: &Solver, puzzle: &Puzzle, after: &[Move]) -> Result<Hint, Ad
     };
     let mut undecided = Candidates::new(&position, &graph);
     let (mut best, mut time) = (vec![undecided.remove(known)], FIRST_TIME);
-    while length == lower_bound && undecided.len() > 0 && !searches.time_left().is_zero() {
+    while length == lower_bound && undecided.count() > 0 && !searches.time_left().is_zero() {
         let is_last_round = time >= searches.time_left();
         best.extend(searches.keeping_optimum(&[], &mut undecided, length, time)?);
         if is_last_round {
@@ -62,5 +62,5 @@ pub fn hint(solver: &Solver, puzzle: &Puzzle, after: &[Move]) -> Result<Hint, Ad
     best.sort_by_key(|step| (step.cell(), step.color));
     let explainer = Explainer::new(&position, &graph);
     let moves = best.into_iter().map(|step| explainer.suggest(step)).collect();
-    Ok(Hint { length, lower_bound, moves, undecided: undecided.len() })
+    Ok(Hint { length, lower_bound, moves, undecided: undecided.count() })
 }

@@ -17,18 +17,20 @@
 
 #[cfg(test)]
 pub(crate) mod brute_force;
-pub(crate) mod candidates;
+mod candidates;
 mod hint;
 mod moves;
 mod position;
 mod reason;
 mod review;
-pub(crate) mod searches;
+mod searches;
 #[cfg(test)]
 mod tests;
 
+pub use candidates::{Candidates, fixed_start};
 pub use hint::{Hint, hint};
 pub use moves::{MoveError, parse_moves};
 pub use position::{AdviceError, position};
 pub use reason::{Reason, Suggestion};
 pub use review::{Judgment, Review, review};
+pub use searches::{Finish, Searches};

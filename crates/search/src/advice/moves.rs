@@ -173,7 +173,7 @@ mod tests {
 
     /// The moves in `text`, written back in the usual way.
     fn reread(board: &Board, text: &str) -> String {
-        let has_cells = board.rules.is_some() || board.best_start;
+        let has_cells = board.rules.is_some() || board.has_best_start();
         let write = |step: Move| if has_cells { format!("{}:{}", step.cell(), step.color) } else { step.color.into() };
         let moves = parse_moves(text, &Puzzle::new(board).unwrap());
         moves.map_or_else(|error| error.to_string(), |moves| Vec::from_iter(moves.into_iter().map(write)).join(" "))

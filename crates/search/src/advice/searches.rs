@@ -26,12 +26,15 @@ thread_local! {
 }
 
 /// Moves that the referee has seen win, and a lower bound on their number.
-pub(crate) struct Finish {
+pub struct Finish {
+    /// The moves after those that were played.
     pub moves: Vec<Move>,
+    /// No finish is shorter.
     pub lower_bound: usize,
 }
 
-pub(crate) struct Searches<'a> {
+/// Many searches of one puzzle under one time limit, which share what they learn.
+pub struct Searches<'a> {
     solver: Solver,
     began: Instant,
     puzzle: &'a Puzzle,
@@ -47,6 +50,7 @@ impl<'a> Searches<'a> {
         Self { solver, began: Instant::now(), puzzle, graph, analysis: None }
     }
 
+    /// What remains of the solver's time limit.
     pub fn time_left(&self) -> Duration {
         let (time_limit, _) = self.solver.limits();
         if self.solver.stop.is_stopped() { Duration::ZERO } else { time_limit.saturating_sub(self.began.elapsed()) }

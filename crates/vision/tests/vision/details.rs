@@ -1,7 +1,8 @@
 //! What games do to some of their cells: obstacles, highlights, text, and uneven widths.
 
+use floodq_common::Cure;
 use floodq_common::{Puzzle, Rules};
-use floodq_vision::{Cure, Hints};
+use floodq_vision::Hints;
 use image::{RgbImage, imageops};
 
 use crate::paint::kami::{self, Screen};
@@ -32,12 +33,12 @@ fn marked_obstacles_are_blank() {
     let shot = with_obstacles(true);
     let reading = read(&shot.canvas).unwrap();
     assert!(is_right(&reading, &shot) && Puzzle::new(&reading.board).is_ok());
-    assert_eq!(reading.doubts[0].cure(), Some(Cure::Colors(Some(5))));
+    assert_eq!(reading.doubts[0].cures.clone(), vec![Cure::set("colors", 5)]);
     for (colors, blanks) in [(4, 5), (5, 0)] {
         let mut hints = Hints::default();
         hints.colors = Some(colors);
         let reading = picture(&shot.canvas).read(&hints).unwrap();
-        assert_eq!((reading.board.rows.concat().matches('.').count(), reading.warnings.len()), (blanks, 0));
+        assert_eq!((reading.board.rows.concat().matches('.').count(), reading.doubts.len()), (blanks, 0));
     }
 }
 
@@ -45,9 +46,9 @@ fn marked_obstacles_are_blank() {
 fn plain_obstacles_are_warned_of_until_they_are_made_blank() {
     let shot = with_obstacles(false);
     let mut reading = read(&shot.canvas).unwrap();
-    let Some(Cure::Blank(color)) = reading.doubts[0].cure() else { panic!("{:?}", reading.doubts) };
+    let color = reading.doubts[0].cures.iter().find(|cure| cure.option == "blank").unwrap().value.clone().unwrap();
     reading.make_blank(&color).unwrap();
-    assert!(is_right(&reading, &shot) && reading.warnings.is_empty() && reading.confidence >= 0.8);
+    assert!(is_right(&reading, &shot) && reading.doubts.is_empty() && reading.confidence >= 0.8);
     assert!(Puzzle::new(&reading.board).is_ok());
 }
 
@@ -97,15 +98,15 @@ fn upright_kami_1_has_free_rules() {
     let shot = kami::squares(1, 800.0);
     let cells = (0..16).map(|col| shot.cells.iter().rev().map(|row| row[col]).collect()).collect();
     let reading = read_surely(&Shot { canvas: Canvas(imageops::rotate90(&shot.canvas.0)), cells, ..shot });
-    assert_eq!((reading.board.rules, reading.rules_are_guessed), (Some(Rules::Free), false));
+    assert_eq!((reading.board.rules, !reading.assumed.is_empty()), (Some(Rules::Free), false));
 }
 
 #[test]
 fn other_rules_are_a_guess_until_they_are_given() {
     let shot = vivid(1, 8, 8).draw();
-    assert!(read_surely(&shot).rules_are_guessed);
+    assert!(!read_surely(&shot).assumed.is_empty());
     let mut hints = Hints::default();
     hints.rules = Some(Rules::Free);
     let reading = picture(&shot.canvas).read(&hints).unwrap();
-    assert_eq!((reading.board.rules, reading.rules_are_guessed), (Some(Rules::Free), false));
+    assert_eq!((reading.board.rules, !reading.assumed.is_empty()), (Some(Rules::Free), false));
 }

@@ -1,7 +1,8 @@
 //! What cannot be read surely is warned of, and a hint settles it.
 
 use floodq_common::Cell;
-use floodq_vision::{BadHint, Crop, Cure, Hints, Reading, Size, VisionError};
+use floodq_common::Cure;
+use floodq_vision::{BadHint, Crop, Hints, Reading, Size, VisionError};
 use image::imageops;
 
 use crate::paint::page::{BLACK, WHITE};
@@ -17,9 +18,9 @@ fn read_with(shot: &Shot, set: impl FnOnce(&mut Hints)) -> Result<Reading, Visio
 
 #[track_caller]
 fn assert_warns(reading: &Reading, text: &str) {
-    assert!(reading.warnings.iter().any(|warning| warning.contains(text)), "{:?}", reading.warnings);
+    assert!(reading.doubts.iter().any(|warning| warning.message.contains(text)), "{:?}", reading.doubts);
     assert!(reading.confidence < 0.8);
-    assert_eq!(reading.to_job().warnings, reading.warnings);
+    assert_eq!(reading.to_job().doubts, reading.doubts);
 }
 
 #[test]
@@ -53,7 +54,7 @@ fn a_covered_board_is_never_read_surely() {
             6.0,
             [WHITE, [225.0; 3]][seed as usize % 2],
         );
-        assert!(!read(&shot.canvas).is_ok_and(|reading| reading.warnings.is_empty()), "seed {seed}");
+        assert!(!read(&shot.canvas).is_ok_and(|reading| reading.doubts.is_empty()), "seed {seed}");
     }
 }
 
@@ -66,7 +67,7 @@ fn an_edge_row_that_is_partly_covered_is_never_dropped_in_silence() {
         let x = shot.board.x + if seed % 2 == 0 { -10.0 } else { 430.0 - width };
         shot.canvas.fill(Rect::new(x, shot.board.y - 20.0, width, 20.0 + depth), 4.0, [45.0; 3]);
         if let Ok(reading) = read(&shot.canvas) {
-            assert!(is_right(&reading, &shot) || !reading.warnings.is_empty(), "seed {seed}");
+            assert!(is_right(&reading, &shot) || !reading.doubts.is_empty(), "seed {seed}");
         }
     }
 }
@@ -82,7 +83,7 @@ fn block_letters_are_no_board() {
             canvas.fill(Rect::new(left, 200.0 + stroke, 3.2 * stroke, 4.0 * stroke), 0.0, blue);
             canvas.fill(Rect::new(left + 1.15 * stroke, 200.0 + 2.0 * stroke, 0.9 * stroke, 2.0 * stroke), 0.0, yellow);
         }
-        assert!(!read(&canvas).is_ok_and(|reading| reading.warnings.is_empty()), "stroke {stroke}");
+        assert!(!read(&canvas).is_ok_and(|reading| reading.doubts.is_empty()), "stroke {stroke}");
     }
 }
 
@@ -104,10 +105,10 @@ fn a_second_board_is_named_by_its_crop() {
     let reading = read(&shot.canvas).unwrap();
     assert!(is_right(&reading, &shot));
     assert_warns(&reading, "a second board");
-    assert_eq!(reading.doubts[0].cure(), Some(Cure::Crop(Crop::new(450, 50, 270, 270))));
+    assert_eq!(reading.doubts[0].cures.clone(), vec![Cure::set("crop", Crop::new(450, 50, 270, 270))]);
 
     let reading = read_with(&shot, |hints| hints.crop = Some(Crop::new(450, 50, 270, 270))).unwrap();
-    assert!(is_right(&reading, &second) && reading.warnings.is_empty());
+    assert!(is_right(&reading, &second) && reading.doubts.is_empty());
     assert_eq!(reading.geometry.bounds(), Crop::new(450, 50, 270, 270));
 }
 
@@ -117,9 +118,12 @@ fn the_number_of_colors_settles_close_ones() {
     let shot = Style { colors, ..Style::plain(5, 12, 12, 4) }.draw();
     let reading = read(&shot.canvas).unwrap();
     assert_warns(&reading, "much alike");
-    assert_eq!((reading.doubts[0].kind(), reading.doubts[0].cure()), ("close_colors", Some(Cure::Colors(Some(3)))));
+    assert_eq!(
+        (reading.doubts[0].kind.as_str(), reading.doubts[0].cures.clone()),
+        ("close_colors", vec![Cure::set("colors", 3)])
+    );
     let as_four = read_with(&shot, |hints| hints.colors = Some(4)).unwrap();
-    assert!(is_right(&as_four, &shot) && as_four.warnings.is_empty());
+    assert!(is_right(&as_four, &shot) && as_four.doubts.is_empty());
     assert_eq!(read_with(&shot, |hints| hints.colors = Some(3)).unwrap().board.palette.len(), 3);
 }
 
@@ -136,7 +140,7 @@ fn a_size_and_a_crop_read_any_board() {
 fn a_size_that_the_picture_contradicts_is_warned_of() {
     let shot = Style::plain(7, 12, 12, 5).draw();
     let sized = |side| read_with(&shot, |hints| hints.size = Some(Size::new(side, side))).unwrap();
-    assert!(is_right(&sized(12), &shot) && sized(12).warnings.is_empty());
+    assert!(is_right(&sized(12), &shot) && sized(12).doubts.is_empty());
     assert_warns(&sized(10), "looks like 12x12");
 }
 
@@ -167,11 +171,11 @@ fn a_named_color_becomes_blank() {
 #[test]
 fn a_cure_asks_only_for_what_is_not_given() {
     let mut hints = Hints::default();
-    assert_eq!(hints.cure_for(&VisionError::NoBoard), Some(Cure::CropAndSize));
+    assert_eq!(VisionError::NoBoard.to_doubt(&hints).cures, [Cure::ask("crop"), Cure::ask("size")]);
     hints.crop = Some(Crop::new(0, 0, 9, 9));
-    assert_eq!(hints.cure_for(&VisionError::NoBoard), Some(Cure::Size(None)));
+    assert_eq!(VisionError::NoBoard.to_doubt(&hints).cures, [Cure::ask("size")]);
     hints.size = Some(Size::new(3, 3));
-    assert_eq!(hints.cure_for(&VisionError::NoBoard), None);
+    assert_eq!(VisionError::NoBoard.to_doubt(&hints).cures, []);
 }
 
 #[test]
@@ -184,7 +188,7 @@ fn a_crop_and_a_size_are_read_exactly_whatever_else_fits() {
         let size = Size::new(side, side);
         let reading = read_with(&shot, |hints| (hints.size, hints.crop) = (Some(size), Some(crop))).unwrap();
         assert_eq!((reading.geometry.size(), reading.geometry.bounds()), (size, crop));
-        assert_eq!(reading.warnings.is_empty(), fits, "{side}: {:?}", reading.warnings);
+        assert_eq!(reading.doubts.is_empty(), fits, "{side}: {:?}", reading.doubts);
     }
 }
 

@@ -42,14 +42,14 @@ fn is_right(reading: &Reading, shot: &Shot) -> bool {
 fn comparison(reading: &Reading, shot: &Shot) -> String {
     let symbol = |cell: &Option<usize>| cell.map_or('.', |color| char::from(b'A' + color as u8));
     let truth: Vec<String> = shot.cells.iter().map(|row| row.iter().map(symbol).collect()).collect();
-    format!("{:?}\n{}\n{}", reading.warnings, reading.board.rows.join(" "), truth.join(" "))
+    format!("{:?}\n{}\n{}", reading.doubts, reading.board.rows.join(" "), truth.join(" "))
 }
 
 #[track_caller]
 fn read_surely(shot: &Shot) -> Reading {
     let reading = read(&shot.canvas).unwrap();
     assert!(is_right(&reading, shot), "misread as {:#?}", reading.board.rows);
-    assert_eq!(reading.warnings, [""; 0]);
+    assert_eq!(reading.doubts, []);
     assert!(reading.confidence >= 0.8);
     reading
 }

@@ -69,7 +69,7 @@ fn a_map_is_a_graph_with_a_warning_where_touching_is_unclear() {
     let maps = [Map::countries(1), Map::countries(2)];
     let readings = maps.each_ref().map(|map| read(&map.canvas).unwrap());
     readings.iter().zip(&maps).for_each(|(reading, map)| assert_is_graph_of(reading, map));
-    assert!(readings.iter().flat_map(|reading| &reading.doubts).any(|doubt| doubt.kind() == "unclear_touch"));
+    assert!(readings.iter().flat_map(|reading| &reading.doubts).any(|doubt| doubt.kind.as_str() == "unclear_touch"));
 }
 
 fn any_board(seed: u64) -> Shot {

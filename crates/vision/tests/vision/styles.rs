@@ -21,7 +21,7 @@ pub fn sweep(name: &str, count: u64, least_right: f32, attempt: impl Fn(u64) -> 
         if let Some(reading) = reading.as_ref().ok().filter(|reading| !is_right(reading, &shot)) {
             println!("{name}, seed {seed}: {}", comparison(reading, &shot));
         }
-        match reading.map(|reading| (is_right(&reading, &shot), reading.warnings.is_empty())) {
+        match reading.map(|reading| (is_right(&reading, &shot), reading.doubts.is_empty())) {
             Ok((true, true)) => sure += 1,
             Ok((true, false)) => unsure += 1,
             Ok((false, false)) => warned.push(seed),

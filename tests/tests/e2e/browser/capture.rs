@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use floodq_browser::{Capture, Error, Options, Site, capture_blocking};
 use floodq_common::{Cell, Lattice};
-use floodq_scraper::browser::{Capture, Error, Options, Site, capture_blocking};
-use floodq_scraper::vision::Hints;
 use floodq_tests::{FileServer, Process, Program, repository};
+use floodq_vision::Hints;
 
 use super::{GameServer, ROWS, Sandbox, board, pattern};
 
@@ -48,7 +48,7 @@ fn the_ponder_profile_names_the_colors_of_a_page_that_lacks_its_selector() {
     assert_eq!(names, ["amber", "blue", "lavender", "olive", "teal"]);
     assert_eq!((read.board.rows.len(), read.board.rows[0].len()), (10, 10));
     assert!(
-        read.warnings.concat().contains("board selector \"div.MuiBox-root.css-1qwe623\" matches nothing"),
+        read.to_job().warnings.concat().contains("board selector \"div.MuiBox-root.css-1qwe623\" matches nothing"),
         "{read:?}"
     );
 }
@@ -60,7 +60,7 @@ fn a_profile_gives_the_address_clicks_start_and_names() {
     let profile = "clicks = ['text=Avaa']\nboard = '#board table'\nstart = 'center'\ncolors.brick = '#d9423a'";
     std::fs::write(&path, format!("url = '{url}'\n{profile}")).unwrap();
     let read = capture(path.to_str().unwrap(), |_| ()).unwrap().reading.board;
-    assert_eq!((pattern(&read), read.start), (pattern(&board(ROWS)), Some(Cell::new(3, 3))));
+    assert_eq!((pattern(&read), read.start_cell()), (pattern(&board(ROWS)), Some(Cell::new(3, 3))));
     assert_eq!(read.label(read.rows[0].chars().next().unwrap()), "brick");
 }
 

@@ -110,7 +110,7 @@ fn a_faulty_flood_is_played_for_as_long_as_it_gains_ground() {
 #[test]
 fn the_start_is_learned_from_the_first_move() {
     let (outcome, _) = play("start=35", &[]);
-    assert_eq!((outcome.won, outcome.board.unwrap().start), (Some(true), Some(Cell::new(5, 5))));
+    assert_eq!((outcome.won, outcome.board.unwrap().start_cell()), (Some(true), Some(Cell::new(5, 5))));
 }
 
 #[test]

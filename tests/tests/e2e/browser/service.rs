@@ -8,8 +8,8 @@ use std::process::Command;
 use chromiumoxide::{Browser, BrowserConfig};
 use floodq_common::{Outcome, Status};
 use floodq_queue::{Broker, Position, StreamReader};
-use floodq_scraper::vision::Picture;
 use floodq_tests::{FileServer, PATIENCE, Process, Program, Proxy, Vhost, repository};
+use floodq_vision::Picture;
 use futures_util::StreamExt;
 
 use super::{GameServer, ROWS, Sandbox};

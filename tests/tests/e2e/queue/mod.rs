@@ -3,7 +3,6 @@
 mod batches;
 mod commands;
 mod jobs;
-mod mixed_fleet;
 mod own_broker;
 mod packs;
 mod workers;

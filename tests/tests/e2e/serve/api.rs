@@ -61,7 +61,7 @@ fn a_picture_is_a_job(server: &Server) {
     let (board, picture) = pictures::color_flood();
     let solved = winning(&server.post("/api/jobs?wait=2m&start=center", picture)).board.unwrap();
     assert_eq!(pictures::pattern(&solved.rows), pictures::pattern(&board.rows));
-    assert_eq!(solved.start, Some([5, 5].into()));
+    assert_eq!(solved.start_cell(), Some([5, 5].into()));
 }
 
 /// There is one solver, and each hard job would hold it for longer than the test waits.

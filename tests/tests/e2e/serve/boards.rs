@@ -22,7 +22,7 @@ fn lattices_targets_and_starts_are_parameters() {
             assert_eq!((outcome.status, outcome.length), (Status::Optimal, Some(length)), "{query}");
         }
     }
-    assert_eq!(solve("start=best", "abcba").board.unwrap().start, Some(Cell::new(0, 2)));
+    assert_eq!(solve("start=best", "abcba").board.unwrap().start_cell(), Some(Cell::new(0, 2)));
     assert!(solve("target=z", "ab").warnings[0].contains("\"z\" is not on the board"));
     assert_refused(&server.post("/api/jobs?lattice=graph&edges=0-9", "ab"), 422, "0-9");
     assert_refused(&server.post("/api/jobs?lattice=cubes", "ab"), 400, "hexagons");

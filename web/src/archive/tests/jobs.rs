@@ -15,9 +15,11 @@ fn an_id_keeps_its_board_whether_or_not_defaults_are_spelled_out() {
         archive.write().accept(vec![job.into()], 10).map(|accepted| accepted[0].is_new)
     };
     assert!(accept(|_| {}).unwrap());
-    assert!(!accept(|job| (job.board.rules, job.board.start) = (Some(Rules::Fixed), Some(Cell::new(0, 0)))).unwrap());
+    assert!(
+        !accept(|job| (job.board.rules, job.board.start) = (Some(Rules::Fixed), Some(Cell::new(0, 0).into()))).unwrap()
+    );
     let changes: [fn(&mut Job); 6] = [
-        |job| job.board.start = Some(Cell::new(0, 1)),
+        |job| job.board.start = Some(Cell::new(0, 1).into()),
         |job| job.board.rows = vec!["ba".into()],
         |job| job.board.target = Some('a'),
         |job| job.board.edges = vec![[0, 1]],

@@ -49,7 +49,7 @@ fn the_best_start_is_named_and_costs_less_than_every_start_alone() {
     board.set_start(Start::Best);
     let outcome = Solver::new().run(Job::new(board));
     assert_eq!((outcome.status, outcome.length), (Status::Optimal, alone.iter().map(|own| own.moves.len()).min()));
-    assert_eq!(Some(from(outcome.board.unwrap().start.unwrap()).moves.len()), outcome.length);
+    assert_eq!(Some(from(outcome.board.unwrap().start_cell().unwrap()).moves.len()), outcome.length);
     assert!(outcome.stats.unwrap().expanded * 3 < alone.iter().map(|own| own.stats.expanded).sum());
 }
 
@@ -58,7 +58,7 @@ fn a_node_of_huge_degree_takes_few_states() {
     // A hub, and around it 50,000 paths of two nodes.
     let mut board = Board::new([format!("a{}", "bccdbdcb".repeat(12_500))]);
     board.edges = (1..100_001).map(|node| [if node % 2 == 1 { 0 } else { node - 1 }, node]).collect();
-    board.start = Some(Cell::new(0, 2));
+    board.start = Some(Cell::new(0, 2).into());
     let solution = Solver::new().solve(&Puzzle::new(&board).unwrap()).unwrap();
     assert_eq!((solution.moves.len(), solution.lower_bound), (6, 6));
     assert!(solution.stats.expanded < 20);

@@ -53,14 +53,14 @@ fn rows_colors_blanks_and_the_start_are_edited() {
         tab.begin("start: 1,1\nabc\ncab\nbca", "edit");
         tab.fill("#rules", "free");
         tab.fill("#rules", "fixed");
-        assert_eq!(tab.board().start, Some([1, 1].into()));
+        assert_eq!(tab.board().start_cell(), Some([1, 1].into()));
 
         tab.click("#settings summary");
         tab.click("[aria-label='Add a row at the top']");
         tab.wait_for_rows(&["abc", "abc", "cab", "bca"]);
         tab.click("[aria-label='Remove a column at the right']");
         tab.wait_for_rows(&["ab", "ab", "ca", "bc"]);
-        assert_eq!(tab.board().start, Some([2, 1].into()));
+        assert_eq!(tab.board().start_cell(), Some([2, 1].into()));
 
         tab.click("#tools [name=blank-color]");
         tab.click_at("#board", 0.25, 0.1);

@@ -47,7 +47,7 @@ fn color_flood(tab: &Tab<impl Driver>) {
     tab.click("#tools [name=start]");
     tab.click_at("#board", 0.45, 0.55);
     let corrected = tab.board();
-    assert_eq!((differences(&read, &corrected), corrected.start), (vec![(2, 7)], Some([5, 4].into())));
+    assert_eq!((differences(&read, &corrected), corrected.start_cell()), (vec![(2, 7)], Some([5, 4].into())));
     let length = solve_and_step_to_the_end(tab);
 
     tab.visit(&tab.copied_link("#challenge"));
@@ -128,7 +128,7 @@ fn every_example_is_solved_and_every_lattice_is_dealt() {
             solve_and_step_to_the_end(tab);
             tab.click("#to-start");
         }
-        assert!(boards.iter().any(|board| board.target.is_some()) && boards.iter().any(|board| board.best_start));
+        assert!(boards.iter().any(|board| board.target.is_some()) && boards.iter().any(|board| board.has_best_start()));
         assert!(boards.iter().any(|board| !board.edges.is_empty()));
 
         tab.wait_to_see("#random-lattice:has(option)");

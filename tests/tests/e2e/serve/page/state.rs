@@ -119,6 +119,6 @@ fn the_first_releases_board_settings_and_links_still_open() {
         tab.visit(&format!("{}#/board/play", tab.home));
         tab.wait_for_rows(&["abc", "cab"]);
         assert!(tab.shows("#colors") && tab.shows("[data-theme=dark]"));
-        assert_eq!(tab.board().start, Some([1, 2].into()));
+        assert_eq!(tab.board().start_cell(), Some([1, 2].into()));
     }
 }

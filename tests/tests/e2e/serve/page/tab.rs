@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use floodq_common::{Board, format};
+use floodq_common::Board;
+use floodq_format as format;
 use floodq_tests::{wait_for, wait_until};
 use serde_json::Value;
 

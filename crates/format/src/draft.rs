@@ -1,0 +1,109 @@
+//! A board on its way out of a parser, and the check that it can be played.
+
+use super::cells::{NEITHER_LETTER_NOR_DIGIT, is_plain, kinds};
+use super::error::{counted, not_utf8, ordinal, quote};
+use super::{Doubt, ReadError, Setting};
+use floodq_common::limits::MAX_CELLS;
+use floodq_common::{Board, Job, Lattice, Puzzle, PuzzleError, Rules};
+
+#[derive(Debug)]
+pub(crate) struct Draft {
+    /// Boxed, since a draft is handed through many functions.
+    pub job: Box<Job>,
+    pub doubts: Vec<Doubt>,
+    pub line: u64,
+    /// The line of each row, where rows have lines of their own.
+    pub row_lines: Vec<u64>,
+    /// Whether the text gave the rows and columns, so that none of them is a label.
+    pub has_stated_size: bool,
+    /// Whether its format has only one reading, as a game ID or a job has.
+    pub is_exact: bool,
+}
+
+impl Draft {
+    pub fn new(board: Board, line: u64) -> Self {
+        Self::of_job(Job::new(board), line)
+    }
+
+    pub fn of_job(job: Job, line: u64) -> Self {
+        Self {
+            job: Box::new(job),
+            doubts: Vec::new(),
+            line,
+            row_lines: Vec::new(),
+            has_stated_size: false,
+            is_exact: false,
+        }
+    }
+
+    pub fn exact(board: Board, line: u64) -> Self {
+        Self { is_exact: true, ..Self::new(board, line) }
+    }
+
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        self.doubts.push(Doubt::new(warning));
+    }
+
+    /// Whether every cell is an ASCII letter, a digit or a blank.
+    pub fn is_plain(&self) -> bool {
+        self.job.board.rows.iter().all(|row| is_plain(row))
+    }
+
+    /// Fails unless the board can be played.
+    pub fn check(&self) -> Result<(), ReadError> {
+        let board = &self.job.board;
+        if is_surely_playable(board) {
+            return Ok(());
+        }
+        let line_of = |row: usize| self.row_lines.get(row).copied().unwrap_or(self.line);
+        if let Some(row) = board.rows.iter().position(|row| row.contains(char::REPLACEMENT_CHARACTER)) {
+            return Err(ReadError::at(line_of(row), not_utf8()));
+        }
+        let Err(error) = Puzzle::new(board) else { return Ok(()) };
+        // A message that gives a line, counted from 1, quotes the row and does not number it from 0.
+        Err(match error {
+            PuzzleError::RaggedRow { row, cells, expected } => {
+                let (text, cells) = (quote(&board.rows[row]), counted(cells, "cell"));
+                ReadError::at(line_of(row), format!("the row {text} has {cells}, the others have {expected}"))
+            }
+            PuzzleError::BadSymbol { cell, symbol } => {
+                let place = format!("the {} cell of the row {}", ordinal(cell.col), quote(&board.rows[cell.row]));
+                let rule = "a color is any letter, digit or symbol but '#' and ':', and a blank cell is '.'";
+                ReadError::at(line_of(cell.row), format!("{place} is {symbol:?}: {rule}"))
+            }
+            PuzzleError::CutOff { cell, start } => {
+                let name = |cell: floodq_common::Cell| {
+                    board.nodes.get(cell.col).map_or_else(|| cell.to_string(), |name| quote(name))
+                };
+                let cause = format!(
+                    "no path leads from the start {} to the cell {}, so fixed rules cannot flood it",
+                    name(start),
+                    name(cell)
+                );
+                ReadError::at(self.line, cause).with_cure("for free rules", Setting::Rules(Rules::Free))
+            }
+            _ => ReadError::at(self.line, error),
+        })
+    }
+
+    /// `error`, with what is known of the job.
+    pub fn refuse(mut self, error: ReadError) -> ReadError {
+        if self.job.board.rows.iter().map(|row| row.chars().count()).sum::<usize>() > MAX_CELLS {
+            self.job.board = Board::default();
+        }
+        error.with_job(*self.job)
+    }
+}
+
+/// A test that spares most boards the cost of a [`Puzzle`]. Letters and digits are fewer than the limit on colors.
+fn is_surely_playable(board: &Board) -> bool {
+    let (rows, cols) = (board.rows.len(), board.rows.first().map_or(0, String::len));
+    let start = board.start_cell().unwrap_or_default();
+    let is_colored = |row: &String| kinds(row) & NEITHER_LETTER_NOR_DIGIT == 0;
+    start.row < rows
+        && start.col < cols
+        && rows.saturating_mul(cols) <= MAX_CELLS
+        && board.lattice_or_default() == Lattice::Squares
+        && (board.target.is_none() && board.edges.is_empty() && board.nodes.is_empty() && board.outlines.is_empty())
+        && board.rows.iter().all(|row| row.len() == cols && is_colored(row))
+}

@@ -1,0 +1,34 @@
+//! Unpacks gzip and turns UTF-16 into UTF-8, as a stream.
+
+use std::io::{self, Cursor, ErrorKind, Read};
+
+use encoding_rs_io::DecodeReaderBytes;
+use flate2::read::MultiGzDecoder;
+
+pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
+
+/// The text in `source`, unpacked if it is gzipped, and decoded as its byte-order mark says.
+pub(crate) fn decode(mut source: Bytes<'_>) -> io::Result<Bytes<'_>> {
+    let mut start = Vec::new();
+    source.by_ref().take(2).read_to_end(&mut start)?;
+    let is_gzipped = start == [0x1f, 0x8b];
+    let source = Cursor::new(start).chain(source);
+    Ok(match is_gzipped {
+        true => Box::new(DecodeReaderBytes::new(Gzip(MultiGzDecoder::new(source)))),
+        false => Box::new(DecodeReaderBytes::new(source)),
+    })
+}
+
+/// Says that an error came from unpacking, which flate2's messages leave out.
+struct Gzip<R>(R);
+
+impl<R: Read> Read for Gzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|error| match error.kind() {
+            ErrorKind::UnexpectedEof | ErrorKind::InvalidInput | ErrorKind::InvalidData => {
+                io::Error::other(format!("the gzip data is damaged or cut short ({error})"))
+            }
+            _ => error,
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! Boards as text: reading every format that people hold them in, and writing ours.
+//!
+//! ```
+//! use floodq_format::{self as format, Format};
+//!
+//! let board = format::parse("teal,teal,amber\nblue,teal,amber")?;
+//! assert_eq!(board.rows, ["tta", "bta"]);
+//! assert_eq!(board.label('b'), "blue");
+//! assert_eq!(format::write(&board, Format::Tatham)?, "3x2:001201,6\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod block;
+mod cells;
+mod doubt;
+mod draft;
+mod encoding;
+mod error;
+mod game_id;
+mod graph;
+mod graph_fields;
+mod header;
+mod json;
+mod keys;
+mod kind;
+mod labels;
+mod lines;
+mod misreading;
+mod one_per_line;
+mod options;
+mod preamble;
+mod reader;
+mod rows;
+mod setting;
+mod size;
+mod sized;
+mod slips;
+mod spacing;
+#[cfg(test)]
+mod tests;
+mod title;
+mod writer;
+
+use doubt::Doubt;
+pub use error::{ReadError, WriteError};
+pub use game_id::is_game_id;
+pub use graph_fields::parse_edges;
+pub use kind::Format;
+pub use options::ReadOptions;
+pub use reader::Reader;
+use setting::Setting;
+pub use writer::{Writer, to_native, write};
+
+use floodq_common::Board;
+
+/// Reads the one board in `text`, whatever its format. [`Reader`] reads many, and reports doubts.
+pub fn parse(text: &str) -> Result<Board, ReadError> {
+    let mut reader = Reader::new(text.as_bytes(), ReadOptions::default());
+    let job = reader.next().unwrap_or_else(|| Err(ReadError::nothing()))?;
+    match reader.next().transpose()? {
+        Some(_) => Err(ReadError::whole("there is more than one board, and one was expected")),
+        None => Ok(job.board),
+    }
+}
+
+/// A board of these labels, in rows of `cols`, read as the cells of a list are.
+pub fn from_labels(cells: &[impl AsRef<str>], cols: usize) -> Result<(Board, Vec<floodq_common::Doubt>), ReadError> {
+    let mut draft = draft::Draft::new(labels::board(cells, cols)?, 0);
+    slips::blank_minus_one(&mut draft);
+    Ok((draft.job.board, draft.doubts.into_iter().map(Into::into).collect()))
+}

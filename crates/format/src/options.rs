@@ -1,0 +1,62 @@
+//! What a caller can say about how to read a text.
+
+use super::{Format, Setting};
+use floodq_common::UnknownName;
+use floodq_common::colors::symbol_named;
+use floodq_common::{Board, Lattice, Rules, Start};
+
+/// How to read a text, and what to put in place of its own settings.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// What errors and ids call the text, such as its path.
+    pub name: Option<String>,
+    /// By default, each board's format is found from its content.
+    pub format: Option<Format>,
+    /// Overrides every board's rules.
+    pub rules: Option<Rules>,
+    /// Overrides every board's start.
+    pub start: Option<Start>,
+    /// Overrides every board's lattice.
+    pub lattice: Option<Lattice>,
+    /// Makes every board a graph with these edges.
+    pub edges: Option<Vec<[usize; 2]>>,
+    /// Overrides every board's target: a color's character, name or shade.
+    pub target: Option<String>,
+    /// Makes up no id for a board that has none.
+    pub without_ids: bool,
+}
+
+impl ReadOptions {
+    /// Sets what errors and ids call the text.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Puts the overrides in place of the settings of `board`. It fails if the target is no color of this board.
+    pub fn apply(&self, board: &mut Board) -> Result<(), UnknownName> {
+        board.rules = self.rules.or(board.rules);
+        if let Some(edges) = &self.edges {
+            board.edges.clone_from(edges);
+            board.lattice = Some(Lattice::Graph);
+        }
+        board.lattice = self.lattice.or(board.lattice);
+        if let Some(start) = self.start {
+            board.set_start(start);
+        }
+        self.target.as_ref().map_or(Ok(()), |label| set_target(board, label))
+    }
+
+    /// Whether these options already say what `cure` would.
+    pub(crate) fn settles(&self, cure: Setting) -> bool {
+        matches!(cure, Setting::Lattice(_)) && (self.lattice.is_some() || self.edges.is_some())
+    }
+}
+
+/// As [`Board::set_target`], and `red` also finds `R` or a red emoji.
+pub(crate) fn set_target(board: &mut Board, label: &str) -> Result<(), UnknownName> {
+    board.set_target(label).or_else(|error| {
+        board.target = Some(symbol_named(label, board.rows.iter().flat_map(|row| row.chars())).ok_or(error)?);
+        Ok(())
+    })
+}
