@@ -2,7 +2,7 @@
 
 use super::checked::NO_COLOR;
 use crate::Puzzle;
-use crate::board::Move;
+use crate::board::{Move, Rules};
 use crate::topology::Lattice;
 
 /// The most rows and columns. A row of cells is a word, with a bit a cell.
@@ -11,7 +11,8 @@ const SIDE: usize = u32::BITS as usize;
 /// Whether `moves` are all on the start cell and flood the board. `false` also means "not a board for this shortcut".
 pub(super) fn sees_win(puzzle: &Puzzle, moves: &[Move]) -> bool {
     let (rows, cols) = (puzzle.rows(), puzzle.cols());
-    let Some(start) = puzzle.start().filter(|_| puzzle.lattice() == Lattice::Squares && rows.max(cols) <= SIDE) else {
+    let fits = puzzle.rules() == Rules::Fixed && puzzle.lattice() == Lattice::Squares && rows.max(cols) <= SIDE;
+    let Some(start) = puzzle.start().filter(|_| fits) else {
         return false;
     };
     let last_color = moves.last().map(|step| step.color).or(puzzle.color_at(start));
@@ -44,7 +45,8 @@ fn spread(flooded: &mut [u32; SIDE + 1], open: &[u32]) {
         for (row, &open) in open.iter().enumerate() {
             let own = flooded[row];
             let gain = (own << 1 | own >> 1 | flooded[row + 1] | above) & open & !own;
-            (above, gained) = (own | gain, gained | gain);
+            above = own | gain;
+            gained |= gain;
             flooded[row] = above;
         }
         if gained == 0 {

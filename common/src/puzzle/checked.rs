@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::patches::Patches;
 use crate::PuzzleError;
-use crate::board::{Board, Rules, Swatch};
+use crate::board::{Board, Rules, Start, Swatch};
 use crate::limits::{MAX_CELLS, MAX_COLORS};
 use crate::printable::is_unprintable;
 use crate::topology::{Cell, Lattice, Topology};
@@ -22,7 +23,8 @@ pub struct Puzzle {
     pub(super) cells: Vec<u8>,
     colors: Vec<char>,
     rules: Rules,
-    start: Cell,
+    pub(super) start: Cell,
+    pub(super) opponent: Option<Cell>,
     best_start: bool,
     pub(super) target: Option<u8>,
     quota: Option<u32>,
@@ -40,19 +42,52 @@ impl Puzzle {
             Topology::new(board.lattice_or_default(), [rows, cols], &board.edges, &board.nodes, &board.outlines)?;
         let rules = board.rules_or_default();
         let best_start = board.has_best_start() && rules == Rules::Fixed;
-        let start = match best_start {
+        let mut start = match best_start {
             true => topology.cell(cells.iter().position(|&color| color != NO_COLOR).unwrap_or(0)),
             false => board.start_cell().unwrap_or_default(),
         };
+        let mut opponent = None;
+        if rules == Rules::TwoPlayer {
+            let [first, second] = board.player_cells();
+            start = first;
+            opponent = Some(second);
+            add_palette_colors(board, &mut colors);
+        }
         let (quota, name, palette) = (board.quota, board.name.clone(), board.palette.clone());
-        let puzzle = Self { topology, cells, colors, rules, start, best_start, target, quota, name, palette };
-        puzzle.check_start()?;
+        let puzzle = Self { topology, cells, colors, rules, start, opponent, best_start, target, quota, name, palette };
+        match opponent {
+            Some(opponent) => puzzle.check_players(board, opponent)?,
+            None => puzzle.check_start()?,
+        }
         Ok(puzzle)
+    }
+
+    fn check_players(&self, board: &Board, opponent: Cell) -> Result<(), PuzzleError> {
+        let misfits = [
+            (self.target.is_some(), "target"),
+            (self.quota.is_some(), "quota"),
+            (board.has_best_start() || board.opponent == Some(Start::Best), "best start"),
+        ];
+        if let Some(&(_, setting)) = misfits.iter().find(|(is_given, _)| *is_given) {
+            return Err(PuzzleError::NotForTwoPlayers { setting });
+        }
+        for (setting, cell) in [("start", self.start), ("opponent", opponent)] {
+            if self.topology.index(cell).is_none() {
+                return Err(PuzzleError::Outside { setting, cell, rows: self.rows(), cols: self.cols() });
+            }
+            self.color_at(cell).ok_or(PuzzleError::PlayerOnBlank { setting, cell })?;
+        }
+        let mut patches = Patches::new(self);
+        match patches.at(self.start) == patches.at(opponent) {
+            true => Err(PuzzleError::SharedRegion { start: self.start, opponent }),
+            false => Ok(()),
+        }
     }
 
     fn check_start(&self) -> Result<(), PuzzleError> {
         let (start, rows, cols) = (self.start, self.rows(), self.cols());
-        let index = self.topology.index(start).ok_or(PuzzleError::StartOutside { start, rows, cols })?;
+        let outside = PuzzleError::Outside { setting: "start", cell: start, rows, cols };
+        let index = self.topology.index(start).ok_or(outside)?;
         if self.rules == Rules::Free {
             return Ok(());
         }
@@ -81,12 +116,21 @@ impl Puzzle {
         }));
         board.rules = Some(self.rules);
         board.lattice = Some(self.lattice());
-        (board.edges, board.nodes, board.outlines) = self.topology.graph_fields();
-        board.start = if self.best_start { Some(crate::Start::Best) } else { self.start().map(Into::into) };
+        self.topology.write_graph(&mut board);
+        board.start = if self.best_start { Some(Start::Best) } else { self.start().map(Into::into) };
+        board.opponent = self.opponent.map(Start::At);
         board.target = self.target();
         board.quota = self.quota;
         board.name.clone_from(&self.name);
         board.palette.clone_from(&self.palette);
+        if self.rules == Rules::TwoPlayer {
+            // A color whose last cell has been taken can still be played.
+            for (number, &color) in (0..).zip(&self.colors) {
+                if !self.cells.contains(&number) {
+                    board.palette.entry(color).or_default();
+                }
+            }
+        }
         board
     }
 
@@ -128,12 +172,22 @@ impl Puzzle {
         &self.topology
     }
 
-    /// The cell whose region every move recolors. Free rules have none.
+    /// The cell whose region every move recolors, or in a game for two the first player's. Free rules have none.
     ///
     /// While the [best start](Self::has_best_start) is still to be chosen, it is the first colored cell.
     #[inline]
     pub fn start(&self) -> Option<Cell> {
-        (self.rules == Rules::Fixed).then_some(self.start)
+        (self.rules != Rules::Free).then_some(self.start)
+    }
+
+    /// In a game for two, the cell of the player who moves second.
+    pub fn opponent(&self) -> Option<Cell> {
+        self.opponent
+    }
+
+    /// The cell that is played after `turn` earlier moves: the start, or at every second turn the opponent's.
+    pub fn mover(&self, turn: usize) -> Option<Cell> {
+        self.opponent.filter(|_| turn % 2 == 1).or(self.start())
     }
 
     /// Whether the start is still to be chosen, so as to take the fewest moves.
@@ -157,6 +211,7 @@ impl Puzzle {
     }
 
     /// The colors that a move may use: those that the board had at first, in order of appearance, and its target.
+    /// In a game for two, also the others in its palette.
     #[inline]
     pub fn colors(&self) -> &[char] {
         &self.colors
@@ -190,6 +245,15 @@ impl Puzzle {
 
 fn can_be_color(symbol: char) -> bool {
     !matches!(symbol, '#' | ':' | BLANK) && !symbol.is_whitespace() && !is_unprintable(symbol)
+}
+
+/// Late in a game for two some colors have no cell left. They can still be played, to pass or to deny a color.
+fn add_palette_colors(board: &Board, colors: &mut Vec<char>) {
+    for &color in board.palette.keys() {
+        if can_be_color(color) && colors.len() < MAX_COLORS && !colors.contains(&color) {
+            colors.push(color);
+        }
+    }
 }
 
 /// The target's color number. A target that no cell has becomes the last color.
@@ -314,10 +378,29 @@ mod tests {
 
     #[test]
     fn the_best_start_needs_no_color_in_the_corner() {
-        let board = Board { start: Some(crate::Start::Best), ..Board::new([".ab"]) };
+        let board = Board { start: Some(Start::Best), ..Board::new([".ab"]) };
         let puzzle = Puzzle::new(&board).unwrap();
         assert_eq!((puzzle.start(), puzzle.to_board().has_best_start()), (Some(Cell::new(0, 1)), true));
         assert_eq!(puzzle.with_start(Cell::new(0, 2)).to_board().start_cell(), Some(Cell::new(0, 2)));
+    }
+
+    #[test]
+    fn two_players_begin_in_opposite_corners_and_what_does_not_apply_is_refused() {
+        let board = Board { rules: Some(Rules::TwoPlayer), ..Board::new(["abc", "ca."]) };
+        let puzzle = Puzzle::new(&board).unwrap();
+        assert_eq!([0, 1, 2].map(|turn| puzzle.mover(turn).unwrap().to_string()), ["1,0", "0,2", "1,0"]);
+        assert_eq!(Puzzle::new(&puzzle.to_board()), Ok(puzzle));
+        let against = |opponent: &str| Board { opponent: Some(opponent.parse().unwrap()), ..board.clone() };
+        for (board, cause) in [
+            (Board { quota: Some(3), ..board.clone() }, "a game for two has no quota"),
+            (Board { target: Some('a'), ..board.clone() }, "a game for two has no target"),
+            (Board { start: Some(Start::Best), ..board.clone() }, "a game for two has no best start"),
+            (against("bottom-right"), "the opponent 1,2 is a blank cell"),
+            (against("2,0"), "the opponent 2,0 is outside the board"),
+            (against("bottom-left"), "the start 1,0 and the opponent 1,0 lie in one region"),
+        ] {
+            assert!(refusal(&board).starts_with(cause), "{}", refusal(&board));
+        }
     }
 
     #[test]
@@ -325,6 +408,6 @@ mod tests {
         let mut board = Board::new([".a"]);
         assert!(matches!(Puzzle::new(&board), Err(PuzzleError::StartOnBlank { .. })));
         board.start = Some(Cell::new(usize::MAX, 1).into());
-        assert!(matches!(Puzzle::new(&board), Err(PuzzleError::StartOutside { .. })));
+        assert!(matches!(Puzzle::new(&board), Err(PuzzleError::Outside { .. })));
     }
 }

@@ -19,8 +19,8 @@ pub enum PuzzleError {
     TooManyColors,
     #[error("the cell at {cell} is {symbol:?}: a color is any letter, digit or symbol but '#' and ':'")]
     BadSymbol { cell: Cell, symbol: char },
-    #[error("the start {start} is outside the board, which has {rows} rows and {cols} columns, counted from 0")]
-    StartOutside { start: Cell, rows: usize, cols: usize },
+    #[error("the {setting} {cell} is outside the board, which has {rows} rows and {cols} columns, counted from 0")]
+    Outside { setting: &'static str, cell: Cell, rows: usize, cols: usize },
     #[error("the start {start} is a blank cell: start on a colored one, or use free rules")]
     StartOnBlank { start: Cell },
     #[error(
@@ -29,6 +29,15 @@ pub enum PuzzleError {
     CutOff { cell: Cell, start: Cell },
     #[error("the target is {symbol:?}: a color is any letter, digit or symbol but '.', '#' and ':'")]
     BadTarget { symbol: char },
+    #[error("a game for two has no {setting}: leave it out, or use fixed rules")]
+    #[non_exhaustive]
+    NotForTwoPlayers { setting: &'static str },
+    #[error("the {setting} {cell} is a blank cell: give each player a colored one")]
+    #[non_exhaustive]
+    PlayerOnBlank { setting: &'static str, cell: Cell },
+    #[error("the start {start} and the opponent {opponent} lie in one region: give each player its own")]
+    #[non_exhaustive]
+    SharedRegion { start: Cell, opponent: Cell },
     #[error(transparent)]
     Graph(#[from] GraphError),
 }

@@ -77,6 +77,10 @@ impl<'a> Patches<'a> {
         }
     }
 
+    pub fn size(&self, patch: u32) -> usize {
+        self.patches[patch as usize].size as usize
+    }
+
     pub fn color(&self, index: usize) -> u8 {
         self.owner(index).map_or(self.puzzle.cells[index], |patch| self.patches[patch as usize].color)
     }
@@ -123,7 +127,9 @@ impl<'a> Patches<'a> {
                     own.filed_under(found).push(index);
                     let reminder = own.cell;
                     // An untouched cell needs none, since it looks at its neighbors when it joins a patch.
-                    other.into_iter().for_each(|other| self.patches[other as usize].reminders.push(reminder));
+                    if let Some(other) = other {
+                        self.patches[other as usize].reminders.push(reminder);
+                    }
                 }
             }
         }

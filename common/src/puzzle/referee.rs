@@ -18,6 +18,12 @@ pub enum IllegalMove {
     /// Under fixed rules, the cell is not in the flooded region.
     #[error("the cell at {0} is not in the start's region")]
     AwayFromStart(Cell),
+    /// In a game for two, the cell is not in the territory of the player to move.
+    #[error("the cell at {0} does not belong to the player whose turn it is")]
+    OutOfTurn(Cell),
+    /// In a game for two, one of the territories has this color.
+    #[error("{0:?} is the color of one of the two territories")]
+    ColorHeld(char),
 }
 
 /// A game in progress.
@@ -34,15 +40,23 @@ pub enum IllegalMove {
 #[derive(Clone, Debug)]
 pub struct Game<'a> {
     puzzle: &'a Puzzle,
-    /// `None` under free rules, and until the first move has chosen the best start.
+    /// The cell to play next. `None` under free rules, and until the first move has chosen the best start.
     start: Option<Cell>,
+    /// In a game for two, the cell of the player who is not to move.
+    waiting: Option<Cell>,
     patches: Patches<'a>,
 }
 
 impl<'a> Game<'a> {
     /// A game of `puzzle` with no moves played.
     pub fn new(puzzle: &'a Puzzle) -> Self {
-        Self { puzzle, start: puzzle.start().filter(|_| !puzzle.has_best_start()), patches: Patches::new(puzzle) }
+        let mut patches = Patches::new(puzzle);
+        // Each territory is a patch from the beginning, so that its cells can be counted.
+        if let Some(opponent) = puzzle.opponent {
+            patches.at(puzzle.start);
+            patches.at(opponent);
+        }
+        Self { puzzle, start: puzzle.start().filter(|_| !puzzle.has_best_start()), waiting: puzzle.opponent, patches }
     }
 
     /// A game of `puzzle` with `moves` played.
@@ -57,7 +71,7 @@ impl<'a> Game<'a> {
         Ok(super::bitboard::sees_win(puzzle, moves) || Self::after(puzzle, moves)?.is_won())
     }
 
-    /// Plays one move. Giving a region the color that it has is allowed, and changes nothing.
+    /// Plays one move. A single player may give a region the color that it has, which changes nothing.
     ///
     /// If the puzzle leaves the start open, the cell of the first move becomes the start.
     pub fn play(&mut self, step: Move) -> Result<(), IllegalMove> {
@@ -67,7 +81,17 @@ impl<'a> Game<'a> {
         let color = color.ok_or(IllegalMove::UnknownColor(step.color))? as u8;
         let patch = self.patches.at(cell);
         if self.start.is_some_and(|start| self.patches.at(start) != patch) {
-            return Err(IllegalMove::AwayFromStart(cell));
+            return Err(if self.waiting.is_some() {
+                IllegalMove::OutOfTurn(cell)
+            } else {
+                IllegalMove::AwayFromStart(cell)
+            });
+        }
+        if let Some(waiting) = self.waiting {
+            if [cell, waiting].iter().any(|&held| self.color_at(held) == Some(step.color)) {
+                return Err(IllegalMove::ColorHeld(step.color));
+            }
+            std::mem::swap(&mut self.start, &mut self.waiting);
         }
         self.start = self.start.or(self.puzzle.has_best_start().then_some(cell));
         self.patches.recolor(patch, color);
@@ -79,6 +103,32 @@ impl<'a> Game<'a> {
         self.patches.only_color().is_some_and(|color| self.puzzle.target.is_none_or(|target| target == color))
     }
 
+    /// Whether the game is won or, in a game for two, no free cell touches a territory or no color can be played.
+    pub fn is_over(&self) -> bool {
+        let Some(territories) = self.territories() else { return self.is_won() };
+        let topology = self.puzzle.topology();
+        let is_held = |cell: Cell| territories.contains(&topology.index(cell).and_then(|at| self.patches.owner(at)));
+        let is_free = |cell: Cell| self.puzzle.color_at(cell).is_some() && !is_held(cell);
+        let held_colors = [self.start, self.waiting].map(|cell| self.color_at(cell?));
+        self.puzzle.colors().iter().all(|&color| held_colors.contains(&Some(color)))
+            || !topology.cells().any(|cell| is_held(cell) && topology.neighbors(cell).any(is_free))
+    }
+
+    /// In a game for two, the cells that the first player and the other hold.
+    pub fn cells(&self) -> Option<[usize; 2]> {
+        Some(self.territories()?.map(|patch| patch.map_or(0, |patch| self.patches.size(patch))))
+    }
+
+    /// In a game for two, the first player's cells less the other's.
+    pub fn score(&self) -> Option<i32> {
+        self.cells().map(|[first, other]| first as i32 - other as i32)
+    }
+
+    fn territories(&self) -> Option<[Option<u32>; 2]> {
+        let homes = [self.puzzle.start, self.puzzle.opponent?];
+        Some(homes.map(|home| self.patches.owner(self.puzzle.topology().index(home)?)))
+    }
+
     /// The color that `cell` now has, unless it is blank or outside the board.
     pub fn color_at(&self, cell: Cell) -> Option<char> {
         let color = self.patches.color(self.puzzle.topology().index(cell)?);
@@ -86,8 +136,11 @@ impl<'a> Game<'a> {
     }
 
     /// The board as it now stands. Moves on it may still use every color that the game began with.
+    ///
+    /// In a game for two its start is the cell of the player to move, so after an odd number of moves the roles swap.
     pub fn position(&self) -> Puzzle {
         let mut position = self.start.map_or_else(|| self.puzzle.clone(), |start| self.puzzle.with_start(start));
+        position.opponent = self.waiting;
         position.cells = (0..self.puzzle.cells.len()).map(|index| self.patches.color(index)).collect();
         position
     }
@@ -149,6 +202,24 @@ mod tests {
         assert!(!game.is_won());
         game.play(Move::new(Cell::new(0, 2), 'c')).unwrap();
         assert!(game.is_won());
+    }
+
+    #[test]
+    fn two_players_take_turns_and_may_not_play_a_held_color() {
+        let puzzle = Puzzle::new(&Board { rules: Some(Rules::TwoPlayer), ..Board::new(["abbcd"]) }).unwrap();
+        let (first, other) = (Cell::new(0, 0), Cell::new(0, 4));
+        let mut game = Game::new(&puzzle);
+        assert_eq!(game.play(Move::new(other, 'c')), Err(IllegalMove::OutOfTurn(other)));
+        assert_eq!(game.play(Move::new(first, 'a')), Err(IllegalMove::ColorHeld('a')));
+        assert_eq!(game.play(Move::new(first, 'd')), Err(IllegalMove::ColorHeld('d')));
+        game.play(Move::new(first, 'b')).unwrap();
+        assert_eq!((game.cells(), game.is_over()), (Some([3, 1]), false));
+
+        let position = Puzzle::new(&game.position().to_board()).unwrap();
+        assert_eq!((position.start(), position.opponent()), (Some(other), Some(first)));
+        assert_eq!(position.colors(), ['b', 'c', 'd', 'a']);
+        game.play(Move::new(other, 'c')).unwrap();
+        assert_eq!((game.score(), game.is_over()), (Some(1), true));
     }
 
     #[test]

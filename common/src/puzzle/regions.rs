@@ -29,12 +29,13 @@ impl RegionGraph {
         let (cells, cols) = (&puzzle.cells, puzzle.cols());
         let mut region_of_cell: Vec<u32> = (0..cells.len() as u32).collect();
         // Each contact is written to both lists and counted in one, because a branch on colors is a coin toss.
-        let room = puzzle.topology().most_contacts();
+        let room = puzzle.topology().max_contacts();
         let (mut bonds, mut borders) = (vec![[0; 2]; room], vec![[0; 2]; room]);
         let (mut bond_count, mut border_count) = (0, 0);
         puzzle.topology().for_each_contact(|a, b| {
             let (contact, is_bond) = ([a as u32, b as u32], cells[a] == cells[b]);
-            (bonds[bond_count], borders[border_count]) = (contact, contact);
+            bonds[bond_count] = contact;
+            borders[border_count] = contact;
             bond_count += usize::from(is_bond);
             border_count += usize::from(!is_bond & (cells[a].max(cells[b]) != NO_COLOR));
         });

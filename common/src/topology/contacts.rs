@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::graph::{Graph, GraphError, Polygon};
 use super::{Cell, Lattice};
+use crate::Board;
 
 /// A lattice of a given size, or a graph.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -98,7 +99,7 @@ impl Topology {
     }
 
     /// No fewer than the pairs of cells that touch.
-    pub(crate) fn most_contacts(&self) -> usize {
+    pub(crate) fn max_contacts(&self) -> usize {
         let on_lattice = self.rows * self.cols * self.lattice.steps(Cell::default()).len().div_ceil(2);
         self.graph.as_ref().map_or(on_lattice, |graph| graph.edges.len())
     }
@@ -117,9 +118,12 @@ impl Topology {
         self.graph.as_ref()?.node_named(name).map(|node| Cell::new(0, node))
     }
 
-    /// The edges, names and outlines that the topology was made from.
-    pub(crate) fn graph_fields(&self) -> (Vec<[usize; 2]>, Vec<String>, Vec<Polygon>) {
-        let fields = |graph: &Arc<Graph>| (graph.edges.clone(), graph.names.clone(), graph.outlines.clone());
-        self.graph.as_ref().map(fields).unwrap_or_default()
+    /// Gives `board` the edges, names and outlines that the topology was made from.
+    pub(crate) fn write_graph(&self, board: &mut Board) {
+        if let Some(graph) = &self.graph {
+            board.edges.clone_from(&graph.edges);
+            board.nodes.clone_from(&graph.names);
+            board.outlines.clone_from(&graph.outlines);
+        }
     }
 }

@@ -6,15 +6,15 @@ use super::graph::Graph;
 use super::polygon::Point;
 
 const EDGE_LENGTH: f32 = 2.0;
-const LEAST_DISTANCE: f32 = 1.3;
+const MIN_DISTANCE: f32 = 1.3;
 /// Fitting all pairs is quadratic, so larger graphs go on a grid.
-const MOST_FITTED: usize = 400;
+const MAX_FITTED: usize = 400;
 const ROUNDS: i32 = 40;
 const UNREACHED: u32 = u32::MAX;
 
 pub(super) fn place_nodes(graph: &Graph) -> Vec<Point> {
     let mut places = on_grid(graph);
-    if graph.node_count() <= MOST_FITTED {
+    if graph.node_count() <= MAX_FITTED {
         fit_distances(graph, &mut places);
         spread_out(&mut places);
     }
@@ -83,8 +83,8 @@ fn spread_out(places: &mut [Point]) {
     loop {
         let mut overlapped = false;
         for (a, b) in (0..places.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            if (places[a][0] - places[b][0]).hypot(places[a][1] - places[b][1]) < LEAST_DISTANCE {
-                pull(places, [a, b], 1.1 * LEAST_DISTANCE, 1.0);
+            if (places[a][0] - places[b][0]).hypot(places[a][1] - places[b][1]) < MIN_DISTANCE {
+                pull(places, [a, b], 1.1 * MIN_DISTANCE, 1.0);
                 overlapped = true;
             }
         }

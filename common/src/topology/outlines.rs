@@ -13,7 +13,7 @@ const HALF_ROOT_3: f32 = 0.866_025_4;
 const NODE_SIZE: f32 = 256.0;
 const NODE_CORNERS: u8 = 20;
 /// Holes past this many do not move the center of an outline, which keeps the cost of a dense graph linear.
-const MOST_HOLES: usize = 16;
+const MAX_HOLES: usize = 16;
 
 /// Where the cells of a board lie. A cell is about 1 across, y runs downward, and the top left is 0,0.
 #[derive(Clone, Debug)]
@@ -111,7 +111,7 @@ impl Outlines {
             (0..2).all(|axis| least[axis] < point[axis] && point[axis] < most[axis])
         };
         let holes = self.topology.neighbors(cell).filter(|next| graph.outlines[next.col].iter().all(is_inside));
-        polygon::inner_point(&outer, &Vec::from_iter(holes.take(MOST_HOLES).map(|hole| self.polygon(hole))))
+        polygon::inner_point(&outer, &Vec::from_iter(holes.take(MAX_HOLES).map(|hole| self.polygon(hole))))
     }
 
     /// The radius of the largest disc in a typical cell.

@@ -36,7 +36,7 @@ fn contacts_are_mutual_and_listed_once_on_boards_of_every_size() {
             topology.for_each_contact(|a, b| {
                 both_ways.extend([[a, b], [b, a]].map(|ends| ends.map(|at| topology.cell(at))))
             });
-            assert!(both_ways.len() <= 2 * topology.most_contacts());
+            assert!(both_ways.len() <= 2 * topology.max_contacts());
             both_ways.sort_unstable();
             let listed = topology.cells().flat_map(|cell| topology.neighbors(cell).map(move |next| [cell, next]));
             assert_eq!(both_ways, Vec::from_iter(listed.collect::<BTreeSet<_>>()), "{kind} {rows}x{cols}");
