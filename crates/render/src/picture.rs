@@ -16,19 +16,20 @@ const ADVANCE: f32 = 0.602;
 pub struct Picture {
     pub(crate) size: Point,
     pub(crate) shapes: Vec<Shape>,
+    /// What [`Shape::Stamp`] draws. Every panel of a sheet shows the same board, so it is written and rendered once.
+    pub(crate) stamp: Option<Box<Picture>>,
 }
 
 pub(crate) enum Shape {
-    /// Polygons. One inside another is a hole.
-    Fill {
-        loops: Polylines,
-        shade: Rgb,
-    },
-    Lines {
+    /// Lines, painted with each of `paints` in turn.
+    Path {
         lines: Polylines,
+        paints: Vec<Paint>,
+    },
+    Disc {
+        at: Point,
+        radius: f32,
         shade: Rgb,
-        width: f32,
-        opacity: f32,
     },
     /// `at` is the left end of the baseline.
     Text {
@@ -36,6 +37,19 @@ pub(crate) enum Shape {
         size: f32,
         shade: Rgb,
         text: String,
+    },
+    /// The picture's stamp, with its top left corner at this whole pixel.
+    Stamp(Point),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Paint {
+    /// The lines are polygons, and one inside another is a hole.
+    Fill(Rgb),
+    Stroke {
+        shade: Rgb,
+        width: f32,
+        opacity: f32,
     },
 }
 
@@ -81,21 +95,23 @@ pub(crate) enum Align {
 }
 
 impl Picture {
+    /// Near the start of every SVG and PNG file, so that floodq can tell its own pictures from a user's.
+    pub const MARK: &str = "Drawn by floodq";
+
     pub(crate) fn new(size: Point) -> Self {
-        Self { size: size.map(f32::ceil), shapes: Vec::new() }
+        Self { size: size.map(f32::ceil), shapes: Vec::new(), stamp: None }
     }
 
-    pub(crate) fn fill(&mut self, loops: impl Into<Polylines>, shade: Rgb) {
-        self.shapes.push(Shape::Fill { loops: loops.into(), shade });
+    pub(crate) fn path(&mut self, lines: impl Into<Polylines>, paints: impl IntoIterator<Item = Paint>) {
+        self.shapes.push(Shape::Path { lines: lines.into(), paints: paints.into_iter().collect() });
     }
 
     pub(crate) fn lines(&mut self, lines: impl Into<Polylines>, shade: Rgb, width: f32, opacity: f32) {
-        self.shapes.push(Shape::Lines { lines: lines.into(), shade, width, opacity });
+        self.path(lines, [Paint::Stroke { shade, width, opacity }]);
     }
 
-    pub(crate) fn disc(&mut self, [x, y]: Point, radius: f32, shade: Rgb) {
-        let corner = |step: u8| (f32::from(step) / 32.0 * std::f32::consts::TAU).sin_cos();
-        self.fill(vec![(0..32).map(corner).map(|(sin, cos)| [x + radius * cos, y + radius * sin]).collect()], shade);
+    pub(crate) fn disc(&mut self, at: Point, radius: f32, shade: Rgb) {
+        self.shapes.push(Shape::Disc { at, radius, shade });
     }
 
     /// Writes `text`, which is free of control characters, with its middle at the height `y`.

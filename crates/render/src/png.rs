@@ -1,77 +1,96 @@
-//! A picture as PNG. The font is built in, so it looks the same on every machine.
+//! A picture as PNG.
 
-use std::io::{self, Write};
-use std::ops::RangeInclusive;
+use png::{ColorType, DeflateCompression, Encoder, EncodingError, Filter};
+use tiny_skia::{FillRule, IntRect, LineCap, LineJoin, Mask, Path, PathBuilder, Stroke, Transform};
 
-use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
-use ttf_parser::{Face, OutlineBuilder};
-
-use crate::picture::{Picture, Polylines, Shape, text_width};
+use crate::glyphs::Font;
+use crate::palette::{LEVELS, Palette};
+use crate::picture::{Paint, Picture, Point, Polylines, Shape, WHITE};
 use crate::rgb::Rgb;
-
-/// The picture is drawn and written one band of rows at a time, so its memory does not grow with its height.
-const BAND_ROWS: u32 = 256;
-/// Room for the width of a line, or the height of a letter, whose points lie just outside a band.
-const BAND_MARGIN: f32 = 32.0;
 
 impl Picture {
     /// The picture as a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        self.write_png(&mut bytes).expect("memory takes every write, and no picture is empty");
-        bytes
-    }
-
-    /// Writes the picture as PNG.
-    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        let [width, height] = self.size.map(|side| side as u32);
-        let font = Face::parse(epaint_default_fonts::HACK_REGULAR, 0).map_err(io::Error::other)?;
-        let mut encoder = png::Encoder::new(out, width, height);
-        // Every pixel is opaque, so premultiplied alpha changes nothing.
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_compression(png::Compression::Fast);
-        let mut file = encoder.write_header()?;
-        let mut rows = file.stream_writer()?;
-        for top in (0..height).step_by(BAND_ROWS as usize) {
-            let pixmap = Pixmap::new(width, BAND_ROWS.min(height - top)).ok_or(io::ErrorKind::InvalidInput)?;
-            let mut band = Band { pixmap, top: top as f32 };
-            band.pixmap.fill(Color::WHITE);
-            for shape in &self.shapes {
-                band.draw(&font, shape);
-            }
-            rows.write_all(band.pixmap.data())?;
+        // White is entry 0, which a new canvas is full of. The solid shades follow, before blends can fill the palette.
+        let mut palette = Palette::default();
+        let shapes = self.stamp.iter().flat_map(|stamp| &stamp.shapes).chain(&self.shapes);
+        for shade in [WHITE].into_iter().chain(shapes.flat_map(shades)) {
+            palette.entry(shade, 0);
         }
-        rows.finish()?;
-        Ok(file.finish()?)
+        let canvas = Canvas::of(self, &mut palette, &Font::new());
+        canvas.encode(&palette).expect("memory takes every write, and no canvas is empty")
     }
 }
 
-struct Band {
-    pixmap: Pixmap,
-    top: f32,
+fn shades(shape: &Shape) -> Vec<Rgb> {
+    match shape {
+        Shape::Path { paints, .. } => {
+            paints.iter().map(|&(Paint::Fill(shade) | Paint::Stroke { shade, .. })| shade).collect()
+        }
+        Shape::Disc { shade, .. } | Shape::Text { shade, .. } => vec![*shade],
+        Shape::Stamp(_) => Vec::new(),
+    }
 }
 
-impl Band {
-    /// Gives `None` for a shape with nothing to draw here.
-    fn draw(&mut self, font: &Face, shape: &Shape) -> Option<()> {
-        let shift = Transform::from_translate(0.0, -self.top);
-        match shape {
-            Shape::Fill { loops, shade } => {
-                self.pixmap.fill_path(&self.path(loops)?, &paint(*shade, 1.0), FillRule::EvenOdd, shift, None);
+/// Pixels as entries of a palette, row by row.
+struct Canvas {
+    width: usize,
+    height: usize,
+    pixels: Vec<u8>,
+}
+
+impl Canvas {
+    fn of(picture: &Picture, palette: &mut Palette, font: &Font) -> Self {
+        let stamp = picture.stamp.as_ref().map(|stamp| Self::of(stamp, palette, font));
+        let [width, height] = picture.size.map(|side| (side as usize).max(1));
+        let mut canvas = Self { width, height, pixels: vec![0; width * height] };
+        for shape in &picture.shapes {
+            let mut fill =
+                |path: Option<&Path>, rule, shade, opacity| canvas.fill(palette, path?, rule, shade, opacity);
+            match shape {
+                Shape::Path { lines, paints } => {
+                    let Some(path) = path(lines) else { continue };
+                    for &paint in paints {
+                        match paint {
+                            Paint::Fill(shade) => fill(Some(&path), FillRule::EvenOdd, shade, 1.0),
+                            Paint::Stroke { shade, width, opacity } => {
+                                let (line_cap, line_join) = (LineCap::Square, LineJoin::Miter);
+                                let stroke = Stroke { width, line_cap, line_join, miter_limit: 1.5, dash: None };
+                                fill(path.stroke(&stroke, 1.0).as_ref(), FillRule::Winding, shade, opacity)
+                            }
+                        };
+                    }
+                }
+                Shape::Disc { at: [x, y], radius, shade } => {
+                    fill(PathBuilder::from_circle(*x, *y, *radius).as_ref(), FillRule::Winding, *shade, 1.0);
+                }
+                Shape::Text { at, size, shade, text } => {
+                    for glyph in font.outlines(text, *at, *size) {
+                        fill(Some(&glyph), FillRule::Winding, *shade, 1.0);
+                    }
+                }
+                Shape::Stamp(at) => stamp.iter().for_each(|stamp| canvas.copy(stamp, *at)),
             }
-            Shape::Lines { lines, shade, width, opacity } => {
-                let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
-                let stroke = Stroke { width: *width, line_cap, line_join, ..Stroke::default() };
-                self.pixmap.stroke_path(&self.path(lines)?, &paint(*shade, *opacity), &stroke, shift, None);
-            }
-            Shape::Text { at: [left, baseline], size, shade, text } => {
-                self.heights().contains(baseline).then_some(())?;
-                let scale = size / f32::from(font.units_per_em());
-                for (index, character) in text.char_indices() {
-                    let x = left + text_width(&text[..index], *size);
-                    let place = Transform::from_row(scale, 0.0, 0.0, -scale, x, baseline - self.top);
-                    if let Some(glyph) = glyph(font, character) {
-                        self.pixmap.fill_path(&glyph, &paint(*shade, 1.0), FillRule::Winding, place, None);
+        }
+        canvas
+    }
+
+    /// Gives `None` if the path lies outside the canvas.
+    fn fill(&mut self, palette: &mut Palette, path: &Path, rule: FillRule, ink: Rgb, opacity: f32) -> Option<()> {
+        let area =
+            path.bounds().round_out()?.intersect(&IntRect::from_xywh(0, 0, self.width as u32, self.height as u32)?)?;
+        let mut mask = Mask::new(area.width(), area.height())?;
+        mask.fill_path(path, rule, true, Transform::from_translate(-area.x() as f32, -area.y() as f32));
+        let mut blend = palette.blender(ink);
+        let scale = (opacity * f32::from(LEVELS) * 257.0) as u32;
+        let rows = self.pixels.chunks_mut(self.width).skip(area.y() as usize);
+        for (row, covers) in rows.zip(mask.data().chunks(area.width() as usize)) {
+            // Most of a mask is empty, so it is skipped a run at a time.
+            let runs = row[area.x() as usize..].chunks_mut(16).zip(covers.chunks(16));
+            for (pixels, covers) in runs.filter(|(_, covers)| covers.iter().fold(0, |any, cover| any | cover) != 0) {
+                for (pixel, &cover) in pixels.iter_mut().zip(covers) {
+                    if let level @ 1.. = (u32::from(cover) * scale + (1 << 15)) >> 16 {
+                        *pixel = blend(*pixel, level as u8);
                     }
                 }
             }
@@ -79,55 +98,33 @@ impl Band {
         Some(())
     }
 
-    fn heights(&self) -> RangeInclusive<f32> {
-        self.top - BAND_MARGIN..=self.top + BAND_ROWS as f32 + BAND_MARGIN
-    }
-
-    /// Those of `lines` that can show in the band.
-    fn path(&self, lines: &Polylines) -> Option<Path> {
-        let (top, bottom) = self.heights().into_inner();
-        let shows = |line: &&[[f32; 2]]| line.iter().any(|at| at[1] >= top) && line.iter().any(|at| at[1] <= bottom);
-        let mut builder = PathBuilder::new();
-        for (index, &[x, y]) in lines.iter().filter(shows).flat_map(|line| line.iter().enumerate()) {
-            if index == 0 { builder.move_to(x, y) } else { builder.line_to(x, y) }
+    fn copy(&mut self, stamp: &Self, [left, top]: Point) {
+        let rows = self.pixels.chunks_mut(self.width).skip(top as usize);
+        for (row, stamped) in rows.zip(stamp.pixels.chunks(stamp.width)) {
+            row[left as usize..][..stamp.width].copy_from_slice(stamped);
         }
-        builder.finish()
+    }
+
+    fn encode(&self, palette: &Palette) -> Result<Vec<u8>, EncodingError> {
+        let mut bytes = Vec::new();
+        let mut encoder = Encoder::new(&mut bytes, self.width as u32, self.height as u32);
+        encoder.set_color(ColorType::Indexed);
+        encoder.set_palette(palette.shades.as_flattened());
+        encoder.add_text_chunk("Comment".into(), Picture::MARK.into())?;
+        // Unfiltered, each panel is mostly a repeat of the one on its left, which even a low level finds.
+        encoder.set_filter(Filter::NoFilter);
+        encoder.set_deflate_compression(DeflateCompression::Level(2));
+        let mut file = encoder.write_header()?;
+        file.write_image_data(&self.pixels)?;
+        file.finish()?;
+        Ok(bytes)
     }
 }
 
-fn paint([red, green, blue]: Rgb, opacity: f32) -> Paint<'static> {
-    let mut paint = Paint::default();
-    paint.set_color_rgba8(red, green, blue, (opacity * 255.0) as u8);
-    paint
-}
-
-/// The outline of `character`, if the font has it.
-fn glyph(font: &Face, character: char) -> Option<Path> {
-    let mut pen = Pen(PathBuilder::new());
-    font.outline_glyph(font.glyph_index(character)?, &mut pen)?;
-    pen.0.finish()
-}
-
-struct Pen(PathBuilder);
-
-impl OutlineBuilder for Pen {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.0.move_to(x, y);
+fn path(lines: &Polylines) -> Option<Path> {
+    let mut builder = PathBuilder::new();
+    for (index, &[x, y]) in lines.iter().flat_map(|line| line.iter().enumerate()) {
+        if index == 0 { builder.move_to(x, y) } else { builder.line_to(x, y) }
     }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.0.line_to(x, y);
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.0.quad_to(x1, y1, x, y);
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.0.cubic_to(x1, y1, x2, y2, x, y);
-    }
-
-    fn close(&mut self) {
-        self.0.close();
-    }
+    builder.finish()
 }

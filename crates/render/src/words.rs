@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use floodq_common::{Board, Cell, Lattice, Move, Outcome, Printable, Rules};
+use floodq_common::{Assumption, Board, Cell, Doubt, Lattice, Move, Outcome, Printable, Rules};
 use unicode_width::UnicodeWidthStr;
 
 /// Appends a number.
@@ -75,6 +75,40 @@ pub fn length(length: usize, lower_bound: usize) -> String {
     }
 }
 
+/// `, if read right` if one of the `doubts` is blocking, to end an answer with. Otherwise nothing.
+pub fn if_read_right(doubts: &[Doubt]) -> &'static str {
+    if doubts.iter().any(|doubt| doubt.blocking) { ", if read right" } else { "" }
+}
+
+/// A solved outcome in one line, such as `5 moves, proven shortest, if read right` or `tap green: you win by 4`.
+pub fn answer(outcome: &Outcome) -> Option<String> {
+    match outcome.lower_bound {
+        Some(lower_bound) => Some(length(outcome.length?, lower_bound) + if_read_right(&outcome.doubts)),
+        None => crate::duel::answer(outcome),
+    }
+}
+
+/// What was `assumed` of `board`, such as `fixed rules and the start 0,0`.
+pub fn assumptions(board: &Board, assumed: &[Assumption]) -> Option<String> {
+    let start = || match board.rules_or_default() {
+        Rules::TwoPlayer => board.player_cells()[0],
+        _ => board.start_cell().unwrap_or_default(),
+    };
+    let describe = |assumption: &Assumption| match assumption {
+        Assumption::Rules => format!("{} rules", board.rules_or_default()),
+        Assumption::Start => format!("the start {}", cell(board, start())),
+        other => format!("the {other}"),
+    };
+    assumed.iter().map(describe).reduce(|all, next| format!("{all} and {next}"))
+}
+
+/// A line for what was assumed, and one for each doubt.
+pub fn caveats(board: &Board, doubts: &[Doubt], assumed: &[Assumption]) -> Vec<String> {
+    let assumed = assumptions(board, assumed).map(|assumed| format!("Assumed: {assumed}"));
+    let doubts = doubts.iter().map(|doubt| format!("{}: {doubt}", if doubt.blocking { "Doubt" } else { "Note" }));
+    assumed.into_iter().chain(doubts).collect()
+}
+
 fn push_label(out: &mut String, board: &Board, color: char) {
     match board.palette.get(&color).and_then(|swatch| swatch.name.as_deref()).filter(|name| !name.is_empty()) {
         Some(name) => push_printable(out, name),
@@ -108,7 +142,7 @@ pub fn cell(board: &Board, cell: Cell) -> String {
     text
 }
 
-/// Appends moves as a player types them: `COLOR` under fixed rules and `CELL:COLOR` under free rules.
+/// Appends moves as a player types them: `CELL:COLOR` under free rules, and otherwise `COLOR`.
 ///
 /// With `name_start`, the first move has its cell under fixed rules too.
 fn push_moves(out: &mut String, board: &Board, moves: &[Move], name_start: bool) {
