@@ -21,6 +21,9 @@ pub const MAX_LINE_BYTES: usize = 4 << 20;
 /// Bytes of text for one board, once unpacked, with the comments and empty lines before it.
 pub const MAX_BOARD_BYTES: usize = 8 << 20;
 
+/// Bytes in a workbook, and in the parts of it that are read, once unpacked.
+pub const MAX_WORKBOOK_BYTES: usize = 32 << 20;
+
 /// Lists and objects inside one another, in a JSON or Python file.
 pub const MAX_NESTING: usize = 32;
 

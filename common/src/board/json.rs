@@ -7,9 +7,11 @@ use std::fmt;
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Map, Value};
 
 use super::{Board, Rules, Start, Swatch};
 use crate::topology::{Cell, Lattice};
+use crate::{Doubt, Job};
 
 /// A board as it was written, not yet checked.
 #[derive(Serialize, Deserialize)]
@@ -96,15 +98,119 @@ impl<'de> Deserialize<'de> for Board {
             board.set_start(start);
         }
         if let Some(label) = fields.target {
-            // Here a color's own character comes first, so that a board reads back as it was written.
-            let is_color = |&color: &char| board.palette.contains_key(&color) || board.rows.concat().contains(color);
-            match label.parse().ok().filter(is_color) {
-                Some(color) => board.target = Some(color),
-                None => board.set_target(&label).map_err(|error| Error::custom(format_args!("target: {error}")))?,
-            }
+            board.set_written_target(&label).map_err(|error| Error::custom(format_args!("target: {error}")))?;
         }
         Ok(board)
     }
+}
+
+/// The settings that mean the same beside `board` as inside it.
+const SETTINGS: [&str; 7] = ["rules", "lattice", "edges", "start", "opponent", "target", "quota"];
+
+/// Words by which a text or a key speaks of the game, under the setting that says the same to floodq.
+const SETTING_WORDS: [(&str, &str); 5] = [
+    ("rules", "rule rules free anywhere kami overflowing filler versus players opponent"),
+    ("start", "start starts starting begin begins origin pivot center centre middle corner bottom"),
+    ("target", "target goal end ends ending finish finishes final"),
+    (
+        "lattice",
+        "lattice wrap wraps wrapping wraparound torus toroidal hex hexes hexagon hexagons hexagonal triangle triangles \
+         triangular diagonal diagonals diagonally neighbors neighbours connectivity adjacency edges portal portals",
+    ),
+    ("rows", "wall walls hole holes blank blanks blocked locked obstacle obstacles mask wildcard transposed"),
+];
+
+/// The words of `startRow`, `start_row` or `Start row`, in lower case.
+fn words(text: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut follows_small_letter = false;
+    for symbol in text.chars() {
+        if follows_small_letter && symbol.is_uppercase() {
+            spaced.push(' ');
+        }
+        follows_small_letter = symbol.is_lowercase();
+        spaced.push(if symbol.is_alphabetic() { symbol } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+impl Board {
+    /// The fields that `text` may be about: `start` for "from the center", `lattice` for `wrapEdges`, `rows` for "walls".
+    pub fn fields_hinted_by(text: &str) -> Vec<&'static str> {
+        let words = words(text);
+        let is_hinted = |hints: &str| hints.split_whitespace().any(|hint| words.iter().any(|word| word == hint));
+        SETTING_WORDS.iter().filter(|(_, hints)| is_hinted(hints)).map(|(field, _)| *field).collect()
+    }
+}
+
+impl Job {
+    /// Decodes a job, and lists the keys that floodq does not know, such as `trace` or `board.wrap`.
+    ///
+    /// The board's settings may also stand beside it, and a whole number may be written as `2000.0`.
+    pub fn decode(text: &[u8]) -> serde_json::Result<(Self, Vec<String>)> {
+        let first_error = match decode_as_written(text) {
+            Ok((job, unknown_keys)) if !unknown_keys.iter().any(|key| SETTINGS.contains(&key.as_str())) => {
+                return Ok((job, unknown_keys));
+            }
+            other => other.err(),
+        };
+        let mut fields: Map<String, Value> = serde_json::from_slice(text)?;
+        fields.iter_mut().filter(|(key, _)| *key != "meta").for_each(|(_, value)| drop_zero_fractions(value));
+        move_settings_into_board(&mut fields).map_err(serde_json::Error::custom)?;
+        // The first error has its line and column in the sender's own text.
+        decode_as_written(&serde_json::to_vec(&fields)?).map_err(|error| first_error.unwrap_or(error))
+    }
+
+    /// Decodes a job from the queue. Senders may add keys of their own, so an unknown key is skipped. One that is
+    /// plainly about the game, such as `startRow`, is a blocking doubt.
+    pub fn decode_message(text: &[u8]) -> serde_json::Result<Self> {
+        const MAX_DOUBTS: usize = 8;
+        let (mut job, unknown_keys) = Self::decode(text)?;
+        for key in unknown_keys.iter().filter(|key| is_about_the_game(key)).take(MAX_DOUBTS) {
+            let message = format!("the key \"{key}\" was skipped: a job sets its game with {}", SETTINGS.join(", "));
+            job.add_doubt(Doubt::blocking("unknown_key", message));
+        }
+        Ok(job)
+    }
+}
+
+fn decode_as_written(text: &[u8]) -> serde_json::Result<(Job, Vec<String>)> {
+    let mut json = serde_json::Deserializer::from_slice(text);
+    let mut unknown_keys = Vec::new();
+    let job = serde_ignored::deserialize(&mut json, |path| unknown_keys.push(path.to_string()))?;
+    json.end().map(|()| (job, unknown_keys))
+}
+
+fn drop_zero_fractions(value: &mut Value) {
+    match value {
+        Value::Array(members) => members.iter_mut().for_each(drop_zero_fractions),
+        Value::Object(fields) => fields.values_mut().for_each(drop_zero_fractions),
+        _ => {
+            if let Some(number) = value.as_f64().filter(|&number| value.is_f64() && number as i64 as f64 == number) {
+                *value = Value::from(number as i64);
+            }
+        }
+    }
+}
+
+fn move_settings_into_board(job: &mut Map<String, Value>) -> Result<(), String> {
+    for key in SETTINGS {
+        let beside = job.remove(key).filter(|value| !value.is_null());
+        let (Some(beside), Some(Value::Object(board))) = (beside, job.get_mut("board")) else { continue };
+        if board.insert(key.into(), beside.clone()).is_some_and(|inside| inside != beside && !inside.is_null()) {
+            return Err(format!("\"{key}\" has one value in the board and another beside it: remove one"));
+        }
+    }
+    Ok(())
+}
+
+/// Whether `key` is a setting under a name of its own, as `targetColor` is and `start_time` is not.
+fn is_about_the_game(key: &str) -> bool {
+    const PARTS: [&str; 11] = ["board", "color", "colour", "cell", "node", "row", "col", "column", "x", "y", "pos"];
+    let is_hint = |word: &String| !Board::fields_hinted_by(word).is_empty();
+    // Beside the board, an origin is more likely the sender's name than a start.
+    let words = if key == "origin" || key.len() > 40 { Vec::new() } else { words(key) };
+    words.iter().any(is_hint) && words.iter().all(|word| is_hint(word) || PARTS.contains(&word.as_str()))
 }
 
 struct CellOrWord(Start);
@@ -182,6 +288,34 @@ mod tests {
         assert_eq!(written(json!([0, 1]))["start"], json!([0, 1]));
         assert_eq!(written(json!("bottom-left"))["start"], json!([1, 0]));
         assert_eq!(written(json!("best"))["start"], json!("best"));
+    }
+
+    fn decode(job: Value) -> Result<Job, String> {
+        Job::decode_message(job.to_string().as_bytes()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_setting_means_the_same_beside_the_board() {
+        let inside =
+            decode(json!({"board": {"rows": ["ab"], "rules": "free", "target": "b", "quota": 3}, "time_limit_ms": 20}));
+        let beside = decode(
+            json!({"board": {"rows": ["ab"]}, "rules": "free", "target": "b", "quota": 3.0, "time_limit_ms": 20.0}),
+        );
+        assert_eq!(beside, inside);
+        assert_eq!(beside.unwrap().board.target, Some('b'));
+        let both = decode(json!({"board": {"rows": ["ab"], "rules": "fixed"}, "rules": "free"}));
+        assert!(both.unwrap_err().starts_with("\"rules\" has one value in the board and another"));
+    }
+
+    #[test]
+    fn an_unknown_key_blocks_if_it_is_about_the_game() {
+        for (key, blocks) in
+            [("targetColor", true), ("start_row", true), ("wrap", true), ("start_time", false), ("trace", false)]
+        {
+            for job in [json!({"board": {"rows": ["ab"]}, key: 1}), json!({"board": {"rows": ["ab"], key: 1}})] {
+                assert_eq!(decode(job).unwrap().blocking_doubt().is_some(), blocks, "{key}");
+            }
+        }
     }
 
     #[test]

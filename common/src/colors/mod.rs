@@ -3,5 +3,8 @@
 mod names;
 mod shades;
 
-pub use names::{Rgb, TATHAM_PALETTE, code_shade, hex, is_color_name, is_hex_color, label_shade, symbol_named};
+pub use names::{
+    Rgb, TATHAM_PALETTE, are_initials, code_shade, css_shade, hex, is_color_name, is_hex_color, label_key, label_shade,
+    shade_distance, symbol_shade,
+};
 pub use shades::shades;

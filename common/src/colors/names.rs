@@ -1,10 +1,7 @@
 //! The one table of what color names, initials, emoji and codes mean.
 
-use std::collections::BTreeSet;
-
 use crate::limits::MAX_LABEL_BYTES;
 
-/// Red, green and blue.
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
 
@@ -38,7 +35,7 @@ const COMMON: [(&str, &str, Rgb); 24] = [
 ];
 
 /// The shade that a letter, an emoji or a Chinese character stands for.
-pub(super) fn symbol_shade(symbol: char) -> Option<Rgb> {
+pub fn symbol_shade(symbol: char) -> Option<Rgb> {
     COMMON.iter().find(|(_, symbols, _)| symbols.contains(symbol)).map(|entry| entry.2)
 }
 
@@ -73,7 +70,7 @@ pub fn label_shade(label: &str) -> Option<Rgb> {
         if label.contains([',', ';', '|']) {
             return None;
         }
-        let name = label.rsplit(['.', ':']).next()?.to_lowercase().replace([' ', '_', '-'], "");
+        let name = label.rsplit(['.', ':']).next()?.to_lowercase().replace([' ', '_', '-', '\u{fe0f}'], "");
         let name = ["square", "circle", "heart", "large", "色"]
             .iter()
             .fold(name.as_str(), |name, shape| name.trim_start_matches(shape).trim_end_matches(shape));
@@ -97,12 +94,38 @@ pub fn is_color_name(label: &str) -> bool {
     label_shade(label).is_some()
 }
 
-/// The one character among `cells` that stands for the color called `name`.
-pub fn symbol_named(name: &str, cells: impl Iterator<Item = char>) -> Option<char> {
-    let shade = label_shade(name)?;
-    let symbols: BTreeSet<char> = cells.collect();
-    let mut matching = symbols.into_iter().filter(|&symbol| symbol_shade(symbol) == Some(shade));
-    matching.next().filter(|_| matching.next().is_none())
+/// Whether these colors are written as initials: `b` is blue among `r`, `g` and `x`, but not among `a`, `c` and `d`.
+pub fn are_initials(colors: &[char]) -> bool {
+    let initials = colors.iter().filter(|&&color| symbol_shade(color).is_some()).count();
+    3 * initials >= 2 * colors.len() && !colors.iter().any(|color| color.eq_ignore_ascii_case(&'a'))
+}
+
+/// What all spellings of one label share: `06` and `6`, `Light Grey` and `light_gray`, `#f00` and `rgb(255, 0, 0)`.
+///
+/// A single character keeps its case, as in the board format.
+pub fn label_key(label: &str) -> String {
+    if label.chars().nth(1).is_none() {
+        return label.to_owned();
+    }
+    if let Ok(number) = label.parse::<i64>() {
+        return number.to_string();
+    }
+    if let Some(shade) = code_shade(label).filter(|_| label.len() != "#rrggbbaa".len()) {
+        return hex(shade);
+    }
+    let word = label.strip_suffix('.').filter(|word| word.len() > 1).unwrap_or(label).to_lowercase();
+    if is_color_name(&word) { word.replace([' ', '_', '-'], "").replace("grey", "gray") } else { word }
+}
+
+/// The shade that CSS gives a name or a code. Its `red` is `#ff0000`, which is not the shade that floodq draws.
+pub fn css_shade(label: &str) -> Option<Rgb> {
+    code_shade(label).or_else(|| csscolorparser::NAMED_COLORS.get(label_key(label).as_str()).copied())
+}
+
+/// How unlike two shades look: their distance in Oklab. Black to white is 1, and 0.02 can just be seen.
+pub fn shade_distance(first: Rgb, second: Rgb) -> f32 {
+    let oklab = |[red, green, blue]: Rgb| csscolorparser::Color::from_rgba8(red, green, blue, u8::MAX).to_oklaba();
+    oklab(first).iter().zip(oklab(second)).map(|(one, other)| (one - other).powi(2)).sum::<f32>().sqrt()
 }
 
 /// The colors of Simon Tatham's Flood, by their digit in a game ID.

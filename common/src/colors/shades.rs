@@ -1,6 +1,6 @@
 //! The shade in which to draw each color of a board.
 
-use super::names::{Rgb, label_shade, symbol_shade};
+use super::names::{Rgb, are_initials, label_shade, symbol_shade};
 use crate::{Puzzle, Swatch};
 
 /// Far apart in hue and in lightness, the first few also for color-blind eyes.
@@ -22,9 +22,7 @@ const DEFAULTS: [Rgb; 12] = [
 /// A shade for each of [`Puzzle::colors`]: the palette's, else what its name suggests, else one unlike the others.
 pub fn shades(puzzle: &Puzzle) -> Vec<Rgb> {
     let colors = puzzle.colors();
-    // `b` is blue among `r`, `g` and `x`, but not among `a`, `c` and `d`.
-    let initials = colors.iter().filter(|&&color| symbol_shade(color).is_some()).count();
-    let are_initials = 3 * initials >= 2 * colors.len() && !colors.iter().any(|color| color.eq_ignore_ascii_case(&'a'));
+    let are_initials = are_initials(colors);
     let suggested = |color: char| match puzzle.swatch(color).and_then(|swatch| swatch.name.as_deref()) {
         Some(name) => label_shade(name),
         None => symbol_shade(color).filter(|_| are_initials || !color.is_ascii()),

@@ -9,7 +9,6 @@ use super::graph_fields;
 use super::keys::Key;
 use super::labels::single;
 use super::lines::Line;
-use super::options::set_target;
 use super::{Doubt, Format, ReadError, Setting};
 use floodq_common::colors::{is_color_name, is_hex_color};
 use floodq_common::limits::MAX_COLORS;
@@ -205,15 +204,7 @@ impl Header {
             board.set_start(start(board, &text).map_err(|cause| ReadError::at(line, cause))?);
         }
         if let Some((line, label)) = self.target {
-            // A color's own character comes first, so that a board reads back as it was written.
-            match single(&label)
-                .filter(|&color| board.palette.contains_key(&color) || board.rows.concat().contains(color))
-            {
-                Some(color) => board.target = Some(color),
-                None => {
-                    set_target(board, &label).map_err(|error| ReadError::at(line, format!("the target {error}")))?
-                }
-            }
+            board.set_written_target(&label).map_err(|error| ReadError::at(line, format!("the target {error}")))?;
         }
         Ok(())
     }

@@ -2,7 +2,6 @@
 
 use super::{Format, Setting};
 use floodq_common::UnknownName;
-use floodq_common::colors::symbol_named;
 use floodq_common::{Board, Lattice, Rules, Start};
 
 /// How to read a text, and what to put in place of its own settings.
@@ -44,19 +43,11 @@ impl ReadOptions {
         if let Some(start) = self.start {
             board.set_start(start);
         }
-        self.target.as_ref().map_or(Ok(()), |label| set_target(board, label))
+        self.target.as_ref().map_or(Ok(()), |label| board.set_target(label))
     }
 
     /// Whether these options already say what `cure` would.
     pub(crate) fn settles(&self, cure: Setting) -> bool {
         matches!(cure, Setting::Lattice(_)) && (self.lattice.is_some() || self.edges.is_some())
     }
-}
-
-/// As [`Board::set_target`], and `red` also finds `R` or a red emoji.
-pub(crate) fn set_target(board: &mut Board, label: &str) -> Result<(), UnknownName> {
-    board.set_target(label).or_else(|error| {
-        board.target = Some(symbol_named(label, board.rows.iter().flat_map(|row| row.chars())).ok_or(error)?);
-        Ok(())
-    })
 }

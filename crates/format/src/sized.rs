@@ -6,7 +6,6 @@ use super::cells::{self, Separator};
 use super::draft::Draft;
 use super::error::{counted, quote};
 use super::lines::{Kind, Line, Lines};
-use super::options::set_target;
 use super::size::{self, Size};
 use super::{Doubt, Format, ReadError, Setting, header, labels, title};
 use floodq_common::limits::MAX_CELLS;
@@ -164,7 +163,7 @@ fn read_note(draft: &mut Draft, note: &Line) {
     let (line, text) = (note.number, quote(&note.text));
     let is_color = floodq_common::colors::is_color_name(&note.text)
         || cells::count(&note.text) == 1 && note.text.parse::<u32>().is_err();
-    if is_color && draft.job.board.target.is_none() && set_target(&mut draft.job.board, &note.text).is_ok() {
+    if is_color && draft.job.board.target.is_none() && draft.job.board.set_target(&note.text).is_ok() {
         draft.warn(format!(
             "line {line}, {text}, was taken as the target, the color to end on: write \"target:\" before it to say so"
         ));
