@@ -66,8 +66,8 @@ pub fn answer(request: &[u8], bytes: &[u8]) -> Result<(), Refusal> {
         }
         "hint" => {
             let breadth = if request.one { Breadth::One } else { Breadth::All };
-            let hint = toolkit::hint(&solver.time_limit(HINT_TIME), &request.board, &request.moves, breadth);
-            reply("answer", &hint.map_err(refused)?.to_json());
+            let position = toolkit::Position::new(Job::new(request.board), request.moves).map_err(refused)?;
+            reply("answer", &toolkit::hint(&solver.time_limit(HINT_TIME), &position, breadth).map_err(refused)?);
         }
         "id" => reply("answer", &Job::id_of_body(&serde_json::to_vec(&request.job).map_err(refused)?)),
         "solve" => {

@@ -49,7 +49,7 @@ impl Hint {
             picture::steps::choices(&player.board, &player.position, &moves, player.title(), &summary).save(path)?;
         }
         match self.json {
-            true => player.print_json(floodq_toolkit::Hint::new(hint, &player.board).to_json())?,
+            true => player.print_json(hint)?,
             false => write_out(describe(&player, &hint))?,
         }
         Ok(ExitCode::SUCCESS)

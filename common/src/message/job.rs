@@ -85,6 +85,9 @@ impl Job {
     /// The most bytes that `meta` may have, as JSON without white space.
     pub const MAX_META_BYTES: usize = 16 << 10;
 
+    /// The most bytes in the name of a batch.
+    pub const MAX_BATCH_BYTES: usize = 1000;
+
     /// A job for `board`, with every setting at its default.
     pub fn new(board: Board) -> Self {
         Self { board, ..Self::default() }
@@ -136,6 +139,12 @@ impl Job {
         }
         let job: Self =
             serde_json::from_slice(text).map_err(|error| refuse(format!("the job is malformed: {error}")))?;
+        if let Some(bytes) = job.batch.as_ref().map(String::len).filter(|&bytes| bytes > Self::MAX_BATCH_BYTES) {
+            return Err(refuse(format!(
+                "the job's batch has {bytes} bytes, and the limit is {}",
+                Self::MAX_BATCH_BYTES
+            )));
+        }
         match job.meta.as_ref().map_or(0, json_bytes) {
             ..=Self::MAX_META_BYTES => Ok(identified(job)),
             bytes => {
@@ -168,7 +177,7 @@ impl Job {
         };
         Self {
             id: text(address.id),
-            batch: text(address.batch),
+            batch: text(address.batch).filter(|batch| batch.len() <= Self::MAX_BATCH_BYTES),
             index: address.index.as_u64(),
             batch_size: address.batch_size.as_u64(),
             meta: address.meta.filter(|meta| json_bytes(meta) <= Self::MAX_META_BYTES),

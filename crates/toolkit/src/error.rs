@@ -2,11 +2,15 @@
 
 use std::fmt::{self, Display};
 
-use floodq_common::{Cure, Doubt, Job, Outcome, PuzzleError};
+use floodq_common::{Cure, Doubt, Job, Outcome, PuzzleError, Status};
+use floodq_duel::DuelError;
 use floodq_format::ReadError;
-use serde::Serialize;
+use floodq_search::SolveError;
+use floodq_search::advice::AdviceError;
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
-use crate::{Input, Options};
+use crate::{Input, OptionError, Options};
 
 /// What kind of fault an [`Error`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -16,11 +20,17 @@ use crate::{Input, Options};
 pub enum ErrorKind {
     /// A picture is damaged, or an option is unknown or out of range.
     Malformed,
-    /// No board was found, or the board or a move breaks the rules.
+    /// No board was found, or the board breaks the rules.
     Unplayable,
     /// The board was read, but the puzzle may be another one.
     InDoubt,
-    /// A picture is over a limit.
+    /// One of the moves given cannot be read or played.
+    BadMove,
+    /// A proof does not hold.
+    Unproven,
+    /// The time ran out before there was anything to answer.
+    OutOfTime,
+    /// A picture or a request is over a limit.
     TooLarge,
     /// It is a kind of picture that cannot be decoded.
     Unsupported,
@@ -33,6 +43,8 @@ pub enum ErrorKind {
 }
 
 /// Why a request is refused. It displays with its cures as the front end spells them.
+///
+/// In JSON it has those words as `error`, its `fault`, the cause's `kind`, `message` and `cures`, and any `doubts`.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
@@ -49,6 +61,29 @@ struct Details {
 impl Error {
     fn new(kind: ErrorKind, cause: Doubt, input: Input, options: &Options) -> Self {
         Self(Box::new(Details { kind, sentence: cause.explain(options.spell), cause, input }))
+    }
+
+    /// An error that no option cures.
+    pub fn plain(kind: ErrorKind, cause: impl ToString) -> Self {
+        let name = json!(kind);
+        Self::new(
+            kind,
+            Doubt::blocking(name.as_str().unwrap_or_default(), cause),
+            Job::default().into(),
+            &Options::default(),
+        )
+    }
+
+    /// Refuses an outcome that has no moves.
+    pub fn unless_solved(outcome: Outcome) -> Result<Outcome, Self> {
+        let kind = match outcome.status {
+            Status::Optimal | Status::Bounded => return Ok(outcome),
+            Status::Invalid => ErrorKind::Unplayable,
+            _ => ErrorKind::Failed,
+        };
+        let mut error = Self::plain(kind, outcome.error.as_deref().unwrap_or(outcome.status.name()));
+        error.0.input.job = outcome.to_job().unwrap_or_default();
+        Err(error)
     }
 
     /// An error of the whole input, which gives no board at all.
@@ -130,3 +165,43 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Details { kind: fault, cause: Doubt { kind, message, cures, .. }, sentence, input } = &*self.0;
+        let doubts = &input.job.doubts;
+        json!({"error": sentence, "fault": fault, "kind": kind, "message": message, "cures": cures, "doubts": doubts})
+            .serialize(serializer)
+    }
+}
+
+impl From<OptionError> for Error {
+    fn from(error: OptionError) -> Self {
+        Self::plain(ErrorKind::Malformed, error)
+    }
+}
+
+impl From<SolveError> for Error {
+    fn from(error: SolveError) -> Self {
+        Self::plain(
+            if matches!(error, SolveError::Refused(_)) { ErrorKind::Failed } else { ErrorKind::Unplayable },
+            error,
+        )
+    }
+}
+
+impl From<AdviceError> for Error {
+    fn from(error: AdviceError) -> Self {
+        match error {
+            AdviceError::Solve(error) => error.into(),
+            illegal => Self::plain(ErrorKind::BadMove, illegal),
+        }
+    }
+}
+
+/// The referee has seen the board and the moves by the time that the engine does.
+impl From<DuelError> for Error {
+    fn from(error: DuelError) -> Self {
+        Self::plain(ErrorKind::Failed, error)
+    }
+}

@@ -2,7 +2,7 @@
 
 use floodq_common::{Assumption, Doubt, Job, Puzzle};
 
-use crate::{Error, Options, Seen};
+use crate::{Error, Options, Seen, slips};
 
 /// A playable board that no doubt blocks, and where it was seen.
 #[derive(Clone, Debug)]
@@ -49,19 +49,11 @@ impl Input {
         });
         job.board.quota = options.quota.or(job.board.quota);
         job.board.opponent = options.opponent.or(job.board.opponent);
-        doubt_target(job);
+        for doubt in [slips::absent_target(&job.board), slips::unstated_free_rules(&job.board)].into_iter().flatten() {
+            job.add_doubt(doubt);
+        }
         job.accept_doubts |= options.accept_doubts && job.blocking_doubt().is_some();
         job.word_doubts(options.spell);
         Error::unless_in_doubt(self, options)
-    }
-}
-
-/// The rules allow a target that no cell has, but it costs a move and is more often a slip.
-fn doubt_target(job: &mut Job) {
-    let board = &job.board;
-    if let Some(target) = board.target.filter(|&target| !board.rows.iter().any(|row| row.contains(target))) {
-        let message =
-            format!("the target \"{}\" is not on the board, so it counts as a new color", board.label(target));
-        job.add_doubt(Doubt::note("absent_target", message));
     }
 }

@@ -29,6 +29,8 @@ pub struct Layout {
     /// A color unlike these, to add to the board.
     #[serde(skip_serializing_if = "Option::is_none")]
     spare: Option<Color>,
+    /// The board in the board format.
+    text: String,
     /// Why the board cannot be played as it stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     problem: Option<String>,
@@ -81,6 +83,7 @@ pub fn layout(board: &Board, with_shape: bool) -> Result<Layout, PuzzleError> {
         shade: Swatch::new(None, Some(shade)).rgb.unwrap_or_default(),
     };
     Ok(Layout {
+        text: floodq_format::to_native(board),
         rows: outline.rows(),
         cols: outline.cols(),
         rules: board.rules_or_default(),

@@ -1,13 +1,14 @@
 //! How to read an input, and what to put in place of its own settings.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use floodq_common::UnknownName;
 use floodq_common::limits::MAX_COLORS;
 use floodq_common::{Board, Cure, Lattice, Printable, Rules, Spelling, Start};
 use floodq_format::{self as format, Format, ReadOptions};
-use floodq_vision::{BadHint, Hints};
+use floodq_vision::Hints;
 
 /// How to read an input, and what to put in place of its own settings.
 #[derive(Clone, Debug)]
@@ -32,6 +33,8 @@ pub struct Options {
     pub opponent: Option<Start>,
     /// Takes a board as it was read, even if a doubt could change the puzzle.
     pub accept_doubts: bool,
+    /// Hands on what a level pack claims of each board, in the job's `meta`, for [`check`](crate::check()).
+    pub keep_claims: bool,
     /// What is known about the board in a picture.
     pub hints: Hints,
     /// The colors in a picture that are obstacles, and no cells.
@@ -53,6 +56,7 @@ impl Default for Options {
             quota: None,
             opponent: None,
             accept_doubts: false,
+            keep_claims: false,
             hints: Hints::default(),
             blanks: Vec::new(),
             spell: Cure::to_string,
@@ -64,16 +68,49 @@ impl Default for Options {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OptionError {
     /// No option has this name.
-    #[error("there is no option called \"{}\": use {}", Printable(.0), Options::NAMES.join(", "))]
-    Unknown(String),
+    #[error("there is no option called \"{}\": use {known}", Printable(.option))]
+    Unknown {
+        /// The name that was given.
+        option: String,
+        /// The names that there are.
+        known: String,
+    },
     /// The value is wrong.
-    #[error("{option}: {cause}")]
+    #[error("{option}: {}", Printable(.cause))]
     Value {
         /// The option's name.
         option: String,
         /// What is wrong with its value.
         cause: String,
     },
+}
+
+impl OptionError {
+    pub(crate) fn unknown(option: &str, known: &[&str]) -> Self {
+        Self::Unknown { option: option.chars().take(40).collect(), known: known.join(", ") }
+    }
+
+    pub(crate) fn value(option: &str, cause: String) -> Self {
+        Self::Value { option: option.into(), cause }
+    }
+}
+
+pub(crate) fn parse<T: FromStr<Err: Display>>(value: &str) -> Result<T, String> {
+    value.parse().map_err(|error: T::Err| error.to_string())
+}
+
+pub(crate) fn number<T: FromStr + PartialOrd + Display>(value: &str, range: RangeInclusive<T>) -> Result<T, String> {
+    let number = value.trim().parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("give a whole number from {} to {}", range.start(), range.end()))
+}
+
+/// A parameter with no value, as in `?accept_doubts`, is on.
+pub(crate) fn flag(value: &str) -> Result<bool, String> {
+    match value.to_ascii_lowercase().as_str() {
+        "true" | "1" | "" => Ok(true),
+        "false" | "0" => Ok(false),
+        _ => Err("give true or false".into()),
+    }
 }
 
 impl Options {
@@ -97,36 +134,27 @@ impl Options {
 
     /// Sets one option from its text, which is the same in every front end. Each `blank` adds one more color.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        fn parse<T: FromStr<Err: Display>>(slot: &mut Option<T>, value: &str) -> Result<(), String> {
-            *slot = Some(value.parse().map_err(|error: T::Err| error.to_string())?);
-            Ok(())
-        }
         let result = match name {
-            "format" => parse(&mut self.format, value),
-            "rules" => parse(&mut self.rules, value),
-            "start" => parse(&mut self.start, value),
-            "lattice" => parse(&mut self.lattice, value),
-            "target" => parse(&mut self.target, value),
-            "quota" => parse(&mut self.quota, value),
-            "opponent" => parse(&mut self.opponent, value),
-            "accept_doubts" => {
-                value.parse().map(|accept| self.accept_doubts = accept).map_err(|_| "use true or false".into())
-            }
-            "size" => parse(&mut self.hints.size, value),
-            "crop" => parse(&mut self.hints.crop, value),
-            "corners" => parse(&mut self.hints.corners, value),
+            "format" => parse(value).map(|parsed| self.format = Some(parsed)),
+            "rules" => parse(value).map(|parsed| self.rules = Some(parsed)),
+            "start" => parse(value).map(|parsed| self.start = Some(parsed)),
+            "lattice" => parse(value).map(|parsed| self.lattice = Some(parsed)),
+            "target" => parse(value).map(|parsed| self.target = Some(parsed)),
+            "quota" => number(value, 0..=u32::MAX).map(|quota| self.quota = Some(quota)),
+            "opponent" => parse(value).map(|parsed| self.opponent = Some(parsed)),
+            "accept_doubts" => flag(value).map(|accept| self.accept_doubts = accept),
+            "size" => parse(value).map(|parsed| self.hints.size = Some(parsed)),
+            "crop" => parse(value).map(|parsed| self.hints.crop = Some(parsed)),
+            "corners" => parse(value).map(|parsed| self.hints.corners = Some(parsed)),
             "edges" => format::parse_edges(value).map(|edges| self.edges = Some(edges)).map_err(|why| why.to_string()),
-            "colors" => {
-                let colors = value.trim().parse().ok().filter(|colors| (1..=MAX_COLORS).contains(colors));
-                colors.map(|colors| self.hints.colors = Some(colors)).ok_or_else(|| BadHint::Colors.to_string())
-            }
+            "colors" => number(value, 1..=MAX_COLORS).map(|colors| self.hints.colors = Some(colors)),
             "blank" => {
                 self.blanks.push(value.into());
                 Ok(())
             }
-            _ => return Err(OptionError::Unknown(name.into())),
+            _ => return Err(OptionError::unknown(name, Self::NAMES)),
         };
-        result.map_err(|cause| OptionError::Value { option: name.into(), cause })
+        result.map_err(|cause| OptionError::value(name, cause))
     }
 
     /// Overrides the settings of `board`. It fails if the target names no color.

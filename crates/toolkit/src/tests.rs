@@ -77,11 +77,23 @@ fn a_board_that_needs_free_rules_says_so_wherever_it_came_from() {
 }
 
 #[test]
-fn a_target_that_is_not_on_the_board_is_doubted_once() {
-    assert!(read_first(b"ab", &options(&[("target", "b")])).unwrap().job.doubts.is_empty());
-    let job = read_first(b"ab", &options(&[("target", "B")])).unwrap().job;
-    assert!(job.warnings[0].contains("\"B\" is not on the board"), "{job:?}");
-    assert_eq!(Input::from_job(job.clone(), &options(&[])).unwrap().job.warnings, job.warnings);
+fn a_target_that_is_not_on_the_board_blocks_if_it_may_be_a_slip() {
+    let doubted = |text: &str, target| {
+        let job = read_first(text.as_bytes(), &options(&[("target", target), ("accept_doubts", "")])).unwrap().job;
+        assert_eq!(Input::from_job(job.clone(), &options(&[])).unwrap().job, job);
+        job.doubts.first().map(|doubt| doubt.blocking)
+    };
+    assert_eq!(["b", "z", "B", "1"].map(|target| doubted("ab", target)), [None, Some(false), Some(true), Some(true)]);
+    assert_eq!(["amber", "yelow"].map(|target| doubted("teal,yellow", target)), [Some(false), Some(true)]);
+}
+
+#[test]
+fn a_limit_that_only_free_rules_can_meet_blocks_a_level_that_names_no_rules() {
+    let kind = |header: &str| {
+        read_first(format!("{header}target: a\naba").as_bytes(), &options(&[])).err().map(|error| error.kind())
+    };
+    assert_eq!(kind("quota: 1\n"), Some(ErrorKind::InDoubt));
+    assert_eq!(["quota: 2\n", "quota: 0\n", "quota: 1\nrules: fixed\n"].map(kind), [None; 3]);
 }
 
 #[test]
@@ -104,14 +116,17 @@ fn every_name_is_an_option_and_a_wrong_value_names_it() {
         assert_eq!(result.is_ok(), ["target", "blank"].contains(name), "{name}");
         assert!(result.err().is_none_or(|error| error.to_string().starts_with(&format!("{name}: "))));
     }
-    assert_eq!(Options::default().set("color", "3"), Err(OptionError::Unknown("color".into())));
+    assert!(matches!(Options::default().set("color", "3"), Err(OptionError::Unknown { .. })));
 }
 
 #[test]
 fn a_reason_is_an_object() {
     let board = floodq_format::parse("teal,red,teal").unwrap();
-    let found = hint(&Solver::new(), &board, &[], Breadth::All).unwrap();
-    assert_eq!(json!(found.to_json())["moves"][0]["reason"], json!({"rule": "removes_color", "color": "r"}));
+    let position = Position::new(Job::new(board), Vec::new()).unwrap();
+    assert_eq!(
+        json!(hint(&Solver::new(), &position, Breadth::All).unwrap())["moves"][0]["reason"],
+        json!({"rule": "removes_color", "color": "r"})
+    );
 }
 
 #[test]

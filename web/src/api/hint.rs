@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use floodq_common::{Board, Move};
 use floodq_search::Solver;
-use floodq_toolkit::{Breadth, HintJson};
+use floodq_toolkit::{Breadth, Hint, Position};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -45,17 +45,17 @@ pub(super) fn describe(api: &mut Api) {
         .query::<HintQuery>()
         .upload::<Game>()
         .allows_unknown_parameters()
-        .answers::<HintJson>(200, "The best moves");
+        .answers::<Hint>(200, "The best moves");
 }
 
 async fn hint(
     State(app): State<App>,
     Query(query): Query<HintQuery>,
     upload: Upload,
-) -> Result<Json<HintJson>, Problem> {
+) -> Result<Json<serde_json::Value>, Problem> {
     let malformed = |error| Problem::malformed(format!("the game is malformed: {error}"));
     let game = if upload.is_job() { serde_json::from_slice(&upload.body).map_err(malformed)? } else { Game::default() };
-    let board = upload.first(&app).await?.job.board;
+    let position = Position::new(upload.first(&app).await?.job, game.moves)?;
     let stop = StopOnDrop::default();
     let solver = Solver::new()
         .time_limit(query.time_limit.map_or(DEFAULT_TIME, |Parsed(Time(time))| time).min(app.limits.time))
@@ -63,11 +63,7 @@ async fn hint(
         .stop_flag(stop.0.clone());
     let search = move || {
         let breadth = if query.one { Breadth::One } else { Breadth::All };
-        match floodq_toolkit::hint(&solver, &board, &game.moves, breadth) {
-            Ok(hint) => Ok(hint.to_json()),
-            Err(error) if error.is_bad_input() => Err(Problem::unplayable(error)),
-            Err(error) => Err(Problem::new(StatusCode::INTERNAL_SERVER_ERROR, error)),
-        }
+        Ok(serde_json::json!(floodq_toolkit::hint(&solver, &position, breadth)?))
     };
     let answer = app.draining.run_until_cancelled(app.advisers.take(search)).await;
     answer

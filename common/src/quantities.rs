@@ -1,4 +1,4 @@
-//! Lengths of time, as flags and parameters give them.
+//! Lengths of time and amounts of memory, as flags and parameters give them.
 
 use std::time::Duration;
 
@@ -13,6 +13,13 @@ pub fn parse_duration(text: &str) -> Result<Duration, BadDuration> {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|_| BadDuration),
         Err(_) => humantime::parse_duration(text).map_err(|_| BadDuration),
     }
+}
+
+/// A memory limit in bytes. A bare `500` was surely not meant as bytes, so small sizes are refused.
+pub fn parse_size(text: &str) -> Result<u64, &'static str> {
+    const MIN_BYTES: u64 = 1_000_000;
+    let bytes = text.parse().ok().map(|bytesize::ByteSize(bytes)| bytes).filter(|&bytes| bytes >= MIN_BYTES);
+    bytes.ok_or("write a size of at least 1MB with its unit, such as 500MB or 2GiB")
 }
 
 #[cfg(test)]
