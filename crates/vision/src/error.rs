@@ -1,8 +1,7 @@
 //! Why a picture gives no board.
 
-use floodq_common::Doubt;
+use floodq_common::{Cure, Doubt};
 
-use crate::doubt::Cure;
 use crate::hints::{BadHint, Crop, Hints};
 use crate::limits::{MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS};
 
@@ -37,8 +36,10 @@ impl VisionError {
         let doubt = Doubt::blocking("unreadable", self);
         let has_place = hints.crop.is_some() || hints.corners.is_some();
         match self {
-            Self::NoBoard if !has_place => Cure::CropAndSize.add_to(doubt),
-            Self::NoBoard if hints.size.is_none() => Cure::Size(None).add_to(doubt),
+            Self::NoBoard if !has_place => {
+                doubt.with_cures("it may help to give", [Cure::ask("crop"), Cure::ask("size")])
+            }
+            Self::NoBoard if hints.size.is_none() => doubt.with_cures("it may help to give", [Cure::ask("size")]),
             _ => doubt,
         }
     }

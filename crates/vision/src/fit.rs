@@ -19,7 +19,7 @@ pub const DOUBTED: f32 = 0.035;
 /// With this share it is refused. Squares laid over hexagons, or half a cell out of step, are well above it.
 const REFUSED: f32 = 0.1;
 /// So many cells are enough to judge a board by.
-const MOST_CELLS: usize = 400;
+const MAX_CELLS: usize = 400;
 /// Samples along each side of a cell.
 const STEPS: usize = 8;
 /// A pixel within this contrast of a color has that color.
@@ -43,7 +43,7 @@ pub fn misfit(picture: &Picture, candidate: &Candidate) -> f32 {
     let reach = (1.0 - 3.0 / grid.pitch.x.min(grid.pitch.y)).clamp(0.3, 0.9);
     let sampler = Sampler::new(picture, grid);
     let mut by_color = vec![Vec::new(); colors.len()];
-    for (cell, own) in candidate.colored_cells().step_by(candidate.cells.len().div_ceil(MOST_CELLS)) {
+    for (cell, own) in candidate.colored_cells().step_by(candidate.cells.len().div_ceil(MAX_CELLS)) {
         let points = grid.points_in(cell, reach, STEPS);
         let pixels: Vec<_> = points.into_iter().map(|point| Some(sampler.pixel_at(point)?.map(f32::from))).collect();
         // Under uneven light, a cell's own median is a better model of it than its color is.

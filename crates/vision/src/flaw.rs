@@ -1,14 +1,14 @@
 //! What a reader may find wrong with a candidate, before its colors have names.
 
-use floodq_common::{Cell, Rules};
+use floodq_common::{Cell, Cure, Doubt, Rules};
 
-use crate::doubt::Cure;
 use crate::hints::{Crop, Size};
-use crate::view::Transform;
-use floodq_common::Doubt;
+use crate::transform::Transform;
 
 /// A doubt names at most this many cells.
-const MOST_NAMED: usize = 12;
+const MAX_NAMED: usize = 12;
+/// The advice for a doubt that no option settles.
+const CHECK: &str = "compare the reading with the picture";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flaw {
@@ -74,79 +74,71 @@ impl Flaw {
         let colors = names.len();
         let sized = |but: &str| format!("the board was read as {size}, but {but}");
         let counted = |but: &str| format!("{colors} colors were seen, but {but}");
-        let (kind, message, cure) = match self {
-            Self::GoesOn(side) => {
-                ("goes_on", sized(&format!("it seems to go on past its {side} edge")), Cure::Size(None))
+        let if_so = |kind, message: String, cure| Doubt::blocking(kind, message).with_cures("if so, give", [cure]);
+        let to_settle =
+            |kind, message: String, cure| Doubt::blocking(kind, message).with_cures("to settle it, give", [cure]);
+        let to_check = |kind, message: &str| Doubt::blocking(kind, format!("{message}: {CHECK}"));
+        let ask_size = |kind, but: &str| to_settle(kind, sized(but), Cure::ask("size"));
+        let elsewhere = |kind, message: &str, place: Crop| {
+            Doubt::blocking(kind, message).with_cures("to read that one, give", [Cure::set("crop", place)])
+        };
+        match self {
+            Self::GoesOn(side) => ask_size("goes_on", &format!("it seems to go on past its {side} edge")),
+            Self::NoOutline => ask_size("no_outline", "part of it looks like the page"),
+            Self::FewRegions => ask_size("few_regions", "it has too few regions to be sure"),
+            Self::Repeats => ask_size("repeats", "its cells form a pattern and may be larger"),
+            Self::MayBe(other) => {
+                if_so("may_be_larger", sized(&format!("it may be {other}")), Cure::set("size", other))
             }
-            Self::NoOutline => ("no_outline", sized("part of it looks like the page"), Cure::Size(None)),
-            Self::FewRegions => ("few_regions", sized("it has too few regions to be sure"), Cure::Size(None)),
-            Self::Repeats => ("repeats", sized("its cells form a pattern and may be larger"), Cure::Size(None)),
-            Self::MayBe(other) => ("may_be_larger", sized(&format!("it may be {other}")), Cure::Size(Some(other))),
-            Self::OtherSize(seen) => (
-                "other_size",
-                format!("the board was read as {size}, as asked, but it looks like {seen}"),
-                Cure::Size(Some(seen)),
-            ),
-            Self::SecondBoard(place) => {
-                ("second_board", "the picture seems to hold a second board".into(), Cure::Crop(place))
+            Self::OtherSize(seen) => {
+                let message = format!("the board was read as {size}, as asked, but it looks like {seen}");
+                if_so("other_size", message, Cure::set("size", seen))
             }
-            Self::Covered => (
-                "covered",
-                "one color is a single solid rectangle, so something may be covering the board".into(),
-                Cure::NewPicture,
-            ),
-            Self::CloseColors(one, other) => (
-                "close_colors",
-                format!("{} and {} are much alike, and may be one color", names[one], names[other]),
-                Cure::Colors(Some(colors - 1)),
-            ),
-            Self::MixedColor => ("mixed_color", counted("one of them may be two"), Cure::Colors(Some(colors + 1))),
-            Self::Blurred => ("blurred", counted("the cells are small and blurred"), Cure::Colors(None)),
-            Self::Misfit => ("misfit", sized("its cells do not line up with the picture"), Cure::CheckCells),
+            Self::SecondBoard(place) => elsewhere("second_board", "the picture seems to hold a second board", place),
             Self::OtherPlace(place) => {
-                ("other_place", sized("its cells do not line up with the crop"), Cure::Crop(place))
+                elsewhere("other_place", &sized("its cells do not line up with the crop"), place)
             }
-            Self::Ragged => {
-                ("ragged", "the board has holes or an irregular edge, so cells may be missing".into(), Cure::CheckCells)
+            Self::Covered => Doubt::blocking(
+                "covered",
+                "something may be covering the board: take a picture with the whole board in clear view",
+            ),
+            Self::CloseColors(one, other) => {
+                let message = format!("{} and {} are much alike, and may be one color", names[one], names[other]);
+                if_so("close_colors", message, Cure::set("colors", colors - 1))
             }
-            Self::Obstacles(cells) => (
-                "obstacles",
-                format!("{cells} gray, marked cells were taken for obstacles and left blank, but they may be a color"),
-                Cure::Colors(Some(colors + 1)),
-            ),
-            Self::MayBeObstacle(color) => (
-                "may_be_obstacle",
-                format!("{} was read as a color, but it may be an obstacle or a hole", names[color]),
-                Cure::Blank(names[color].clone()),
-            ),
-            Self::Backdrop => {
-                ("backdrop", "the palest cells were left blank, but some may be paper".into(), Cure::CheckCells)
+            Self::MixedColor => {
+                if_so("mixed_color", counted("one of them may be two"), Cure::set("colors", colors + 1))
             }
-            Self::MayBeKami => (
-                "rules",
-                "fixed rules were assumed, but this may be Kami, whose rules are free".into(),
-                Cure::Rules(Rules::Free),
-            ),
+            Self::Blurred => to_settle("blurred", counted("the cells are small and blurred"), Cure::ask("colors")),
+            Self::Palette(buttons) => {
+                let message = counted(&format!("the game's palette has {buttons}"));
+                to_settle("palette", message, Cure::set("colors", buttons))
+            }
+            Self::Misfit => to_check("misfit", &sized("its cells do not line up with the picture")),
+            Self::Ragged => to_check("ragged", "the board has holes or an irregular edge, so cells may be missing"),
+            Self::Backdrop => to_check("backdrop", "the palest cells were left blank, but some may be paper"),
+            Self::Obstacles(cells) => {
+                let message = format!(
+                    "{cells} gray, marked cells were taken for obstacles and left blank, but they may be a color"
+                );
+                if_so("obstacles", message, Cure::set("colors", colors + 1))
+            }
+            Self::MayBeObstacle(color) => {
+                let message = format!("{} was read as a color, but it may be an obstacle or a hole", names[color]);
+                if_so("may_be_obstacle", message, Cure::set("blank", &names[color]))
+            }
+            Self::MayBeKami => {
+                let message = "fixed rules were assumed, but this may be Kami, whose rules are free";
+                if_so("rules", message.into(), Cure::set("rules", Rules::Free))
+            }
             Self::UnclearTouch([one, other], pairs) => {
                 let more = if pairs > 1 { format!(", or {} more pairs do", pairs - 1) } else { String::new() };
-                (
-                    "unclear_touch",
-                    format!("it is unclear whether nodes {one} and {other} touch{more}"),
-                    Cure::CheckCells,
-                )
+                to_check("unclear_touch", &format!("it is unclear whether nodes {one} and {other} touch{more}"))
             }
-            Self::NoLattice => (
-                "no_lattice",
-                "the board was read as a graph of patches, but part of it looks like a grid".into(),
-                Cure::CheckCells,
-            ),
-            Self::Palette(swatches) => {
-                ("palette", counted(&format!("the game's palette has {swatches}")), Cure::Colors(Some(swatches)))
+            Self::NoLattice => {
+                to_check("no_lattice", "the board was read as a graph of patches, but part of it looks like a grid")
             }
-        };
-        let mut doubt = cure.add_to(Doubt::note(kind, message));
-        doubt.blocking = ["covered", "no_lattice", "ragged", "unclear_touch", "misfit", "few_regions"].contains(&kind);
-        doubt
+        }
     }
 }
 
@@ -156,15 +148,13 @@ pub const CELLS: &str = "cells";
 /// The doubt that names doubtful cells, each with what it was read as.
 pub fn about_cells(cells: &[Cell], read_as: impl Fn(Cell) -> String) -> Option<Doubt> {
     let named: Vec<_> =
-        cells.iter().take(MOST_NAMED).map(|&cell| format!("{cell} (read as {})", read_as(cell))).collect();
+        cells.iter().take(MAX_NAMED).map(|&cell| format!("{cell} (read as {})", read_as(cell))).collect();
     let named = named.join(", ");
     let message = match cells.len() {
         0 => return None,
         1 => format!("the cell at {named} is doubtful"),
-        2..=MOST_NAMED => format!("the cells at {named} are doubtful"),
+        2..=MAX_NAMED => format!("the cells at {named} are doubtful"),
         count => format!("{count} cells are doubtful, the first at {named}"),
     };
-    let mut doubt = Cure::CheckCells.add_to(Doubt::note(CELLS, message));
-    doubt.blocking = cells.len() >= 10;
-    Some(doubt)
+    Some(Doubt::blocking(CELLS, format!("{message}: {CHECK}")))
 }

@@ -1,13 +1,12 @@
 //! Where a board's cells lie in its picture.
 
 use floodq_common::Cell;
-use imageproc::geometric_transformations::Projection;
 
 use crate::grid::Grid;
 use crate::hints::{Corners, Crop, Size};
 use crate::limits::MAX_PATCHES;
 use crate::point::{self, Point};
-use crate::view::Transform;
+use crate::transform::Transform;
 
 /// Where a board's cells lie in its picture, whether it is upright or tilted.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,9 +48,9 @@ impl Geometry {
         Self { nodes: Some(nodes), ..self }
     }
 
-    #[doc(hidden)]
+    /// The same board after it has moved by so many pixels, as it does when a page scrolls.
     pub fn moved(self, right: f32, down: f32) -> Self {
-        Self { to_picture: self.to_picture.then(Projection::translate(right, down)), ..self }
+        Self { to_picture: self.to_picture.then(Transform::translate(right, down)), ..self }
     }
 
     /// The board's rows and columns.

@@ -8,7 +8,7 @@ use crate::point::{self, Point, side_of};
 /// The share of a cell's width that is sampled. The rim holds outlines, shadows and the blur of its neighbors.
 const SAMPLED: f32 = 0.72;
 /// The most samples along one side of a cell.
-const MOST_STEPS: f32 = 16.0;
+const MAX_STEPS: f32 = 16.0;
 /// The corners of a hexagon with its point up, in columns and rows. Its last third overlaps the next row.
 const HEXAGON: [(f32, f32); 6] =
     [(0.5, 0.0), (1.0, 1.0 / 3.0), (1.0, 1.0), (0.5, 4.0 / 3.0), (0.0, 1.0), (0.0, 1.0 / 3.0)];
@@ -137,7 +137,7 @@ impl Grid {
     /// Points spread evenly over the inside of `cell`.
     pub fn sample_points(&self, cell: Cell) -> Vec<Point> {
         let width = SAMPLED * (self.pitch.x * self.fill.x).min(self.pitch.y * self.fill.y);
-        let steps = if self.lattice == Lattice::Triangles { 1.4 } else { 1.0 } * (width - 1.0).clamp(1.0, MOST_STEPS);
+        let steps = if self.lattice == Lattice::Triangles { 1.4 } else { 1.0 } * (width - 1.0).clamp(1.0, MAX_STEPS);
         self.points_in(cell, SAMPLED, steps as usize)
     }
 

@@ -20,7 +20,7 @@ const CELLS_PER_COLOR: usize = 3;
 const PLAIN_RIM: f32 = 0.7;
 
 /// More colors than this, on a board of irregular shape, are the shades of a picture.
-const MOST_COLORS: usize = 10;
+const MAX_COLORS: usize = 10;
 
 /// The boards of `lattice`, which is one of the two of hexagons. For flat tops, `image` is transposed.
 pub fn find(
@@ -80,7 +80,7 @@ fn is_plausible(candidate: &Candidate, is_regular: bool) -> bool {
     let is_sure = 2 * cells > rows * cols
         && candidate.flaws.is_empty()
         && candidate.doubtful.len() * 30 <= cells
-        && candidate.colors.len() <= MOST_COLORS;
+        && candidate.colors.len() <= MAX_COLORS;
     rows.min(cols) >= 3
         && vivid >= 2
         && cells >= CELLS_PER_COLOR * candidate.colors.len()

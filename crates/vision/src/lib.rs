@@ -15,12 +15,13 @@
 
 mod candidate;
 mod colors;
-mod doubt;
+mod decode;
 mod edges;
 mod error;
 mod exact;
 mod fit;
 mod flaw;
+mod games;
 mod geometry;
 mod graph;
 mod grid;
@@ -39,16 +40,18 @@ mod sampler;
 mod squares;
 mod stats;
 mod tilt;
+mod transform;
 mod triangles;
 mod view;
 mod work;
 mod work_image;
 
+pub use decode::{SNIFF_BYTES, is_picture};
 pub use error::VisionError;
 pub use geometry::Geometry;
 pub use hints::{BadHint, Corners, Crop, Hints, Size};
 pub use limits::{MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS};
-pub use picture::{Picture, SNIFF_BYTES, is_picture};
+pub use picture::Picture;
 pub use point::Point;
 pub use reading::{Reading, UnknownColor};
 

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use floodq_common::Cell;
-use image::{Rgb, RgbImage};
 
 use crate::picture::Picture;
 use crate::point::{self, Point};
@@ -17,12 +16,13 @@ impl Reading {
     /// The picture that was read, with each cell outlined and dotted in the color seen. Doubtful cells are crossed.
     pub fn overlay(&self, picture: &Picture) -> Picture {
         let geometry = &self.geometry;
-        let mut image = picture.0.clone();
+        let mut image = picture.clone();
         let frame = geometry.corners().points();
-        for (x, y, pixel) in image.enumerate_pixels_mut() {
+        for (index, pixel) in (0..).zip(image.pixels_mut()) {
+            let (x, y) = (index % picture.width(), index / picture.width());
             let at = Point::new(x as f32 + 0.5, y as f32 + 0.5);
             if point::sides(&frame).any(|side| point::side_of(side, at) < 0.0) {
-                pixel.0 = pixel.0.map(|value| value / 3);
+                *pixel = pixel.map(|value| value / 3);
             }
         }
         let outline = |cell: Cell| match self.board.outlines.get(cell.col) {
@@ -50,23 +50,24 @@ impl Reading {
                 disk(&mut image, center, unit * 0.2, shade);
             }
         }
-        Picture(image)
+        image
     }
 }
 
-fn line(image: &mut RgbImage, from: Point, to: Point, radius: f32, color: [u8; 3]) {
+fn line(image: &mut Picture, from: Point, to: Point, radius: f32, color: [u8; 3]) {
     let steps = ((to.x - from.x).hypot(to.y - from.y) / radius).ceil().max(1.0);
     for step in 0..=steps as u32 {
         disk(image, from.toward(to, step as f32 / steps), radius + 0.1, color);
     }
 }
 
-fn disk(image: &mut RgbImage, center: Point, radius: f32, color: [u8; 3]) {
+fn disk(image: &mut Picture, center: Point, radius: f32, color: [u8; 3]) {
     let span = |middle: f32, size: u32| (middle - radius) as u32..((middle + radius).ceil() as u32).min(size);
     for y in span(center.y, image.height()) {
         for x in span(center.x, image.width()) {
             if (x as f32 + 0.5 - center.x).hypot(y as f32 + 0.5 - center.y) <= radius {
-                image.put_pixel(x, y, Rgb(color));
+                let index = (y * image.width() + x) as usize;
+                image.pixels_mut()[index] = color;
             }
         }
     }

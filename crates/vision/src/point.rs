@@ -24,6 +24,15 @@ impl Point {
         Self::new(self.x + x, self.y + y)
     }
 
+    /// How much of each of two vectors makes up this one.
+    pub(crate) fn components(self, [one, other]: [Self; 2]) -> [f32; 2] {
+        [self.cross(other), one.cross(self)].map(|area| area / one.cross(other))
+    }
+
+    pub(crate) fn cross(self, other: Self) -> f32 {
+        self.x * other.y - self.y * other.x
+    }
+
     pub(crate) fn distance(self, other: Self) -> f32 {
         (self.x - other.x).hypot(self.y - other.y)
     }

@@ -5,12 +5,13 @@ use floodq_common::Lattice;
 use crate::candidate::Candidate;
 use crate::error::VisionError;
 use crate::flaw::Flaw;
-use crate::hints::{BadHint, Crop, Hints};
+use crate::hints::{Crop, Hints};
 use crate::periodic::Repeats;
 use crate::picture::Picture;
 use crate::reading::Reading;
 use crate::tilt::{Directions, Tilts};
-use crate::view::{Transform, View};
+use crate::transform::Transform;
+use crate::view::View;
 use crate::work_image::WorkImage;
 use crate::{exact, graph, hexagons, obstacles, paper, squares, triangles};
 
@@ -25,8 +26,7 @@ impl Picture {
     /// Finds the board in the picture and reads it.
     pub fn read(&self, hints: &Hints) -> Result<Reading, VisionError> {
         hints.check()?;
-        let straightened =
-            hints.corners.map(|corners| View::between(self, corners).ok_or(BadHint::Corners)).transpose()?;
+        let straightened = hints.corners.map(|corners| View::between(self, corners));
         let (picture, area) = match &straightened {
             Some(view) => (&view.picture, view.picture.whole()),
             None => (self, self.clip(hints.crop)?),
@@ -35,9 +35,11 @@ impl Picture {
 
         let seen = view.as_ref().map_or(picture, |view| &view.picture);
         obstacles::settle(seen, &mut candidate, hints.colors);
-        hints.colors.into_iter().for_each(|count| candidate.sort_into(seen, count));
+        if let Some(count) = hints.colors {
+            candidate.sort_into(seen, count);
+        }
         let views = [view, straightened].into_iter().flatten();
-        let to_picture = views.fold(Transform::identity(), |so_far, view| so_far.then(view.to_original.0));
+        let to_picture = views.fold(Transform::IDENTITY, |so_far, view| so_far.then(view.to_original));
         Ok(Reading::new(candidate, to_picture, hints))
     }
 }

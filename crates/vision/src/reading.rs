@@ -8,12 +8,12 @@ use crate::colors::cell_color::{BoardColor, CellColor};
 use crate::colors::thresholds::{DISTINCT, HIGHLIGHT, SAME_COLOR};
 use crate::colors::{lab, names};
 use crate::flaw::Flaw;
+use crate::games::KAMI_1;
 use crate::geometry::Geometry;
 use crate::hints::Hints;
-use crate::paper::KAMI_1;
 use crate::picture::Picture;
 use crate::point::Point;
-use crate::view::Transform;
+use crate::transform::Transform;
 use crate::{flaw, stats};
 
 /// A board as it was seen in a picture.

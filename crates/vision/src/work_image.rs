@@ -8,7 +8,7 @@ use crate::point::Point;
 use crate::work;
 
 /// A picture that is longer than this many widths is reduced as if it were this wide.
-const LONGEST_SHAPE: f32 = 12.0;
+const MAX_SHAPE: f32 = 12.0;
 
 /// A direction in a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl WorkImage {
     /// Some searches take the square of a side's length. A board in a sliver would be too small to read anyway.
     pub fn reduction_to(area: Crop, pixels: f32) -> usize {
         let longest = area.width.max(area.height) as f32;
-        (area.pixels().max(longest * longest / LONGEST_SHAPE) / pixels).sqrt().ceil().max(1.0) as usize
+        (area.pixels().max(longest * longest / MAX_SHAPE) / pixels).sqrt().ceil().max(1.0) as usize
     }
 
     /// `area` of the picture, reduced to about `pixels` pixels or fewer.
@@ -60,7 +60,7 @@ impl WorkImage {
     /// `area` of the picture, with each square of `reduction` pixels a side averaged into one.
     pub fn new(picture: &Picture, area: Crop, reduction: usize) -> Self {
         let (width, height) = (area.width as usize / reduction, area.height as usize / reduction);
-        let source = picture.0.as_raw().as_chunks::<3>().0;
+        let source = picture.pixels();
         let source_row = |y: usize| &source[(area.y as usize + y) * picture.width() as usize + area.x as usize..];
         let mut pixels = Vec::with_capacity(width * height);
         let mut totals = vec![[0u32; 3]; width];

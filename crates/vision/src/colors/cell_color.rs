@@ -1,6 +1,6 @@
 //! The color of one cell, whatever is drawn on it.
 
-use super::lab::{self, EuclideanDistance, Lab, Rgb};
+use super::lab::{self, Lab, Rgb};
 use crate::stats;
 
 /// Two summaries of a cell's pixels. Stripes make the median unreliable, and a pointer or a mark the mean.

@@ -3,11 +3,11 @@
 use floodq_common::limits::MAX_COLORS;
 
 use super::cell_color::{BoardColor, CellColor};
-use super::thresholds::{DISTINCT, LEAST_SPREAD, MAY_SPLIT};
+use super::thresholds::{DISTINCT, MAY_SPLIT, MIN_SPREAD};
 use crate::stats;
 
 /// Near-equal shades are pooled until there are this few, which bounds the work on any board.
-const MOST_POOLS: usize = 2 * MAX_COLORS;
+const MAX_POOLS: usize = 2 * MAX_COLORS;
 
 /// Some cells of like shade.
 #[derive(Clone, Copy, Debug)]
@@ -137,7 +137,7 @@ impl Clustering {
             pools.labels.push(near.unwrap_or(pools.clusters.len()));
             match near {
                 Some(pool) => pools.clusters[pool] = pools.clusters[pool].merged(single),
-                None if pools.clusters.len() < MOST_POOLS => pools.clusters.push(single),
+                None if pools.clusters.len() < MAX_POOLS => pools.clusters.push(single),
                 None => return None,
             }
         }
@@ -152,7 +152,7 @@ fn distance(one: Cluster, other: Cluster) -> f32 {
 fn spread(clusters: &[Cluster]) -> f32 {
     let (scatter, cells) =
         clusters.iter().fold((0.0, 0), |sum, cluster| (sum.0 + cluster.scatter, sum.1 + cluster.cells));
-    (scatter / cells.saturating_sub(clusters.len()).max(1) as f32).sqrt().max(LEAST_SPREAD)
+    (scatter / cells.saturating_sub(clusters.len()).max(1) as f32).sqrt().max(MIN_SPREAD)
 }
 
 /// The pair that costs least to merge, the lower index first.

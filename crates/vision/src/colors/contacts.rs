@@ -7,7 +7,7 @@ use floodq_common::limits::MAX_COLORS;
 
 use super::cell_color::CellColor;
 use super::cluster::Clustering;
-use super::thresholds::{APART_WEIGHT, CLOSE_COLORS, DISTINCT, LEAST_SPREAD, MAY_SPLIT};
+use super::thresholds::{APART_WEIGHT, CLOSE_COLORS, DISTINCT, MAY_SPLIT, MIN_SPREAD};
 use crate::stats;
 
 /// The steps between the neighboring cells of two groups, or within one.
@@ -127,7 +127,7 @@ fn levels(mut groups: Clustering, seen: &[CellColor], pairs: &[[usize; 2]]) -> V
         let all = (0..clusters.len()).flat_map(|other| (0..other).map(move |one| (one, other)));
         let Some(pair @ (one, other)) = stats::best(all, |pair| -distance(pair)) else { return levels };
         // The mean step between two cells is about 1.4 times their spread.
-        let spread = within.mean().map_or(groups.spread(), |step| step / 1.4).max(LEAST_SPREAD);
+        let spread = within.mean().map_or(groups.spread(), |step| step / 1.4).max(MIN_SPREAD);
         levels.push(Level {
             colors: clusters.len(),
             pair,

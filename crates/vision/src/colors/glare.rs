@@ -13,7 +13,7 @@ use crate::work;
 const SIDE: usize = 4;
 const BUMPS: usize = SIDE * SIDE;
 /// So many pairs of cells are enough to fit the fields.
-const MOST_PAIRS: usize = 1200;
+const MAX_PAIRS: usize = 1200;
 
 /// The pixels of each cell as they would be under even light. `pairs` are cells that lie near each other.
 pub fn remove(
@@ -34,7 +34,7 @@ pub fn remove(
     let mut matrix: [[f32; 2 * BUMPS]; 2 * BUMPS] =
         std::array::from_fn(|row| std::array::from_fn(|col| if row == col { 0.02 } else { 0.0 }));
     let mut sums = [0.0; 2 * BUMPS];
-    for &&[one, other] in alike.iter().step_by(alike.len().div_ceil(MOST_PAIRS).max(1)) {
+    for &&[one, other] in alike.iter().step_by(alike.len().div_ceil(MAX_PAIRS).max(1)) {
         work::count(3 * BUMPS * BUMPS);
         for (here, there) in colors[one].into_iter().zip(colors[other]) {
             let [from, to] = [one, other].map(|cell| terms(cell, here.midpoint(there)));

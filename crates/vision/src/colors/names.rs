@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use palette::color_difference::Ciede2000;
-
 use super::lab::{self, Lab};
 
 /// Each name with the shades that it usually means.
@@ -96,7 +94,7 @@ pub fn symbols(names: &[String]) -> Vec<char> {
 fn name_distance(color: Lab, shades: &[u32]) -> f32 {
     let difference = |shade: &u32| {
         let [_, rgb @ ..] = shade.to_be_bytes();
-        color.difference(lab::from_bytes(rgb))
+        color.ciede2000(lab::from_bytes(rgb))
     };
     shades.iter().map(difference).fold(f32::MAX, f32::min)
 }

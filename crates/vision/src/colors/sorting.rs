@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::cell_color::{BoardColor, CellColor};
 use super::cluster::{Cluster, Clustering};
 use super::contacts::Separated;
-use super::lab::{self, EuclideanDistance, contrast};
+use super::lab::{self, contrast};
 use super::thresholds::{CLOSE_COLORS, DISTINCT, EVEN_LIGHT, HIDDEN_BORDER, HIGHLIGHT};
 use super::{contacts, glare, light, rare, shading};
 use crate::flaw::Flaw;

@@ -8,7 +8,7 @@ pub const DISTINCT: f32 = 5.0;
 /// A color whose halves have this separation may be two.
 pub const MAY_SPLIT: f32 = 3.9;
 /// The least spread that is assumed, so that a rounding error in a flawless picture makes no new color.
-pub const LEAST_SPREAD: f32 = 1.0;
+pub const MIN_SPREAD: f32 = 1.0;
 /// With more spread than this, the light may be uneven.
 pub const EVEN_LIGHT: f32 = 1.5;
 /// Colors closer than this are hard to tell apart, so a game is unlikely to use both.

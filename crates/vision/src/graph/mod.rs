@@ -1,5 +1,6 @@
 //! Reads any board of flat colors as a graph: a node for each patch, and an edge where two patches touch.
 
+mod outline;
 mod patches;
 mod territories;
 mod thresholds;
@@ -9,8 +10,8 @@ use floodq_common::{Cell, Lattice};
 use self::patches::Patch;
 use self::territories::{Contact, Territories};
 use self::thresholds::{
-    FEWEST_PATCHES, LEAST_COVER, LEAST_EVEN, LEAST_FILL, LEAST_FLAT, LEAST_NEIGHBORS, MOST_COLORS, MOST_OF_ONE_COLOR,
-    MOST_UNCLEAR, PATCHES_PER_COLOR, SAME, SEARCH_PIXELS,
+    MAX_COLORS, MAX_OF_ONE_COLOR, MAX_UNCLEAR, MIN_COVER, MIN_EVEN, MIN_FILL, MIN_FLAT, MIN_NEIGHBORS, MIN_PATCHES,
+    PATCHES_PER_COLOR, SAME, SEARCH_PIXELS,
 };
 use crate::candidate::{Candidate, PatchGraph};
 use crate::colors::lab::{self, contrast};
@@ -30,7 +31,7 @@ pub fn find(picture: &Picture, area: Crop, hints: &Hints) -> Option<Candidate> {
     let image = WorkImage::within(picture, area, SEARCH_PIXELS);
     let (mut patches, backgrounds) = patches::find(&image);
     let is_asked = hints.lattice == Some(Lattice::Graph);
-    let fewest = if is_asked { 2 } else { FEWEST_PATCHES };
+    let fewest = if is_asked { 2 } else { MIN_PATCHES };
     if !(fewest..=2 * MAX_PATCHES).contains(&patches.len()) {
         return None;
     }
@@ -76,19 +77,19 @@ pub fn find(picture: &Picture, area: Crop, hints: &Hints) -> Option<Candidate> {
     let flat = nodes.iter().map(|&patch| patches[patch].pixels.len()).sum::<usize>() * image.reduction.pow(2);
     let areas = || nodes.iter().map(|&patch| patches[patch].pixels.len() as f32);
     let unclear = pairs(|contact| contact.is_unclear);
-    let is_plausible = (3..=MOST_COLORS).contains(&colors)
+    let is_plausible = (3..=MAX_COLORS).contains(&colors)
         && candidate.colors.iter().filter(|color| !lab::is_gray(color.shade.median)).count() >= 2
         && nodes.len() as f32 >= PATCHES_PER_COLOR * colors as f32
-        && 2.0 * samples.pairs.len() as f32 >= LEAST_NEIGHBORS * nodes.len() as f32
-        && filled as f32 >= LEAST_FILL * bounds.pixels()
-        && flat as f32 >= LEAST_FLAT * filled as f32
-        && unclear.len() as f32 <= MOST_UNCLEAR * samples.pairs.len() as f32
+        && 2.0 * samples.pairs.len() as f32 >= MIN_NEIGHBORS * nodes.len() as f32
+        && filled as f32 >= MIN_FILL * bounds.pixels()
+        && flat as f32 >= MIN_FLAT * filled as f32
+        && unclear.len() as f32 <= MAX_UNCLEAR * samples.pairs.len() as f32
         && stats::median(areas())
-            >= LEAST_EVEN * (areas().sum::<f32>() - areas().fold(0.0, f32::max)) / nodes.len() as f32
+            >= MIN_EVEN * (areas().sum::<f32>() - areas().fold(0.0, f32::max)) / nodes.len() as f32
         && areas().fold(0.0, f32::max) < 0.85 * areas().sum::<f32>()
-        && (0..colors).all(|color| stats::share(&candidate.cells, |&own| own == Some(color)) < MOST_OF_ONE_COLOR)
+        && (0..colors).all(|color| stats::share(&candidate.cells, |&own| own == Some(color)) < MAX_OF_ONE_COLOR)
         && candidate.separation >= DISTINCT
-        && bounds.pixels() >= LEAST_COVER * area.pixels()
+        && bounds.pixels() >= MIN_COVER * area.pixels()
         && candidate.doubtful.len() * 10 <= nodes.len();
     if !is_plausible && !is_asked {
         return None;

@@ -1,9 +1,5 @@
 //! Cuts a picture into patches of one flat color.
 
-use image::{GrayImage, Luma};
-use imageproc::distance_transform::{Norm, distance_transform};
-use imageproc::region_labelling::{Connectivity, connected_components};
-
 use super::thresholds::{FLAT, LINE_LENGTH, LINE_THICKNESS, SAME, SMALLEST_PATCH, SURROUNDS};
 use crate::colors::lab::{Rgb, contrast};
 use crate::point::{self, Point};
@@ -11,7 +7,7 @@ use crate::work_image::WorkImage;
 use crate::{stats, work};
 
 pub struct Patch {
-    /// Indexes into the image's pixels.
+    /// Indexes into the image's pixels, in order.
     pub pixels: Vec<usize>,
     pub color: Rgb,
     /// The point that is farthest from its edge, and how far that is.
@@ -51,7 +47,7 @@ fn flat_patches(image: &WorkImage) -> Vec<Patch> {
         return Vec::new();
     }
     work::count(8 * width * height);
-    let mut edges = vec![0u8; width * height];
+    let mut edges = vec![false; width * height];
     for index in 0..edges.len() {
         let next = [
             (index % width + 1 < width).then_some(index + 1),
@@ -59,22 +55,22 @@ fn flat_patches(image: &WorkImage) -> Vec<Patch> {
         ];
         for next in next.into_iter().flatten() {
             if (0..3).any(|channel| image.pixels[index][channel].abs_diff(image.pixels[next][channel]) > FLAT) {
-                (edges[index], edges[next]) = (1, 1);
+                edges[index] = true;
+                edges[next] = true;
             }
         }
     }
-    let Some(edges) = GrayImage::from_raw(width as u32, height as u32, edges) else { return Vec::new() };
-    let labels = connected_components(&edges, Connectivity::Four, Luma([1])).into_raw();
-    let depths = distance_transform(&edges, Norm::L1).into_raw();
+    let depths = distances_to(&edges, width);
+    let flat = edges.into_iter().map(|is_edge| !is_edge).collect();
+    let members = stats::connected_groups(flat, |index| neighbors(index, width, width * height));
 
-    let mut members = vec![Vec::new(); labels.iter().max().map_or(0, |&most| most as usize + 1)];
-    labels.iter().enumerate().for_each(|(index, &label)| members[label as usize].push(index));
     let place = |index: usize| Point::new((index % width) as f32 + 0.5, (index / width) as f32 + 0.5);
     let depth = |&index: &usize| {
         let (x, y) = (index % width, index / width);
         usize::from(depths[index]).min((x + 1).min(y + 1)).min((width - x).min(height - y)) as f32
     };
-    let patch = |pixels: Vec<usize>| {
+    let patch = |mut pixels: Vec<usize>| {
+        pixels.sort_unstable();
         let deepest = stats::best(pixels.iter().copied(), depth)?;
         let some = || pixels.iter().step_by(pixels.len().div_ceil(100)).map(|&index| image.pixels[index]);
         Some(Patch {
@@ -85,5 +81,23 @@ fn flat_patches(image: &WorkImage) -> Vec<Patch> {
             pixels,
         })
     };
-    members.into_iter().skip(1).filter(|pixels| pixels.len() >= SMALLEST_PATCH).filter_map(patch).collect()
+    members.into_iter().filter(|pixels| pixels.len() >= SMALLEST_PATCH).filter_map(patch).collect()
+}
+
+/// The distance transform: how many steps along rows and columns lead from each pixel to an edge.
+fn distances_to(edges: &[bool], width: usize) -> Vec<u8> {
+    let mut distances: Vec<_> = edges.iter().map(|&is_edge| if is_edge { 0 } else { u8::MAX }).collect();
+    for index in (0..edges.len()).chain((0..edges.len()).rev()) {
+        let nearest = neighbors(index, width, edges.len()).map(|next| distances[next].saturating_add(1)).min();
+        distances[index] = distances[index].min(nearest.unwrap_or(0));
+    }
+    distances
+}
+
+/// The pixels beside, above and below the one at `index`, among `count` in rows of `width`.
+pub fn neighbors(index: usize, width: usize, count: usize) -> impl Iterator<Item = usize> {
+    let x = index % width;
+    let left = (x > 0).then(|| index - 1);
+    let right = (x + 1 < width).then_some(index + 1);
+    [left, right, index.checked_sub(width), Some(index + width).filter(|&next| next < count)].into_iter().flatten()
 }

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use image::{GrayImage, Luma};
-use imageproc::contours::find_contours;
-use imageproc::geometry::approximate_polygon_dp;
-
-use super::patches::Patch;
+use super::outline;
+use super::patches::{Patch, neighbors};
 use super::thresholds::{ACROSS_CORNERS, LONG_TOUCH, TOUCH, UNCLEAR, WIDEST_GAP};
 use crate::point::{self, Point};
 use crate::work_image::WorkImage;
@@ -46,10 +43,13 @@ impl Territories {
                 if distance > 0 && owners[index].is_some() {
                     continue;
                 }
-                (owners[index], distances[index]) = (owners[source], distance as u8);
+                owners[index] = owners[source];
+                distances[index] = distance as u8;
                 for next in neighbors(index, width, count).filter(|&next| owners[next].is_none()) {
                     let far = (4.0 * place(next).distance(place(source))) as usize;
-                    queue.get_mut(far.max(distance)).into_iter().for_each(|bucket| bucket.push((next, source)));
+                    if let Some(bucket) = queue.get_mut(far.max(distance)) {
+                        bucket.push((next, source));
+                    }
                 }
             }
         }
@@ -92,24 +92,15 @@ impl Territories {
 
     /// The outer boundary of one patch's territory.
     pub fn outline(&self, owner: usize, patch: &Patch) -> Vec<Point> {
-        let margin = 2.0 * self.half_gap + 3.0;
-        let [start, end] = [patch.extremes[0].plus(-margin, -margin), patch.extremes[1].plus(margin, margin)];
-        let (left, top) = (start.x as isize - 1, start.y as isize - 1);
-        let (width, height) = ((end.x - start.x) as u32 + 3, (end.y - start.y) as u32 + 3);
-        work::count((width * height) as usize);
-        let is_own = |x: u32, y: u32| {
-            let x = left.checked_add(x as isize).and_then(|x| usize::try_from(x).ok()).filter(|&x| x < self.width)?;
-            let y = usize::try_from(top + y as isize).ok()?;
-            self.owners.get(y * self.width + x)?.filter(|&own| own as usize == owner)
+        let is_own = |[x, y]: [isize; 2]| {
+            let index = y * self.width as isize + x;
+            (0..self.width as isize).contains(&x) && self.owners.get(index as usize) == Some(&Some(owner as u32))
         };
-        let mask = GrayImage::from_fn(width, height, |x, y| Luma([u8::from(is_own(x, y).is_some())]));
-        let longest = find_contours::<i32>(&mask).into_iter().map(|contour| contour.points).max_by_key(Vec::len);
-        let simplified =
-            longest.filter(|points| points.len() > 3).map(|points| approximate_polygon_dp(&points, 1.2, true));
-        let corners = simplified.unwrap_or_default().into_iter();
-        let corners: Vec<_> = corners
-            .map(|at| Point::new((left + at.x as isize) as f32 + 0.5, (top + at.y as isize) as f32 + 0.5))
-            .collect();
+        let place = |index: usize| [(index % self.width) as isize, (index / self.width) as isize];
+        // The territory begins at most a gap above the patch.
+        let above = patch.pixels[0].saturating_sub((WIDEST_GAP + 1) * self.width);
+        let first = (above..).find(|&index| self.owner(index) == Some(owner));
+        let corners = first.map_or(Vec::new(), |first| outline::trace(place(first), is_own));
         if corners.len() >= 3 { corners } else { point::rectangle(patch.extremes).into() }
     }
 
@@ -125,10 +116,4 @@ impl Territories {
         });
         pairs.filter(|&[one, other]| self.owners[one].zip(self.owners[other]).is_some_and(|(one, other)| one != other))
     }
-}
-
-fn neighbors(index: usize, width: usize, count: usize) -> impl Iterator<Item = usize> {
-    let x = index % width;
-    let beside = [(x > 0).then(|| index - 1), (x + 1 < width).then_some(index + 1)];
-    beside.into_iter().chain([index.checked_sub(width), Some(index + width).filter(|&next| next < count)]).flatten()
 }

@@ -14,6 +14,8 @@ pub const LINE_LENGTH: f32 = 25.0;
 pub const LINE_THICKNESS: f32 = 0.6;
 /// A patch is the page or a panel if its box holds this share of all patches, and it is larger than a cell.
 pub const SURROUNDS: f32 = 0.9;
+/// In pixels: how far an outline may stray from its patch's boundary.
+pub const OUTLINE_ERROR: f32 = 1.5;
 
 // Finding which patches touch
 
@@ -31,24 +33,24 @@ pub const UNCLEAR: [f32; 2] = [0.7, 1.3];
 // Telling boards from other flat drawings
 
 /// Logos and charts have fewer patches.
-pub const FEWEST_PATCHES: usize = 12;
+pub const MIN_PATCHES: usize = 12;
 /// A board uses each color this often, on average. A drawing has a color for each thing.
 pub const PATCHES_PER_COLOR: f32 = 2.5;
 /// More colors than this are shades in an illustration.
-pub const MOST_COLORS: usize = 12;
+pub const MAX_COLORS: usize = 12;
 /// The patches of a map touch three to six others on average, and the bars of a chart two.
-pub const LEAST_NEIGHBORS: f32 = 2.6;
+pub const MIN_NEIGHBORS: f32 = 2.6;
 /// The share of its box that a board fills. A triangle fills half.
-pub const LEAST_FILL: f32 = 0.45;
+pub const MIN_FILL: f32 = 0.45;
 /// The share of the picture that a board's box covers. An icon covers less.
-pub const LEAST_COVER: f32 = 0.04;
+pub const MIN_COVER: f32 = 0.04;
 /// The most contrast between two patches of one color.
 pub const SAME: f32 = 16.0;
 /// The share of a board that is flat color, and not line or gap. Text is mostly the space between its strokes.
-pub const LEAST_FLAT: f32 = 0.35;
+pub const MIN_FLAT: f32 = 0.35;
 /// With this share of its contacts unclear, the patches were not drawn to touch.
-pub const MOST_UNCLEAR: f32 = 0.15;
+pub const MAX_UNCLEAR: f32 = 0.15;
 /// The median patch has at least this share of the mean area. A drawing has a few large shapes and many specks.
-pub const LEAST_EVEN: f32 = 0.15;
+pub const MIN_EVEN: f32 = 0.15;
 /// No color has more than this share of the patches, as the paper does in a diagram.
-pub const MOST_OF_ONE_COLOR: f32 = 0.6;
+pub const MAX_OF_ONE_COLOR: f32 = 0.6;

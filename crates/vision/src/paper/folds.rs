@@ -1,6 +1,6 @@
 //! Finds the faint, evenly spaced folds between squares of paper.
 
-use super::thresholds::{BAND, MOST_STRETCH, PROMINENT, STRONG};
+use super::thresholds::{BAND, MAX_STRETCH, PROMINENT, STRONG};
 use crate::work_image::{Axis, Span, WorkImage};
 use crate::{stats, work};
 
@@ -72,5 +72,5 @@ pub fn lattice(folds: &[Folds; 2], pitches: Span) -> Option<[EvenLines; 2]> {
         lines
     });
     let pairs = by_x.iter().flat_map(|&x| by_y.iter().map(move |&y| [x, y]));
-    stats::best(pairs.filter(|[x, y]| (x.pitch / y.pitch).ln().abs() < MOST_STRETCH), |[x, y]| x.strength + y.strength)
+    stats::best(pairs.filter(|[x, y]| (x.pitch / y.pitch).ln().abs() < MAX_STRETCH), |[x, y]| x.strength + y.strength)
 }

@@ -9,12 +9,12 @@ mod thresholds;
 use floodq_common::{Cell, Lattice};
 
 use self::folds::Folds;
-pub use self::thresholds::KAMI_1;
 use self::thresholds::{
-    DEEPEST_FOLD, FOLDED, LEAST_ALIKE, LEAST_FACET, MOST_COLORS, OVERHANG, SMALLEST_PITCH, SMALLEST_SHARE, UNEVEN,
+    DEEPEST_FOLD, FOLDED, MAX_COLORS, MIN_ALIKE, MIN_FACET, OVERHANG, SMALLEST_PITCH, SMALLEST_SHARE, UNEVEN,
 };
 use crate::candidate::Candidate;
 use crate::colors::lab::contrast;
+use crate::games::KAMI_1;
 use crate::grid::Grid;
 use crate::hints::{Hints, Size};
 use crate::picture::Picture;
@@ -73,8 +73,8 @@ pub fn find(picture: &Picture, image: &WorkImage, hints: &Hints) -> Option<Candi
         !candidate.differs(cell, down, right)
     };
     let alike: Vec<_> = sides(&grid).filter(is_alike).collect();
-    let is_kami = (2..=MOST_COLORS).contains(&candidate.colors.len())
-        && stats::share(sides(&grid), |side| is_alike(&side)) > LEAST_ALIKE
+    let is_kami = (2..=MAX_COLORS).contains(&candidate.colors.len())
+        && stats::share(sides(&grid), |side| is_alike(&side)) > MIN_ALIKE
         && stats::share(&alike, |&side| shows(&grid, side)) > FOLDED
         && looks_like_paper(image, &grid, &alike)
         && candidate.doubtful.len() * 10 <= cells.len()
@@ -111,5 +111,5 @@ fn looks_like_paper(image: &WorkImage, grid: &Grid, alike: &[Side]) -> bool {
     let usual_contrast = |part: [f32; 2]| {
         stats::median(alike.iter().map(|&side| contrast(color(side, [0.25, 0.75]), color(side, part))))
     };
-    usual_contrast([1.25, 1.75]) >= LEAST_FACET && usual_contrast([0.97, 1.03]) < DEEPEST_FOLD
+    usual_contrast([1.25, 1.75]) >= MIN_FACET && usual_contrast([0.97, 1.03]) < DEEPEST_FOLD
 }

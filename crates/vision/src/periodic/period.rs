@@ -2,7 +2,7 @@
 
 use floodq_common::Lattice;
 
-use super::thresholds::{EDGE_POINTS, LEAST_REPEAT, ROW_STEPS, SMALLEST_PITCH, WIDTHS};
+use super::thresholds::{EDGE_POINTS, MIN_REPEAT, ROW_STEPS, SMALLEST_PITCH, WIDTHS};
 use crate::colors::lab::contrast;
 use crate::edges::{EdgePoint, Edges};
 use crate::grid::Grid;
@@ -59,7 +59,7 @@ impl<'a> Repeats<'a> {
             let lowest = |side: &[f32]| side.iter().copied().fold(here, f32::min);
             let strength = here - lowest(&near[..NEAR]).max(lowest(&near[NEAR..]));
             let at = (first + index + NEAR) as f32 + 0.5 * (after - before) / (2.0 * here - before - after);
-            (here > before && here >= after && strength > LEAST_REPEAT).then_some((at, strength))
+            (here > before && here >= after && strength > MIN_REPEAT).then_some((at, strength))
         };
         let mut peaks: Vec<_> = shares.windows(2 * NEAR + 1).enumerate().filter_map(peak).collect();
         peaks.sort_by(|one, other| other.1.total_cmp(&one.1));

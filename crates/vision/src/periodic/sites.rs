@@ -2,7 +2,7 @@
 
 use floodq_common::{Cell, Lattice};
 
-use super::thresholds::{CHANGE, LEAST_CORE, LINE, MOST_UNEVEN, SAME};
+use super::thresholds::{CHANGE, LINE, MAX_UNEVEN, MIN_CORE, SAME};
 use crate::colors::lab::{Rgb, contrast};
 use crate::grid::Grid;
 use crate::point::{self, Point};
@@ -37,8 +37,7 @@ pub fn board(image: &WorkImage, grid: &Grid) -> Vec<Cell> {
 
     // The core is rich in borders, which no page is. It shows which colors the board has.
     let core = groups(&sites, |index| is_enclosed(&sites[index]) && is_even(&sites[index]), true);
-    let Some(core) =
-        core.into_iter().max_by_key(Vec::len).filter(|core| core.len() >= LEAST_CORE && usual < MOST_UNEVEN)
+    let Some(core) = core.into_iter().max_by_key(Vec::len).filter(|core| core.len() >= MIN_CORE && usual < MAX_UNEVEN)
     else {
         return Vec::new();
     };

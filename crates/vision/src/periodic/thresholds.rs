@@ -9,7 +9,7 @@ pub const SMALLEST_PITCH: usize = 8;
 /// How many widths of a cell are tried. Gaps and symbols make periods too.
 pub const WIDTHS: usize = 3;
 /// The share of the edges that a shift must match, above what shifts near it do. Text and noise stay under it.
-pub const LEAST_REPEAT: f32 = 0.025;
+pub const MIN_REPEAT: f32 = 0.025;
 /// The step from row to row, in widths. Regular hexagons have 0.87.
 pub const ROW_STEPS: [f32; 2] = [0.6, 1.45];
 
@@ -22,8 +22,8 @@ pub const LINE: f32 = 18.0;
 /// The most contrast between two cells of one color, under texture or uneven light.
 pub const SAME: f32 = 26.0;
 /// Cells that are usually more uneven than this straddle borders. Glossy beads come close.
-pub const MOST_UNEVEN: f32 = 80.0;
+pub const MAX_UNEVEN: f32 = 80.0;
 /// A board has at least this many cells with borders on most sides.
-pub const LEAST_CORE: usize = 9;
+pub const MIN_CORE: usize = 9;
 /// A row or column of squares is on the board if this share of it is cells.
 pub const FULL_LINE: f32 = 0.6;

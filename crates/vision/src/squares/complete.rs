@@ -7,12 +7,12 @@ use std::collections::HashSet;
 use floodq_common::Cell;
 
 use super::block::Side;
-use super::thresholds::{JOINING_CELLS, MOST_JOINED};
+use super::thresholds::{JOINING_CELLS, MAX_JOINED};
 use crate::candidate::Candidate;
 use crate::colors::lab::{Rgb, contrast};
+use crate::games::KAMI_1;
 use crate::grid::{Grid, Shifts};
 use crate::hints::{Crop, Size};
-use crate::paper::KAMI_1;
 use crate::picture::Picture;
 use crate::sampler::Sampler;
 use crate::stats;
@@ -53,7 +53,7 @@ pub fn grid(picture: &Picture, area: Crop, candidate: &Candidate) -> Option<Grid
             && (recurs || runs.len() < colors.len() && carries_on.count() * 3 >= seen.len())
     };
     let mut grid = candidate.grid;
-    for _ in 0..MOST_JOINED {
+    for _ in 0..MAX_JOINED {
         let Some(side) = Side::ALL.into_iter().find(|&side| joins(&extended(grid, side), side)) else { break };
         grid = extended(grid, side);
     }

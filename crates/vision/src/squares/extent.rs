@@ -209,7 +209,7 @@ fn alike(scan: &Scan, one: Position, other: Position, limit: f32) -> bool {
 struct Colors(Vec<Rgb>);
 
 impl Colors {
-    const MOST: usize = 256;
+    const MAX: usize = 256;
 
     fn of(scan: &Scan, block: Block) -> Self {
         Self::among(scan, block.positions())
@@ -218,7 +218,7 @@ impl Colors {
     fn among(scan: &Scan, positions: impl Iterator<Item = Position>) -> Self {
         let mut colors: Vec<Rgb> = Vec::new();
         for color in positions.filter_map(|position| scan.color(position)) {
-            if colors.len() == Self::MOST {
+            if colors.len() == Self::MAX {
                 break;
             }
             if !colors.iter().any(|&known| contrast(known, color) < SAME / 2.0) {

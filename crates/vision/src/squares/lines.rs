@@ -1,7 +1,7 @@
 //! Finds runs of evenly spaced straight edges. Each may be a board's rows or columns.
 
 use super::thresholds::{
-    EDGE, FULL_EDGE, MOST_LINES, MOST_MISSING, SECOND_LINES, SHORTEST_EDGE, SMALLEST_PITCH, STANDS_OUT, STRONG_EDGE,
+    EDGE, FULL_EDGE, MAX_LINES, MAX_MISSING, SECOND_LINES, SHORTEST_EDGE, SMALLEST_PITCH, STANDS_OUT, STRONG_EDGE,
 };
 use crate::work_image::{Axis, Span, WorkImage};
 use crate::{stats, work};
@@ -138,7 +138,7 @@ fn lines(profile: &[f32]) -> Vec<EdgeLine> {
     }
     lines.sort_by(|one, other| other.weight.total_cmp(&one.weight));
     let strong = stats::median(lines.iter().take(7).map(|line| line.weight));
-    lines.truncate(MOST_LINES);
+    lines.truncate(MAX_LINES);
     lines.retain(|line| line.weight > 0.15 * strong);
     lines.iter_mut().for_each(|line| line.weight = (line.weight / strong).min(1.0));
     lines.extend([0, profile.len() - 1].map(|at| EdgeLine { at: at as f32, weight: 0.5 }));
@@ -186,7 +186,7 @@ fn grow(lines: &[EdgeLine], first: EdgeLine, second: EdgeLine, density: f32) -> 
         let (expected, missing) = (start + step as f32 * pitch, step - last - 1);
         let reach = (tolerance + missing as f32 / last as f32).min(0.25 * pitch);
         let rest = &lines[lines.partition_point(|line| line.at < expected - reach)..];
-        if rest.is_empty() || missing > MOST_MISSING {
+        if rest.is_empty() || missing > MAX_MISSING {
             break;
         }
         let value = |line: &&EdgeLine| line.weight * (1.0 - 0.5 * ((line.at - expected) / reach).powi(2));

@@ -2,14 +2,14 @@
 
 use floodq_common::limits::MAX_CELLS;
 
-use super::thresholds::LONGEST_PERIOD;
+use super::thresholds::MAX_PERIOD;
 use crate::candidate::Candidate;
 use crate::colors::lab;
 use crate::colors::thresholds::DISTINCT;
 use crate::flaw::Flaw;
+use crate::games::KAMI_1;
 use crate::grid::{Grid, Shifts};
 use crate::hints::{Crop, Hints, Size};
-use crate::paper::KAMI_1;
 use crate::stats;
 
 /// Whether a board could have this shape. A row of buttons could not.
@@ -83,7 +83,7 @@ fn repeats(candidate: &Candidate) -> bool {
         for cell in candidate.grid.cells().filter(|&cell| candidate.differs(cell, -down, -right)) {
             borders[if down > 0 { cell.row } else { cell.col }] += 1.0;
         }
-        let periods = 2..=(lines / 3).min(LONGEST_PERIOD);
+        let periods = 2..=(lines / 3).min(MAX_PERIOD);
         // On a real board, cells differ more the farther apart they are.
         let unlike = |lag: usize| {
             let pairs = candidate.grid.cells().filter(|cell| lag <= if down > 0 { cell.row } else { cell.col });

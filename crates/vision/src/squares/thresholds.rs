@@ -25,11 +25,11 @@ pub const FULL_EDGE: u32 = 24;
 /// Finer lines are the noise of scaling and compression.
 pub const SMALLEST_PITCH: f32 = 3.5;
 /// Only the strongest lines are kept, which bounds the work on a busy picture.
-pub const MOST_LINES: usize = 600;
+pub const MAX_LINES: usize = 600;
 /// How many of the following lines may be the second of a series. Gaps, outlines and symbols lie between.
 pub const SECOND_LINES: usize = 12;
 /// A flooded region hides lines, so a series may lack this many in a row.
-pub const MOST_MISSING: usize = 24;
+pub const MAX_MISSING: usize = 24;
 
 // Pairing rows with columns
 
@@ -71,7 +71,7 @@ pub const HIDDEN_LINES: isize = 8;
 /// mixes them as only a board does, and may be under text.
 pub const JOINING_CELLS: [f32; 2] = [0.85, 0.65];
 /// The most lines that join a board in this way.
-pub const MOST_JOINED: usize = 12;
+pub const MAX_JOINED: usize = 12;
 /// A cell runs on into what lies past the board if their contrast is no more than this.
 pub const RUNS_ON: f32 = 16.0;
 /// In cells from the center of an outer one: past any outline, but before the space that sets a palette apart ends.
@@ -82,7 +82,7 @@ pub const JUST_OUTSIDE: f32 = 0.7;
 /// How much a cell may differ from the usual width, as a share of it.
 pub const UNEVEN: f32 = 0.3;
 /// With so loose a test, shorter runs of lines happen by chance.
-pub const FEWEST_UNEVEN: usize = 6;
+pub const MIN_UNEVEN: usize = 6;
 
 // Choosing among blocks
 
@@ -105,4 +105,4 @@ pub const WRONG_PATCHES: usize = 4;
 // Telling boards from other grids
 
 /// The longest pattern that is looked for, in cells. It shows that the cells are parts of larger ones.
-pub const LONGEST_PERIOD: usize = 20;
+pub const MAX_PERIOD: usize = 20;

@@ -3,7 +3,7 @@
 use floodq_common::Lattice;
 
 use super::lines;
-use super::thresholds::{FEWEST_UNEVEN, UNEVEN};
+use super::thresholds::{MIN_UNEVEN, UNEVEN};
 use crate::grid::{Grid, Shifts};
 use crate::hints::Size;
 use crate::point::Point;
@@ -27,5 +27,5 @@ fn longest_run(places: &[f32]) -> Option<Vec<f32>> {
     let lines: Vec<_> = groups.map(|group| group[0].midpoint(group[group.len() - 1])).collect();
     let usual = stats::median(lines.windows(2).map(|pair| pair[1] - pair[0]));
     let runs = lines.chunk_by(|one, other| ((other - one) / usual - 1.0).abs() < UNEVEN);
-    runs.max_by_key(|run| run.len()).filter(|run| run.len() > FEWEST_UNEVEN).map(<[f32]>::to_vec)
+    runs.max_by_key(|run| run.len()).filter(|run| run.len() > MIN_UNEVEN).map(<[f32]>::to_vec)
 }

@@ -1,6 +1,6 @@
 //! Finds a family of lines that are parallel on the screen, and converge in a photograph of it.
 
-use super::thresholds::{FAMILY_WIDTH, MOST_CONVERGENCE, MOST_LEAN};
+use super::thresholds::{FAMILY_WIDTH, MAX_CONVERGENCE, MAX_LEAN};
 use crate::point::Point;
 use crate::{stats, work};
 
@@ -30,7 +30,7 @@ pub fn find(edges: &[Edge], angle: f32, pixels: f32) -> Option<Family> {
     let points: Vec<_> = edges.iter().filter(is_member).map(turned).collect();
 
     // Each round searches around the best of the last, with finer steps and narrower bins.
-    let (mut best, mut reach) = ([0.0, 0.0], [MOST_LEAN, MOST_CONVERGENCE]);
+    let (mut best, mut reach) = ([0.0, 0.0], [MAX_LEAN, MAX_CONVERGENCE]);
     for (bin, counts) in [(4.0, [18, 13]), (2.0, [4, 4]), (1.0, [4, 4]), (1.0, [3, 3])] {
         let values = |axis: usize| {
             let (middle, step) = (best[axis], reach[axis] / counts[axis] as f32);

@@ -9,16 +9,15 @@ mod thresholds;
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, FRAC_PI_6};
 
-use imageproc::geometric_transformations::Projection;
-
 use self::family::{Edge, Family};
-use self::thresholds::{EDGE_POINTS, LEAST_ORDER, MOST_TURN, SEARCH_PIXELS, UPRIGHT};
+use self::thresholds::{EDGE_POINTS, MAX_CHANGE, MAX_TURN, MIN_ORDER, SEARCH_PIXELS, UPRIGHT};
 use crate::edges::Edges;
 use crate::hints::Crop;
 use crate::picture::Picture;
 use crate::point::{self, Point};
 use crate::stats;
-use crate::view::{MOST_PIXELS, Transform, View};
+use crate::transform::Transform;
+use crate::view::{MAX_PIXELS, View};
 use crate::work_image::WorkImage;
 
 /// The directions that the edges of an upright board have.
@@ -48,7 +47,7 @@ pub struct Straightening {
     /// Whether the picture differs from what this makes of it.
     pub is_tilted: bool,
     /// To pixels from the middle of the edges.
-    from_picture: Projection,
+    from_picture: Transform,
     area: Crop,
 }
 
@@ -79,7 +78,7 @@ impl Tilts {
     pub fn straightenings(&self) -> impl Iterator<Item = Straightening> {
         let mut orders = [4.0, 6.0].map(|folds| (folds, self.order(folds)));
         orders.sort_by(|one, other| other.1.0.total_cmp(&one.1.0));
-        let least = LEAST_ORDER.max(0.15 * orders[0].1.0);
+        let least = MIN_ORDER.max(0.15 * orders[0].1.0);
         orders.into_iter().filter(move |order| order.1.0 > least).filter_map(|(folds, (_, angle))| match angle {
             _ if folds == 4.0 => self.straighten(Directions::Two, angle, 0.0),
             _ if angle.abs() <= FRAC_PI_6 / 2.0 => self.straighten(Directions::Three, angle, 0.0),
@@ -100,7 +99,7 @@ impl Tilts {
     fn straighten(&self, directions: Directions, angle: f32, upright: f32) -> Option<Straightening> {
         let offsets: &[f32] =
             if directions == Directions::Two { &[0.0, FRAC_PI_2] } else { &[0.0, FRAC_PI_3, -FRAC_PI_3] };
-        if (angle - upright).abs() > MOST_TURN.to_radians() {
+        if (angle - upright).abs() > MAX_TURN.to_radians() {
             return None;
         }
         let find = |offset: &f32| family::find(&self.edges, angle + offset, self.resolution);
@@ -112,23 +111,29 @@ impl Tilts {
         // fixes that too.
         let (seen, goal) = ([families[0].direction, families[1].direction], [goals[0], goals[1]]);
         let scales = families.get(2).map_or([1.0; 2], |third| {
-            let (seen, goal) = (components(seen, third.direction), components(goal, goals[2]));
+            let (seen, goal) = (third.direction.components(seen), goals[2].components(goal));
             [goal[0] / seen[0], goal[1] / seen[1]]
         });
         let image_of = |vector: Point| {
-            let [one, other] = components(seen, vector);
+            let [one, other] = vector.components(seen);
             let [one, other] = [one * scales[0], other * scales[1]];
             Point::new(one * goal[0].x + other * goal[1].x, one * goal[0].y + other * goal[1].y)
         };
         let (right, down) = (image_of(Point::new(1.0, 0.0)), image_of(Point::new(0.0, 1.0)));
-        let (scale, horizon) = (cross(right, down).sqrt().recip(), horizon(&families));
-        let matrix =
-            [right.x * scale, down.x * scale, 0.0, right.y * scale, down.y * scale, 0.0, horizon.x, horizon.y, 1.0];
-        let change = [matrix[0] - 1.0, matrix[1], matrix[3], matrix[4] - 1.0, horizon.x, horizon.y];
-        let from_picture = Projection::translate(-self.middle.x, -self.middle.y)
-            .and_then(Projection::scale(self.unit.recip(), self.unit.recip()))
-            .and_then(Projection::from_matrix(matrix).filter(|_| change.iter().all(|part| part.abs() < 0.7))?)
-            .and_then(Projection::scale(self.unit, self.unit));
+        let (scale, horizon) = (right.cross(down).sqrt().recip(), horizon(&families));
+        let matrix = [
+            [right.x * scale, down.x * scale, 0.0],
+            [right.y * scale, down.y * scale, 0.0],
+            [horizon.x, horizon.y, 1.0],
+        ];
+        let change = [matrix[0][0] - 1.0, matrix[0][1], matrix[1][0], matrix[1][1] - 1.0, horizon.x, horizon.y];
+        if !change.iter().all(|part| part.abs() < MAX_CHANGE) {
+            return None;
+        }
+        let from_picture = Transform::translate(-self.middle.x, -self.middle.y)
+            .then(Transform::scale(self.unit.recip(), self.unit.recip()))
+            .then(Transform(matrix))
+            .then(Transform::scale(self.unit, self.unit));
         let is_tilted = change.iter().any(|part| part.abs() > UPRIGHT);
         Some(Straightening { directions, is_tilted, from_picture, area: self.area })
     }
@@ -137,27 +142,20 @@ impl Tilts {
 impl Straightening {
     /// The picture straightened, and then turned clockwise by so many quarters.
     pub fn view(&self, picture: &Picture, quarters: i8) -> View {
-        let from_picture = Transform(self.from_picture).then(Projection::rotate(f32::from(quarters) * FRAC_PI_2));
+        let from_picture = self.from_picture.then(Transform::rotate(f32::from(quarters) * FRAC_PI_2));
         // Near the horizon, a little of the picture would take up all of the view.
         let far = self.area.width.max(self.area.height) as f32;
         let near = |at: Point| Point::new(at.x.clamp(-far, far), at.y.clamp(-far, far));
         let [start, end] = point::extremes(self.area.corners().map(|corner| near(from_picture.apply(corner))));
         let (width, height) = (end.x - start.x, end.y - start.y);
-        let scale = (MOST_PIXELS / (width * height)).sqrt().min(1.0);
-        let to_view =
-            from_picture.then(Projection::translate(-start.x, -start.y)).then(Projection::scale(scale, scale));
+        let scale = (MAX_PIXELS / (width * height)).sqrt().min(1.0);
+        let to_view = from_picture.then(Transform::translate(-start.x, -start.y)).then(Transform::scale(scale, scale));
         let rim = point::sides(&self.area.corners())
             .flat_map(|(from, to)| (0..20).map(move |step| from.toward(to, step as f32 / 20.0)))
             .collect::<Vec<_>>();
         let rim = picture.pixels_at(rim);
         let page = [0, 1, 2].map(|channel| stats::median(rim.iter().map(|pixel| f32::from(pixel[channel]))) as u8);
-        View::new(
-            picture,
-            self.area,
-            Transform(to_view.0.invert()),
-            [width, height].map(|length| (length * scale) as u32),
-            page,
-        )
+        View::new(picture, self.area, to_view.inverse(), [width, height].map(|length| (length * scale) as u32), page)
     }
 }
 
@@ -172,15 +170,6 @@ fn horizon(families: &[Family]) -> Point {
     let scaled = |family: &Family, by: f32| Point::new(family.direction.x * by, family.direction.y * by);
     let columns =
         [sum(&|family| scaled(family, family.direction.x)), sum(&|family| scaled(family, family.direction.y))];
-    let [x, y] = components(columns, sum(&|family| scaled(family, family.convergence)));
+    let [x, y] = sum(&|family| scaled(family, family.convergence)).components(columns);
     Point::new(x, y)
-}
-
-/// How much of each of two vectors makes up `vector`.
-fn components([one, other]: [Point; 2], vector: Point) -> [f32; 2] {
-    [cross(vector, other), cross(one, vector)].map(|area| area / cross(one, other))
-}
-
-fn cross(one: Point, other: Point) -> f32 {
-    one.x * other.y - one.y * other.x
 }

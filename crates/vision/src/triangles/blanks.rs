@@ -4,10 +4,10 @@
 
 use floodq_common::Cell;
 
-use super::thresholds::{LEAST_GRAIN, NEAR, NEAR_IN_PHOTO};
+use super::thresholds::{MIN_GRAIN, NEAR, NEAR_IN_PHOTO};
 use crate::candidate::Candidate;
 use crate::colors::cell_color::CellColor;
-use crate::colors::lab::{EuclideanDistance, Lab};
+use crate::colors::lab::Lab;
 use crate::flaw::Flaw;
 use crate::grid::Grid;
 use crate::hints::Crop;
@@ -60,7 +60,7 @@ pub fn find(picture: &Picture, area: Crop, grid: &Grid) -> Papers {
     let mut papers = Papers { cells: Vec::new(), doubtful: Vec::new() };
     for (cell, distance, grain) in looks {
         let most = if is_half(cell) && !has_pale { 0.7 } else { 2.5 };
-        let likeness = distance / NEAR + if usual < LEAST_GRAIN { 1.0 } else { (2.5 * grain / usual).min(most) };
+        let likeness = distance / NEAR + if usual < MIN_GRAIN { 1.0 } else { (2.5 * grain / usual).min(most) };
         papers.cells.extend((likeness > 2.0).then_some(cell));
         papers.doubtful.extend((1.8..2.25).contains(&likeness).then_some(cell));
     }
@@ -106,7 +106,7 @@ fn backdrop(x: f32, y: f32) -> Lab {
     for (row, down) in between(y, BACKDROP.len()) {
         for (col, across) in between(x, BACKDROP[0].len()) {
             let [l, a, b] = BACKDROP[row][col].map(f32::from);
-            color += Lab::new(l, a, b) * (down * across);
+            color = color + Lab::new(l, a, b) * (down * across);
         }
     }
     color

@@ -10,7 +10,7 @@ mod thresholds;
 use floodq_common::{Cell, Lattice};
 
 use self::slants::{SLOPE, SlantedEdges, SlantedLines};
-use self::thresholds::{KAMI_2, MOST_SWATCHES, OVERHANG, SEEN};
+use self::thresholds::{KAMI_2, MAX_SWATCHES, OVERHANG, SEEN};
 use crate::candidate::Candidate;
 use crate::colors::lab::contrast;
 use crate::colors::thresholds::DISTINCT;
@@ -74,7 +74,7 @@ pub fn find(picture: &Picture, image: &WorkImage, hints: &Hints) -> Option<Candi
         continuing.extend((is_folded && !continuing.contains(&name)).then_some(name));
     }
     let is_kami = continuing.len() < 2
-        && (2..=MOST_SWATCHES).contains(&candidate.colors.len())
+        && (2..=MAX_SWATCHES).contains(&candidate.colors.len())
         && candidate.doubtful.len() * 10 <= candidate.cells.len();
     candidate.flaws.extend(continuing.into_iter().map(Flaw::GoesOn));
     fit::check(picture, is_kami.then_some(candidate)?)

@@ -1,6 +1,6 @@
 //! Counts the colors in the bar under a Kami 2 board.
 
-use super::thresholds::{BUTTONS, MOST_SWATCHES, SAME};
+use super::thresholds::{BUTTONS, MAX_SWATCHES, SAME};
 use crate::colors::lab::{Rgb, contrast};
 use crate::grid::Grid;
 use crate::stats;
@@ -25,6 +25,6 @@ pub fn count(image: &WorkImage, board: &Grid) -> Option<usize> {
     };
     let has_buttons = stats::share(1..30, |step| color(step as f32 / 10.0).is_some_and(|rgb| rgb[1] < 70.0)) > 0.3;
     let counts: Vec<_> =
-        (2..=MOST_SWATCHES).filter(|&count| BUTTONS.iter().any(|&buttons| fits(buttons, count))).collect();
+        (2..=MAX_SWATCHES).filter(|&count| BUTTONS.iter().any(|&buttons| fits(buttons, count))).collect();
     counts.last().copied().filter(|_| has_buttons)
 }

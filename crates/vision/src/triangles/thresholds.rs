@@ -31,7 +31,7 @@ pub const SMALLEST_SIDE: f32 = 14.0;
 /// A cell with no grain is still blank at twice this distance from the backdrop.
 pub const NEAR: f32 = 6.0;
 /// With less grain than this in its paper, a picture is too blurred to show any.
-pub const LEAST_GRAIN: f32 = 0.004;
+pub const MIN_GRAIN: f32 = 0.004;
 
 /// In a photograph, a color this near to the backdrop in hue and chroma may be the backdrop. Its lightness may be any.
 pub const NEAR_IN_PHOTO: f32 = 9.0;
@@ -41,6 +41,6 @@ pub const NEAR_IN_PHOTO: f32 = 9.0;
 /// The columns that the buttons take, on tall phones and on others. Swatches of equal width fill the rest.
 pub const BUTTONS: [f32; 2] = [3.0, 4.0];
 /// More than any level has.
-pub const MOST_SWATCHES: usize = 8;
+pub const MAX_SWATCHES: usize = 8;
 /// The most contrast within a swatch, and the least between two.
 pub const SAME: f32 = 20.0;

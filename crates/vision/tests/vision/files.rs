@@ -30,6 +30,53 @@ fn a_sideways_jpeg_is_turned_upright() {
 }
 
 #[test]
+fn every_exif_orientation_is_undone() {
+    let stored = image::RgbImage::from_fn(3, 2, |x, y| image::Rgb([x as u8, y as u8, 0]));
+    for number in 1..=8 {
+        let orientation = image::metadata::Orientation::from_exif(number).unwrap();
+        let exif = [b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0", &[number, 0, 0, 0, 0, 0, 0][..]].concat();
+        let mut expected = image::DynamicImage::from(stored.clone());
+        expected.apply_orientation(orientation);
+        let file = png_with(&stored, |info| info.exif_metadata = Some(exif.into()));
+        assert_eq!(Picture::decode(&file).unwrap(), picture(&Canvas(expected.into_rgb8())), "{number}");
+    }
+}
+
+#[test]
+fn display_p3_becomes_srgb() {
+    // An ICC profile of version 2 with the primaries of Display P3, and a gamma of 2.2.
+    let primaries = [[0.5151, 0.2412, -0.0011], [0.292, 0.6922, 0.0419], [0.1571, 0.0666, 0.7841]];
+    let xyz =
+        |values: [f32; 3]| [*b"XYZ ", [0; 4]].into_iter().chain(values.map(|it| ((it * 65536.0) as i32).to_be_bytes()));
+    let mut tags: Vec<Vec<u8>> = primaries.map(|values| xyz(values).flatten().collect()).into();
+    tags.resize(6, b"curv\0\0\0\0\0\0\0\x01\x02\x33\0\0\0\0\0\0".into());
+    let mut profile = b"\0\0\x01\x44\0\0\0\0\x02\0\0\0mntrRGB XYZ \0\0\0\0\0\0\0\0\0\0\0\0acsp".to_vec();
+    profile.resize(131, 0);
+    profile.push(6);
+    for (index, name) in (0u32..).zip([b"rXYZ", b"gXYZ", b"bXYZ", b"rTRC", b"gTRC", b"bTRC"]) {
+        profile.extend([*name, (204 + 20 * index).to_be_bytes(), 20u32.to_be_bytes()].as_flattened());
+    }
+    profile.extend(tags.concat());
+
+    // This is the red #e53935, as an iPhone stores it.
+    let stored = image::RgbImage::from_pixel(1, 1, image::Rgb([211, 73, 63]));
+    let file = png_with(&stored, |info| info.icc_profile = Some(profile.into()));
+    let seen = Picture::decode(&file).unwrap().pixel(0, 0).unwrap();
+    assert!(
+        seen.into_iter().zip([0xe5, 0x39, 0x35]).all(|(seen, true_value)| seen.abs_diff(true_value) <= 4),
+        "{seen:?}"
+    );
+}
+
+fn png_with(image: &image::RgbImage, set: impl FnOnce(&mut png::Info)) -> Vec<u8> {
+    let (mut file, mut info) = (Vec::new(), png::Info::with_size(image.width(), image.height()));
+    info.color_type = png::ColorType::Rgb;
+    set(&mut info);
+    png::Encoder::with_info(&mut file, info).unwrap().write_header().unwrap().write_image_data(image).unwrap();
+    file
+}
+
+#[test]
 fn what_is_transparent_is_white() {
     let picture = Picture::from_rgba(2, 1, &[9, 9, 9, 0, 9, 8, 7, 255]).unwrap();
     assert_eq!([picture.pixel(0, 0), picture.pixel(1, 0)], [Some([255; 3]), Some([9, 8, 7])]);

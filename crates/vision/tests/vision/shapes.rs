@@ -103,7 +103,7 @@ fn the_cells_of_a_tilted_board_are_placed_in_the_original_picture() {
     let shot = Style::plain(3, 9, 9, 5).draw();
     let (canvas, projection) = camera::tilted(&shot.canvas, 8.0, [0.1, -0.15]);
     let shot = Shot { canvas, ..shot };
-    let place = |cols: f32, rows: f32| projection * (shot.board.x + 30.0 * cols, shot.board.y + 30.0 * rows);
+    let place = |cols: f32, rows: f32| projection(shot.board.x + 30.0 * cols, shot.board.y + 30.0 * rows);
     let found = read_surely(&shot);
 
     let mut hints = Hints::default();

@@ -1,10 +1,10 @@
 //! Times the reading of phone screenshots, from the file's bytes to the board.
 //!
-//! `read_speed` draws its own, of 3 megapixels. `read_speed FILE...` times those files instead.
-//! `read_speed --examples DIR` writes the small pictures that come with floodq.
+//! `picture-speed` draws its own, of 3 megapixels. `picture-speed FILE...` times those files instead.
+//! `picture-speed --examples DIR` writes the small pictures that come with floodq.
 
 #[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../tests/vision/paint/mod.rs"]
+#[path = "../crates/vision/tests/vision/paint/mod.rs"]
 mod paint;
 
 use std::path::Path;
