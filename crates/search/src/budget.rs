@@ -22,7 +22,6 @@ impl StopFlag {
     }
 
     /// A flag that also rises once `must_stop` says so. Searches call it often, on their own threads, so it must be quick.
-    #[doc(hidden)]
     pub fn polling(must_stop: fn() -> bool) -> Self {
         Self { must_stop: Some(must_stop), ..Self::default() }
     }
@@ -67,7 +66,9 @@ impl Budget<'_> {
 
     /// Tells the caller the length of the best solution so far and the lower bound, both of the whole board.
     pub(crate) fn report(&self, length: usize, lower_bound: usize) {
-        self.observer.inspect(|observer| observer.report(length, lower_bound));
+        if let Some(observer) = self.observer {
+            observer.report(length, lower_bound);
+        }
     }
 
     /// The same limits for a search of a part of the problem, whose bounds mean nothing to the caller.

@@ -11,12 +11,12 @@
 //! ```
 
 pub mod advice;
+mod allocation;
 mod budget;
 mod cache;
 mod engine;
 mod fixed;
 mod free;
-mod pages;
 mod pool;
 mod progress;
 mod solution;

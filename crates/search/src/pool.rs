@@ -10,9 +10,9 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::solver::Solver;
 
-/// The cells of the boards that may wait behind a slow one. Each counts for at least [`LEAST_WEIGHT`].
+/// The cells of the boards that may wait behind a slow one. Each counts for at least [`MIN_WEIGHT`].
 const BACKLOG_CELLS: usize = 1 << 22;
-const LEAST_WEIGHT: usize = 1 << 10;
+const MIN_WEIGHT: usize = 1 << 10;
 
 /// Outcomes that wait for their turn.
 struct ReorderBuffer<F> {
@@ -67,7 +67,9 @@ impl Solver {
     /// One board's panic must not lose the rest of an archive.
     fn run_caught(&self, job: Job, sharers: &AtomicUsize) -> Outcome {
         let mut address = Job::default();
-        (address.id, address.batch, address.index) = (job.id.clone(), job.batch.clone(), job.index);
+        address.id = job.id.clone();
+        address.batch = job.batch.clone();
+        address.index = job.index;
         catch_unwind(AssertUnwindSafe(|| self.run_sharing(job, sharers)))
             .unwrap_or_else(|_| Outcome::failed(address, "the solver panicked: please report this board"))
     }
@@ -94,7 +96,7 @@ impl<F: FnMut(Outcome) -> ControlFlow<()>> ReorderBuffer<F> {
 }
 
 fn weight(outcome: &Outcome) -> usize {
-    outcome.board.iter().flat_map(|board| &board.rows).map(String::len).sum::<usize>().max(LEAST_WEIGHT)
+    outcome.board.iter().flat_map(|board| &board.rows).map(String::len).sum::<usize>().max(MIN_WEIGHT)
 }
 
 /// If the caller's iterator or callback panics, the other threads must not wait for an outcome that never comes.

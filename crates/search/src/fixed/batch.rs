@@ -81,7 +81,8 @@ impl<V: Vector> Batch<'_, V> {
                 if due.any() {
                     graph.lists.set_lanes(info.around.clone(), start, reach, due);
                     self.window.end = self.window.end.max(graph.ahead(info.last + 1));
-                    (*finished, played) = (*finished | due, true);
+                    *finished = *finished | due;
+                    played = true;
                 }
                 won = won & *finished;
             }

@@ -50,7 +50,8 @@ pub(super) fn run(
             break Ok(coverage);
         }
         if width > HURRIED && search.is_nearly_out_of_time() {
-            (width, hurried) = (HURRIED, true);
+            width = HURRIED;
+            hurried = true;
         }
         let reached = history.depth();
         match step(search, history, &layer, width, &mut coverage) {
@@ -78,7 +79,8 @@ fn step(
     let limit = search.bounds.upper() - 1;
     let mut children = history.advance(search, layer, limit)?;
     if let Some(shortlist) = best(search, &children, width.saturating_mul(SHORTLIST)) {
-        (children, *coverage) = (shortlist, Coverage::Partial);
+        children = shortlist;
+        *coverage = Coverage::Partial;
     }
     search.prune(&mut children, limit.saturating_sub(history.depth()))?;
     Ok(best(search, &children, width).inspect(|_| *coverage = Coverage::Partial).unwrap_or(children))

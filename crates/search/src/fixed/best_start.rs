@@ -52,8 +52,8 @@ pub(super) fn solve(
         if this_method.algorithm == method.algorithm {
             starts.lower[start] = starts.lower[start].max(plan.lower_bound);
         }
-        (best.expanded, best.transpositions) =
-            (best.expanded + plan.expanded, best.transpositions + plan.transpositions);
+        best.expanded += plan.expanded;
+        best.transpositions += plan.transpositions;
         if plan.steps.len() < best.steps.len() {
             best.steps = plan.steps;
         }

@@ -12,13 +12,13 @@ use crate::budget::Budget;
 use crate::vector::{Kernel, SimdLevel};
 
 /// The parts of a layer that may wait for an earlier one.
-const MOST_EARLY: usize = 16;
+const MAX_EARLY: usize = 16;
 /// The bytes that the allocator keeps, as measured, for each further thread that has helped with a search.
 const KEPT_BY_A_HELPER: usize = 8 << 20;
 /// Writing fewer bytes takes less time than handing them to another thread.
 const WORTH_SHARING_BYTES: usize = 1 << 18;
 /// No wait is endless, since the thread with the earlier part may have panicked.
-const LONGEST_WAIT: Duration = Duration::from_millis(100);
+const MAX_WAIT: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
 pub(super) struct Executor<'a> {
@@ -110,7 +110,7 @@ impl<'a> Executor<'a> {
                 has_moved.notify_all();
                 result?;
                 // Parts must not pile up behind a thread that the system has paused.
-                has_moved.wait_while_for(&mut in_order, |(_, _, early)| early.len() > MOST_EARLY, LONGEST_WAIT);
+                has_moved.wait_while_for(&mut in_order, |(_, _, early)| early.len() > MAX_EARLY, MAX_WAIT);
             }
             Ok(())
         })?;

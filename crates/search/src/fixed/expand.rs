@@ -139,7 +139,9 @@ fn for_each_parent(
     let (mut parent, mut skipped, mut slot) = (moves.start / per_parent, moves.start % per_parent, 0);
     while slot < moves.len() {
         visit(parent, expansion.parents.row(parent), slot, skipped);
-        (parent, slot, skipped) = (parent + 1, slot + per_parent - skipped, 0);
+        parent += 1;
+        slot += per_parent - skipped;
+        skipped = 0;
     }
 }
 

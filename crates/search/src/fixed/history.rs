@@ -41,7 +41,8 @@ impl History {
     pub fn moves_to(&self, state: Tag) -> Vec<usize> {
         let (mut colors, mut last) = (vec![0; self.depth()], state.parent_move());
         for (color, moves) in colors.iter_mut().zip(&self.layers).rev() {
-            (*color, last) = (last.color(), moves[last.parent()]);
+            *color = last.color();
+            last = moves[last.parent()];
         }
         colors
     }

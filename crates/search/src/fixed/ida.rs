@@ -46,7 +46,8 @@ fn descend(
             stack.pop();
             continue;
         }
-        (frame.batch, frame.next) = (frame.next, count.min(frame.next + batch));
+        frame.batch = frame.next;
+        frame.next = count.min(frame.next + batch);
         let mut parents = frame.states.like();
         parents.data.extend_from_slice(&frame.states.data[frame.batch * stride..frame.next * stride]);
         let left = limit - depth;
@@ -65,7 +66,8 @@ fn descend(
 fn moves_to(stack: &[Frame], mut link: ParentMove) -> Vec<usize> {
     let mut moves = vec![0; stack.len()];
     for (color, frame) in moves.iter_mut().zip(stack).rev() {
-        (*color, link) = (link.color(), Tag(frame.states.row(frame.batch + link.parent())[0]).parent_move());
+        *color = link.color();
+        link = Tag(frame.states.row(frame.batch + link.parent())[0]).parent_move();
     }
     moves
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use floodq_common::limits::MAX_COLORS;
 
-use crate::pages::Pages;
+use crate::allocation::Pages;
 
 /// The most states in a layer that a [`Tag`] can point into.
 pub(super) const MAX_PARENTS: usize = u32::MAX as usize / MAX_COLORS;

@@ -80,7 +80,8 @@ impl Kernel for Measure<'_> {
                     break;
                 }
                 batch.play_every_color(waiting);
-                (won, bound) = (batch.finish_colors(), bound + 1);
+                won = batch.finish_colors();
+                bound += 1;
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::budget::Budget;
-use crate::pages::Pages;
+use crate::allocation::Pages;
 
 /// Clones share one count.
 #[derive(Clone, Default)]

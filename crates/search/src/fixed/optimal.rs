@@ -10,7 +10,7 @@ use super::measure::measure;
 use super::refute::{Verdict, refute};
 use super::search::{Halt, Search};
 use super::tuning::{
-    BEAM_PERCENT, BEAM_SHARE, BEAM_SPACING, FAR_MISS_GROWTH, LONG_GAME, MOST_BEAM_GAP, MOST_DOUBLINGS,
+    BEAM_PERCENT, BEAM_SHARE, BEAM_SPACING, FAR_MISS_GROWTH, LONG_GAME, MAX_BEAM_GAP, MAX_DOUBLINGS,
     NEAR_MISS_GROWTH, NEAR_PROOF, Tuning, VERY_LONG_GAME,
 };
 use super::unite::Landmarks;
@@ -88,7 +88,7 @@ fn sweep(search: &mut Search<'_>, history: &mut History, width: &mut usize) -> R
 /// They cost more a state, so the end must still be far. Where it is very far, wider beams should come first.
 fn is_too_large(states: usize, moves_left: usize, tuning: Tuning) -> bool {
     let doublings = LONG_GAME.saturating_sub(moves_left).max(moves_left.saturating_sub(VERY_LONG_GAME) / 8);
-    states > tuning.largest_sweep << doublings.min(MOST_DOUBLINGS)
+    states > tuning.largest_sweep << doublings.min(MAX_DOUBLINGS)
 }
 
 /// Draws the conclusions from a whole layer of the sweep. Returns whether the search is over.
@@ -121,7 +121,7 @@ fn widen(search: &mut Search<'_>, history: &mut History, frontier: &Layer, beam_
             search.bounds.offer(history.moves_to(first).into_iter().chain(colors));
             if !search.bounds.is_proven() {
                 // The farther off a proof is, the more a shorter solution is worth.
-                let gap = search.bounds.gap().saturating_sub(NEAR_PROOF).min(MOST_BEAM_GAP);
+                let gap = search.bounds.gap().saturating_sub(NEAR_PROOF).min(MAX_BEAM_GAP);
                 *beam_width = (width.saturating_mul(BEAM_PERCENT * (1 + gap)) / 100).max(1);
                 beam::run(search, history, frontier, *beam_width)?;
             }

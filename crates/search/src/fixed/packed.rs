@@ -81,7 +81,8 @@ impl PackedGraph {
             for (near, &neighbor) in near.iter_mut().zip(neighbors) {
                 // Written whether or not the neighbor is new, because a branch here would often be mispredicted.
                 let known = &mut places[neighbor as usize];
-                (regions[found], self.borders[found].behind) = (neighbor, region);
+                regions[found] = neighbor;
+                self.borders[found].behind = region;
                 *known = (*known).min(found as u32);
                 found += usize::from(*known == found as u32);
                 *near = *known;
@@ -95,11 +96,14 @@ impl PackedGraph {
                 extra_count += usize::from(at < neighbors.len());
             }
             let border = &mut self.borders[place + 1];
-            (border.ahead, border.first_extra) = (found as u32, extra_count as u32);
+            border.ahead = found as u32;
+            border.first_extra = extra_count as u32;
         }
         regions.truncate(count);
         extras.truncate(extra_count);
-        (self.regions, self.near, self.extras) = (regions, Quads::new(firsts), Quads::new(extras));
+        self.regions = regions;
+        self.near = Quads::new(firsts);
+        self.extras = Quads::new(extras);
         colors_around
     }
 

@@ -10,7 +10,7 @@ use super::dominance;
 use super::layer::{Layer, Tag};
 use super::learn::{Children, DOMINATED, LOST, learn};
 use super::search::{Halt, Search};
-use super::tuning::{CAUTION_STEP, FIRST_EXACT_PERCENT, LAYER_WIDTHS, LEAST_CAUTION, WORTH_LEARNING, WORTH_PRUNING};
+use super::tuning::{CAUTION_STEP, FIRST_EXACT_PERCENT, LAYER_WIDTHS, MIN_CAUTION, WORTH_LEARNING, WORTH_PRUNING};
 use super::unite::{Landmarks, Profile, Profiles, United, unite};
 
 /// The layers that do without dominance after one where it did not pay.
@@ -36,7 +36,7 @@ pub(super) fn refute(
     limit: usize,
     width: usize,
 ) -> Result<Verdict, Halt> {
-    let (executor, mut caution, mut cut) = (search.executor, search.tuning.most_caution, Cut::default());
+    let (executor, mut caution, mut cut) = (search.executor, search.tuning.max_caution, Cut::default());
     let exact = |moves_left| 1 + width.saturating_mul(100 - (100 - FIRST_EXACT_PERCENT) * moves_left / limit) / 100;
     let (mut open, mut profiles) = (first.find(|row| Tag(row[0]).bound() <= limit), Profiles::default());
     search.lost.retain_open(limit, first, &mut open, executor);
@@ -58,9 +58,9 @@ pub(super) fn refute(
         let moves_left = limit - layers.len() - 1;
         let _profiles = search.memory.reserve(profiles.bytes() + size_of_val(&parent_profiles[..]));
         // Only learning needs the children of earlier layers, and the earliest teach least. So they make room first.
-        let most_bytes =
+        let max_bytes =
             (layer.len() * search.graph.colors.len()).saturating_mul(2 * size_of::<Profile>() + 24 * layer.stride());
-        while search.room() < most_bytes && kept.pop_front().is_some() {}
+        while search.room() < max_bytes && kept.pop_front().is_some() {}
         let mut children = search.children(&layer, moves_left, None)?;
         children.data.shrink_to_fit();
         held_by_layers.resize(held_by_layers.bytes() + layer.bytes());
@@ -72,7 +72,8 @@ pub(super) fn refute(
             skipped_prunings =
                 if (children.len() - open.len()) * WORTH_PRUNING < children.len() { SKIPPED_PRUNINGS } else { 0 };
         } else {
-            (open, skipped_prunings) = ((0..children.len() as u32).collect(), skipped_prunings - 1);
+            open = (0..children.len() as u32).collect();
+            skipped_prunings -= 1;
         }
         open.iter().for_each(|&child| containers[child as usize] = LOST);
         search.lost.retain_open(moves_left, &children, &mut open, executor);
@@ -81,7 +82,7 @@ pub(super) fn refute(
         search.check_room(open.len() * (2 * size_of::<Profile>() + 8 * children.stride()))?;
         profiles.fill(&landmarks.regions, &children, &open, Some((&layer, &parent_profiles)), executor);
         united = unite(&children, &open, &profiles, (exact(moves_left), caution), executor);
-        caution = next_caution(caution, united.layer.len(), width).min(search.tuning.most_caution);
+        caution = next_caution(caution, united.layer.len(), width).min(search.tuning.max_caution);
         open.iter().zip(&united.containers).for_each(|(&child, &container)| containers[child as usize] = container);
         kept.push_back(Children {
             layer: children,
@@ -106,13 +107,14 @@ pub(super) fn refute(
 fn next_caution(caution: i32, states: usize, width: usize) -> i32 {
     let (states, wanted) = (states as i64, width as i64 * LAYER_WIDTHS as i64);
     let change = CAUTION_STEP as i64 * (wanted - states) / wanted.max(states);
-    (caution + change as i32).max(-(LEAST_CAUTION as i32))
+    (caution + change as i32).max(-(MIN_CAUTION as i32))
 }
 
 fn way_to(mut state: Tag, layers: &[Layer]) -> (Tag, Vec<usize>) {
     let mut colors = vec![0; layers.len()];
     for (color, layer) in colors.iter_mut().zip(layers).rev() {
-        (*color, state) = (state.parent_move().color(), Tag(layer.row(state.parent_move().parent())[0]));
+        *color = state.parent_move().color();
+        state = Tag(layer.row(state.parent_move().parent())[0]);
     }
     (state, colors)
 }

@@ -1,7 +1,7 @@
 //! The transposition table of depth-first IDA*: the states already searched, and with how many paid moves to spend.
 
 use crate::budget::Budget;
-use crate::pages::Pages;
+use crate::allocation::Pages;
 
 /// The entries that one state may take.
 const WAYS: usize = 2;

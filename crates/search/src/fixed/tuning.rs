@@ -13,7 +13,7 @@ pub(super) struct Tuning {
     pub first_width: usize,
     /// A weak state that takes in others must keep a share of its distance from the exact states, the *caution*. It is
     /// at most this percentage.
-    pub most_caution: i32,
+    pub max_caution: i32,
     /// Whether the lower bound may rise only with evidence that a proof can list.
     pub needs_evidence: bool,
 }
@@ -24,7 +24,7 @@ impl Default for Tuning {
             first_beam: FIRST_BEAM,
             largest_sweep: LARGEST_SWEEP,
             first_width: FIRST_WIDTH,
-            most_caution: MOST_CAUTION as i32,
+            max_caution: MAX_CAUTION as i32,
             needs_evidence: false,
         }
     }
@@ -33,14 +33,14 @@ impl Default for Tuning {
 const FIRST_BEAM: usize = 64;
 const LARGEST_SWEEP: usize = 160;
 const FIRST_WIDTH: usize = 32;
-const MOST_CAUTION: usize = 60;
+const MAX_CAUTION: usize = 60;
 
 /// With fewer paid moves left than this, each one fewer doubles the layers that the sweep goes on with.
 pub(super) const LONG_GAME: usize = 15;
 /// With more than this, every eight more do the same.
 pub(super) const VERY_LONG_GAME: usize = 48;
 /// They double this many times at most.
-pub(super) const MOST_DOUBLINGS: usize = 6;
+pub(super) const MAX_DOUBLINGS: usize = 6;
 
 /// A beam keeps one state in this many of the sweep's layer that it starts from.
 pub(super) const BEAM_SHARE: usize = 8;
@@ -58,7 +58,7 @@ pub(super) const WORTH_LEARNING: usize = 2;
 /// Once the bounds lie this near each other, a pass tries for the whole proof.
 pub(super) const NEAR_PROOF: usize = 2;
 /// Each further move between the bounds, up to this many, widens the beam by as much again.
-pub(super) const MOST_BEAM_GAP: usize = 31;
+pub(super) const MAX_BEAM_GAP: usize = 31;
 
 /// A pass does without the bound while that could cut the children of fewer than one state in this many.
 pub(super) const WORTH_CUTTING: usize = 8;
@@ -70,7 +70,7 @@ pub(super) const FIRST_EXACT_PERCENT: usize = 10;
 /// A pass tries to keep its layers within this many times its width.
 pub(super) const LAYER_WIDTHS: usize = 12;
 /// The caution is at least minus this percentage, which lets unions pass the weakest exact states.
-pub(super) const LEAST_CAUTION: usize = 100;
+pub(super) const MIN_CAUTION: usize = 100;
 /// How fast the caution follows the size of the layers.
 pub(super) const CAUTION_STEP: usize = 40;
 /// States are united only within blocks of this many like ones.

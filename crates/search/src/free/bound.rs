@@ -1,4 +1,4 @@
-//! Whether a blob can still first_part to a solution in the moves that are left.
+//! Whether a blob can still lead to a solution in the moves that are left.
 //!
 //! The moves to come are of two kinds. *Chain* moves recolor the blob as it grows. *Side* moves make the other parts
 //! that join it on the way. Each required color takes a chain move, which caps the side moves.
@@ -47,7 +47,7 @@ pub(super) fn add_required_colors<const W: usize>(
     let remaining = tables.colors_of(outside) - exempt;
     for color in (remaining - blob.required).iter() {
         let side_moves = left.saturating_sub(blob.required.len());
-        if (outside & tables.members[color]).len() > tables.most_in_parts(color, side_moves) {
+        if (outside & tables.members[color]).len() > tables.max_in_parts(color, side_moves) {
             blob.required.insert(color);
         }
     }
@@ -94,26 +94,26 @@ impl<const W: usize> Bound<'_, W> {
     /// hold only so many regions, and leave the rest to a smaller radius.
     fn can_finish(&self, color: usize, moves: usize, side_moves: usize) -> bool {
         (0..=side_moves.min(moves)).any(|apart| {
-            let exempt = self.tables.most_in_parts(color, apart);
+            let exempt = self.tables.max_in_parts(color, apart);
             let (targets, radius) = (self.tables.members[color], moves - apart);
             // A shortcut for small radii: no center gets more than a part of that radius holds.
             let far = (targets - self.rings.within(radius)).len();
-            far <= exempt + self.tables.most_in_parts(color, radius + 1)
+            far <= exempt + self.tables.max_in_parts(color, radius + 1)
                 && self.has_center_for(targets, radius, side_moves - apart, exempt)
         })
     }
 
-    /// Whether some center, at most `most_shift` from the blob, has all `targets` but `exempt` within `radius`.
-    fn has_center_for(&self, targets: BitSet<W>, radius: usize, most_shift: usize, exempt: usize) -> bool {
-        let (balls, most_shift) = (self.tables.balls(radius), most_shift.min(radius));
+    /// Whether some center, at most `max_shift` from the blob, has all `targets` but `exempt` within `radius`.
+    fn has_center_for(&self, targets: BitSet<W>, radius: usize, max_shift: usize, exempt: usize) -> bool {
+        let (balls, max_shift) = (self.tables.balls(radius), max_shift.min(radius));
         // What one center misses, all that are as far from the blob must get directly, and not by way of the blob.
         let near_one_of = |missed: BitSet<W>| {
             let mut missed = missed.iter();
             (0..=exempt).try_fold(BitSet::EMPTY, |near, _| Some(near | balls[missed.next()?]))
         };
         let Some(near) = near_one_of(targets - self.rings.within(radius)) else { return true };
-        let mut centers = (near & self.rings.within(most_shift)) - self.rings.within(0);
-        for shift in 1..=most_shift {
+        let mut centers = (near & self.rings.within(max_shift)) - self.rings.within(0);
+        for shift in 1..=max_shift {
             if centers.is_empty() {
                 break;
             }

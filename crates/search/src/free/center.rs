@@ -5,7 +5,7 @@ use floodq_common::puzzle::RegionGraph;
 use crate::budget::Budget;
 
 /// A grid needs two or three rounds. A graph that is one long cycle may need one for each region.
-const MOST_ROUNDS: usize = 16;
+const MAX_ROUNDS: usize = 16;
 
 /// A region that is near to all others.
 pub(super) struct Center {
@@ -19,7 +19,7 @@ pub(super) struct Center {
 pub(super) fn find(graph: &RegionGraph, budget: Budget<'_>) -> Center {
     let mut farthest_known = vec![0; graph.region_count()];
     let (mut best, mut candidate, mut least_radius) = ((u32::MAX, 0), 0, 0);
-    for round in 0..MOST_ROUNDS {
+    for round in 0..MAX_ROUNDS {
         let (distances, order) = distances_from(graph, candidate);
         let outlier = order[order.len() - 1];
         best = best.min((distances[outlier], candidate));

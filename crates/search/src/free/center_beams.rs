@@ -9,7 +9,7 @@ use crate::engine::{Method, Plan};
 use crate::fixed;
 
 /// Regions farther from the center than these are seldom better.
-const MOST_STARTS: usize = 32;
+const MAX_STARTS: usize = 32;
 
 /// Ever wider beams from the center, and once its best plan is known, from the regions around it.
 pub(super) struct CenterBeams {
@@ -24,14 +24,14 @@ impl CenterBeams {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.solved_starts == MOST_STARTS
+        self.solved_starts == MAX_STARTS
     }
 
     /// The next plan of this width. Its lower bound holds for its own start alone.
     pub fn beam(&mut self, graph: &RegionGraph, beam_width: usize, budget: Budget<'_>) -> Option<Plan> {
         let start = match self.solved_starts {
             0 => self.center,
-            MOST_STARTS => return None,
+            MAX_STARTS => return None,
             solved_starts => *center::nearest_first(graph, self.center).get(solved_starts)?,
         };
         let method = Method { algorithm: Algorithm::Beam, beam_width, ..Method::OPTIMAL };

@@ -77,7 +77,8 @@ impl<'a, const W: usize> Undominated<'a, W> {
         let reach = self.blobs[place].reach;
         loop {
             let node = &mut self.nodes[at];
-            (node.any, node.every) = (node.any | reach, node.every & reach);
+            node.any |= reach;
+            node.every = node.every & reach;
             match &mut node.kind {
                 Kind::Fork { region, with } => at = *with + usize::from(!reach.contains(*region)),
                 Kind::Leaf(slice) if !slice.is_full() => return slice.push(place, reach),

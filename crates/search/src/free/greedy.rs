@@ -25,14 +25,15 @@ pub(super) fn solve(graph: &RegionGraph, center: usize, in_a_hurry: bool) -> Vec
     steps
 }
 
-/// Recolors `center` to join the most regions, until at most `most_left` remain. Also returns which it joined.
-fn shrink(graph: &RegionGraph, center: usize, most_left: usize) -> (Vec<Step>, Vec<bool>) {
+/// Recolors `center` to join the most regions, until at most `max_left` remain. Also returns which it joined.
+fn shrink(graph: &RegionGraph, center: usize, max_left: usize) -> (Vec<Step>, Vec<bool>) {
     let (mut reached, mut flooded) = (vec![false; graph.region_count()], vec![false; graph.region_count()]);
     let (mut steps, mut left) = (Vec::new(), graph.region_count());
     let mut beside = vec![Vec::new(); graph.color_count()];
     let mut joining = vec![center];
-    (reached[center], flooded[center]) = (true, true);
-    while left > most_left {
+    reached[center] = true;
+    flooded[center] = true;
+    while left > max_left {
         for &neighbor in joining.drain(..).flat_map(|region| graph.neighbors(region)) {
             if !std::mem::replace(&mut reached[neighbor as usize], true) {
                 beside[usize::from(graph.colors()[neighbor as usize])].push(neighbor as usize);

@@ -174,7 +174,8 @@ impl<'a, const W: usize> Pass<'a, W> {
                     dominated += 1;
                 } else if self.passes_quick_tests(&mut blob, rings) {
                     if let Some(rival) = singles[color].dominator_of(&blob) {
-                        (last_rival, dominated) = (Some(rival), dominated + 1);
+                        last_rival = Some(rival);
+                        dominated += 1;
                     } else if self.bound(rings).finishes_in_time(&blob) {
                         made.push(blob);
                     }

@@ -75,7 +75,8 @@ impl Piece {
 
     /// Looks only for plans of these `lengths`, of which the first is a known lower bound. Call it before any search.
     pub fn restrict(&mut self, lengths: Range<usize>) {
-        (self.lower_bound, self.too_long) = (self.lower_bound.max(lengths.start), lengths.end);
+        self.lower_bound = self.lower_bound.max(lengths.start);
+        self.too_long = lengths.end;
     }
 
     pub fn lower_bound(&self) -> usize {
@@ -201,7 +202,8 @@ impl Piece {
         match result {
             PassResult::Found(plan) => return self.keep_plan(plan),
             PassResult::Impossible if goal.colors == Colors::FULL && goal.limit < self.length() => {
-                (self.lower_bound, self.possible_colors) = (goal.limit + 1, self.present_colors);
+                self.lower_bound = goal.limit + 1;
+                self.possible_colors = self.present_colors;
             }
             PassResult::Impossible if goal.limit == self.lower_bound => {
                 self.possible_colors = self.possible_colors - goal.colors;
@@ -215,7 +217,8 @@ impl Piece {
     fn keep_plan(&mut self, plan: Vec<Step>) -> bool {
         let Some(last_color) = plan.last().map(|step| usize::from(step.color)) else { return false };
         if plan.len() < self.length() {
-            (self.plans, self.planned_colors) = (Vec::new(), Colors::EMPTY);
+            self.plans = Vec::new();
+            self.planned_colors = Colors::EMPTY;
         } else if plan.len() > self.length() || self.planned_colors.contains(last_color) {
             return false;
         }

@@ -16,7 +16,7 @@ pub(super) struct DistanceTables<const W: usize> {
     pub present: Colors,
     /// `balls[r][v]` has the regions within `r` steps of `v`. The last row has everything.
     balls: Vec<Vec<BitSet<W>>>,
-    /// By color and moves: see [`most_in_parts`](Self::most_in_parts).
+    /// By color and moves: see [`max_in_parts`](Self::max_in_parts).
     part_sizes: Vec<[u16; PART_DEPTH]>,
 }
 
@@ -56,7 +56,7 @@ impl<const W: usize> DistanceTables<W> {
     }
 
     /// The most regions of `color` that side parts can hold, if they take `moves` in all.
-    pub fn most_in_parts(&self, color: usize, moves: usize) -> usize {
+    pub fn max_in_parts(&self, color: usize, moves: usize) -> usize {
         self.part_sizes[color].get(moves).map_or(self.region_count(), |&most| most.into())
     }
 

@@ -22,7 +22,6 @@ pub fn vector_path() -> &'static str {
 }
 
 /// Says what is wrong if `FLOODQ_VECTOR` asks for a path that this machine cannot run.
-#[doc(hidden)]
 pub fn check_vector_path() -> Result<(), String> {
     CHOSEN.clone().map(drop)
 }

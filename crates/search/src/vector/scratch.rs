@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::Vector;
-use crate::pages::Pages;
+use crate::allocation::Pages;
 
 /// More than this goes back to the system, so that one huge board does not weigh on a thread for good.
 const KEPT_BYTES: usize = 40 << 20;

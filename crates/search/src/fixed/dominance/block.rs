@@ -81,7 +81,8 @@ fn slice_varying<V: Vector>(layer: &Layer, states: &[u32], columns: &mut [V]) ->
             let slots = words_mut(&mut columns[word * 64..][..64]);
             for (lane, &state) in states.iter().enumerate() {
                 let bits = column[state as usize * stride];
-                (union, common) = (union | bits, common & bits);
+                union |= bits;
+                common &= bits;
                 slots[slot::<V>(lane % V::LANES)] = bits;
             }
         }
@@ -124,7 +125,8 @@ impl<V: Vector> Open<'_, V> {
     fn begin(&mut self, count: usize, first: usize, holders: V) {
         for (index, (state, containers)) in self.states[..count].iter_mut().zip(self.containers.iter_mut()).enumerate()
         {
-            (*state, *containers) = (index as u16, holders.minus(V::lane(index.wrapping_sub(first))));
+            *state = index as u16;
+            *containers = holders.minus(V::lane(index.wrapping_sub(first)));
         }
         self.count = count;
     }
@@ -139,7 +141,8 @@ impl<V: Vector> Open<'_, V> {
             let state = usize::from(self.states[at]) % BLOCK;
             let key = keys.slots[state / V::LANES * keys.regions * V::WORDS + slot::<V>(state % V::LANES)];
             let containers = table.and::<NIBBLES>(self.containers[at], key);
-            (self.states[kept % BLOCK], self.containers[kept % BLOCK]) = (state as u16, containers);
+            self.states[kept % BLOCK] = state as u16;
+            self.containers[kept % BLOCK] = containers;
             kept += usize::from(containers.any());
         }
         self.count = kept;

@@ -100,7 +100,8 @@ impl Kernel for Slice<'_> {
             for (word, block) in columns.as_chunks_mut::<64>().0.iter_mut().enumerate() {
                 let (slots, mut union, mut common) = (words_mut(block), 0, !0);
                 for (lane, row) in rows.chunks_exact(stride).take(V::LANES).enumerate() {
-                    (union, common) = (union | row[1 + word], common & row[1 + word]);
+                    union |= row[1 + word];
+                    common &= row[1 + word];
                     slots[slot::<V>(lane)] = row[1 + word];
                 }
                 words_mut(&mut unions[at * width..])[word] = union;
@@ -217,7 +218,8 @@ impl<V: Vector> Leaf<'_, V> {
                         left = left & columns[bit];
                     }
                 }
-                (queries[kept], containers[kept % MAX_LANES]) = (query, left);
+                queries[kept] = query;
+                containers[kept % MAX_LANES] = left;
                 kept += usize::from(left.any());
             }
             count = kept;

@@ -22,7 +22,8 @@ fn puzzles(rows: usize, cols: usize, colors: usize, blanks: f64, lattice: Lattic
     let boards = RandomBoards::new(rows, cols, colors, 11).unwrap().rules(Rules::Free).lattice(lattice).blanks(blanks);
     boards.filter_map(move |mut board| {
         let start = Cell::new(random.usize(..board.rows.len()), random.usize(..board.rows[0].len()));
-        (board.rules, board.start) = (Some(Rules::Fixed), Some(start.into()));
+        board.rules = Some(Rules::Fixed);
+        board.start = Some(start.into());
         Puzzle::new(&board).ok()
     })
 }

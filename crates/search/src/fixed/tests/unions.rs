@@ -13,7 +13,7 @@ use crate::vector::SimdLevel;
 
 /// Unites states from the first move on, with no regard for how strong the unions get.
 pub(super) const EAGER: Tuning =
-    Tuning { first_beam: 0, largest_sweep: 0, first_width: 1, most_caution: -1000, needs_evidence: true };
+    Tuning { first_beam: 0, largest_sweep: 0, first_width: 1, max_caution: -1000, needs_evidence: true };
 
 /// Returns whether it learned any lost state.
 fn check(puzzle: &Puzzle, optimum: usize, level: SimdLevel) -> bool {

@@ -56,10 +56,10 @@ impl Kernel for UniteBlock<'_> {
         let Self { members, candidates } = self;
         // No two keys are equal, so the order does not depend on how the standard library sorts.
         members.sort_unstable_by_key(|member| u64::from(member.weakness) << 32 | u64::from(member.place));
-        let (mut scratch, most_rows) = (Scratch::take(), members.len().div_ceil(4 * V::WORDS));
-        let (costs, memory) = scratch.vectors::<V>(most_rows * (4 * WORDS + 3)).split_at_mut(most_rows * 4 * WORDS);
-        let (numbers, gains) = memory.split_at_mut(2 * most_rows);
-        let (weakness, floors) = numbers.split_at_mut(most_rows);
+        let (mut scratch, max_rows) = (Scratch::take(), members.len().div_ceil(4 * V::WORDS));
+        let (costs, memory) = scratch.vectors::<V>(max_rows * (4 * WORDS + 3)).split_at_mut(max_rows * 4 * WORDS);
+        let (numbers, gains) = memory.split_at_mut(2 * max_rows);
+        let (weakness, floors) = numbers.split_at_mut(max_rows);
         let mut groups = Groups { costs: costs.as_chunks_mut().0, weakness, floors, gains, count: 0 };
         for member in members.iter_mut() {
             let profile = &candidates.profiles[member.place as usize].0;
@@ -148,7 +148,9 @@ impl<V: Vector> Groups<'_, V> {
         let (group, row) = (self.count, self.count / Self::ROW);
         if group % Self::ROW == 0 {
             // Places that no group has taken can never reach their floor.
-            (self.costs[row], self.weakness[row], self.floors[row]) = ([V::none(); 4 * WORDS], V::none(), V::all());
+            self.costs[row] = [V::none(); 4 * WORDS];
+            self.weakness[row] = V::none();
+            self.floors[row] = V::all();
         }
         self.count += 1;
         set_u16(self.floors, group, floor);

@@ -30,7 +30,8 @@ impl Landmarks {
             // Every state holds the start, so no higher cost matters.
             let scale = f32::from(u16::MAX) / *of_start;
             for ((way, nearest), profile) in ways.iter().zip(&mut nearest).zip(&mut profiles) {
-                (*nearest, profile[landmark]) = (way.steps.min(*nearest), (way.cost() * scale) as u16);
+                *nearest = way.steps.min(*nearest);
+                profile[landmark] = (way.cost() * scale) as u16;
             }
         }
         let total: f32 = of_start.iter().sum();

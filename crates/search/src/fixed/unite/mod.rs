@@ -51,7 +51,8 @@ pub(super) fn unite(
     let (mut strong, mut containers) = (layer.pages.filled(0, states.len()), layer.pages.filled(0, states.len()));
     let (mut weak, mut first_weak) = (layer.pages.filled(Member { place: 0, weakness: 0, group: 0 }, states.len()), 0);
     for (place, &weakness) in weakness.iter().enumerate() {
-        (strong[first_weak], containers[place]) = (place as u32, first_weak as u32);
+        strong[first_weak] = place as u32;
+        containers[place] = first_weak as u32;
         weak[place - first_weak] = Member { place: place as u32, weakness, group: 0 };
         first_weak += usize::from(weakness < exact);
     }

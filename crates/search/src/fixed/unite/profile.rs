@@ -136,7 +136,8 @@ impl Kernel for Fill<'_> {
                     profile.unite::<V>(&regions[word * 64 + bit]);
                 }
             }
-            (*stored, *weakness) = (profile, profile.weakness::<V>());
+            *stored = profile;
+            *weakness = profile.weakness::<V>();
         }
     }
 }
