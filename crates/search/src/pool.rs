@@ -66,10 +66,7 @@ impl Solver {
 
     /// One board's panic must not lose the rest of an archive.
     fn run_caught(&self, job: Job, sharers: &AtomicUsize) -> Outcome {
-        let mut address = Job::default();
-        address.id = job.id.clone();
-        address.batch = job.batch.clone();
-        address.index = job.index;
+        let address = Job { id: job.id.clone(), batch: job.batch.clone(), index: job.index, ..Job::default() };
         catch_unwind(AssertUnwindSafe(|| self.run_sharing(job, sharers)))
             .unwrap_or_else(|_| Outcome::failed(address, "the solver panicked: please report this board"))
     }

@@ -37,6 +37,12 @@ pub enum SolveError {
     /// A proof was asked for, but the puzzle has free rules.
     #[error("there is no proof file under free rules, only under fixed rules")]
     NoProofUnderFreeRules,
+    /// A proof was asked for, but the game is for two.
+    #[error("there is no proof file for a game for two")]
+    NoProofForTwoPlayers,
+    /// A shortest solution was asked for, but the game is for two. [`Solver::run`](crate::Solver::run) scores it.
+    #[error("a game for two has a score, not a shortest solution: use Solver::run or floodq_duel")]
+    TwoPlayers,
     /// This build has no engine for the algorithm.
     #[error("the algorithm {0} is not supported")]
     Unsupported(Algorithm),

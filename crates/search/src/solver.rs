@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use floodq_common::puzzle::RegionGraph;
 use floodq_common::{Algorithm, Cure, Job, Outcome, Puzzle, Rules, Stats};
+use floodq_duel::Limits;
 use floodq_proof::LostSets;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use web_time::Instant;
@@ -125,8 +126,10 @@ impl Solver {
     ///
     /// The search gets half the memory, and the sets the rest. If that runs out, the answer is `bounded`.
     pub fn prove(&self, puzzle: &Puzzle) -> Result<(Solution, LostSets), SolveError> {
-        if puzzle.rules() == Rules::Free {
-            return Err(SolveError::NoProofUnderFreeRules);
+        match puzzle.rules() {
+            Rules::Free => return Err(SolveError::NoProofUnderFreeRules),
+            Rules::TwoPlayer => return Err(SolveError::NoProofForTwoPlayers),
+            _ => {}
         }
         let (mut sets, sharers) = (LostSets::default(), AtomicUsize::new(1));
         let solution = self.run_engine(puzzle, self.budget(self.settings, &sharers), |graph, origin, budget| {
@@ -142,21 +145,44 @@ impl Solver {
     pub fn run_with_proof(&self, mut job: Job) -> (Outcome, LostSets) {
         job.algorithm = Some(Algorithm::Optimal);
         let mut sets = LostSets::default();
-        let outcome = self.answer(job, |puzzle, settings| {
-            let solution;
-            (solution, sets) = Self { settings, ..self.clone() }.prove(puzzle)?;
-            Ok(solution)
+        let outcome = self.answer(job, |job, puzzle, settings| {
+            let proven = Self { settings, ..self.clone() }.prove(puzzle);
+            let solution = proven.map(|(solution, own_sets)| {
+                sets = own_sets;
+                solution
+            });
+            outcome(job, solution)
         });
         (outcome, sets)
     }
 
     /// Answers one job, beside `sharers` searches in all.
     pub(crate) fn run_sharing(&self, job: Job, sharers: &AtomicUsize) -> Outcome {
-        self.answer(job, |puzzle, settings| self.solve_with(puzzle, settings, sharers))
+        self.answer(job, |job, puzzle, settings| match puzzle.rules() {
+            Rules::TwoPlayer => self.run_duel(job, puzzle, settings, sharers),
+            _ => outcome(job, self.solve_with(puzzle, settings, sharers)),
+        })
+    }
+
+    fn run_duel(&self, job: Job, puzzle: &Puzzle, settings: Settings, sharers: &AtomicUsize) -> Outcome {
+        if settings.method.algorithm != Algorithm::Optimal {
+            return Outcome::invalid(job, "a game for two has only the algorithm optimal");
+        }
+        let memory = self.budget(settings, sharers).memory() as u64;
+        match floodq_duel::solve(puzzle, Limits { time: settings.time_limit, memory, stop: &|| self.is_stopped() }) {
+            Ok(duel) => Outcome::scored(job, duel.moves, duel.score, duel.score_bounds, duel.stats),
+            Err(error) => Outcome::failed(job, error),
+        }
+    }
+
+    /// Runs `work` with the solver's limits and stop flag, in the form that the game for two takes.
+    pub fn with_duel_limits<R>(&self, work: impl FnOnce(Limits<'_>) -> R) -> R {
+        let (time, memory) = self.limits();
+        work(Limits { time, memory, stop: &|| self.is_stopped() })
     }
 
     /// The one function that turns a job into an outcome.
-    fn answer(&self, mut job: Job, solve: impl FnOnce(&Puzzle, Settings) -> Result<Solution, SolveError>) -> Outcome {
+    fn answer(&self, mut job: Job, solve: impl FnOnce(Job, &Puzzle, Settings) -> Outcome) -> Outcome {
         if let Some(refusal) = job.refusal(Cure::to_string) {
             return Outcome::invalid(job, refusal);
         }
@@ -171,11 +197,10 @@ impl Solver {
         if !puzzle.has_best_start() {
             job.board.start = puzzle.start().map(Into::into);
         }
-        match solve(&puzzle, settings) {
-            Ok(Solution { moves, lower_bound, stats }) => Outcome::solved(job, moves, lower_bound, stats),
-            Err(error @ SolveError::Refused(_)) => Outcome::failed(job, error),
-            Err(error) => Outcome::invalid(job, error),
+        if let Some(opponent) = puzzle.opponent() {
+            job.board.opponent = Some(opponent.into());
         }
+        solve(job, &puzzle, settings)
     }
 
     /// The threads, unless there is just one or the system refuses more.
@@ -242,6 +267,9 @@ impl Solver {
 
     fn solve_with(&self, puzzle: &Puzzle, settings: Settings, sharers: &AtomicUsize) -> Result<Solution, SolveError> {
         let method = settings.method;
+        if puzzle.rules() == Rules::TwoPlayer {
+            return Err(SolveError::TwoPlayers);
+        }
         if !fixed::ALGORITHMS.contains(&method.algorithm) {
             return Err(SolveError::Unsupported(method.algorithm));
         }
@@ -280,11 +308,24 @@ impl Solver {
 
         let moves = refereed_moves(puzzle, &graph, &plan).map_err(SolveError::Refused)?;
         budget.report(moves.len(), plan.lower_bound);
-        let mut stats = Stats::default();
-        (stats.regions, stats.edges, stats.colors) = (graph.region_count(), graph.edge_count(), graph.color_count());
-        (stats.first_bound, stats.expanded, stats.transpositions) =
-            (plan.first_bound, plan.expanded, plan.transpositions);
-        (stats.cached, stats.seconds) = (cached, began.elapsed().as_secs_f64());
+        let stats = Stats {
+            regions: graph.region_count(),
+            edges: graph.edge_count(),
+            colors: graph.color_count(),
+            first_bound: plan.first_bound,
+            expanded: plan.expanded,
+            transpositions: plan.transpositions,
+            cached,
+            seconds: began.elapsed().as_secs_f64(),
+        };
         Ok(Solution { moves, lower_bound: plan.lower_bound, stats })
+    }
+}
+
+fn outcome(job: Job, solution: Result<Solution, SolveError>) -> Outcome {
+    match solution {
+        Ok(Solution { moves, lower_bound, stats }) => Outcome::solved(job, moves, lower_bound, stats),
+        Err(error @ SolveError::Refused(_)) => Outcome::failed(job, error),
+        Err(error) => Outcome::invalid(job, error),
     }
 }

@@ -112,3 +112,16 @@ fn progress_only_improves_and_ends_with_the_answer() {
         assert!(rules == Rules::Free || seen.len() > 2, "{seen:?}");
     }
 }
+
+#[test]
+fn a_game_for_two_is_scored_and_never_played_as_solitaire() {
+    let mut board = Board::new(["abcd", "cdab"]);
+    board.rules = Some(Rules::TwoPlayer);
+    let (solver, puzzle) = (Solver::new(), Puzzle::new(&board).unwrap());
+    let outcome = solver.run(Job::new(board.clone()));
+    let score = solver.with_duel_limits(|limits| floodq_duel::solve(&puzzle, limits)).unwrap().score;
+    assert_eq!((outcome.status, outcome.score), (Status::Optimal, Some(score)));
+    assert_eq!(solver.solve(&puzzle), Err(SolveError::TwoPlayers));
+    assert_eq!(advice::hint(&solver, &puzzle, &[]), Err(SolveError::TwoPlayers.into()));
+    assert_eq!(solver.run_with_proof(Job::new(board)).0.status, Status::Invalid);
+}

@@ -15,15 +15,26 @@ pub struct Candidates<'a> {
 impl<'a> Candidates<'a> {
     /// Every move that could be best in `position`, whose regions are `graph`.
     pub fn new(position: &'a Puzzle, graph: &'a RegionGraph) -> Self {
+        Self::listing(position, graph, false)
+    }
+
+    /// Every move that changes a color.
+    pub(super) fn legal(position: &'a Puzzle, graph: &'a RegionGraph) -> Self {
+        Self::listing(position, graph, true)
+    }
+
+    fn listing(position: &'a Puzzle, graph: &'a RegionGraph, has_wasted_moves: bool) -> Self {
         let start = fixed_start(position).and_then(|cell| graph.region_at(cell));
         let bit = |region: usize| 1u64 << graph.colors()[region];
+        let other_colors = |region: usize| (u64::MAX >> (64 - graph.color_count())) & !bit(region);
         let colors_for = |region: usize| match position.rules() {
             _ if start.is_some_and(|start| start != region) => 0,
+            _ if has_wasted_moves => other_colors(region),
             // A move that floods nothing is wasted, unless it gives a flooded board its target.
             Rules::Fixed if graph.region_count() == 1 => graph.target().map_or(0, |target| 1 << target) & !bit(region),
             Rules::Fixed => graph.neighbors(region).iter().fold(0, |colors, &next| colors | bit(next as usize)),
             // Under free rules a move that joins nothing can still be best: a piece may have no neighbor at all.
-            _ => (u64::MAX >> (64 - graph.color_count())) & !bit(region),
+            _ => other_colors(region),
         };
         let colors: Vec<u64> = (0..graph.region_count()).map(colors_for).collect();
         Self { position, graph, count: colors.iter().map(|colors| colors.count_ones() as usize).sum(), colors }
@@ -49,11 +60,19 @@ impl<'a> Candidates<'a> {
 
     /// Takes `step` off the list, and gives it as the list names it.
     pub fn remove(&mut self, step: Move) -> Move {
-        let color = self.position.colors().iter().position(|&color| color == step.color);
-        let Some((region, color)) = self.graph.region_at(step.cell()).zip(color) else { return step };
+        let Some((region, color)) = self.numbers(step) else { return step };
         self.count -= (self.colors[region] >> color & 1) as usize;
         self.colors[region] &= !(1 << color);
         Move::new(self.cell(region), step.color)
+    }
+
+    pub(super) fn contains(&self, step: Move) -> bool {
+        self.numbers(step).is_some_and(|(region, color)| self.colors[region] >> color & 1 == 1)
+    }
+
+    /// The region and the color of `step`.
+    fn numbers(&self, step: Move) -> Option<(usize, usize)> {
+        self.graph.region_at(step.cell()).zip(self.position.colors().iter().position(|&color| color == step.color))
     }
 
     fn cell(&self, region: usize) -> Cell {

@@ -6,7 +6,7 @@ use floodq_common::puzzle::RegionGraph;
 use floodq_common::{Move, Puzzle};
 use serde::Serialize;
 
-use super::candidates::Candidates;
+use super::candidates::{Candidates, fixed_start};
 use super::position::{AdviceError, position};
 use super::reason::{Explainer, Suggestion};
 use super::searches::Searches;
@@ -29,6 +29,32 @@ pub struct Hint {
     pub moves: Vec<Suggestion>,
     /// How many other moves were neither shown to be as good nor ruled out in time.
     pub undecided: usize,
+    /// Under [`Detail::Costs`], each legal move whose cost was proven in time, row by row.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub costs: Vec<MoveCost>,
+}
+
+/// What one move would cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MoveCost {
+    /// The move. In JSON its `row`, `col` and `color` stand beside `cost`.
+    #[serde(flatten)]
+    pub step: Move,
+    /// How much longer it makes the shortest game: 0 for a best move.
+    pub cost: usize,
+}
+
+/// How much a hint finds out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Detail {
+    /// One best move. The others count as undecided.
+    One,
+    /// Every best move.
+    #[default]
+    Best,
+    /// Every best move, and the cost of each legal move.
+    Costs,
 }
 
 impl Hint {
@@ -40,17 +66,22 @@ impl Hint {
 
 /// Lists every move that keeps the optimum of `puzzle`, once the moves `after` have been played.
 pub fn hint(solver: &Solver, puzzle: &Puzzle, after: &[Move]) -> Result<Hint, AdviceError> {
+    hint_with(solver, puzzle, after, Detail::Best)
+}
+
+/// As [`hint`], with less or more `detail`.
+pub fn hint_with(solver: &Solver, puzzle: &Puzzle, after: &[Move], detail: Detail) -> Result<Hint, AdviceError> {
     let position = position(puzzle, after)?;
     let graph = RegionGraph::new(&position);
     let mut searches = Searches::new(solver, &position, &graph);
     let finish = searches.finish(&[], 0..usize::MAX)?;
     let (length, lower_bound) = (finish.moves.len(), finish.lower_bound);
     let Some(&known) = finish.moves.first() else {
-        return Ok(Hint { length, lower_bound, moves: Vec::new(), undecided: 0 });
+        return Ok(Hint { length, lower_bound, moves: Vec::new(), undecided: 0, costs: Vec::new() });
     };
     let mut undecided = Candidates::new(&position, &graph);
     let (mut best, mut time) = (vec![undecided.remove(known)], FIRST_TIME);
-    while length == lower_bound && undecided.count() > 0 && !searches.time_left().is_zero() {
+    while detail != Detail::One && length == lower_bound && undecided.count() > 0 && !searches.time_left().is_zero() {
         let is_last_round = time >= searches.time_left();
         best.extend(searches.keeping_optimum(&[], &mut undecided, length, time)?);
         if is_last_round {
@@ -60,7 +91,30 @@ pub fn hint(solver: &Solver, puzzle: &Puzzle, after: &[Move]) -> Result<Hint, Ad
     }
 
     best.sort_by_key(|step| (step.cell(), step.color));
+    let mut costs = Vec::new();
+    if detail == Detail::Costs && length == lower_bound {
+        let (legal, mut region) = (Candidates::legal(&position, &graph), 0);
+        for step in std::iter::repeat_with(|| legal.batch(&mut region, 1)).take_while(|own| !own.is_empty()).flatten() {
+            let cost = if best.binary_search_by_key(&(step.cell(), step.color), |own| (own.cell(), own.color)).is_ok() {
+                0
+            } else if undecided.contains(step) {
+                continue;
+            } else if fixed_start(&position).is_some() {
+                // A larger flood is never worse, so a move is wasted at worst.
+                1
+            } else if searches.time_left().is_zero() {
+                continue;
+            } else {
+                let finish = searches.finish(&[step], length..usize::MAX)?;
+                if finish.moves.len() > finish.lower_bound {
+                    continue;
+                }
+                finish.moves.len() + 1 - length
+            };
+            costs.push(MoveCost { step, cost });
+        }
+    }
     let explainer = Explainer::new(&position, &graph);
     let moves = best.into_iter().map(|step| explainer.suggest(step)).collect();
-    Ok(Hint { length, lower_bound, moves, undecided: undecided.count() })
+    Ok(Hint { length, lower_bound, moves, undecided: undecided.count(), costs })
 }

@@ -28,7 +28,7 @@ mod searches;
 mod tests;
 
 pub use candidates::{Candidates, fixed_start};
-pub use hint::{Hint, hint};
+pub use hint::{Detail, Hint, MoveCost, hint, hint_with};
 pub use moves::{MoveError, parse_moves};
 pub use position::{AdviceError, position};
 pub use reason::{Reason, Suggestion};

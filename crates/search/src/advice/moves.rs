@@ -1,10 +1,10 @@
 //! Moves as a player types them.
 
-use floodq_common::{Cell, Lattice, Move, Puzzle};
+use floodq_common::{Board, Cell, Lattice, Move, Puzzle};
 use serde::Deserialize;
 
 /// How far ahead a colon is looked for, after the name of a node.
-const LONGEST_NAME: usize = 1024;
+const MAX_NAME: usize = 1024;
 
 /// Why a text is not a list of moves. Moves are numbered from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,7 +35,22 @@ pub fn parse_moves(text: &str, puzzle: &Puzzle) -> Result<Vec<Move>, MoveError> 
     // Keyboards add these variation selectors to emoji.
     let text = text.replace(['\u{fe0e}', '\u{fe0f}'], "");
     let is_json = text.contains("\"color\"") || text.contains("\"moves\"") || text.trim() == "[]";
-    if is_json { from_json(&text) } else { Reader { rest: &text, puzzle }.moves() }
+    if is_json {
+        return from_json(&text);
+    }
+    let board = puzzle.to_board();
+    let read = |rest| Reader { rest, puzzle, board: &board }.moves();
+    let all = read(&text);
+    // Contests put the number of moves above them. Where each line has one color, the first line is a color too.
+    if let Some((first, rest)) = text.trim().split_once('\n')
+        && let Ok(count) = first.trim().parse::<usize>()
+        && let Ok(moves) = read(rest)
+        && moves.len() == count
+        && (all.is_err() || rest.trim().lines().count() < count)
+    {
+        return Ok(moves);
+    }
+    all
 }
 
 fn from_json(text: &str) -> Result<Vec<Move>, MoveError> {
@@ -53,6 +68,8 @@ fn from_json(text: &str) -> Result<Vec<Move>, MoveError> {
 struct Reader<'a> {
     rest: &'a str,
     puzzle: &'a Puzzle,
+    /// That of `puzzle`.
+    board: &'a Board,
 }
 
 impl<'a> Reader<'a> {
@@ -65,7 +82,8 @@ impl<'a> Reader<'a> {
                 return Ok(moves);
             }
             let (number, before) = (moves.len() + 1, self.rest);
-            let cell = node.or_else(|| self.node()).or_else(|| self.cell(start.is_some())).or(start);
+            let mover = if self.puzzle.opponent().is_some() { self.puzzle.mover(moves.len()) } else { start };
+            let cell = node.or_else(|| self.node()).or_else(|| self.cell(start.is_some())).or(mover);
             let cell = cell.ok_or_else(|| self.missing_cell(number, before))?;
             start = start.or(self.puzzle.start().map(|_| cell));
             self.skip_separators();
@@ -73,7 +91,11 @@ impl<'a> Reader<'a> {
                 let colors = self.puzzle.colors().iter().map(|&color| self.label(color)).collect();
                 MoveError::UnknownColor { number, typed: typed.into(), colors }
             })?;
-            moves.extend(colors.into_iter().map(|color| Move::new(cell, color)));
+            for (place, color) in colors.into_iter().enumerate() {
+                // Where colors run together, two players take turns.
+                let next = self.puzzle.mover(moves.len()).filter(|_| place > 0 && self.puzzle.opponent().is_some());
+                moves.push(Move::new(next.unwrap_or(cell), color));
+            }
         }
     }
 
@@ -103,7 +125,7 @@ impl<'a> Reader<'a> {
             None => Some(Cell::new(0, name.parse().ok()?)),
         };
         // A name may hold spaces and colons, so the longest one that fits is meant.
-        let mut colons = rest[..rest.floor_char_boundary(LONGEST_NAME)].rmatch_indices(':');
+        let mut colons = rest[..rest.floor_char_boundary(MAX_NAME)].rmatch_indices(':');
         let (cell, end) = colons.find_map(|(end, _)| Some((find(rest[..end].trim())?, end)))?;
         self.rest = &rest[end + 1..];
         Some(cell)
@@ -154,6 +176,12 @@ impl<'a> Reader<'a> {
 
         let (word, rest) = rest.split_at(rest.find(|character| self.is_separator(character)).unwrap_or(rest.len()));
         self.rest = rest;
+        let labeled = self.board.color_labeled(word).filter(|color| self.puzzle.colors().contains(color));
+        let labeled = labeled.map(|color| vec![color]).ok_or(word);
+        // Where colors are named by numbers, a digit may be the character of another number.
+        if word.parse::<i64>().is_ok() && names.iter().any(|(_, name)| name.parse::<i64>().is_ok()) {
+            return labeled;
+        }
         let known = |typed: char| {
             let colors = || self.puzzle.colors().iter().copied();
             colors().find(|&color| color == typed).or_else(|| colors().find(|color| color.eq_ignore_ascii_case(&typed)))
@@ -161,13 +189,13 @@ impl<'a> Reader<'a> {
         // Beside names, a longer word is more likely a misspelled name.
         let may_run_together = self.puzzle.start().is_some() && (names.is_empty() || !word.is_ascii());
         let colors = word.chars().map(known).collect::<Option<Vec<char>>>();
-        colors.filter(|colors| colors.len() == 1 || colors.len() > 1 && may_run_together).ok_or(word)
+        colors.filter(|colors| colors.len() == 1 || colors.len() > 1 && may_run_together).map_or(labeled, Ok)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use floodq_common::{Board, Rules, Start, Swatch};
+    use floodq_common::{Rules, Start, Swatch};
 
     use super::*;
 
@@ -187,6 +215,35 @@ mod tests {
         assert_eq!(reread(&Board::new(["123"]), "2,3,1"), "2 3 1");
         assert_eq!(reread(&Board::new(["aA,"]), "A , a"), "A , a");
         assert_eq!(reread(&Board::new(["🟥⬛"]), "⬛\u{fe0f}🟥"), "⬛ 🟥");
+    }
+
+    #[test]
+    fn a_count_above_the_moves_is_no_move() {
+        let board = Board::new(["123"]);
+        assert_eq!(reread(&board, "2\r\n1 3\r\n"), "1 3");
+        assert_eq!(reread(&board, "4\n1\n3\n1\n2"), "1 3 1 2");
+        assert_eq!(reread(&board, "2\n1\n3"), "2 1 3");
+        assert_eq!(reread(&board, "3\n1 2"), "3 1 2");
+    }
+
+    #[test]
+    fn a_number_finds_its_color_by_value_and_never_by_character() {
+        let mut board = Board::new(["a67"]);
+        for (color, name) in [('a', "06"), ('6', "28"), ('7', "29")] {
+            board.palette.insert(color, Swatch::new(Some(name.into()), None));
+        }
+        assert_eq!(reread(&board, "28 6 06"), "6 a a");
+        assert!(reread(&board, "7").contains("\"7\" is not one of the board's colors"));
+    }
+
+    #[test]
+    fn two_players_take_turns() {
+        let mut board = Board::new(["abcd", "cdab"]);
+        board.rules = Some(Rules::TwoPlayer);
+        let puzzle = Puzzle::new(&board).unwrap();
+        let cells = |text| Vec::from_iter(parse_moves(text, &puzzle).unwrap().iter().map(|step| step.cell()));
+        let turns = [puzzle.start(), puzzle.opponent(), puzzle.start()].map(Option::unwrap);
+        assert_eq!([cells("a b c"), cells("abc"), cells("a bc")], [turns; 3]);
     }
 
     #[test]
@@ -214,7 +271,9 @@ mod tests {
     #[test]
     fn nodes_go_by_their_names_or_else_by_number() {
         let mut board = Board::new(["abcd"]);
-        (board.rules, board.lattice, board.edges) = (Some(Rules::Free), Some(Lattice::Graph), vec![[0, 1], [1, 2]]);
+        board.rules = Some(Rules::Free);
+        board.lattice = Some(Lattice::Graph);
+        board.edges = vec![[0, 1], [1, 2]];
         assert_eq!(reread(&board, "2:a, 0,1:c"), "0,2:a 0,1:c");
         board.nodes = ["New York", "0", "x:y", "[1]"].map(String::from).into();
         assert_eq!(reread(&board, "New York:b; 0:a x:y:d [1]:a 'New York':c"), "0,0:b 0,1:a 0,2:d 0,3:a 0,0:c");

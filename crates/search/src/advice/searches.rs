@@ -68,8 +68,10 @@ impl<'a> Searches<'a> {
         let (puzzle, graph, time) = (self.puzzle, self.graph, time.min(self.time_left()));
         #[cfg(test)]
         SEARCHES.set(SEARCHES.get() + 1);
-        if puzzle.rules() == Rules::Free {
-            return free_finish(&self.solver, puzzle, played, lengths, time);
+        match puzzle.rules() {
+            Rules::Free => return free_finish(&self.solver, puzzle, played, lengths, time),
+            Rules::TwoPlayer => return Err(SolveError::TwoPlayers),
+            _ => {}
         }
         let start = fixed_start(puzzle).or(played.first().map(|step| step.cell()));
         let Some((start, region)) = start.and_then(|cell| Some((cell, graph.region_at(cell)?))) else {

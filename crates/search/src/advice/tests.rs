@@ -35,6 +35,16 @@ fn hints_and_reviews_agree_with_brute_force_all_through_random_games() {
                 "{played:?} on {puzzle:?}"
             );
 
+            if played.len() == 1 && optimum > 0 {
+                let costs = hint_with(solver, &puzzle, &played, Detail::Costs).unwrap().costs;
+                assert_eq!(costs.len(), moves.len(), "{played:?} on {puzzle:?}");
+                for MoveCost { step, cost } in costs {
+                    assert_eq!(optimum + cost, 1 + brute.optimum(&brute.after(&state, step)), "{step:?} on {puzzle:?}");
+                }
+                let one = hint_with(solver, &puzzle, &played, Detail::One).unwrap().moves;
+                assert!(one.len() == 1 && best.contains(&one[0].step));
+            }
+
             let Some(step) = random.choice(moves) else { break };
             state = brute.after(&state, step);
             played.push(step);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::budget::Budget;
 use crate::allocation::Pages;
+use crate::budget::Budget;
 
 /// Clones share one count.
 #[derive(Clone, Default)]

@@ -1,7 +1,7 @@
 //! The transposition table of depth-first IDA*: the states already searched, and with how many paid moves to spend.
 
-use crate::budget::Budget;
 use crate::allocation::Pages;
+use crate::budget::Budget;
 
 /// The entries that one state may take.
 const WAYS: usize = 2;
