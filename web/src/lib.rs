@@ -1,9 +1,11 @@
 //! The HTTP API, the archive of results, and the page: the inside of `floodq serve`.
 //!
-//! The routes and flags are the stable interface. This crate has no Rust API of its own.
+//! The routes and flags are the stable interface. What this crate exports is for the `floodq` program.
 
 mod api;
 mod archive;
+mod connections;
+mod data_dir;
 mod jobs;
 mod links;
 mod metrics;
@@ -12,11 +14,8 @@ mod settings;
 mod sources;
 mod webhook;
 
-#[doc(hidden)]
-pub use archive::source_name;
-#[doc(hidden)]
+pub use archive::{back_up, source_name};
+pub use data_dir::{is_token, stored_token};
 pub use server::Server;
-#[doc(hidden)]
 pub use settings::{Access, Durability, Limits, Settings, Solvers, Source, Watching};
-#[doc(hidden)]
 pub use webhook::Webhook;

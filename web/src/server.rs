@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use axum::Router;
-use axum::serve::ListenerExt;
 use floodq_service::{Monitor, Shutdown};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
@@ -16,7 +15,7 @@ use crate::metrics::Metrics;
 use crate::settings::{Settings, Watching};
 use crate::sources::watch::Checks;
 use crate::sources::{notices, watch};
-use crate::{api, jobs};
+use crate::{api, connections, jobs};
 
 /// How long requests that are under way get to finish.
 const GRACE: Duration = Duration::from_secs(5);
@@ -79,21 +78,20 @@ impl Server {
     /// Serves until the shutdown. Jobs that are not finished by then stay pending, for the next start.
     pub async fn run(self) -> anyhow::Result<()> {
         let Self { listener, router, mut background, archive_thread, shutdown } = self;
-        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        let serving = axum::serve(listener, router).with_graceful_shutdown(shutdown.drain.clone().cancelled_owned());
+        let serving = connections::serve(listener, router, shutdown.drain.clone());
         let grace = async {
             shutdown.drain.cancelled().await;
             tokio::time::timeout(GRACE, shutdown.stop.cancelled()).await
         };
-        let result = tokio::select! {
-            served = serving => served.context("the server failed"),
+        tokio::select! {
+            () = serving => {}
             _ = grace => return Ok(()),
             ended = background.join_next() => return Err(anyhow!("a part of the server stopped: {ended:?}")),
-        };
+        }
         background.shutdown().await;
         // Closing folds the write-ahead log into the database, which leaves one file to back up.
         drop(tokio::time::timeout(GRACE, tokio::task::spawn_blocking(|| archive_thread.join())).await);
-        result
+        Ok(())
     }
 }
 

@@ -69,6 +69,8 @@ pub struct Access {
     pub token: Option<String>,
     /// The names that the server goes by, besides `localhost` and IP addresses.
     pub hosts: Vec<String>,
+    /// The other sites whose pages may call, as browsers write them in `Origin`.
+    pub origins: Vec<String>,
 }
 
 /// What a caller may ask for.

@@ -103,8 +103,9 @@ fn main() {
 
 fn start(folder: &Path, vhost: Option<&Vhost>, flags: &[&str]) -> (Process, String) {
     let mut command = vhost.map_or_else(|| Program::Cli.command(), |vhost| Program::Cli.on(vhost));
-    let server =
-        Process::spawn(command.args(["serve", "--listen", "127.0.0.1:0", "--data-dir"]).arg(folder).args(flags));
+    let server = Process::spawn(
+        command.args(["serve", "--no-token", "--listen", "127.0.0.1:0", "--data-dir"]).arg(folder).args(flags),
+    );
     server.wait_until_ready();
     let url = server.monitor_url();
     (server, url)

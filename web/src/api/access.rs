@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -20,7 +20,7 @@ pub(super) async fn require_token(
     next: Next,
 ) -> Result<Response, Problem> {
     let given = credentials(request.headers(), "bearer").map(|token| token.as_bytes().to_vec());
-    check_token(&access, given, "send the header \"Authorization: Bearer TOKEN\"")?;
+    check_token(&access, given, "send it in the header \"Authorization: Bearer TOKEN\"")?;
     Ok(next.run(request).await)
 }
 
@@ -51,18 +51,42 @@ fn check_token(access: &Access, given: Option<Vec<u8>>, advice: &str) -> Result<
         (None, _) => return Ok(()),
         (Some(token), Some(given)) if given.ct_eq(token.as_bytes()).into() => return Ok(()),
         (_, Some(_)) => "the token is wrong".into(),
-        (_, None) => format!("this server needs its token: {advice}"),
+        (_, None) => format!("this server needs its token, which `floodq token` prints: {advice}"),
     };
     Err(Problem::new(StatusCode::UNAUTHORIZED, cause))
 }
 
-pub(super) async fn refuse_other_sites(
+/// Refuses the pages of other sites, and tells browsers which ones `--allow-origin` lets in (CORS).
+pub(super) async fn check_site(
     State(access): State<Arc<Access>>,
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
     check(&access, request.headers()).map_err(|cause| Problem::new(StatusCode::FORBIDDEN, cause))?;
-    Ok(next.run(request).await)
+    let origin = request.headers().get(header::ORIGIN).cloned();
+    let origin = origin.filter(|origin| origin.to_str().is_ok_and(|origin| is_allowed(&access, origin)));
+    // A browser asks first, and sends no token with that question.
+    let mut response = if origin.is_some() && request.method() == Method::OPTIONS {
+        let permission = [
+            (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE"),
+            (header::ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type"),
+            (header::ACCESS_CONTROL_MAX_AGE, "3600"),
+        ];
+        (StatusCode::NO_CONTENT, permission).into_response()
+    } else {
+        next.run(request).await
+    };
+    let headers = response.headers_mut();
+    headers.insert(header::VARY, HeaderValue::from_static("origin"));
+    if let Some(origin) = origin {
+        headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);
+        headers.insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static("*"));
+    }
+    Ok(response)
+}
+
+fn is_allowed(access: &Access, origin: &str) -> bool {
+    access.origins.iter().any(|allowed| allowed.eq_ignore_ascii_case(origin))
 }
 
 fn check(access: &Access, headers: &HeaderMap) -> Result<(), String> {
@@ -76,6 +100,7 @@ fn check(access: &Access, headers: &HeaderMap) -> Result<(), String> {
         return Err(format!("this server does not go by the name {name:?}: start it with --allow-host if it should"));
     }
     let is_foreign = match text(headers, "origin") {
+        Some(origin) if is_allowed(access, origin) => false,
         Some(origin) => !origin.split_once("://").is_some_and(|(_, authority)| {
             host.is_some_and(|host| host.eq_ignore_ascii_case(authority)) || is_listed(&name_of(authority))
         }),
@@ -85,7 +110,10 @@ fn check(access: &Access, headers: &HeaderMap) -> Result<(), String> {
                 && text(headers, "sec-fetch-dest") != Some("document")
         }
     };
-    if is_foreign { Err("another site's page may not call this server".into()) } else { Ok(()) }
+    if is_foreign {
+        return Err("another site's page may not call this server: start it with --allow-origin if it should".into());
+    }
+    Ok(())
 }
 
 /// A header that is not text counts as an empty one, which matches nothing.
@@ -108,7 +136,8 @@ mod tests {
     use super::*;
 
     fn passes(token: Option<&str>, headers: &[(&'static str, &'static str)]) -> bool {
-        let access = Access { token: token.map(Into::into), hosts: vec!["Flood.example:8080".into()] };
+        let access =
+            Access { token: token.map(Into::into), hosts: vec!["Flood.example:8080".into()], origins: Vec::new() };
         let header = |&(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value));
         check(&access, &headers.iter().map(header).collect()).is_ok()
     }

@@ -1,6 +1,5 @@
 //! Listing batches, and cancelling one.
 
-use axum::Json;
 use axum::extract::State;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::app::App;
 use super::error::Problem;
 use super::filter::PageQuery;
+use super::json::Json;
 use super::openapi::Api;
 use super::query::Query;
 use crate::archive::BatchSummary;
@@ -47,7 +47,6 @@ pub(super) fn describe(api: &mut Api) {
         .answers::<Batches>(200, "One page");
     api.delete("/api/jobs", "cancelBatch", "Cancel the pending jobs of a batch", cancel)
         .query::<CancelQuery>()
-        .allows_unknown_parameters()
         .answers::<Cancelled>(200, "How many were cancelled");
 }
 

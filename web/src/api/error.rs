@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 
-use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use floodq_common::Doubt;
@@ -11,6 +10,7 @@ use floodq_toolkit::ErrorKind;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::json::Json;
 use crate::archive::ArchiveError;
 
 /// Why a request was not carried out. If a job or its board is at fault, this is its whole `invalid` outcome.

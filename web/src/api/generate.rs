@@ -1,12 +1,12 @@
 //! A random board to play.
 
-use axum::Json;
 use axum::extract::State;
 use floodq_common::Board;
 use floodq_toolkit::Deal;
 
 use super::app::App;
 use super::error::Problem;
+use super::json::Json;
 use super::openapi::Api;
 use super::query::Query;
 

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use floodq_common::{Board, Move};
@@ -13,6 +12,7 @@ use serde::Deserialize;
 
 use super::app::App;
 use super::error::Problem;
+use super::json::Json;
 use super::openapi::Api;
 use super::query::{Parsed, Query, Time};
 use super::upload::Upload;
@@ -44,7 +44,6 @@ pub(super) fn describe(api: &mut Api) {
     api.post("/api/hint", "getHint", "Find the best next moves of a game", hint)
         .query::<HintQuery>()
         .upload::<Game>()
-        .allows_unknown_parameters()
         .answers::<Hint>(200, "The best moves");
 }
 

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use axum::Json;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
@@ -13,6 +12,7 @@ use serde::Deserialize;
 
 use super::app::App;
 use super::error::Problem;
+use super::json::Json;
 use super::openapi::Api;
 use super::query::Query;
 use super::wait::WaitQuery;
@@ -38,13 +38,11 @@ pub(super) fn describe(api: &mut Api) {
     api.get("/api/jobs/{*id}", "getJob", "Get a job's outcome", get)
         .query::<WaitQuery>()
         .query::<BatchQuery>()
-        .allows_unknown_parameters()
         .answers::<Outcome>(200, "The outcome")
         .answers::<PendingJson>(202, "The job has no outcome yet, or is being tried again")
         .refuses(404, "There is no such job");
     api.delete("/api/jobs/{*id}", "cancelJob", "Cancel a job", cancel)
         .query::<BatchQuery>()
-        .allows_unknown_parameters()
         .answers::<Outcome>(200, "The `cancelled` outcome, or the solution that the job had before a retry")
         .refuses(404, "There is no such job")
         .refuses(409, "The job has already finished");

@@ -1,6 +1,5 @@
 //! How a board looks, for the page to draw it.
 
-use axum::Json;
 use axum::extract::State;
 use floodq_common::Board;
 use floodq_toolkit::Layout;
@@ -9,6 +8,7 @@ use serde::Deserialize;
 
 use super::app::App;
 use super::error::Problem;
+use super::json::Json;
 use super::openapi::Api;
 use super::query::Query;
 use super::upload::Upload;

@@ -1,6 +1,5 @@
 //! Listing jobs.
 
-use axum::Json;
 use axum::extract::State;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -8,6 +7,7 @@ use serde::Serialize;
 use super::app::App;
 use super::error::Problem;
 use super::filter::{FilterQuery, PageQuery};
+use super::json::Json;
 use super::openapi::Api;
 use super::query::Query;
 use crate::archive::{Cursor, Listed, Sort};
@@ -25,7 +25,6 @@ pub(super) fn describe(api: &mut Api) {
     api.get("/api/jobs", "listJobs", "List jobs", list)
         .query::<FilterQuery>()
         .query::<PageQuery>()
-        .allows_unknown_parameters()
         .answers::<Page>(200, "One page");
 }
 

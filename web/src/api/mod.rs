@@ -9,6 +9,7 @@ mod filter;
 mod generate;
 mod hint;
 mod jobs;
+mod json;
 mod layout;
 mod list;
 mod openapi;
@@ -69,7 +70,7 @@ pub(crate) fn router(app: App, access: Access, monitor: &Monitor, metrics: Metri
         .method_not_allowed_fallback(async |method: Method, uri: Uri| {
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, format!("{} does not take {method}", uri.path()))
         })
-        .layer(from_fn_with_state(access, access::refuse_other_sites))
+        .layer(from_fn_with_state(access, access::check_site))
         .layer(from_fn_with_state(metrics, count_and_add_headers))
 }
 

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use super::app::App;
 use super::error::Problem;
 use super::read_options::ReadQuery;
-use super::unknown::{self, Parameters};
+use super::unknown;
 
 pub(super) struct Api {
     routes: Router<App>,
@@ -30,7 +30,7 @@ pub(super) struct Api {
 /// The description of one route.
 pub(super) struct Operation<'a> {
     object: &'a mut Value,
-    parameters: &'a mut Parameters,
+    parameters: &'a mut Vec<String>,
     schemas: &'a mut SchemaGenerator,
 }
 
@@ -98,7 +98,7 @@ impl Api {
         let document = Bytes::from(format!("{document:#}\n"));
         let serve = routing::get(async move || ([(header::CONTENT_TYPE, "application/json")], document.clone()));
         let routes = self.routes.route_layer(from_fn_with_state(Arc::new(self.parameters), unknown::check));
-        (routes, Router::new().route("/api/openapi.json", serve.clone()).route("/openapi.json", serve))
+        (routes, Router::new().route("/api/openapi.json", serve))
     }
 }
 
@@ -115,18 +115,11 @@ impl Operation<'_> {
                 schema["type"] = kind;
             }
             let parameter = json!({"name": name, "in": "query", "required": required, "description": description, "schema": schema});
-            self.object["parameters"].as_array_mut().into_iter().for_each(|all| all.push(parameter.clone()));
-            self.parameters.names.push(name.clone());
+            if let Some(all) = self.object["parameters"].as_array_mut() {
+                all.push(parameter);
+            }
+            self.parameters.push(name.clone());
         }
-        self
-    }
-
-    /// For the routes of the first release, whose callers may send parameters that mean nothing.
-    pub fn allows_unknown_parameters(self) -> Self {
-        self.parameters.allows_unknown = true;
-        self.object["description"] =
-            "Unknown parameters are named in the answer's `ignored_parameters` and in the header `Floodq-Warning`."
-                .into();
         self
     }
 

@@ -1,6 +1,5 @@
 //! Searching again for one job, or for the unproven jobs of a batch.
 
-use axum::Json;
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
 use floodq_common::{Outcome, Status};
@@ -9,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::app::App;
 use super::error::Problem;
+use super::json::Json;
 use super::openapi::Api;
 use super::query::Query;
 use super::search_options::SearchQuery;

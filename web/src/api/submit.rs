@@ -1,6 +1,5 @@
 //! Submitting a job, a board file or a picture.
 
-use axum::Json;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -10,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::app::App;
 use super::error::Problem;
+use super::json::Json;
 use super::openapi::Api;
 use super::query::Query;
 use super::search_options::SearchQuery;
@@ -55,7 +55,6 @@ pub(super) fn describe(api: &mut Api) {
         .query::<NameQuery>()
         .query::<SearchQuery>()
         .upload::<Job>()
-        .allows_unknown_parameters()
         .answers_either::<Submitted<Outcome>, Batch>(200, "The outcome, or a batch in which every job has one")
         .answers_either::<Submitted<PendingJson>, Batch>(202, "Archived, and not yet finished")
         .refuses(409, "The id belongs to a job with a different board");

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::app::App;
+use super::json::Json;
 use super::query::{Parsed, Time};
 use crate::archive::{Entry, Stored};
 use crate::jobs::Ticket;

@@ -1,5 +1,6 @@
 //! Jobs and their outcomes, kept in SQLite.
 
+mod backup;
 mod batches;
 mod captures;
 mod entry;
@@ -13,6 +14,7 @@ mod schema;
 mod tests;
 mod transaction;
 
+pub use backup::back_up;
 pub(crate) use batches::BatchSummary;
 pub(crate) use captures::Capture;
 pub use captures::source_name;

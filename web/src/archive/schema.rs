@@ -7,6 +7,7 @@ use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::error::ArchiveError;
+use crate::data_dir;
 use crate::settings::Durability;
 
 pub(super) const FILE_NAME: &str = "archive.sqlite";
@@ -31,6 +32,8 @@ pub(super) fn open_with(
     let file = folder.join(FILE_NAME);
     let version = version(&file, migrations.len() as u32)?;
     let mut connection = Connection::open(&file)?;
+    // SQLite gives its other files the permissions of this one.
+    data_dir::make_private(&file);
     // Under NORMAL a commit outlives the process, and a power cut can lose it but cannot corrupt the file. On macOS
     // only `fullfsync` reaches past the drive's cache.
     connection.execute_batch(match durability {
@@ -74,11 +77,12 @@ fn has_words(arguments: &Context<'_>) -> bool {
 
 fn lock(folder: &Path) -> Result<File, ArchiveError> {
     let unusable = |error: std::io::Error| ArchiveError::Folder { folder: folder.into(), cause: error.to_string() };
-    std::fs::create_dir_all(folder).map_err(unusable)?;
+    data_dir::prepare(folder).map_err(unusable)?;
     // Windows locks only a file that is open for reading or writing, and appending is neither.
     let mut options = File::options();
     options.read(true).write(true).create(true).truncate(false);
     let lock = options.open(folder.join("archive.lock")).map_err(unusable)?;
+    data_dir::make_private(&folder.join("archive.lock"));
     match lock.try_lock() {
         Ok(()) => Ok(lock),
         Err(TryLockError::WouldBlock) => Err(ArchiveError::InUse(folder.into())),

@@ -44,24 +44,19 @@ pub(super) async fn start(
     }
     monitor.register(Ok(broker.reconnects()));
     let (queues, last_answer) = (QueueWatch::start(broker), watch::Sender::new(Instant::now()));
-    background.spawn(send(Arc::clone(jobs), publisher, queues.clone()));
+    background.spawn(send(Arc::clone(jobs), publisher));
     background.spawn(resend_lost(Arc::clone(jobs), queues, connections, last_answer.clone()));
     background.spawn(archive(Arc::clone(jobs), log, address, last_answer));
     Ok(())
 }
 
-async fn send(jobs: Arc<Jobs>, publisher: Publisher, queues: QueueWatch) {
-    let (jobs, publisher, queues) = (&jobs, &publisher, &queues);
+async fn send(jobs: Arc<Jobs>, publisher: Publisher) {
+    let (jobs, publisher) = (&jobs, &publisher);
     let backlog = futures_util::stream::unfold((), |()| async move { Some((jobs.backlog.pop().await?, ())) });
     let send_one = |(key, lane)| async move {
         // It may have been cancelled or answered since it entered the backlog.
         let entry = jobs.persist(move |archive| archive.get(key), |_, stored| Some(stored?.entry)).await;
         let Some(Entry::Pending(pending)) = entry else { return };
-        let has_only_old_workers = queues.depths().is_some_and(|depths| depths.workers > 0 && depths.new_workers == 0);
-        if has_only_old_workers && !pending.job.board.first_release_can_solve() {
-            let cause = "only workers of the first release are listening, and this board must wait for a newer one";
-            tracing::warn!(job_id = pending.job.id, "{cause}");
-        }
         match publisher.send_job(&pending.job, lane).await {
             Ok(()) => jobs.persist(move |archive| archive.mark_sent(key), |_, ()| ()).await,
             Err(error) => jobs.finish(Outcome::failed(Arc::unwrap_or_clone(pending.job), error)).await,

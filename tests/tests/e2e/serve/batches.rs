@@ -40,15 +40,11 @@ fn a_batch_is_counted_sorted_searched_and_exported() {
 }
 
 #[test]
-fn an_unknown_parameter_is_named_or_refused() {
+fn an_unknown_parameter_is_refused() {
     let server = Server::start(&[]);
-    for response in [server.get("/api/jobs?order=id"), server.post("/api/jobs?wait=2m&order=id", "ab")] {
-        assert_eq!(answer(&response, 200)["ignored_parameters"], json!(["order"]));
-        assert!(response.headers["floodq-warning"].to_str().unwrap().contains("no parameter \"order\""));
-    }
+    assert_refused(&server.post("/api/jobs?rule=free", "ab"), 400, "no parameter \"rule\"");
     assert_refused(&server.get("/api/batches?order=id"), 400, "it takes search");
     assert_refused(&server.get("/api/jobs?sort=id"), 400, "seconds");
-    assert!(!server.get("/api/jobs?sort=seconds").headers.contains_key("floodq-warning"));
 }
 
 #[test]

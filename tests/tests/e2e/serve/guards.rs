@@ -63,35 +63,20 @@ fn size_time_and_pending_jobs_are_capped() {
 }
 
 #[test]
-fn a_token_guards_the_api() {
-    let server = Server::start(&["--token", "secret"]);
-    let with = |credentials| server.request("POST", "/api/jobs", &[("Authorization", credentials)], "ab");
-    assert_refused(&server.get("/api/jobs"), 401, "Bearer");
-    assert_refused(&with("Bearer secre"), 401, "wrong");
-    answer(&with("bearer secret"), 202);
-    for open in ["/", "/api/openapi.json", "/healthz", "/metrics"] {
-        assert_eq!(server.get(open).status, 200, "{open}");
-    }
-    assert!(!(server.process.stdout() + &server.process.stderr()).contains("secret"));
-}
-
-#[test]
-fn another_site_cannot_drive_the_server() {
-    let server = Server::start(&["--allow-host", "flood.example"]);
-    let with = |name, value| server.request("POST", "/api/jobs", &[(name, value)], "ab");
-    assert_refused(&with("Origin", "http://other.example"), 403, "another site");
-    assert_refused(&with("Host", "other.example"), 403, "--allow-host");
-    assert_eq!(server.listed(""), [""; 0]);
-    answer(&with("Origin", &server.url), 202);
-    answer(&with("Host", "flood.example"), 202);
+fn text_that_a_terminal_would_act_on_is_escaped() {
+    let server = Server::start(&[]);
+    let id = "a\u{202e}b\u{9b}";
+    let answers =
+        [server.post("/api/jobs?wait=2m", job(id, 1)), server.get("/api/jobs"), server.get("/api/jobs/%C2%9B")];
+    assert_eq!(answers[0].json()["id"], id);
+    assert!(answers.iter().all(|answer| answer.body.is_ascii()), "{answers:?}");
 }
 
 #[test]
 fn a_start_that_would_be_unsafe_is_refused() {
     let server = Server::start(&[]);
     for (arguments, code, cause) in [
-        (&["--listen", "0.0.0.0:0"][..], 2, "--no-token"),
-        (&["--listen", "0.0.0.0:0", "--token", ""], 2, "--no-token"),
+        (&["--allow-origin", "*"][..], 2, "one site"),
         (&["--notify", "ntfy.sh/topic"], 2, "http or https"),
         (&["--source", "a=one.txt", "--source", "A=two.txt"], 2, "two sources"),
         (&["--retention", "30"], 2, "30d"),

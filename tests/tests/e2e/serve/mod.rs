@@ -1,5 +1,6 @@
 //! `floodq serve`, as its callers and its page's visitors meet it.
 
+mod access;
 mod api;
 mod batches;
 mod boards;
@@ -22,6 +23,8 @@ use tempfile::TempDir;
 struct Server {
     process: Process,
     url: String,
+    /// What it printed for the user to open.
+    link: String,
     folder: TempDir,
 }
 
@@ -30,10 +33,20 @@ impl Server {
         Self::start_in(TempDir::new().unwrap(), arguments)
     }
 
+    /// It needs no token, unless `arguments` give one.
     fn start_in(folder: TempDir, arguments: &[&str]) -> Self {
+        Self::spawn(folder, &[arguments, &["--no-token"]].concat())
+    }
+
+    /// A server as it starts by default: with a token that it made itself.
+    fn with_own_token(arguments: &[&str]) -> Self {
+        Self::spawn(TempDir::new().unwrap(), arguments)
+    }
+
+    fn spawn(folder: TempDir, arguments: &[&str]) -> Self {
         let process = Process::spawn(serve(&folder).args(["--listen", "127.0.0.1:0"]).args(arguments));
-        let url = process.wait_for("the address", || process.stdout().strip_suffix("/\n").map(String::from));
-        Self { process, url, folder }
+        let link = process.wait_for("the link", || Some(process.stdout().split_once('\n')?.0.to_owned()));
+        Self { url: link.rsplit_once('/').unwrap().0.into(), link, process, folder }
     }
 
     /// Sends SIGKILL, and leaves the archive.

@@ -13,7 +13,7 @@ fn a_released_archive_opens_with_every_job() {
 
     // The second start opens what the first one migrated.
     for _ in 0..2 {
-        let (server, url) = serve(Program::Cli.command(), folder.path(), &[]);
+        let (server, url) = serve(Program::Cli.command(), folder.path(), &["--no-token"]);
         let get = |path: &str| http::get(&format!("{url}/api/jobs{path}")).unwrap().json();
         http::request("DELETE", &format!("{url}/api/jobs/slow"), &[], "").unwrap();
         let resumed = get("/pending?wait=2m");
