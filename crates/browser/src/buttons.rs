@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
-use crate::devtools::Tab;
 use crate::error::Fault;
 use crate::geometry::{Point, Rect};
+use crate::tab::Tab;
 
 pub(crate) const POLL: Duration = Duration::from_millis(150);
 /// How long a busy network or a running animation may hold up a board that looks steady.
@@ -50,7 +50,7 @@ pub(crate) async fn dismiss(tab: &Tab, starts: StartButtons) -> Result<bool, Fau
     let mut button: Option<Point> = tab.probe("dismissal", allowed(false)).await?;
     if button.is_none() {
         for frame in tab.foreign_frames().await?.iter().filter(|frame| frame.is_reachable) {
-            if let Some(inside) = tab.probe_in::<Point>(frame, "dismissal", allowed(frame.is_dialog)).await {
+            if let Some(inside) = frame.probe::<Point>("dismissal", allowed(frame.is_dialog)).await {
                 button = Some(inside.plus(tab.offset_after_scroll(frame).await));
                 break;
             }
@@ -75,7 +75,7 @@ async fn first_match(tab: &Tab, selector: &str, function: &str, argument: serde_
         found => return Ok(found),
     }
     for frame in tab.foreign_frames().await? {
-        match tab.probe_in(&frame, function, &argument).await {
+        match frame.probe(function, &argument).await {
             None | Some(Located::Missing) => {}
             Some(Located::Found { rect, is_reachable }) => {
                 let rect = rect.moved(tab.offset_after_scroll(&frame).await);

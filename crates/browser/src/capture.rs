@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use floodq_vision::{Hints, Picture, Reading};
 
-use crate::devtools::Tab;
 use crate::error::{Error, Fault};
 use crate::finder::{BoardFinder, FoundBoard};
 use crate::options::Options;
 use crate::site::Site;
+use crate::tab::Tab;
 
 /// A page's board, and the screenshot that it was read from.
 #[derive(Clone, Debug)]

@@ -1,13 +1,14 @@
 //! Why a page gave no board.
 
-use floodq_vision::{Picture, VisionError};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use chromiumoxide::error::CdpError;
 use floodq_common::UnknownName;
+use floodq_vision::{Picture, VisionError};
 use humantime::format_duration;
+
+use crate::devtools::CallError;
 
 const HOW_TO_INSTALL: &str = "install Chromium (Debian: `sudo apt install chromium`; Ubuntu: `sudo snap install \
     chromium`; Fedora: `sudo dnf install chromium`; macOS: `brew install --cask google-chrome`; Windows: `winget \
@@ -71,6 +72,11 @@ pub(crate) enum Fault {
     NoBrowserAt(PathBuf),
     #[error("the browser did not start: {0}")]
     Launch(String),
+    #[error(
+        "--browser-profile is not available on Windows: floodq can reach a browser there only through a debugging port, \
+         where every user of the machine could read the profile's cookies. If nobody else uses it, see --attach"
+    )]
+    NoPipes,
     #[error("the browser stopped answering: {0}")]
     Browser(String),
     #[error("cannot open {0}: {1}")]
@@ -114,11 +120,8 @@ impl std::fmt::Debug for FileBytes {
     }
 }
 
-impl From<CdpError> for Fault {
-    fn from(error: CdpError) -> Self {
-        Self::Browser(match error {
-            CdpError::ChannelSendError(_) | CdpError::NoResponse => "it crashed or was closed".into(),
-            other => other.to_string(),
-        })
+impl From<CallError> for Fault {
+    fn from(error: CallError) -> Self {
+        Self::Browser(error.to_string())
     }
 }

@@ -13,8 +13,8 @@ use super::geometry::{Point, Rect, cell_side};
 use super::screenshot::{self, Area};
 use super::{Error, Site};
 use crate::buttons::{BUSY_WAIT, EMPTY_WAIT, Located, POLL, START_WAIT, StartButtons, dismiss, locate, press};
-use crate::devtools::Tab;
 use crate::quota;
+use crate::tab::Tab;
 
 /// A board that looks the same this far apart has stopped changing.
 pub(super) const STEADY_TIME: Duration = Duration::from_millis(700);
@@ -139,7 +139,7 @@ impl<'a> BoardFinder<'a> {
             }
         }
         for frame in self.tab.foreign_frames().await? {
-            if self.tab.probe_in(&frame, "showLargestArea", ()).await == Some(true) {
+            if frame.probe("showLargestArea", ()).await == Some(true) {
                 self.tab.offset_after_scroll(&frame).await;
                 while dismiss(self.tab, StartButtons::Nowhere).await? {}
                 if let Some(found_board) = self.look().await? {

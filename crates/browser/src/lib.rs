@@ -13,22 +13,23 @@
 mod board_args;
 mod buttons;
 mod capture;
-mod devtools;
+pub mod devtools;
 mod error;
 mod finder;
 mod geometry;
+mod log_in;
 mod options;
 mod play;
 mod quota;
 mod screenshot;
 mod site;
+mod tab;
 
 #[doc(hidden)]
 pub use board_args::PageBoardArgs;
 pub use capture::{Capture, capture, capture_blocking};
-#[doc(hidden)]
-pub use devtools::log_in;
 pub use error::Error;
+pub use log_in::log_in;
 pub use options::Options;
 pub use play::Player;
 pub use site::Site;

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use chromiumoxide::detection::{DetectionOptions, default_executable};
 use clap::builder::BoolishValueParser;
 
-use crate::error::{Error, Fault};
+use crate::devtools::find_program;
+use crate::error::Error;
 
 /// How to open a page and bring its board into view.
 #[derive(Clone, Debug, clap::Args)]
@@ -61,15 +61,7 @@ impl Default for Options {
 impl Options {
     /// The browser that would be started, or an error that says how to install one.
     pub fn find_browser(&self) -> Result<PathBuf, Error> {
-        Ok(self.program()?)
-    }
-
-    /// The browser that the user named, by path or on PATH, or else the first one installed.
-    pub(crate) fn program(&self) -> Result<PathBuf, Fault> {
-        match &self.browser {
-            Some(path) => which::which(path).map_err(|_| Fault::NoBrowserAt(path.clone())),
-            None => default_executable(DetectionOptions::default()).map_err(|_| Fault::NoBrowser),
-        }
+        Ok(find_program(self.browser.as_deref())?)
     }
 
     /// How many pages can be open at once, if `wanted` are. Only one browser at a time can use a kept profile.

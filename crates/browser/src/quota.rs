@@ -21,7 +21,7 @@ const MOVE_WORDS: &[&str] = &[
 const LEFT_WORDS: &[&str] = &["left", "remaining", "remain"];
 const LIMIT_WORDS: &[&str] = &["limit", "max", "maximum", "allowed"];
 /// No game allows more, so a larger number is a score.
-const MOST_MOVES: u32 = 999;
+const MAX_MOVES: u32 = 999;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Token<'a> {
@@ -43,7 +43,7 @@ pub(crate) fn moves_left(lines: &[String]) -> Option<u32> {
     let words = lines.iter().flat_map(|line| tokens(line).chain([Token::Break]));
     let all: Vec<Token> = [Token::Break; 2].into_iter().chain(words).collect();
     let first = |wording: fn(&[Token]) -> Option<u32>| {
-        (0..all.len()).filter_map(|place| wording(&all[place..])).find(|moves| (1..=MOST_MOVES).contains(moves))
+        (0..all.len()).filter_map(|place| wording(&all[place..])).find(|moves| (1..=MAX_MOVES).contains(moves))
     };
     [counter_after_label, counter_before_label, stated_limit, unlabeled].into_iter().find_map(first)
 }

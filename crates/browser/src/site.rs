@@ -5,8 +5,7 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
-use floodq_common::UnknownName;
-use floodq_common::{Board, Lattice, Rules, Start, Swatch};
+use floodq_common::{Board, Lattice, Rules, Start, Swatch, UnknownName, public_name};
 use floodq_vision::{BadHint, Hints, Reading, Size};
 use serde::Deserialize;
 use url::Url;
@@ -70,7 +69,11 @@ impl Site {
             let place = |url: &Url| Some(format!("{}{}", url.host_str()?.trim_start_matches("www."), url.path()));
             return Ok(if place(&site.url) == place(&ponder.url) { Self { url: site.url, ..ponder } } else { site });
         }
-        if is_profile(text) { Ok(Self::from_profile(text, None)?) } else { Err(Fault::NotASite(text.into()).into()) }
+        if is_profile(text) {
+            Ok(Self::from_profile(text, None)?)
+        } else {
+            Err(Fault::NotASite(public_name(text)).into())
+        }
     }
 
     fn at(url: Url) -> Self {
@@ -111,7 +114,7 @@ impl Site {
             path => std::fs::File::open(path).and_then(|file| file.take(MAX_PROFILE_BYTES).read_to_string(&mut text)),
         };
         let site = read.map_err(|error| error.to_string()).and_then(|_| Self::from_toml(&text, url));
-        site.map_err(|reason| Fault::Profile(name.into(), reason))
+        site.map_err(|reason| Fault::Profile(public_name(name), reason))
     }
 
     fn from_toml(text: &str, url: Option<Url>) -> Result<Self, String> {
@@ -192,12 +195,10 @@ fn add_target(board: &mut Board, target: &str, shade: Option<[u8; 3]>) -> Result
     Ok(())
 }
 
-/// The address, without a password.
+/// The address, without its secrets.
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut url = self.url.clone();
-        let _ = url.set_password(None);
-        f.write_str(url.as_str())
+        f.write_str(&public_name(self.url.as_str()))
     }
 }
 
@@ -243,7 +244,7 @@ mod tests {
 
     #[test]
     fn a_password_is_never_shown() {
-        assert_eq!(Site::parse("http://me:secret@example.org/a").unwrap().to_string(), "http://me@example.org/a");
+        assert_eq!(Site::parse("http://me:secret@example.org/a").unwrap().to_string(), "http://example.org/a");
     }
 
     #[test]

@@ -14,7 +14,7 @@ use crate::options::parse_name;
 
 const SNAP_PROGRAMS: &str = "/snap/bin/";
 /// Ubuntu's `chromium-browser` is a script shorter than this, which starts the snap.
-const LONGEST_SCRIPT: u64 = 1 << 14;
+const MAX_SCRIPT_BYTES: u64 = 1 << 14;
 
 pub(super) struct Folders {
     /// The name of the snap, if the browser is one.
@@ -24,7 +24,7 @@ pub(super) struct Folders {
 impl Folders {
     pub fn of(program: &Path) -> Self {
         let mut script = String::new();
-        let _ = File::open(program).and_then(|file| file.take(LONGEST_SCRIPT).read_to_string(&mut script));
+        let _ = File::open(program).and_then(|file| file.take(MAX_SCRIPT_BYTES).read_to_string(&mut script));
         let snap_in = |text: &str| {
             let (_, rest) = text.split_once(SNAP_PROGRAMS)?;
             parse_name(rest.split(|letter: char| !letter.is_alphanumeric() && letter != '-').next()?).ok()
@@ -46,7 +46,11 @@ impl Folders {
             Some(folder) => fs::create_dir_all(&folder).map(|()| folder)?,
             None => std::env::temp_dir(),
         };
-        tempfile::Builder::new().prefix("floodq-").tempdir_in(parent)
+        let mut builder = tempfile::Builder::new();
+        // The page's cookies and its cache land here.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        builder.prefix("floodq-").tempdir_in(parent)
     }
 
     /// The folder of the profile with this name. It holds logins, so only the user may read it.

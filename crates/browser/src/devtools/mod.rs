@@ -1,12 +1,30 @@
-//! Starts a browser, and talks to it by the DevTools protocol.
+//! Starts a browser, and talks to it by the [DevTools protocol](https://chromedevtools.github.io/devtools-protocol/).
+//!
+//! ```no_run
+//! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
+//! use floodq_browser::Options;
+//! use floodq_browser::devtools::Browser;
+//!
+//! let browser = Browser::launch(&Options::default(), &[]).await?;
+//! let page = browser.new_page().await?;
+//! page.goto("http://localhost:8000/").await?;
+//! println!("{}", page.evaluate("document.title").await?);
+//! browser.close().await;
+//! # Ok(())
+//! # }
+//! ```
 
-mod files;
+mod browser;
+mod connection;
 mod folders;
-mod frames;
-mod log_in;
-mod probe;
 mod process;
-mod tab;
+mod program;
+mod session;
+mod transport;
 
-pub use log_in::log_in;
-pub(crate) use tab::Tab;
+pub use browser::Browser;
+pub use connection::CallError;
+pub(crate) use process::Process;
+pub(crate) use program::find_program;
+pub use session::Session;
+pub(crate) use session::value_of;

@@ -8,9 +8,9 @@ use floodq_vision::Picture;
 use super::color::BoardColors;
 use super::palette::{self, Control, Palette};
 use super::tracker::Tracker;
-use crate::devtools::Tab;
 use crate::error::Fault;
 use crate::geometry::{Point, Rect};
+use crate::tab::Tab;
 
 /// Where to look for buttons: in view, and then this far down and up.
 const SCROLLS: [f32; 3] = [0.0, 500.0, -500.0];

@@ -14,13 +14,13 @@ use super::record::Record;
 use super::tracker::{CellSamples, Tracker, colors_of, is_faulty_flood, move_between};
 use super::watch::{Reaction, watch};
 use crate::buttons::{StartButtons, dismiss};
-use crate::devtools::Tab;
 use crate::error::Fault;
 use crate::finder::{BoardFinder, FoundBoard, STEADY_TIME};
+use crate::tab::Tab;
 use crate::{Options, Site};
 
 /// A page that departs from the rules more often than this, and gets no nearer to a win, is playing some other game.
-const MOST_SURPRISES: usize = 5;
+const MAX_SURPRISES: usize = 5;
 /// In a window, each move stays on show this long, and the end five times as long.
 const HEADED_PACE: Duration = Duration::from_millis(400);
 
@@ -265,7 +265,7 @@ impl<'a> Playthrough<'a> {
         let regions = self.record.regions_left();
         self.surprises = if regions < self.fewest_regions { 0 } else { self.surprises + 1 };
         self.fewest_regions = self.fewest_regions.min(regions);
-        if self.surprises > MOST_SURPRISES {
+        if self.surprises > MAX_SURPRISES {
             let said = self.messages.quote();
             return Err(Fault::Game(format!("the page keeps breaking the rules: {what}{said}")));
         }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::devtools::Tab;
 use crate::error::Fault;
+use crate::tab::Tab;
 
 #[rustfmt::skip]
 const WINS: &[&str] = &[

@@ -13,7 +13,7 @@ const STRIDE: u32 = 2;
 const BLOB_TOLERANCE: u8 = 26;
 const SMALLEST_SIDE: f32 = 9.0;
 const LARGEST_SIDE: f32 = 420.0;
-const MOST_BUTTONS: usize = 300;
+const MAX_BUTTONS: usize = 300;
 /// How far in CIELAB a button may be from the color that it plays, and how far the color in its label may be.
 const SHADE_TOLERANCE: f32 = 30.0;
 const NAME_TOLERANCE: f32 = 70.0;
@@ -129,7 +129,7 @@ pub(super) fn find(
             && colors.0.iter().any(|&(_, shade)| button.doubt(shade).is_some())
     };
     let blobs = blobs(frame, board, colors).into_iter().map(|rect| Button::at(frame, rect));
-    let buttons: Vec<Button> = controls.chain(blobs).filter(could_be).take(MOST_BUTTONS).collect();
+    let buttons: Vec<Button> = controls.chain(blobs).filter(could_be).take(MAX_BUTTONS).collect();
 
     let mut all: Vec<Palette> = buttons.iter().map(|anchor| Palette::around(anchor, &buttons, colors)).collect();
     all.retain(|palette| palette.buttons.len() >= needed);

@@ -8,11 +8,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::game::{Behavior, OpenPage, Playthrough};
 use super::record::Record;
-use crate::devtools::Tab;
 use crate::error::{Error, Fault};
 use crate::finder::{BoardFinder, FoundBoard};
 use crate::options::Options;
 use crate::site::Site;
+use crate::tab::Tab;
 
 /// Plays boards in pages, with a solver of the caller's choice.
 #[derive(Clone)]

@@ -8,9 +8,9 @@ use tokio::time::{Instant, sleep};
 use super::messages::PageMessages;
 use super::tracker::{CellSamples, EXACT, Tracker, UNCHANGED};
 use crate::buttons::{StartButtons, dismiss};
-use crate::devtools::Tab;
 use crate::error::Fault;
 use crate::finder::STEADY_TIME;
+use crate::tab::Tab;
 
 const POLL: Duration = Duration::from_millis(40);
 /// How long a board may stay as it was before the click counts as missed.
@@ -18,7 +18,7 @@ const REACTION: Duration = Duration::from_millis(1500);
 /// How long the right board is left alone while something in the page is still animated.
 const ANIMATION_WAIT: Duration = Duration::from_millis(1500);
 /// How long a board may go on changing after one click.
-const LONGEST_ANIMATION: Duration = Duration::from_secs(15);
+const MAX_ANIMATION: Duration = Duration::from_secs(15);
 
 pub(super) enum Reaction {
     /// The board shows the move.
@@ -60,7 +60,7 @@ pub(super) async fn watch(
             (still, still_since) = (Some(samples.clone()), Instant::now());
         }
         let rest = taken.saturating_duration_since(still_since);
-        let is_overdue = began.elapsed() > LONGEST_ANIMATION;
+        let is_overdue = began.elapsed() > MAX_ANIMATION;
         let has_rested = |time: Duration| rest > time + if is_animating { ANIMATION_WAIT } else { Duration::ZERO };
 
         let distance = tracker.distance_to(&samples, after);

@@ -83,14 +83,21 @@ impl Sandbox {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("tmp")).unwrap();
-        let (path, browser) = (folder.path().display(), chromium());
+        let sandbox = Self(folder);
+        sandbox.run_first("");
+        sandbox
+    }
+
+    /// Has the browser's script run these `lines` before it starts Chromium.
+    fn run_first(&self, lines: &str) {
+        let (path, browser) = (self.path().display(), chromium());
         let rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
-        let script = format!("#!/bin/sh\necho $$ >>'{path}/ids'\nexec '{}' '{rules}' \"$@\"\n", browser.display());
+        let script =
+            format!("#!/bin/sh\n{lines}\necho $$ >>'{path}/ids'\nexec '{}' '{rules}' \"$@\"\n", browser.display());
         // Another thread's child could hold a file that we wrote open, and then it could not be run.
-        fs::write(folder.path().join("script"), script).unwrap();
-        assert!(Command::new("cp").args(["script", "browser"]).current_dir(&folder).status().unwrap().success());
-        fs::set_permissions(folder.path().join("browser"), fs::Permissions::from_mode(0o755)).unwrap();
-        Self(folder)
+        fs::write(self.path().join("script"), script).unwrap();
+        assert!(Command::new("cp").args(["script", "browser"]).current_dir(self.path()).status().unwrap().success());
+        fs::set_permissions(self.path().join("browser"), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     fn path(&self) -> &Path {

@@ -64,15 +64,42 @@ fn a_window_shows_a_board_drawn_by_webgl() {
     assert_eq!(outcomes[0].board.as_ref().map(pattern), Some(pattern(&board(ROWS))), "{outcomes:?}");
 }
 
+/// The script notes how it was started. A login needs a display, so there the script only pretends.
+#[test]
+fn a_browser_has_no_port_and_none_of_floodqs_variables() {
+    let (game, sandbox) = (GameServer::new(), Sandbox::new());
+    let notes = sandbox.path().join("notes");
+    sandbox.run_first(&format!(
+        "{{ echo \"$@\"; env; }} >'{}'; case $* in *--headless*) ;; *) exit;; esac",
+        notes.display()
+    ));
+    for (arguments, debugging) in [(&["read"][..], &["--remote-debugging-pipe"][..]), (&["play", "--log-in"], &[])] {
+        let mut command = sandbox.around(Program::Cli.command());
+        command.env("XDG_DATA_HOME", sandbox.path()).env("FLOODQ_TOKEN", "s3cret");
+        Process::spawn(command.args(arguments).args([&game.url(QUICK), "--browser-profile", "me"])).success();
+        let notes = fs::read_to_string(&notes).unwrap();
+        assert_eq!(Vec::from_iter(notes.split(' ').filter(|word| word.starts_with("--remote-debugging"))), debugging);
+        assert!(notes.contains("\nXDG_DATA_HOME=") && !notes.contains("\nFLOODQ_"), "{arguments:?}");
+    }
+}
+
+#[test]
+fn a_browser_that_fails_is_quoted() {
+    let (game, sandbox) = (GameServer::new(), Sandbox::new());
+    sandbox.run_first("echo 'a library is missing' >&2; exit 1");
+    for options in [&[][..], &["--log-in", "--browser-profile", "me"]] {
+        let run = play(&sandbox, &game.url(QUICK), options);
+        assert_eq!(run.wait().code(), Some(1));
+        assert!((run.stdout() + &run.stderr()).contains("ended at once: a library is missing"));
+    }
+}
+
 /// No snap can run here, so the script only says what Ubuntu's says, and notes its arguments.
 #[test]
 fn a_snaps_profile_lies_in_its_own_folder_and_is_removed() {
     let (game, sandbox) = (GameServer::new(), Sandbox::new());
     let home = sandbox.path().display();
-    let script = fs::read_to_string(sandbox.path().join("script")).unwrap();
-    let wrapper = script.replacen('\n', &format!("\n# exec /snap/bin/chromium\necho \"$@\" >'{home}/arguments'\n"), 1);
-    fs::write(sandbox.path().join("script"), wrapper).unwrap();
-    assert!(Command::new("cp").args(["script", "browser"]).current_dir(sandbox.path()).status().unwrap().success());
+    sandbox.run_first(&format!("# exec /snap/bin/chromium\necho \"$@\" >'{home}/arguments'"));
 
     let mut command = sandbox.around(Program::Cli.command());
     Process::spawn(command.env("HOME", sandbox.path()).args(["read", &game.url("")])).success();

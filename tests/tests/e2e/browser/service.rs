@@ -5,12 +5,12 @@ use std::net::TcpListener;
 use std::path::Path;
 use std::process::Command;
 
-use chromiumoxide::{Browser, BrowserConfig};
+use floodq_browser::Options;
+use floodq_browser::devtools::Browser;
 use floodq_common::{Outcome, Status};
 use floodq_queue::{Broker, Position, StreamReader};
 use floodq_tests::{FileServer, PATIENCE, Process, Program, Proxy, Vhost, repository};
 use floodq_vision::Picture;
-use futures_util::StreamExt;
 
 use super::{GameServer, ROWS, Sandbox};
 
@@ -55,21 +55,17 @@ fn save_picture(path: &Path, rows: &str) {
 
 /// Presses the outcome's colors by name in the example page, with none of floodq's help, and gives its status line.
 async fn replay(sandbox: &Sandbox, url: &str, outcome: &Outcome) -> String {
-    let config = BrowserConfig::builder().chrome_executable(sandbox.path().join("browser")).no_sandbox();
-    let config = config.user_data_dir(sandbox.path().join("replay")).launch_timeout(PATIENCE).build().unwrap();
-    let (mut browser, handler) = Browser::launch(config).await.unwrap();
-    tokio::spawn(handler.for_each(async |_| ()));
-    let page = browser.new_page("about:blank").await.unwrap();
+    let mut options = Options::default();
+    options.browser = Some(sandbox.path().join("browser"));
+    let browser = Browser::launch(&options, &[]).await.unwrap();
+    let page = browser.new_page().await.unwrap();
     page.goto(url).await.unwrap();
     let board = outcome.board.as_ref().unwrap();
     let names: Vec<String> = outcome.moves.as_ref().unwrap().iter().map(|step| board.label(step.color)).collect();
     let script = format!(
         "{names:?}.forEach((name) => document.getElementById(name).click()); document.getElementById('status').innerText"
     );
-    let status = page.evaluate(script).await.unwrap().into_value().unwrap();
-    browser.close().await.unwrap();
-    browser.wait().await.unwrap();
-    status
+    page.evaluate(&script).await.unwrap().as_str().unwrap().into()
 }
 
 #[tokio::test(flavor = "multi_thread")]
