@@ -1,6 +1,9 @@
 //! What a build without some of its features lacks, so that it can say so.
 
+use std::path::Path;
+
 use clap::error::{ContextKind, ContextValue, ErrorKind};
+use floodq_common::{Printable, public_name};
 
 /// Each feature, whether this build has it, and its commands.
 const FEATURES: &[(&str, bool, &[&str])] = &[
@@ -25,12 +28,18 @@ pub fn help() -> Option<String> {
     (!lines.is_empty()).then(|| format!("Features and commands that this build lacks:\n{}", lines.join("\n")))
 }
 
-/// Replaces "unrecognized subcommand" if a fuller build would have known the command.
+/// Replaces "unrecognized subcommand" if a fuller build would have known the command, or if it is a board.
 pub fn explain(error: clap::Error) -> clap::Error {
     let Some(ContextValue::String(command)) = error.get(ContextKind::InvalidSubcommand) else { return error };
     match FEATURES.iter().find(|(_, is_built, commands)| !is_built && commands.contains(&command.as_str())) {
         Some((feature, ..)) => {
             clap::Error::raw(ErrorKind::InvalidSubcommand, lacking(&format!("run \"{command}\""), feature) + "\n")
+        }
+        None if command.contains(['.', '/', ':']) || command == "-" || Path::new(command).exists() => {
+            let input = public_name(command);
+            let advice =
+                format!("a command comes first: to solve this, run\n\n    floodq solve {}\n", Printable(&input));
+            clap::Error::raw(ErrorKind::InvalidSubcommand, advice)
         }
         None => error,
     }

@@ -1,15 +1,17 @@
 //! `floodq read`: prints the boards in an input.
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use floodq_common::{Board, Cell, Job, Outcome, Printable, Puzzle};
+use floodq_common::{Assumption, Board, Cell, Doubt, Job, Outcome, Printable, Puzzle};
 use floodq_format::{self as format, Format};
+use floodq_toolkit::{BOARD_PIXELS, Seen};
 
-use crate::input::{InputArgs, Jobs, one_of};
-use crate::output;
+use crate::input::{InputArgs, one_of};
+use crate::output::files::{self, Content, Files};
+use crate::output::{self, ForceArg};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -30,8 +32,13 @@ pub struct ReadArgs {
     #[arg(long, conflicts_with_all = ["to", "json"])]
     graph: bool,
     /// Save the picture or page as a PNG file, with the cells and colors that were seen drawn over it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = files::parse_new_file)]
     overlay: Option<PathBuf>,
+    /// Draw the board by itself in an .svg or .png file. Further boards go to FILE-2.svg and so on
+    #[arg(long, value_name = "FILE", value_parser = files::parse_picture)]
+    picture: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArg,
     #[command(flatten)]
     input: InputArgs,
 }
@@ -39,33 +46,28 @@ pub struct ReadArgs {
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let Self::Read(args) = self;
-        let mut jobs = args.input.jobs();
-        let mut printer = BoardPrinter::new(&args);
+        // A board in doubt is printed, so that a person can mend it.
+        let mut is_accepted = false;
+        let mut jobs =
+            args.input.jobs_with(|options| is_accepted = std::mem::replace(&mut options.accept_doubts, true));
+        let mut printer = BoardPrinter::new(&args, is_accepted);
         if let Some(path) = &args.overlay {
             let job = jobs.only()?;
-            let overlay = jobs.seen().context("--overlay needs a picture or a page, and this input is text")?.overlay();
-            args.save(path, &overlay).with_context(|| format!("cannot write the overlay to {}", path.display()))?;
-            printer.print(Ok(job), &jobs)?;
+            if job.is_ok() {
+                let seen = jobs.seen().context("--overlay needs a picture or a page, and this input is text")?;
+                printer.files.write(path, Content::Picture, |file| file.write_all(&seen.overlay()))?;
+            }
+            printer.print(job, jobs.seen())?;
         }
         while let Some(job) = jobs.next() {
-            printer.print(job, &jobs)?;
+            printer.print(job, jobs.seen())?;
         }
         printer.output.flush()?;
         Ok(printer.status)
     }
 }
 
-impl ReadArgs {
-    fn save(&self, path: &Path, overlay: &[u8]) -> anyhow::Result<()> {
-        let place = |path: &Path| path.canonicalize().ok();
-        let is_input =
-            place(path).is_some() && self.input.inputs.iter().any(|input| place(input.as_ref()) == place(path));
-        anyhow::ensure!(!is_input, "that is the picture being read");
-        Ok(std::fs::write(path, overlay)?)
-    }
-}
-
-/// A `board` object, with the doubts about it in fields that readers of boards ignore.
+/// A `board` object, with what is known of how it was read.
 #[derive(serde::Serialize)]
 struct DoubtedBoard<'a> {
     #[serde(flatten)]
@@ -76,55 +78,91 @@ struct DoubtedBoard<'a> {
     doubtful: &'a [Cell],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     warnings: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    doubts: &'a [Doubt],
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    accept_doubts: bool,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    assumed: &'a [Assumption],
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     rules_guessed: bool,
+}
+
+impl<'a> DoubtedBoard<'a> {
+    fn new(job: &'a Job, seen: Option<&'a Seen>) -> Self {
+        Self {
+            board: &job.board,
+            confidence: seen.map(|seen| seen.reading.confidence),
+            doubtful: seen.map_or(&[], |seen| &seen.reading.doubtful),
+            warnings: &job.warnings,
+            doubts: &job.doubts,
+            accept_doubts: job.accept_doubts,
+            assumed: &job.assumed,
+            rules_guessed: job.assumed.contains(&Assumption::Rules),
+        }
+    }
 }
 
 /// Prints boards to standard output, and warnings and errors to standard error.
 struct BoardPrinter<'a> {
     args: &'a ReadArgs,
+    files: Files,
     output: BufWriter<StdoutLock<'static>>,
+    /// Whether the user gave `--accept-doubts`.
+    is_accepted: bool,
     /// Whether someone may be waiting for each board before sending the next.
     is_live: bool,
-    has_printed: bool,
+    boards: u64,
     status: ExitCode,
 }
 
 impl<'a> BoardPrinter<'a> {
-    fn new(args: &'a ReadArgs) -> Self {
-        let is_live = io::stdout().is_terminal() || args.input.inputs.iter().any(|input| input == "-");
-        let output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        Self { args, output, is_live, has_printed: false, status: ExitCode::SUCCESS }
+    fn new(args: &'a ReadArgs, is_accepted: bool) -> Self {
+        Self {
+            args,
+            files: args.force.files(&args.input.inputs),
+            output: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            is_accepted,
+            is_live: io::stdout().is_terminal() || args.input.inputs.iter().any(|input| input == "-"),
+            boards: 0,
+            status: ExitCode::SUCCESS,
+        }
     }
 
-    fn print(&mut self, job: Result<Job, Box<Outcome>>, jobs: &Jobs) -> io::Result<()> {
-        let job = match job {
+    fn print(&mut self, job: Result<Job, Box<Outcome>>, seen: Option<&Seen>) -> anyhow::Result<()> {
+        self.boards += 1;
+        let mut job = match job {
             Ok(job) => job,
-            Err(outcome) => return self.fail(&outcome.error.unwrap_or_default()),
+            Err(outcome) => return Ok(self.fail(&outcome.error.unwrap_or_default())?),
         };
+        job.accept_doubts &= self.is_accepted;
         let id = job.id.as_deref().unwrap_or_default();
-        match self.text(&job, jobs) {
+        if let Some(path) = &self.args.picture {
+            let picture = floodq_render::board(&Puzzle::new(&job.board)?, BOARD_PIXELS);
+            self.files.save(&picture, &files::numbered(path, self.boards))?;
+        }
+        match self.text(&job, seen) {
             Ok(text) => self.output.write_all(&text)?,
             Err(error) => self.fail(&format!("{id}: {error}"))?,
         }
-        self.has_printed = true;
-        job.warnings.iter().try_for_each(|warning| self.remark(&format!("{id}: warning: {warning}")))?;
-        if self.is_live { self.output.flush() } else { Ok(()) }
+        for warning in &job.warnings {
+            self.remark(&format!("{id}: warning: {warning}"))?;
+        }
+        if self.is_live {
+            self.output.flush()?;
+        }
+        Ok(())
     }
 
-    fn text(&self, job: &Job, jobs: &Jobs) -> anyhow::Result<Vec<u8>> {
-        let (board, reading) = (&job.board, jobs.seen().map(|seen| &seen.reading));
+    fn text(&self, job: &Job, seen: Option<&Seen>) -> anyhow::Result<Vec<u8>> {
         let mut text = Vec::new();
         if self.args.graph {
-            text.extend(output::dot(&Puzzle::new(board)?).bytes());
+            text.extend(output::dot(&Puzzle::new(&job.board)?).bytes());
         } else if self.args.json || self.args.to == Format::Json {
-            let confidence = reading.map(|reading| reading.confidence);
-            let doubtful = reading.map_or(&[][..], |reading| &reading.doubtful);
-            let (warnings, rules_guessed) = (&job.warnings, jobs.rules_guessed());
-            output::json_line(&mut text, &DoubtedBoard { board, confidence, doubtful, warnings, rules_guessed });
+            output::json_line(&mut text, &DoubtedBoard::new(job, seen));
         } else {
-            text.extend((self.has_printed && self.args.to == Format::Native).then_some(b'\n'));
-            text.extend(format::write(board, self.args.to)?.bytes());
+            text.extend((self.boards > 1 && self.args.to == Format::Native).then_some(b'\n'));
+            text.extend(format::write(&job.board, self.args.to)?.bytes());
         }
         Ok(text)
     }

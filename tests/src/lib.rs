@@ -21,6 +21,7 @@
 //! | `FLOODQ_TEST_PROGRAMS` | The folder of the three programs. Without it they are built on first use. |
 
 mod broker;
+pub mod cases;
 mod cleanup;
 mod files;
 pub mod http;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use floodq_common::{Board, Cure, Job, Move, Outcome};
 use floodq_render::lines;
 use floodq_search::Solver;
-use floodq_toolkit::{self as toolkit, Breadth, Deal, ErrorKind, Options};
+use floodq_toolkit::{self as toolkit, Deal, Detail, ErrorKind, Options};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -65,9 +65,9 @@ pub fn answer(request: &[u8], bytes: &[u8]) -> Result<(), Refusal> {
             reply("answer", &deal.board().map_err(refused)?);
         }
         "hint" => {
-            let breadth = if request.one { Breadth::One } else { Breadth::All };
+            let detail = if request.one { Detail::One } else { Detail::Best };
             let position = toolkit::Position::new(Job::new(request.board), request.moves).map_err(refused)?;
-            reply("answer", &toolkit::hint(&solver.time_limit(HINT_TIME), &position, breadth).map_err(refused)?);
+            reply("answer", &toolkit::hint(&solver.time_limit(HINT_TIME), &position, detail).map_err(refused)?);
         }
         "id" => reply("answer", &Job::id_of_body(&serde_json::to_vec(&request.job).map_err(refused)?)),
         "solve" => {

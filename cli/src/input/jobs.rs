@@ -1,11 +1,13 @@
 //! The stream of jobs from all inputs.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
-use anyhow::{anyhow, bail};
-use floodq_common::{Job, Outcome, Printable, Rules};
+use anyhow::bail;
+use floodq_common::{Job, Outcome, Printable, public_name};
+use floodq_render::words;
 use floodq_toolkit::{ErrorKind, Input, Options, Seen};
 
 use super::opened::{Opened, refusal};
@@ -21,36 +23,39 @@ pub struct Jobs {
     args: InputArgs,
     options: Options,
     /// Listed when the first job is asked for.
-    sources: Option<std::vec::IntoIter<Source>>,
+    sources: Option<std::vec::IntoIter<(usize, Source)>>,
     boards: Option<Opened>,
     /// The files of the current folder that held no board.
     skipped: usize,
     progress: Progress,
     seen: Option<Box<Seen>>,
-    rules_guessed: bool,
-    /// The rules that the user has been told are a guess. Once is enough for a folder of pictures.
-    told_guess: Option<Rules>,
+    /// The input, as the user gave it, that the last job came from.
+    input: String,
+    /// What the user was last told has been assumed. Once is enough for a folder of pictures.
+    told_assumptions: Option<String>,
 }
 
 impl InputArgs {
     /// Every board, in order, read as it is asked for. What cannot be read is an `invalid` outcome in its place.
     pub fn jobs(&self) -> Jobs {
+        self.jobs_with(|_| {})
+    }
+
+    /// As [`jobs`](Self::jobs), with options that no flag sets.
+    pub fn jobs_with(&self, adjust: impl FnOnce(&mut Options)) -> Jobs {
+        let mut options = self.boards.options();
+        adjust(&mut options);
         Jobs {
             args: self.clone(),
-            options: self.boards.options(),
+            options,
             sources: None,
             boards: None,
             skipped: 0,
             progress: Progress::default(),
             seen: None,
-            rules_guessed: false,
-            told_guess: None,
+            input: String::new(),
+            told_assumptions: None,
         }
-    }
-
-    /// The only board, for commands that take one.
-    pub fn one_job(&self) -> anyhow::Result<Job> {
-        self.jobs().only()
     }
 }
 
@@ -65,28 +70,33 @@ impl Jobs {
         self.seen.as_deref()
     }
 
-    /// Whether the rules of the last job are a guess.
-    pub fn rules_guessed(&self) -> bool {
-        self.rules_guessed
+    /// The input that the last job came from.
+    pub fn input(&self) -> &str {
+        &self.input
     }
 
     /// The next board, which must be the last.
-    pub fn only(&mut self) -> anyhow::Result<Job> {
-        let mut next = || self.next().transpose().map_err(|outcome| anyhow!(outcome.error.unwrap_or_default()));
-        let Some(job) = next()? else { bail!("there is no board") };
-        match next()? {
-            Some(second) => bail!("this takes one board, and {} is a second one", second.id.unwrap_or_default()),
-            None => Ok(job),
+    pub fn only(&mut self) -> anyhow::Result<Item> {
+        let Some(first) = self.next() else { bail!("there is no board") };
+        match first.is_ok().then(|| self.next()).flatten() {
+            Some(Ok(second)) => bail!("this takes one board, and {} is a second one", second.id.unwrap_or_default()),
+            Some(refusal) => Ok(refusal),
+            None => Ok(first),
         }
     }
 
     fn next_source(&mut self) -> Option<Source> {
         let list = || {
-            let sources: Vec<Source> = self.args.inputs.iter().flat_map(|input| sources::list(input)).collect();
-            self.progress.expect_bytes(sources.iter().map(Source::size).sum());
+            let of_input = |(place, input): (usize, &OsString)| {
+                sources::list(input).into_iter().map(move |source| (place, source))
+            };
+            let sources = Vec::from_iter(self.args.inputs.iter().enumerate().flat_map(of_input));
+            self.progress.expect_bytes(sources.iter().map(|(_, source)| source.size()).sum());
             sources.into_iter()
         };
-        self.sources.get_or_insert_with(list).next()
+        let (place, source) = self.sources.get_or_insert_with(list).next()?;
+        self.input = public_name(&self.args.inputs[place].to_string_lossy());
+        Some(source)
     }
 
     fn open(&mut self, source: Source) -> Result<Option<Opened>, Box<Outcome>> {
@@ -123,18 +133,16 @@ impl Jobs {
         Box::new(floodq_toolkit::read(source, &self.options))
     }
 
-    fn job_of(&mut self, input: Input) -> Job {
-        (self.seen, self.rules_guessed) =
-            (input.picture, input.job.assumed.contains(&floodq_common::Assumption::Rules));
-        let rules = input.job.board.rules_or_default();
-        if self.rules_guessed && self.told_guess.replace(rules) != Some(rules) {
-            let guess = match rules {
-                Rules::Free => "assuming free rules: if the game floods from one cell, give --rules fixed or --start",
-                _ => "assuming fixed rules from the top left: if the game differs, give --rules free or --start",
-            };
-            anstream::eprintln!("floodq: {}: {guess}", Printable(input.job.id.as_deref().unwrap_or_default()));
+    fn job_of(&mut self, Input { job, picture, .. }: Input) -> Job {
+        self.seen = picture;
+        if let Some(assumed) = words::assumptions(&job.board, &job.assumed)
+            && self.told_assumptions.replace(assumed.clone()).as_ref() != Some(&assumed)
+        {
+            let flags = Vec::from_iter(job.assumed.iter().map(|setting| format!("--{setting}"))).join(" or ");
+            let id = Printable(job.id.as_deref().unwrap_or_default());
+            anstream::eprintln!("floodq: {id}: assuming {assumed}: if the game differs, give {flags}");
         }
-        input.job
+        job
     }
 }
 

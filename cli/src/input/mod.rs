@@ -11,5 +11,4 @@ mod sources;
 #[cfg(feature = "serve")]
 pub use args::BoardArgs;
 pub use args::{InputArgs, one_of};
-pub use jobs::Jobs;
 pub use progress::Progress;

@@ -1,7 +1,6 @@
 //! Solving on this machine.
 
 pub mod interrupt;
-mod proofs;
 mod solve;
 
 pub use solve::Solve;

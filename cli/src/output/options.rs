@@ -5,9 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use floodq_common::{Algorithm, Job};
+use floodq_common::{Algorithm, Job, parse_duration, parse_size};
 use floodq_search::Solver;
-use floodq_service::{parse_duration, parse_size};
+use floodq_toolkit::SearchOptions;
+
+use super::files::{self, ForceArg};
+use super::template::Template;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Search", about = None, long_about = None)]
@@ -26,20 +29,23 @@ pub struct SearchArgs {
 }
 
 impl SearchArgs {
+    fn options(&self) -> SearchOptions {
+        SearchOptions {
+            algorithm: self.algorithm,
+            beam_width: self.beam_width,
+            seed: self.seed,
+            ..self.limits.options()
+        }
+    }
+
     /// Overrides what `job` says with the options that were given.
     pub fn apply(&self, job: &mut Job) {
-        job.algorithm = self.algorithm.or(job.algorithm);
-        job.beam_width = self.beam_width.or(job.beam_width);
-        job.seed = self.seed.or(job.seed);
-        let millis = |limit: Duration| u64::try_from(limit.as_micros().div_ceil(1000)).unwrap_or(u64::MAX);
-        job.time_limit_ms = self.limits.time_limit.map(millis).or(job.time_limit_ms);
-        job.memory_limit_bytes = self.limits.memory_limit.or(job.memory_limit_bytes);
+        self.options().apply(job);
     }
 
     /// A solver with these settings, on one thread.
     pub fn solver(&self) -> Solver {
-        let solver = self.limits.solver().algorithm(self.algorithm.unwrap_or_default()).seed(self.seed.unwrap_or(0));
-        self.beam_width.into_iter().fold(solver, Solver::beam_width)
+        self.options().configure(Solver::new())
     }
 }
 
@@ -55,11 +61,13 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub fn options(&self) -> SearchOptions {
+        SearchOptions { time_limit: self.time_limit, memory_limit: self.memory_limit, ..SearchOptions::default() }
+    }
+
     /// A solver with these limits, on one thread.
     pub fn solver(&self) -> Solver {
-        Solver::new()
-            .time_limit(self.time_limit.unwrap_or(Solver::DEFAULT_TIME_LIMIT))
-            .memory_limit(self.memory_limit.unwrap_or(Solver::DEFAULT_MEMORY_LIMIT))
+        self.options().configure(Solver::new())
     }
 }
 
@@ -92,12 +100,20 @@ pub struct OutputArgs {
     /// Draw every board, even if there are many
     #[arg(long, group = "layout")]
     pub draw: bool,
+    /// Print this text for each board, with the CSV's fields in braces, such as '{length}\n{moves}'
+    #[arg(long, value_name = "TEMPLATE", group = "layout", allow_hyphen_values = true)]
+    pub print: Option<Template>,
+    /// Add the size of the board's graph and the work of the search to a drawing
+    #[arg(long)]
+    pub stats: bool,
     /// Draw the board before every move, with the region to touch marked
-    #[arg(long, conflicts_with_all = ["json", "csv", "table"])]
+    #[arg(long, conflicts_with_all = ["json", "csv", "table", "print"])]
     pub steps: bool,
     /// Draw the solution step by step in an .svg or .png file. Further boards go to FILE-2.svg and so on
-    #[arg(long, value_name = "FILE", value_parser = super::picture::parse_path)]
+    #[arg(long, value_name = "FILE", value_parser = files::parse_picture)]
     pub picture: Option<PathBuf>,
+    #[command(flatten)]
+    pub force: ForceArg,
     /// Exit with status 1 unless every answer is proven shortest
     #[arg(long)]
     pub require_optimal: bool,
@@ -120,7 +136,7 @@ fn algorithm_parser() -> impl TypedValueParser<Value = Algorithm> {
 }
 
 pub fn parse_threads(text: &str) -> Result<NonZeroU16, String> {
-    const MOST: u16 = 1024;
-    let threads = text.parse().ok().filter(|threads: &NonZeroU16| threads.get() <= MOST);
-    threads.ok_or_else(|| format!("write a number from 1 to {MOST}"))
+    let threads =
+        text.parse().ok().filter(|threads: &NonZeroU16| usize::from(threads.get()) <= SearchOptions::MAX_THREADS);
+    threads.ok_or_else(|| format!("write a number from 1 to {}", SearchOptions::MAX_THREADS))
 }

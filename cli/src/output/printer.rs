@@ -4,6 +4,8 @@
 //! within milliseconds. That thread also moves the progress bar.
 
 use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,14 +13,17 @@ use std::sync::{Arc, Weak};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
-use floodq_common::{Job, Outcome, Printable};
+use floodq_common::{Doubt, Job, Outcome, Printable};
 use parking_lot::Mutex;
 
 use super::drawing::Terminal;
+use super::files::{self, Content, Files};
+use super::outcome_file::RowFormat;
 use super::progress::{Progress, TICK};
 use super::summary::Summary;
 use super::table::Table;
-use super::{OutputArgs, file_names, lines, picture, quota, report, words};
+use super::template::Template;
+use super::{OutputArgs, Warnings, lines, quota, report, words};
 
 /// With this much waiting, `print` writes it out itself, so that a slow reader slows the solver.
 const BUFFER_BYTES: usize = 1 << 16;
@@ -40,12 +45,17 @@ enum Layout {
     Table(Table),
     Json,
     Csv,
+    Template(Template),
+    /// Rows go to the file, and only the summary to standard output.
+    File(RowFormat, File),
 }
 
 /// What to say of a board if it keeps the user waiting.
 struct Preview {
     place: u64,
+    id: String,
     title: String,
+    doubts: Vec<Doubt>,
     warnings: Vec<String>,
     verdict: Option<String>,
 }
@@ -64,7 +74,10 @@ struct State {
     /// The boards that are finished, where that is more than have been printed.
     done: Arc<AtomicU64>,
     previews: VecDeque<Preview>,
-    last_warnings: Vec<String>,
+    /// The boards before this place have had their warnings said, by a preview.
+    previewed: u64,
+    warnings: Warnings,
+    files: Files,
     began: Instant,
 }
 
@@ -74,6 +87,7 @@ impl Printer {
             OutputArgs { json: true, .. } => Layout::Json,
             OutputArgs { csv: true, .. } => Layout::Csv,
             OutputArgs { table: true, .. } => Layout::Table(Table::default()),
+            OutputArgs { print: Some(template), .. } => Layout::Template(template.clone()),
             _ if options.draw || options.steps => Layout::Drawings,
             _ => Layout::Undecided(None),
         };
@@ -88,13 +102,32 @@ impl Printer {
             progress: Progress::new(!options.quiet),
             done: Arc::default(),
             previews: VecDeque::new(),
-            last_warnings: Vec::new(),
+            previewed: 0,
+            warnings: Warnings::default(),
+            files: options.force.files(&[]),
             began: Instant::now(),
         }));
         let shared = Arc::downgrade(&state);
         let flusher = thread::Builder::new().name("printer".into()).spawn(move || keep_flushing(&shared));
         let flusher = flusher.ok().map(|handle| handle.thread().clone());
         Self { _flush_on_drop: Arc::new(FlushOnDrop(Arc::clone(&state))), state, flusher }
+    }
+
+    /// Keeps the pictures from replacing any of `inputs`, and fails at once if the first one could not be written.
+    pub fn protect(&self, inputs: &[OsString]) -> anyhow::Result<()> {
+        let mut state = self.state.lock();
+        state.files = state.options.force.files(inputs);
+        state.options.picture.as_ref().map_or(Ok(()), |path| state.files.check(path, Content::Picture))
+    }
+
+    /// Sends the outcomes to `file`.
+    pub fn write_to(&self, format: RowFormat, file: File) {
+        self.state.lock().layout = Layout::File(format, file);
+    }
+
+    /// Counts an outcome that an earlier run has written.
+    pub fn count(&self, outcome: &Outcome) {
+        self.state.lock().summary.add(outcome);
     }
 
     /// Says how many outcomes will come in all.
@@ -131,8 +164,9 @@ impl Printer {
     pub fn preview(&self, place: u64, job: &Job) {
         let verdict = quota::foregone(&job.board);
         if verdict.is_some() || !job.warnings.is_empty() {
-            let title = job.board.name.as_ref().or(job.id.as_ref()).cloned().unwrap_or_default();
-            self.state.lock().previews.push_back(Preview { place, title, warnings: job.warnings.clone(), verdict });
+            let (id, doubts, warnings) = (job.id.clone().unwrap_or_default(), job.doubts.clone(), job.warnings.clone());
+            let title = job.board.name.clone().unwrap_or_else(|| id.clone());
+            self.state.lock().previews.push_back(Preview { place, id, title, doubts, warnings, verdict });
         }
     }
 
@@ -155,15 +189,17 @@ impl Printer {
         let mut state = self.state.lock();
         let (was_empty, place) = (state.buffer.is_empty(), state.summary.boards);
         state.summary.add(outcome);
-        state.previews.pop_front_if(|preview| preview.place == place);
+        while state.previews.pop_front_if(|preview| preview.place <= place).is_some() {}
         if place == 1 {
             state.begin_table();
         }
         state.format(outcome);
+        if place >= state.previewed {
+            state.warn_of(outcome);
+        }
         if let Some(path) = state.options.picture.as_ref().filter(|_| state.file_error.is_none()) {
-            let picture = picture::steps::solution(outcome);
-            state.file_error =
-                picture.and_then(|picture| picture.save(&file_names::numbered(path, place + 1)).err()).map(Into::into);
+            let (picture, path) = (floodq_render::solution(outcome), files::numbered(path, place + 1));
+            state.file_error = picture.and_then(|picture| state.files.save(&picture, &path).err());
         }
         match &self.flusher {
             Some(flusher) if was_empty => flusher.unpark(),
@@ -179,12 +215,13 @@ impl Printer {
         state.progress.finish();
         state.decide(Layout::Drawings);
         state.flush();
-        if state.summary.boards > 1 && !state.options.quiet && state.error.is_none() {
+        let is_file = matches!(state.layout, Layout::File(..));
+        if (state.summary.boards > 1 || is_file) && !state.options.quiet && state.error.is_none() {
             let summary = state.summary.describe(state.began.elapsed().as_secs_f64());
-            if matches!(state.layout, Layout::Json | Layout::Csv) {
-                state.say(&summary);
-            } else {
-                writeln!(state.buffer, "\n{summary}")?;
+            match state.layout {
+                Layout::Json | Layout::Csv | Layout::Template(_) => state.say(&summary),
+                Layout::File(..) => super::write_out(summary + "\n")?,
+                _ => writeln!(state.buffer, "\n{summary}")?,
             }
         }
         state.flush();
@@ -203,7 +240,9 @@ impl State {
         if let Layout::Undecided(first) = &mut self.layout {
             let first = first.take();
             self.layout = layout;
-            first.into_iter().for_each(|outcome| self.format(&outcome));
+            if let Some(outcome) = first {
+                self.format(&outcome);
+            }
         }
     }
 
@@ -213,29 +252,43 @@ impl State {
             Layout::Undecided(first) => return *first = Some(Box::new(outcome.clone())),
             Layout::Json => return lines::json_line(&mut self.buffer, outcome),
             Layout::Csv => lines::csv_row(&mut self.line, outcome),
+            Layout::File(format, _) => return format.push(&mut self.buffer, outcome),
+            Layout::Template(template) => {
+                template.push(&mut self.line, outcome);
+                if !outcome.status.is_solved() {
+                    self.note(&report::refusal(outcome));
+                }
+            }
             Layout::Table(table) => table.push(&mut self.line, outcome),
             Layout::Drawings if outcome.status.is_solved() => {
                 self.line.extend((self.summary.boards > 1).then_some('\n'));
-                self.line += &report::outcome(outcome, Terminal::stdout(), self.options.steps);
+                self.line += &report::outcome(outcome, Terminal::stdout(), &self.options);
             }
             Layout::Drawings => self.note(&report::refusal(outcome)),
         }
         self.buffer.extend_from_slice(self.line.as_bytes());
-        self.warn(words::title(outcome), &outcome.warnings);
     }
 
-    /// What holds for a whole archive is said once.
-    fn warn(&mut self, title: &str, warnings: &[String]) {
-        if !warnings.is_empty() && warnings != self.last_warnings {
-            self.last_warnings = warnings.to_vec();
-            warnings.iter().for_each(|text| self.note(&format!("warning: {title}: {text}")));
+    /// JSON holds its own warnings, and a refusal already gives the doubts that caused it.
+    fn warn_of(&mut self, outcome: &Outcome) {
+        if !matches!(self.layout, Layout::Json) && (outcome.status.is_solved() || !outcome.is_in_doubt()) {
+            self.warn(&outcome.id, words::title(outcome), &outcome.doubts, &outcome.warnings);
+        }
+    }
+
+    fn warn(&mut self, id: &str, title: &str, doubts: &[Doubt], warnings: &[String]) {
+        for text in self.warnings.unsaid(id, doubts, warnings) {
+            self.note(&format!("warning: {title}: {text}"));
         }
     }
 
     fn show_previews(&mut self) {
-        for Preview { title, warnings, verdict, .. } in std::mem::take(&mut self.previews) {
-            self.warn(&title, &warnings);
-            verdict.into_iter().for_each(|verdict| self.note(&format!("{title}: {verdict}")));
+        for Preview { place, id, title, doubts, warnings, verdict } in std::mem::take(&mut self.previews) {
+            self.previewed = place + 1;
+            self.warn(&id, &title, &doubts, &warnings);
+            if let Some(verdict) = verdict {
+                self.note(&format!("{title}: {verdict}"));
+            }
         }
     }
 
@@ -251,7 +304,10 @@ impl State {
 
     fn flush(&mut self) {
         if !self.buffer.is_empty() {
-            let written = self.progress.suspend(|| super::write_out(&self.buffer));
+            let written = match &mut self.layout {
+                Layout::File(_, file) => file.write_all(&self.buffer),
+                _ => self.progress.suspend(|| super::write_out(&self.buffer)),
+            };
             self.error = written.err().or(self.error.take());
             self.buffer.clear();
         }

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use floodq_common::{Outcome, Status};
+use floodq_common::{Outcome, Printable, Status};
+use floodq_render::duel;
 
 use super::{quota, words};
 
-const WIDEST_TITLE: usize = 40;
+const MAX_TITLE_WIDTH: usize = 40;
 const STATUS_WIDTH: usize = 9;
 const LENGTH_WIDTH: usize = 8;
 const QUOTA_WIDTH: usize = 12;
@@ -23,7 +24,7 @@ impl Table {
     pub fn push(&mut self, out: &mut String, outcome: &Outcome) {
         let title = &*short_title(outcome);
         if self.title_width == 0 {
-            self.title_width = (words::width(title) + 6).clamp(12, WIDEST_TITLE);
+            self.title_width = (words::width(title) + 6).clamp(12, MAX_TITLE_WIDTH);
             left(out, self.title_width, |out| out.push_str("board"));
             left(out, STATUS_WIDTH, |out| out.push_str("status"));
             right(out, LENGTH_WIDTH, |out| out.push_str("length"));
@@ -31,7 +32,7 @@ impl Table {
             right(out, TIME_WIDTH, |out| out.push_str("time"));
             out.push_str("moves\n");
         }
-        self.title_width = self.title_width.max(words::width(title).min(WIDEST_TITLE));
+        self.title_width = self.title_width.max(words::width(title).min(MAX_TITLE_WIDTH));
         left(out, self.title_width, |out| words::push_printable(out, title));
         left(out, STATUS_WIDTH, |out| out.push_str(outcome.status.name()));
         match outcome.length {
@@ -46,18 +47,18 @@ impl Table {
 /// A long path gives up its start, since its end tells the boards apart.
 fn short_title(outcome: &Outcome) -> Cow<'_, str> {
     let title = words::title(outcome);
-    if title.len() <= WIDEST_TITLE || title != outcome.id {
+    if title.len() <= MAX_TITLE_WIDTH || title != outcome.id {
         return title.into();
     }
-    let tail = &title[title.ceil_char_boundary(title.len() + "...".len() - WIDEST_TITLE)..];
+    let tail = &title[title.ceil_char_boundary(title.len() + "...".len() - MAX_TITLE_WIDTH)..];
     tail.find(['/', '\\']).map_or(title.into(), |folder_end| ["...", &tail[folder_end..]].concat().into())
 }
 
 fn push_solution(out: &mut String, outcome: &Outcome, length: usize) {
     let quota = outcome.board.as_ref().and_then(|board| board.quota);
     right(out, LENGTH_WIDTH, |out| {
-        if outcome.status != Status::Optimal {
-            words::push_number(out, outcome.lower_bound.unwrap_or(0) as u64);
+        if let Some(lower_bound) = outcome.lower_bound.filter(|_| outcome.status != Status::Optimal) {
+            words::push_number(out, lower_bound as u64);
             out.push_str("..");
         }
         words::push_number(out, length as u64);
@@ -69,7 +70,19 @@ fn push_solution(out: &mut String, outcome: &Outcome, length: usize) {
     });
     let stats = outcome.stats.unwrap_or_default();
     right(out, TIME_WIDTH, |out| words::push_time(out, stats.seconds));
+    if let Some(score) = outcome.score {
+        out.extend([&duel::verdict(score, outcome.score_bounds.unwrap_or([score; 2])), ": "]);
+    }
     words::push_solution(out, outcome);
+    if outcome.is_in_doubt() {
+        out.push_str("  (if read right)");
+    }
+    if let Some(assumed) = outcome.board.as_ref().and_then(|board| words::assumptions(board, &outcome.assumed)) {
+        out.extend(["  (assuming ", &assumed, ")"]);
+    }
+    if let Some(remark) = &outcome.error {
+        out.extend(["  (", &Printable(remark).to_string(), ")"]);
+    }
     if let Some(reason) = quota.and_then(|quota| quota::too_many_colors(stats.colors, quota as usize)) {
         out.extend(["  (", &reason, ")"]);
     }

@@ -1,5 +1,6 @@
 //! Commands for players and level makers.
 
+mod check;
 mod compare;
 mod generate;
 mod hint;
@@ -25,6 +26,8 @@ pub enum Command {
     Generate(generate::Generate),
     /// Count each board's shortest solutions, and model how hard it is for a person
     Rate(rate::Rate),
+    /// Fail unless every board's quota is proven reachable, and a pack's lengths and stars are true
+    Check(check::Check),
     /// Check a proof that `solve --proof` wrote
     Verify(verify::Verify),
 }
@@ -37,6 +40,7 @@ impl Command {
             Self::Compare(command) => command.run(),
             Self::Generate(command) => command.run(),
             Self::Rate(command) => command.run(),
+            Self::Check(command) => command.run(),
             Self::Verify(command) => command.run(),
         }
     }

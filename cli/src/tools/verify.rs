@@ -5,17 +5,18 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use clap::{Args, FromArgMatches};
-use floodq_common::{Printable, Puzzle};
-use floodq_proof::{ProofError, Verified};
+use floodq_common::{Job, Printable, Puzzle};
+use floodq_search::Solver;
+use floodq_toolkit::{ErrorKind, Verdict};
 
 use crate::input::InputArgs;
 use crate::output::report::{self, fact};
 use crate::output::words::{self, count};
-use crate::output::{json_line, parse_duration, progress, write_out};
+use crate::output::{Warnings, parse_duration, progress, write_json, write_out};
 
 #[derive(Args)]
 pub struct Verify {
@@ -25,6 +26,9 @@ pub struct Verify {
     /// Also check that the proof is of this board, with its rules, start and target
     #[arg(long, value_name = "BOARD")]
     board: Option<OsString>,
+    /// Take that board as it was read, even if a doubt could change the puzzle
+    #[arg(long, requires = "board")]
+    accept_doubts: bool,
     /// How long the check may take
     #[arg(long, short, value_name = "TIME", default_value = "1h", value_parser = parse_duration)]
     time_limit: Duration,
@@ -35,39 +39,34 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let puzzle = self.board.as_ref().map(read_board).transpose()?;
+        let job = self.board.as_ref().map(|board| read_board(board, self.accept_doubts)).transpose()?;
         let name = self.proof.display();
         let file: Box<dyn BufRead> = match self.proof.as_os_str() == "-" {
             true => Box::new(io::stdin().lock()),
             false => Box::new(BufReader::new(File::open(&self.proof).with_context(|| format!("cannot read {name}"))?)),
         };
-        let began = Instant::now();
-        let is_late = || began.elapsed() > self.time_limit;
-        let verified = progress::wait_for(|| floodq_proof::verify_until(file, puzzle.as_ref(), &is_late));
-        let verified = verified.map_err(|error| match error {
-            ProofError::Stopped => anyhow!("{name}: the check did not end in time: raise --time-limit"),
-            other => anyhow!("{name}: {other}"),
+        let verdict =
+            progress::wait_for(|| floodq_toolkit::verify(&Solver::new(), file, job.as_ref(), self.time_limit));
+        let verdict = verdict.map_err(|error| match error.kind() {
+            ErrorKind::OutOfTime => anyhow!("{name}: {error}: raise --time-limit"),
+            _ => anyhow!("{name}: {error}"),
         })?;
-        if self.json {
-            let mut line = Vec::new();
-            json_line(&mut line, &verified);
-            write_out(line)?;
-        } else {
-            write_out(describe(&verified)?)?;
-        }
+        if self.json { write_json(&verdict) } else { write_out(describe(&verdict)?) }?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
 /// Reads a board as `floodq solve INPUT` does.
-fn read_board(input: &OsString) -> anyhow::Result<Puzzle> {
+fn read_board(input: &OsString, accept_doubts: bool) -> anyhow::Result<Job> {
     let command = InputArgs::augment_args(clap::Command::new("--board").no_binary_name(true));
-    let job = InputArgs::from_arg_matches(&command.try_get_matches_from([&"--".into(), input])?)?.one_job()?;
-    job.warnings.iter().for_each(|warning| anstream::eprintln!("floodq: warning: {}", Printable(warning)));
-    Ok(Puzzle::new(&job.board)?)
+    let input = InputArgs::from_arg_matches(&command.try_get_matches_from([&"--".into(), input])?)?;
+    let job = input.jobs_with(|options| options.accept_doubts = accept_doubts).only()?;
+    let job = job.map_err(|refusal| anyhow!(report::refusal(&refusal)))?;
+    Warnings::default().say(&job);
+    Ok(job)
 }
 
-fn describe(verified: &Verified) -> anyhow::Result<String> {
+fn describe(Verdict { verified, .. }: &Verdict) -> anyhow::Result<String> {
     let (mut out, puzzle) = (String::new(), Puzzle::new(&verified.board)?);
     fact(&mut out, "Proof", &format!("holds, with {}", count(verified.sets, "set")));
     let mut board = format!("{}x{} {}", puzzle.rows(), puzzle.cols(), puzzle.lattice());
@@ -78,6 +77,6 @@ fn describe(verified: &Verified) -> anyhow::Result<String> {
     board.extend(puzzle.target().map(|target| format!(", to end in {}", verified.board.label(target))));
     fact(&mut out, "Board", &Printable(&board).to_string());
     let key = if verified.is_optimal() { "Optimum" } else { "Best found" };
-    fact(&mut out, key, &report::length(verified.length, verified.lower_bound));
+    fact(&mut out, key, &words::length(verified.length, verified.lower_bound));
     Ok(out)
 }

@@ -1,6 +1,7 @@
 //! Tests of the `floodq` command, run as a user would run it.
 
 mod bench;
+mod files;
 mod proofs;
 mod read;
 mod solve;

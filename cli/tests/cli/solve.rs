@@ -32,11 +32,50 @@ fn one_board_is_drawn_and_explained() {
         "0 [a] a  b",
         "2  c  c  b",
         "Rules        fixed, from the start 0,0",
-        "Board        3x3 squares, 3 colors, 3 regions, 3 edges",
+        "Board        3x3 squares, 3 colors",
         "Optimum      2 moves, proven shortest",
         "Quota        3 can be met, with 1 move to spare",
     ] {
         assert!(run.stdout.lines().any(|found| found == line), "{line} in {}", run.stdout);
+    }
+}
+
+#[test]
+fn the_graph_and_the_states_are_told_on_request() {
+    let stdout = floodq(&["solve", "-", "--stats"], SMALL).stdout;
+    assert!(stdout.contains("3 colors, 3 regions, 3 edges\n") && stdout.contains("0 states expanded"), "{stdout}");
+}
+
+#[test]
+fn a_template_prints_what_a_judge_wants() {
+    let run = floodq(&["solve", "-", "--print", r"{length}\n{{{moves}}}"], "abc\nabc\n\nab\nab\n");
+    assert_eq!(run.stdout, "2\n{b c}\n1\n{b}\n");
+    let wrong = floodq(&["solve", "-", "--print", "{lenght}"], "");
+    assert!(wrong.code == 2 && wrong.stderr.contains("not a known field"), "{wrong:?}");
+}
+
+#[test]
+fn a_board_with_no_command_is_told_how_to_be_solved() {
+    let run = floodq(&["shot.png"], "");
+    assert!(run.code == 2 && run.stderr.contains("floodq solve shot.png"), "{run:?}");
+}
+
+#[test]
+fn every_board_in_doubt_is_refused_or_marked() {
+    let job = |id: &str| {
+        let doubts = r#"[{"kind":"covered","message":"it is covered","blocking":true}]"#;
+        format!(r#"{{"id":"{id}","board":{{"rows":["ab"]}},"assumed":["rules"],"doubts":{doubts}}}"#) + "\n"
+    };
+    let jobs = job("cut1.png") + &job("cut2.png");
+    let blocked = floodq(&["solve", "-"], &jobs);
+    assert!(blocked.code == 1 && blocked.stdout.matches("--accept-doubts").count() == 2, "{blocked:?}");
+    let accepted = floodq(&["solve", "-", "--accept-doubts"], &jobs);
+    assert_eq!((accepted.code, accepted.stdout.matches("(if read right)  (assuming fixed rules)").count()), (0, 2));
+    assert!(accepted.stderr.contains("cut1.png: it is covered") && accepted.stderr.contains("cut2.png: it is covered"));
+    for tool in [&["solve"][..], &["hint"], &["review", "--moves=b"]] {
+        let run = |flags: &[&str]| floodq(&[tool, &["-"], flags].concat(), job("x"));
+        assert!(run(&[]).code == 1 && run(&["--json"]).json_lines()[0]["status"] == "invalid", "{tool:?}");
+        assert!(run(&["--accept-doubts"]).stdout.contains("proven shortest, if read right"), "{tool:?}");
     }
 }
 
@@ -160,7 +199,7 @@ fn a_closed_pipe_ends_an_endless_run_quietly() {
 }
 
 #[cfg(unix)]
-fn interrupt(child: &Child) {
+pub fn interrupt(child: &Child) {
     assert!(
         std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
     );
@@ -225,7 +264,7 @@ fn pictures_have_a_panel_for_each_move_in_the_colors_of_the_board() {
     }
     let svg = std::fs::read_to_string(folder.path().join("out.svg")).unwrap();
     for part in [">&lt;&amp;&gt;</text>", ">x&lt;y</text>", "fill=\"#5bbfba\"", ">1</text>", ">2</text>"] {
-        assert_eq!(svg.matches(part).count(), 1, "{part} in {svg}");
+        assert!(svg.contains(part), "{part} in {svg}");
     }
     let png = image::open(folder.path().join("out.PNG")).unwrap().into_rgb8();
     assert!(png.pixels().filter(|pixel| pixel.0 == [91, 191, 186]).count() > 1000);

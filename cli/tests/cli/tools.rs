@@ -21,6 +21,33 @@ fn a_hint_lists_every_best_move_with_its_reason() {
 }
 
 #[test]
+fn a_hint_takes_many_boards_in_order_and_a_bad_one_keeps_its_place() {
+    let run = floodq(
+        &words("hint - --json --one -j 3"),
+        format!("{SMALL}\nname: bad\nabc\nab\nabc\n\n{PINWHEEL}\nabcd\nabcd"),
+    );
+    let lengths = Vec::from_iter(run.json_lines().iter().map(|line| line["length"].as_u64()));
+    assert_eq!((run.code, lengths), (1, vec![Some(2), None, Some(2), Some(3)]));
+}
+
+#[test]
+fn a_printed_move_is_accepted_back() {
+    let hint = floodq(&words("hint - --one"), PINWHEEL).stdout;
+    let printed = &hint[hint.find("at 1,1").unwrap()..][..14];
+    assert_eq!(floodq(&["hint", "-", "--length-only", "--moves", printed], PINWHEEL).stdout, "1\n");
+}
+
+#[test]
+fn check_fails_a_build_on_a_wrong_quota() {
+    let run = floodq(&words("check -"), format!("{SMALL}\n{}", PINWHEEL.replace("quota: 2", "quota: 1")));
+    assert!(run.code == 1 && run.stdout.contains("(pinwheel): the quota of 1 is too low"), "{run:?}");
+    assert_eq!(["check -", "check - --exact"].map(|line| floodq(&words(line), SMALL).code), [0, 1]);
+    let pack = floodq(&words("generate --pack --size 6 --colors 4 -n 4 --seed 1"), "").stdout;
+    assert_eq!(floodq(&words("check - --exact"), &pack).code, 0);
+    assert_eq!(floodq(&words("check -"), pack.replacen(r#""stars":["#, r#""stars":[1"#, 1)).code, 1);
+}
+
+#[test]
 fn length_only_spoils_nothing() {
     assert_eq!(floodq(&words("hint - --length-only"), SMALL).stdout, "2\n");
     let line = &floodq(&words("hint - --length-only --json --after b"), SMALL).json_lines()[0];
@@ -110,6 +137,20 @@ fn compare_agrees_with_solve() {
     assert_eq!(rows[0]["mean_excess"], (total("greedy") - total("optimal")) / 10.0);
     assert!(rows[0]["optimal_share"].as_f64() < Some(1.0) && rows[5]["optimal_share"] == 1.0);
     assert!(std::fs::read_to_string(plot).unwrap().contains(">greedy (+"));
+}
+
+#[test]
+fn compare_groups_by_input_in_markdown() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("set_one.txt");
+    std::fs::write(&path, format!("{SMALL}\n{SMALL}")).unwrap();
+    let stdout = floodq(&["compare", path.to_str().unwrap(), "-", "--markdown", "-a", "greedy"], "abcd\nabcd").stdout;
+    let tables = Vec::from_iter(stdout.split("### ").skip(1));
+    assert!(
+        tables[0].contains("set\\_one.txt\n\n| algorithm | boards |") && tables[0].contains(" 2.00 ± 0.00 |"),
+        "{stdout}"
+    );
+    assert!(tables[2].starts_with("All inputs") && tables[2].contains(" 2.33 ± 1.43 |"), "{stdout}");
 }
 
 #[test]

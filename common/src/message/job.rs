@@ -137,8 +137,7 @@ impl Job {
         if !text.trim_ascii_start().starts_with(b"{") {
             return Err(refuse(r#"the job is not a JSON object such as {"board": {"rows": ["ab", "ba"]}}"#.into()));
         }
-        let job: Self =
-            serde_json::from_slice(text).map_err(|error| refuse(format!("the job is malformed: {error}")))?;
+        let job: Self = Self::decode_message(text).map_err(|error| refuse(format!("the job is malformed: {error}")))?;
         if let Some(bytes) = job.batch.as_ref().map(String::len).filter(|&bytes| bytes > Self::MAX_BATCH_BYTES) {
             return Err(refuse(format!(
                 "the job's batch has {bytes} bytes, and the limit is {}",

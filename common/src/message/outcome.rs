@@ -265,7 +265,10 @@ impl Outcome {
     }
 
     fn is_about_another_puzzle(&self, other: &Self) -> bool {
-        let (Some(mine), Some(theirs)) = (self.asked_board(), other.asked_board()) else { return false };
+        // A job that cannot be read has no board, and is not the one that was solved.
+        let (Some(mine), Some(theirs)) = (self.asked_board(), other.asked_board()) else {
+            return other.status == Status::Invalid;
+        };
         !mine.is_same_puzzle(&theirs)
     }
 
@@ -302,6 +305,8 @@ mod tests {
     fn an_answer_does_not_outlast_its_board() {
         let edited = Outcome::failed(Job::new(Board::new(["ba"])), "a crash");
         assert_eq!(solved(5, 5, 4).merge(edited.clone()), edited);
+        let unreadable = Outcome::invalid(Job::default(), "no board");
+        assert_eq!(solved(5, 5, 4).merge(unreadable.clone()), unreadable);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use floodq_common::{Cure, Job, Outcome};
+use floodq_common::{Algorithm, Cure, Job, Outcome};
 use floodq_levels::{GenerateError, Level};
 use floodq_render::lines;
 use floodq_search::Solver;
@@ -13,7 +13,7 @@ use web_time::Instant;
 
 use crate::position::checked;
 use crate::search_options::milliseconds;
-use crate::{Answer, Error, ErrorKind, Image, Operation, Position, Proof, Request, VERIFY_TIME_LIMIT};
+use crate::{Answer, Comparison, Error, ErrorKind, Image, Operation, Position, Proof, Request, VERIFY_TIME_LIMIT};
 
 /// The longer side of a picture of a board by itself, in pixels.
 pub const BOARD_PIXELS: f32 = 640.0;
@@ -60,7 +60,7 @@ impl Request {
             }
             Operation::Hint => {
                 let position = self.position(file)?;
-                Ok(Answer::json(&crate::hint(&self.solver(solver, &position.job), &position, self.breadth)?))
+                Ok(Answer::json(&crate::hint(&self.solver(solver, &position.job), &position, self.detail)?))
             }
             Operation::Review => {
                 if self.moves.is_none() {
@@ -73,21 +73,15 @@ impl Request {
                 let job = self.job(file)?;
                 Ok(Answer::json(&crate::rate(&self.solver(solver, &job), &job)?))
             }
-            Operation::Proof => {
-                let (job, mut bytes) = (self.position(file)?.into_rest(), Vec::new());
-                let written = crate::prove(&self.solver(solver, &job), job)?.write(&mut bytes);
-                written.map_err(|error| Error::plain(ErrorKind::Failed, error))?;
-                Ok(Answer { media_type: Proof::MEDIA_TYPE, bytes })
-            }
+            Operation::Proof | Operation::Picture => self.file(self.position(file)?.into_rest(), solver),
             Operation::Verify => {
                 let board = (!file.is_empty()).then(|| self.job(file)).transpose()?;
                 let time = self.search.time_limit.unwrap_or(VERIFY_TIME_LIMIT).min(self.caps.time);
                 Ok(Answer::json(&crate::verify(solver, &body.proof[..], board.as_ref(), time)?))
             }
-            Operation::Check => self.check(file, solver),
+            Operation::Check | Operation::Compare => self.many(self.all_jobs(file)?, solver),
             Operation::Generate if file.is_empty() => Ok(Answer::json(&json!({"levels": self.generate(solver)?}))),
             Operation::Generate => Err(Error::plain(ErrorKind::Malformed, "the recipe is not a JSON object")),
-            Operation::Picture => self.picture(file, solver),
             Operation::Read => Ok(Answer::json(&crate::reading(file, &self.board)?)),
             Operation::ReadMany => self.read_many(file),
             Operation::Layout => self.layout(file),
@@ -97,6 +91,19 @@ impl Request {
             }
             Operation::Export => Ok(self.export(&outcomes(file)?)),
         }
+    }
+
+    /// Every job in `body`, read as `solve` reads one, for a caller that solves them elsewhere. No caps apply.
+    pub fn jobs(mut self, body: &[u8]) -> Result<impl Iterator<Item = Result<Job, Error>>, Error> {
+        let file = self.take_options(body)?.file;
+        Ok(crate::read(std::io::Cursor::new(file), &self.board).map(move |input| {
+            let mut job = input?.job;
+            self.search.apply(&mut job);
+            match &self.moves {
+                Some(moves) => Ok(Position::typed(job, moves)?.into_rest()),
+                None => Ok(job),
+            }
+        }))
     }
 
     /// The one board of `file`, with the search's options in place of its own.
@@ -129,12 +136,13 @@ impl Request {
     }
 
     fn all_jobs(&self, file: &[u8]) -> Result<Vec<Result<Job, Box<Outcome>>>, Error> {
-        let inputs = crate::read(file, &self.board).take(self.caps.boards.saturating_add(1));
-        let jobs: Vec<_> =
-            inputs.map(|input| input.map(|input| input.job).map_err(|why| why.into_outcome().into())).collect();
-        if jobs.len() > self.caps.boards {
-            let cause = format!("the text holds more than {} boards, which is the limit", self.caps.boards);
-            return Err(Error::plain(ErrorKind::TooLarge, cause));
+        let (mut jobs, mut cells) = (Vec::new(), 0);
+        for input in crate::read(file, &self.board) {
+            let job = input.map(|input| input.job).map_err(|why| Box::new(why.into_outcome()));
+            let board = job.as_ref().map_or_else(|outcome| outcome.board.as_ref(), |job| Some(&job.board));
+            cells += board.map_or(0, |board| board.rows.iter().map(String::len).sum::<usize>() + board.edges.len());
+            jobs.push(job);
+            self.caps.check(jobs.len(), cells)?;
         }
         Ok(jobs)
     }
@@ -150,36 +158,53 @@ impl Request {
         Ok(Answer::json(&json!({"boards": Vec::from_iter(self.all_jobs(file)?.into_iter().map(entry))})))
     }
 
-    fn check(&self, file: &[u8], solver: &Solver) -> Result<Answer, Error> {
-        let (jobs, began) = (self.all_jobs(file)?, Instant::now());
-        let (count, mut boards) = (jobs.len(), Vec::new());
-        let with_time_left = |mut job: Job| {
-            job.time_limit_ms.get_or_insert(milliseconds(solver.limits().0));
-            self.limited(job, self.caps.time.saturating_sub(began.elapsed()))
+    /// The answer of `compare`, or else of `check`, for boards that have been read.
+    pub fn many(&self, jobs: Vec<Result<Job, Box<Outcome>>>, solver: &Solver) -> Result<Answer, Error> {
+        let (count, began) = (jobs.len(), Instant::now());
+        let solver = self.solver(solver, &self.limited(Job::default(), self.caps.time));
+        let is_late = || began.elapsed() > self.caps.time;
+        let (mut boards, mut problem) = (Vec::new(), None);
+        let answer = if self.operation == Operation::Compare {
+            let scores = Comparison::new(&self.algorithms, self.search).run(&solver, jobs.into_iter(), |_, wrong| {
+                problem = wrong.cloned();
+                if problem.is_some() || is_late() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            problem.map(Error::unless_solved).transpose()?;
+            (scores.boards() == count as u64).then(|| json!({"scores": Vec::from_iter(scores.rows())}))
+        } else {
+            let to_prove = |job| Job { algorithm: Some(Algorithm::Optimal), ..self.limited(job, self.caps.time) };
+            solver.run_all(jobs.into_iter().map(|job| job.map(to_prove)), |outcome| {
+                boards.push(crate::check(&outcome, self.exact));
+                if is_late() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            (boards.len() == count)
+                .then(|| json!({"ok": count > 0 && boards.iter().all(|board| board.ok), "boards": boards}))
         };
-        self.solver(solver, &Job::default()).run_all(jobs.into_iter().map(|job| job.map(with_time_left)), |outcome| {
-            boards.push(crate::check(&outcome, self.exact));
-            ControlFlow::Continue(())
-        });
-        let ok = boards.len() == count && boards.iter().all(|board| board.ok);
-        Ok(Answer::json(&json!({"ok": ok, "boards": boards})))
+        let late = || Error::plain(ErrorKind::OutOfTime, "the time ran out before the last board: send fewer at once");
+        answer.as_ref().map(Answer::json).ok_or_else(late)
     }
 
     /// The levels of the request's recipe.
     pub fn generate(&self, solver: &Solver) -> Result<Vec<Level>, Error> {
         let (recipe, began) = (self.recipe()?, Instant::now());
-        if recipe.count > self.caps.boards as u64 {
-            return Err(Error::plain(ErrorKind::TooLarge, format!("count: the limit is {}", self.caps.boards)));
-        }
+        let (count, mut cells, mut fits) = (recipe.count.try_into().unwrap_or(usize::MAX), 0, Ok(()));
+        self.caps.check(count, 0)?;
         let (solver, mut levels) = (self.solver(solver, &self.limited(Job::default(), self.caps.time)), Vec::new());
         let made = floodq_levels::generate(&solver, &recipe, |level| {
+            cells += level.board.rows.iter().map(String::len).sum::<usize>();
+            fits = self.caps.check(count, cells);
             levels.push(level);
-            if began.elapsed() < self.caps.time { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if fits.is_ok() && began.elapsed() < self.caps.time {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         });
+        fits?;
         match made {
             Err(error @ GenerateError::Setting { .. }) => Err(Error::plain(ErrorKind::Malformed, error)),
             Err(error) => Err(Error::plain(ErrorKind::Unplayable, error)),
-            Ok(()) if (levels.len() as u64) < recipe.count => {
+            Ok(()) if levels.len() < count => {
                 let cause =
                     format!("the time ran out after {} of {} levels: ask for fewer", levels.len(), recipe.count);
                 Err(Error::plain(ErrorKind::OutOfTime, cause))
@@ -188,11 +213,18 @@ impl Request {
         }
     }
 
-    fn picture(&self, file: &[u8], solver: &Solver) -> Result<Answer, Error> {
+    /// The answer of `proof`, or else of `picture`, for a board that has been read.
+    pub fn file(&self, job: Job, solver: &Solver) -> Result<Answer, Error> {
+        let job = self.limited(job, self.caps.time);
+        if self.operation == Operation::Proof {
+            let mut bytes = Vec::new();
+            let written = crate::prove(&self.solver(solver, &job), job)?.write(&mut bytes);
+            written.map_err(|error| Error::plain(ErrorKind::Failed, error))?;
+            return Ok(Answer { media_type: Proof::MEDIA_TYPE, bytes });
+        }
         if self.image == Image::Png && !cfg!(feature = "png") {
             return Err(Error::plain(ErrorKind::Unsupported, "image: this build draws only svg"));
         }
-        let job = self.position(file)?.into_rest();
         let picture = if self.board_only {
             floodq_render::board(&checked(&job)?, BOARD_PIXELS)
         } else {

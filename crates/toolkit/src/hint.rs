@@ -1,24 +1,11 @@
 //! The best next moves.
 
-use floodq_common::{Algorithm, Move, Rules};
+use floodq_common::{Move, Rules};
 use floodq_search::Solver;
-use floodq_search::advice::{self, Reason};
+use floodq_search::advice::{self, Detail, Reason};
 use serde::Serialize;
 
-use crate::tools::with_duel_limits;
 use crate::{Advice, Error, Position, Report};
-
-/// How much to find out about the next move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Breadth {
-    /// Stop at the first best move.
-    One,
-    /// Find every best move, and its reason.
-    #[default]
-    All,
-    /// Also find what each legal move costs.
-    Costs,
-}
 
 /// The best moves in a position.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -34,7 +21,7 @@ pub struct Hint {
     /// How many other moves were neither shown to be as good nor ruled out in time. Left out if only one was sought.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undecided: Option<usize>,
-    /// Every legal move with its `cost`, if that was asked for.
+    /// If it was asked for, each legal move whose `cost` was proven in time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub costs: Option<Vec<Choice>>,
 }
@@ -54,7 +41,7 @@ pub struct Choice {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<serde_json::Map<String, serde_json::Value>>"))]
     pub reason: Option<Reason>,
-    /// How much longer it makes the shortest game: 0 for a best move. Left out if that was not proven in time.
+    /// How much longer it makes the shortest game: 0 for a best move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<usize>,
 }
@@ -69,27 +56,16 @@ impl Choice {
 pub fn hint(
     solver: &Solver,
     position: &Position,
-    breadth: Breadth,
+    detail: Detail,
 ) -> Result<Report<Advice<Hint, floodq_duel::Hint>>, Error> {
-    let hint = match breadth {
-        _ if position.puzzle.rules() == Rules::TwoPlayer => Advice::Duel(with_duel_limits(solver, |limits| {
-            floodq_duel::hint(&position.puzzle, &position.moves, limits)
-        })?),
-        Breadth::One => Advice::Solitaire(first_best_move(solver, position)?),
-        Breadth::All | Breadth::Costs => Advice::Solitaire(best_moves(solver, position)?),
-    };
-    Ok(Report::new(&position.job, hint))
-}
-
-fn first_best_move(solver: &Solver, position: &Position) -> Result<Hint, Error> {
-    let solution = solver.clone().algorithm(Algorithm::Optimal).solve(&position.now)?;
-    let moves = Vec::from_iter(solution.moves.first().map(|&step| Choice::new(position, step)));
-    Ok(Hint { length: solution.moves.len(), lower_bound: solution.lower_bound, moves, ..Hint::default() })
-}
-
-fn best_moves(solver: &Solver, position: &Position) -> Result<Hint, Error> {
-    let found = advice::hint(solver, &position.puzzle, &position.moves)?;
-    Ok(Hint {
+    let Position { job, puzzle, moves, .. } = position;
+    if puzzle.rules() == Rules::TwoPlayer {
+        let hint = solver.with_duel_limits(|limits| floodq_duel::hint(puzzle, moves, limits))?;
+        return Ok(Report::new(job, Advice::Duel(hint)));
+    }
+    let found = advice::hint_with(solver, puzzle, moves, detail)?;
+    let costs = found.costs.iter().map(|legal| Choice { cost: Some(legal.cost), ..Choice::new(position, legal.step) });
+    let hint = Hint {
         length: found.length,
         lower_bound: found.lower_bound,
         moves: found
@@ -97,7 +73,8 @@ fn best_moves(solver: &Solver, position: &Position) -> Result<Hint, Error> {
             .iter()
             .map(|best| Choice { reason: best.reason, ..Choice::new(position, best.step) })
             .collect(),
-        undecided: Some(found.undecided),
-        costs: None,
-    })
+        undecided: (detail != Detail::One).then_some(found.undecided),
+        costs: (detail == Detail::Costs).then(|| costs.collect()),
+    };
+    Ok(Report::new(job, Advice::Solitaire(hint)))
 }

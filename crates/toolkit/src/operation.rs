@@ -15,6 +15,8 @@ floodq_common::named_enum! {
         Rate = "rate",
         /// Whether each board's quota is true.
         Check = "check",
+        /// How the algorithms do on the same boards.
+        Compare = "compare",
         /// New levels.
         Generate = "generate",
         /// A proof file.
@@ -44,6 +46,7 @@ impl Operation {
             Self::Hint => &["after", "moves", "one", "costs"],
             Self::Review => &["after", "moves"],
             Self::Check => &["exact"],
+            Self::Compare => &["algorithms"],
             Self::Picture => &["after", "image", "board_only"],
             Self::Layout => &["shape"],
             Self::Export => &["csv"],

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::options::{flag, parse};
-use crate::{Breadth, Operation, OptionError, Options, SearchOptions};
+use crate::{Detail, Error, ErrorKind, Method, Operation, OptionError, Options, SearchOptions};
 
 floodq_common::named_enum! {
     /// The file format of a picture.
@@ -33,11 +33,27 @@ pub struct Caps {
     pub threads: usize,
     /// The boards that one request may read or make.
     pub boards: usize,
+    /// The cells of all those boards together.
+    pub cells: usize,
 }
 
 impl Default for Caps {
     fn default() -> Self {
-        Self { time: Duration::MAX, memory: u64::MAX, threads: usize::MAX, boards: usize::MAX }
+        Self { time: Duration::MAX, memory: u64::MAX, threads: usize::MAX, boards: usize::MAX, cells: usize::MAX }
+    }
+}
+
+impl Caps {
+    pub(crate) fn check(&self, boards: usize, cells: usize) -> Result<(), Error> {
+        let (limit, unit) = match (boards > self.boards, cells > self.cells) {
+            (true, _) => (self.boards, "boards"),
+            (_, true) => (self.cells, "cells"),
+            _ => return Ok(()),
+        };
+        Err(Error::plain(
+            ErrorKind::TooLarge,
+            format!("the request is about more than {limit} {unit}, which is the limit"),
+        ))
     }
 }
 
@@ -56,13 +72,15 @@ pub struct Request {
     /// The moves played so far, as a player types them or as JSON.
     pub moves: Option<String>,
     /// How much a hint finds out.
-    pub breadth: Breadth,
+    pub detail: Detail,
     /// The format of a picture.
     pub image: Image,
     /// Whether a picture shows the board by itself, and no solution.
     pub board_only: bool,
     /// Whether `check` also fails a quota above the optimum.
     pub exact: bool,
+    /// The methods to compare. By default, all that fit the rules.
+    pub algorithms: Vec<Method>,
     /// Whether a layout has the outlines of the cells.
     pub shape: bool,
     /// Whether an export is CSV, and not JSON Lines.
@@ -79,10 +97,11 @@ impl Request {
             search: SearchOptions::default(),
             caps: Caps::default(),
             moves: None,
-            breadth: Breadth::All,
+            detail: Detail::Best,
             image: Image::Svg,
             board_only: false,
             exact: false,
+            algorithms: Vec::new(),
             shape: true,
             csv: false,
             recipe: Map::new(),
@@ -100,10 +119,10 @@ impl Request {
         if !known.contains(&name) {
             return Err(OptionError::unknown(name, &known));
         }
-        let mut breadth = |wanted| flag(value).map(|is_on| self.breadth = if is_on { wanted } else { self.breadth });
+        let mut detail = |wanted| flag(value).map(|is_on| self.detail = if is_on { wanted } else { self.detail });
         let result = match name {
-            "one" => breadth(Breadth::One),
-            "costs" => breadth(Breadth::Costs),
+            "one" => detail(Detail::One),
+            "costs" => detail(Detail::Costs),
             "after" | "moves" => {
                 self.moves = Some(value.into());
                 Ok(())
@@ -111,6 +130,9 @@ impl Request {
             "image" => parse(value).map(|image| self.image = image),
             "board_only" => flag(value).map(|is_on| self.board_only = is_on),
             "exact" => flag(value).map(|is_on| self.exact = is_on),
+            "algorithms" => {
+                value.split(',').map(parse).collect::<Result<_, _>>().map(|methods| self.algorithms = methods)
+            }
             "shape" => flag(value).map(|is_on| self.shape = is_on),
             "csv" => flag(value).map(|is_on| self.csv = is_on),
             _ if SearchOptions::NAMES.contains(&name) => return self.search.set(name, value),

@@ -18,17 +18,10 @@ use crate::{Advice, Error, ErrorKind, Position, Report};
 pub fn review(solver: &Solver, position: &Position) -> Result<Report<Advice<Review, floodq_duel::Review>>, Error> {
     let Position { job, puzzle, moves, .. } = position;
     let review = match puzzle.rules() {
-        Rules::TwoPlayer => {
-            Advice::Duel(with_duel_limits(solver, |limits| floodq_duel::review(puzzle, moves, limits))?)
-        }
+        Rules::TwoPlayer => Advice::Duel(solver.with_duel_limits(|limits| floodq_duel::review(puzzle, moves, limits))?),
         _ => Advice::Solitaire(advice::review(solver, puzzle, moves)?),
     };
     Ok(Report::new(job, review))
-}
-
-pub(crate) fn with_duel_limits<T>(solver: &Solver, work: impl FnOnce(floodq_duel::Limits) -> T) -> T {
-    let (time, memory) = solver.limits();
-    work(floodq_duel::Limits { time, memory, stop: &|| solver.is_stopped() })
 }
 
 /// Counts the shortest solutions of the job's board, and models how hard it is. The job's seed is that of the players.

@@ -3,7 +3,9 @@
 mod browser;
 mod deploy;
 mod harness;
+mod manual;
 mod messages;
+mod operations;
 mod python;
 mod queue;
 mod serve;

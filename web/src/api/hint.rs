@@ -6,7 +6,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use floodq_common::{Board, Move};
 use floodq_search::Solver;
-use floodq_toolkit::{Breadth, Hint, Position};
+use floodq_toolkit::{Detail, Hint, Position};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -61,8 +61,8 @@ async fn hint(
         .memory_limit(app.limits.memory_a_search())
         .stop_flag(stop.0.clone());
     let search = move || {
-        let breadth = if query.one { Breadth::One } else { Breadth::All };
-        Ok(serde_json::json!(floodq_toolkit::hint(&solver, &position, breadth)?))
+        let detail = if query.one { Detail::One } else { Detail::Best };
+        Ok(serde_json::json!(floodq_toolkit::hint(&solver, &position, detail)?))
     };
     let answer = app.draining.run_until_cancelled(app.advisers.take(search)).await;
     answer

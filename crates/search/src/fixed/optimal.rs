@@ -10,8 +10,8 @@ use super::measure::measure;
 use super::refute::{Verdict, refute};
 use super::search::{Halt, Search};
 use super::tuning::{
-    BEAM_PERCENT, BEAM_SHARE, BEAM_SPACING, FAR_MISS_GROWTH, LONG_GAME, MAX_BEAM_GAP, MAX_DOUBLINGS,
-    NEAR_MISS_GROWTH, NEAR_PROOF, Tuning, VERY_LONG_GAME,
+    BEAM_PERCENT, BEAM_SHARE, BEAM_SPACING, FAR_MISS_GROWTH, LONG_GAME, MAX_BEAM_GAP, MAX_DOUBLINGS, NEAR_MISS_GROWTH,
+    NEAR_PROOF, Tuning, VERY_LONG_GAME,
 };
 use super::unite::Landmarks;
 use super::{beam, ida};
