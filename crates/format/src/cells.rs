@@ -198,7 +198,7 @@ pub(crate) fn is_row_despite_hash(line: &str) -> bool {
     !line[first.len()..].starts_with(' ') || cells.next().is_none_or(is_cell)
 }
 
-/// `text` with the punctuation of East Asian keyboards, and the walls of drawn boxes, as ASCII has them.
+/// `text` with the letters, digits and punctuation of East Asian keyboards, and the walls of drawn boxes, as ASCII has them.
 pub(crate) fn in_ascii(text: &str) -> Cow<'_, str> {
     let ascii = |symbol| match symbol {
         '，' | '、' => ',',
@@ -208,30 +208,55 @@ pub(crate) fn in_ascii(text: &str) -> Cow<'_, str> {
         '［' | '【' | '（' => '[',
         '］' | '】' | '）' => ']',
         '•' => '*',
+        '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '．' => char::from((symbol as u32 - 0xfee0) as u8),
         _ => symbol,
     };
     if text.is_ascii() { text.into() } else { text.chars().map(ascii).collect() }
 }
 
-/// The bits that [`kinds`] gives.
-pub(crate) const SMALL: u8 = 1;
-pub(crate) const CAPITAL: u8 = 2;
-pub(crate) const NEITHER_LETTER_NOR_DIGIT: u8 = 4;
-
-/// The kinds of byte in `row`. Rows are too short for vector code, so a table is quicker than comparisons.
-pub(crate) fn kinds(row: &str) -> u8 {
-    const KINDS: [u8; 256] = {
-        let (mut kinds, mut byte) = ([0; 256], 0);
-        while byte < 256 {
-            kinds[byte] = match byte as u8 {
-                b'0'..=b'9' => 0,
-                b'a'..=b'z' => SMALL,
-                b'A'..=b'Z' => CAPITAL,
-                _ => NEITHER_LETTER_NOR_DIGIT,
-            };
+/// The ASCII symbols in `bytes`, as a bit for each. Any other byte sets the bit of NUL.
+pub(crate) const fn mask(bytes: &[u8]) -> u128 {
+    // A table is quicker than a shift of 128 bits.
+    static BITS: [u128; 256] = {
+        let (mut bits, mut byte) = ([1; 256], 0);
+        while byte < 128 {
+            bits[byte] = 1 << byte;
             byte += 1;
         }
-        kinds
+        bits
     };
-    row.bytes().fold(0, |kinds, byte| kinds | KINDS[usize::from(byte)])
+    let (mut found, mut at) = (0, 0);
+    while at < bytes.len() {
+        found |= BITS[bytes[at] as usize];
+        at += 1;
+    }
+    found
+}
+
+pub(crate) const DIGITS: u128 = mask(b"0123456789");
+pub(crate) const SMALL_LETTERS: u128 = mask(b"abcdefghijklmnopqrstuvwxyz");
+pub(crate) const CAPITALS: u128 = mask(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+
+/// The kind of a label. The colors of a board are seldom of several kinds, and headings are often of another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Alphabet {
+    Numbers,
+    SmallLetters,
+    Capitals,
+    Symbols,
+    ColorNames,
+    Words,
+}
+
+impl Alphabet {
+    pub fn of(label: &str) -> Self {
+        match super::labels::single(label) {
+            _ if label.parse::<i64>().is_ok() => Self::Numbers,
+            Some(letter) if letter.is_lowercase() => Self::SmallLetters,
+            Some(letter) if letter.is_uppercase() => Self::Capitals,
+            Some(_) => Self::Symbols,
+            None if is_color_name(label) => Self::ColorNames,
+            None => Self::Words,
+        }
+    }
 }

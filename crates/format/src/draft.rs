@@ -1,15 +1,16 @@
 //! A board on its way out of a parser, and the check that it can be played.
 
-use super::cells::{NEITHER_LETTER_NOR_DIGIT, is_plain, kinds};
+use super::ReadError;
+use super::cells::{CAPITALS, DIGITS, SMALL_LETTERS, mask};
 use super::error::{counted, not_utf8, ordinal, quote};
-use super::{Doubt, ReadError, Setting};
 use floodq_common::limits::MAX_CELLS;
-use floodq_common::{Board, Job, Lattice, Puzzle, PuzzleError, Rules};
+use floodq_common::{Board, Cure, Doubt, Job, Lattice, Puzzle, PuzzleError, Rules};
 
 #[derive(Debug)]
 pub(crate) struct Draft {
     /// Boxed, since a draft is handed through many functions.
     pub job: Box<Job>,
+    /// The doubts about this reading. Those that the text itself states are the job's.
     pub doubts: Vec<Doubt>,
     pub line: u64,
     /// The line of each row, where rows have lines of their own.
@@ -18,6 +19,10 @@ pub(crate) struct Draft {
     pub has_stated_size: bool,
     /// Whether its format has only one reading, as a game ID or a job has.
     pub is_exact: bool,
+    /// Whether its cells were written apart, as in a table or a list.
+    pub is_table: bool,
+    /// The `length` and `stars` that stood beside it.
+    pub claims: Option<serde_json::Value>,
 }
 
 impl Draft {
@@ -33,20 +38,13 @@ impl Draft {
             row_lines: Vec::new(),
             has_stated_size: false,
             is_exact: false,
+            is_table: false,
+            claims: None,
         }
     }
 
     pub fn exact(board: Board, line: u64) -> Self {
         Self { is_exact: true, ..Self::new(board, line) }
-    }
-
-    pub fn warn(&mut self, warning: impl Into<String>) {
-        self.doubts.push(Doubt::new(warning));
-    }
-
-    /// Whether every cell is an ASCII letter, a digit or a blank.
-    pub fn is_plain(&self) -> bool {
-        self.job.board.rows.iter().all(|row| is_plain(row))
     }
 
     /// Fails unless the board can be played.
@@ -80,7 +78,7 @@ impl Draft {
                     name(start),
                     name(cell)
                 );
-                ReadError::at(self.line, cause).with_cure("for free rules", Setting::Rules(Rules::Free))
+                ReadError::at(self.line, cause).with_cure("for free rules", [Cure::set("rules", Rules::Free)])
             }
             _ => ReadError::at(self.line, error),
         })
@@ -99,11 +97,12 @@ impl Draft {
 fn is_surely_playable(board: &Board) -> bool {
     let (rows, cols) = (board.rows.len(), board.rows.first().map_or(0, String::len));
     let start = board.start_cell().unwrap_or_default();
-    let is_colored = |row: &String| kinds(row) & NEITHER_LETTER_NOR_DIGIT == 0;
+    let is_colored = |row: &String| mask(row.as_bytes()) & !(DIGITS | SMALL_LETTERS | CAPITALS) == 0;
     start.row < rows
         && start.col < cols
         && rows.saturating_mul(cols) <= MAX_CELLS
         && board.lattice_or_default() == Lattice::Squares
+        && (board.rules != Some(Rules::TwoPlayer) && board.opponent.is_none())
         && (board.target.is_none() && board.edges.is_empty() && board.nodes.is_empty() && board.outlines.is_empty())
         && board.rows.iter().all(|row| row.len() == cols && is_colored(row))
 }

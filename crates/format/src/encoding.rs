@@ -1,4 +1,4 @@
-//! Unpacks gzip and turns UTF-16 into UTF-8, as a stream.
+//! Tells text from a zip file. Unpacks gzip and turns UTF-16 into UTF-8, as a stream.
 
 use std::io::{self, Cursor, ErrorKind, Read};
 
@@ -7,15 +7,23 @@ use flate2::read::MultiGzDecoder;
 
 pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
-/// The text in `source`, unpacked if it is gzipped, and decoded as its byte-order mark says.
-pub(crate) fn decode(mut source: Bytes<'_>) -> io::Result<Bytes<'_>> {
+pub(crate) enum Content<'a> {
+    /// Unpacked if it was gzipped, and decoded as its byte-order mark says.
+    Text(Bytes<'a>),
+    Zip(Bytes<'a>),
+}
+
+pub(crate) fn decode(mut source: Bytes<'_>) -> io::Result<Content<'_>> {
     let mut start = Vec::new();
     source.by_ref().take(2).read_to_end(&mut start)?;
-    let is_gzipped = start == [0x1f, 0x8b];
-    let source = Cursor::new(start).chain(source);
-    Ok(match is_gzipped {
-        true => Box::new(DecodeReaderBytes::new(Gzip(MultiGzDecoder::new(source)))),
-        false => Box::new(DecodeReaderBytes::new(source)),
+    if start == b"PK" {
+        source.by_ref().take(2).read_to_end(&mut start)?;
+    }
+    let source = Cursor::new(start.clone()).chain(source);
+    Ok(match &start[..] {
+        b"PK\x03\x04" => Content::Zip(Box::new(source)),
+        [0x1f, 0x8b] => Content::Text(Box::new(DecodeReaderBytes::new(Gzip(MultiGzDecoder::new(source))))),
+        _ => Content::Text(Box::new(DecodeReaderBytes::new(source))),
     })
 }
 

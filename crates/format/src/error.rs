@@ -2,8 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::setting::{Cure, Setting, as_header};
-use floodq_common::{Doubt, Job, Outcome};
+use floodq_common::{Cure, Doubt, Job, Outcome};
 
 /// Text that gives no playable board. It displays as `FILE:LINE: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +15,8 @@ struct Details {
     /// The row at fault, until its line is known.
     row: Option<usize>,
     cause: String,
-    cure: Option<Cure>,
+    /// When to give a setting, and which.
+    cure: Option<(&'static str, [Cure; 1])>,
     foreign: bool,
     /// As much as could be read.
     job: Job,
@@ -63,8 +63,8 @@ impl ReadError {
         self
     }
 
-    pub(crate) fn with_cure(mut self, when: &str, setting: Setting) -> Self {
-        self.0.cure = Some(Cure::new(when, setting));
+    pub(crate) fn with_cure(mut self, when: &'static str, cure: [Cure; 1]) -> Self {
+        self.0.cure = Some((when, cure));
         self
     }
 
@@ -104,7 +104,11 @@ impl ReadError {
             (None, Some(line)) => format!("line {line}: "),
             (None, None) => String::new(),
         };
-        Cure::add_to(self.0.cure.as_ref(), Doubt::blocking("unreadable", format_args!("{place}{}", self.0.cause)))
+        let doubt = Doubt::blocking("unreadable", format_args!("{place}{}", self.0.cause));
+        match self.0.cure.clone() {
+            Some((when, cure)) => doubt.with_cures(&format!("{when}, use"), cure),
+            None => doubt,
+        }
     }
 
     /// As much of the job as could be read: its id, batch and index, and perhaps its board.
@@ -131,6 +135,11 @@ impl std::error::Error for ReadError {}
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct WriteError(pub(crate) String);
+
+/// Writes a cure as a header line.
+pub(crate) fn as_header(cure: &Cure) -> String {
+    format!("\"{}: {}\"", cure.option, cure.value.as_deref().unwrap_or("..."))
+}
 
 /// The start of a user's text, in quotes, for a message.
 pub(crate) fn quote(text: &str) -> String {

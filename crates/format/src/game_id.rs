@@ -4,10 +4,12 @@ use super::ReadError;
 use super::cells::{is_plain, trim_separators, unquote};
 use super::draft::Draft;
 use super::error::{counted, quote};
-use super::lines::{Kind, Line, Lines};
+use super::formats::Parsed;
+use super::lines::Kind;
+use super::text::Text;
 use floodq_common::colors::TATHAM_PALETTE;
 use floodq_common::limits::MAX_CELLS;
-use floodq_common::{Board, Cell, PuzzleError, Start, Swatch};
+use floodq_common::{Board, Cell, Doubt, PuzzleError, Start, Swatch};
 
 /// `WIDTHxHEIGHT`, a mark, and the rest.
 struct GameId<'a> {
@@ -46,15 +48,21 @@ pub(crate) fn is_save_file(text: &str) -> bool {
     text.starts_with("SAVEFILE:")
 }
 
-pub(crate) fn parse(line: &Line) -> Result<Draft, ReadError> {
+pub(crate) fn parse(text: &mut Text) -> Parsed {
+    let Some(line) = text.lines.next_if(|_| true) else { return Ok(None) };
     let draft = match colorfill_fields(&line.text) {
         Some(fields) => colorfill(fields, line.number),
         None => tatham_or_shuunen(&line.text, line.number),
     };
-    draft.map_err(|cause| ReadError::at(line.number, cause))
+    draft.map(Some).map_err(|cause| ReadError::at(line.number, cause))
 }
 
-const PLAYED: &str = "holds moves, which were left out: this is the board before the first one";
+fn moves_played() -> Doubt {
+    Doubt::blocking(
+        "moves_played",
+        "the saved game holds moves, which were left out: this is the board before the first one",
+    )
+}
 
 fn colorfill_fields(text: &str) -> Option<&str> {
     unquote(text).trim_start_matches(';').strip_prefix("ColorFill;")
@@ -67,7 +75,7 @@ fn colorfill(fields: &str, line: u64) -> Result<Draft, String> {
     let fields: Vec<&str> = fields.split(';').map(str::trim).take(7).collect();
     let [cols, rows, _, start, cells, ..] = fields[..] else { return Err(usage()) };
     let (cols, rows) = cols.parse().ok().zip(rows.parse().ok()).ok_or_else(usage)?;
-    let mut draft = Draft::exact(grid(cells, rows, cols)?, line);
+    let mut draft = Draft::exact(grid(cells, rows, cols, "the ID")?, line);
     let start = match start {
         "-1" => Start::TopLeft,
         "-2" => Start::TopRight,
@@ -82,7 +90,7 @@ fn colorfill(fields: &str, line: u64) -> Result<Draft, String> {
         draft.job.board.set_start(start);
     }
     if fields.get(5).is_some_and(|played| !["", "0"].contains(played)) {
-        draft.warn(format!("the ID {PLAYED}"));
+        draft.doubts.push(moves_played());
     }
     Ok(draft)
 }
@@ -97,16 +105,15 @@ fn tatham_or_shuunen(text: &str, line: u64) -> Result<Draft, String> {
     }
     let (cells, limit) = rest.split_once(',').or_else(|| rest.split_once("%2C")).unwrap_or((rest, ""));
     let (cells, limit) = (cells.trim(), limit.trim());
-    let mut draft = Draft::exact(grid(cells, rows, cols)?, line);
+    let mut draft = Draft::exact(grid(cells, rows, cols, "the ID")?, line);
     if !limit.is_empty() {
         let refusal = |_| format!("the ID's move limit {} is not a number", quote(limit));
         draft.job.board.quota = Some(limit.parse().map_err(refusal)?);
     }
     if mark == '_' {
-        draft.warn(
-            "the seed was read from its first digit, but since June 2025 Shuunen's game skips that digit: \
-             for the board that it now shows, drop the first digit and add a 0 at the end",
-        );
+        let message = "since June 2025 Shuunen's game skips the first digit of a seed, so this one has two readings: \
+            write : for its _, and for the board that the game now shows, also drop that digit and add a 0 at the end";
+        draft.doubts.push(Doubt::blocking("shuunen_seed", message));
     } else {
         let digits = cells.bytes().fold(0u32, |digits, cell| digits | 1 << cell.wrapping_sub(b'0').min(31));
         let used = ('0'..).zip(TATHAM_PALETTE).enumerate().filter(|(place, _)| digits >> place & 1 == 1);
@@ -117,7 +124,8 @@ fn tatham_or_shuunen(text: &str, line: u64) -> Result<Draft, String> {
     Ok(draft)
 }
 
-fn grid(cells: &str, rows: usize, cols: usize) -> Result<Board, String> {
+/// A board of `cells`, row by row. `subject` is what messages call the text.
+pub(crate) fn grid(cells: &str, rows: usize, cols: usize, subject: &str) -> Result<Board, String> {
     if rows.saturating_mul(cols) > MAX_CELLS {
         return Err(PuzzleError::TooManyCells { rows, cols }.to_string());
     }
@@ -125,12 +133,12 @@ fn grid(cells: &str, rows: usize, cols: usize) -> Result<Board, String> {
     if (!is_plain(cells) || cells.contains('.'))
         && let Some(symbol) = cells.chars().find(|symbol| !symbol.is_ascii_alphanumeric())
     {
-        return Err(format!("the ID has {symbol:?} among its cells, which are digits and letters"));
+        return Err(format!("{subject} has {symbol:?} among its cells, which are digits and letters"));
     }
     if cells.len() != rows * cols {
         let found = counted(cells.len(), "cell");
         return Err(format!(
-            "the ID has {found}, and {cols}x{rows} calls for {}: copy all of it, on one line",
+            "{subject} has {found}, and {cols}x{rows} calls for {}: copy all of it, on one line",
             rows * cols
         ));
     }
@@ -141,7 +149,8 @@ fn grid(cells: &str, rows: usize, cols: usize) -> Result<Board, String> {
 }
 
 /// Reads the `KEY:LENGTH:VALUE` lines of a save file.
-pub(crate) fn parse_save_file(lines: &mut Lines) -> Result<Draft, ReadError> {
+pub(crate) fn parse_save_file(text: &mut Text) -> Parsed {
+    let lines = &mut text.lines;
     let first = lines.next_text().map_or(0, |line| line.number);
     let (mut game, mut size, mut description, mut played) = (None, None, None, false);
     while let Some(line) = lines.next_if(|line| line.kind == Kind::Text && !is_save_file(&line.text)) {
@@ -166,7 +175,7 @@ pub(crate) fn parse_save_file(lines: &mut Lines) -> Result<Draft, ReadError> {
     let mut draft =
         tatham_or_shuunen(&format!("{size}:{description}"), first).map_err(|cause| ReadError::at(number, cause))?;
     if played {
-        draft.warn(format!("the save file {PLAYED}"));
+        draft.doubts.push(moves_played());
     }
-    Ok(draft)
+    Ok(Some(draft))
 }

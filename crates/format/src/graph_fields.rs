@@ -51,13 +51,13 @@ pub(crate) fn names(mut text: &str) -> Result<Vec<String>, String> {
 
 /// A node's name, as [`names`] reads it back.
 pub(crate) fn spell_name(name: &str) -> String {
-    match name.chars().all(|symbol| symbol.is_alphanumeric() || "_-.".contains(symbol)) {
-        true => name.to_owned(),
-        false => {
-            String::from_utf8_lossy(&floodq_common::escape_json(serde_json::Value::from(name).to_string().as_bytes()))
-                .into_owned()
-        }
-    }
+    let is_bare = !name.is_empty() && name.chars().all(|symbol| symbol.is_alphanumeric() || "_-.=".contains(symbol));
+    if is_bare { name.to_owned() } else { json_string(name) }
+}
+
+pub(crate) fn json_string(text: &str) -> String {
+    String::from_utf8_lossy(&floodq_common::escape_json(serde_json::Value::from(text).to_string().as_bytes()))
+        .into_owned()
 }
 
 /// One node's corners, such as `0,0 10,0 5,8`.

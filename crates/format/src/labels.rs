@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::ReadError;
 use super::cells::{Cells, is_missing_value, visible};
 use super::error::{not_utf8, ordinal, quote};
-use floodq_common::colors::code_shade;
+use floodq_common::colors::{code_shade, label_key};
 use floodq_common::is_unprintable;
 use floodq_common::limits::{MAX_CELLS, MAX_COLORS, MAX_LABEL_BYTES};
 use floodq_common::puzzle::BLANK;
@@ -54,6 +54,8 @@ pub(crate) fn board(cells: &[impl AsRef<str>], cols: usize) -> Result<Board, Rea
         let number = *by_key.entry(key(&label)).or_insert(labels.len());
         if number == labels.len() {
             labels.push(label);
+        } else if single(&label).is_some() {
+            labels[number] = label;
         } else if label != labels[number] && label.to_lowercase() == labels[number].to_lowercase() {
             labels[number] = label.to_lowercase();
         }
@@ -108,14 +110,9 @@ fn tidy(cell: &str) -> String {
     }
 }
 
-/// What two spellings of one color share. Single characters keep their case, as in the board format.
+/// What two spellings of one color share.
 pub(crate) fn key(label: &str) -> String {
-    let label: String = if label.is_ascii() { label.to_owned() } else { visible(label).nfkc().collect() };
-    match (single(&label), code_shade(&label)) {
-        (Some(_), _) => label,
-        (None, Some(shade)) if label.len() != "#rrggbbaa".len() => format!("#{shade:?}"),
-        _ => label.strip_suffix('.').filter(|word| word.len() > 1).unwrap_or(&label).to_lowercase(),
-    }
+    if label.is_ascii() { label_key(label) } else { label_key(&visible(label).nfkc().collect::<String>()) }
 }
 
 pub(crate) fn single(label: &str) -> Option<char> {
@@ -124,19 +121,20 @@ pub(crate) fn single(label: &str) -> Option<char> {
 }
 
 /// A character for each label: itself, its digit in base 36, one of its letters, or the first that is free.
+///
+/// A digit never stands for anything but its own number.
 fn symbols(labels: &[String]) -> Vec<char> {
-    let mut taken: Vec<char> = labels.iter().filter_map(|label| single(label)).collect();
-    let mut choose = |label: &String| {
-        if let Some(symbol) = single(label).filter(|&symbol| !is_unprintable(symbol)) {
-            return symbol;
-        }
+    let mut symbols: Vec<Option<char>> =
+        labels.iter().map(|label| single(label).filter(|&symbol| !is_unprintable(symbol))).collect();
+    for (at, label) in labels.iter().enumerate() {
         let digit = label.parse().ok().and_then(|number| char::from_digit(number, 36));
+        symbols[at] = symbols[at].or(digit.filter(|&digit| !symbols.contains(&Some(digit))));
+    }
+    for (at, label) in labels.iter().enumerate() {
         let word = if code_shade(label).is_some() { String::new() } else { label.to_lowercase() };
         let letters = word.chars().filter(char::is_ascii_lowercase);
-        let spare = ('a'..='z').chain('0'..='9').chain('A'..='Z').chain(['+', '@']).chain('α'..='ω');
-        let symbol = digit.into_iter().chain(letters).chain(spare).find(|symbol| !taken.contains(symbol));
-        taken.extend(symbol);
-        symbol.unwrap_or(BLANK)
-    };
-    labels.iter().map(&mut choose).collect()
+        let mut spare = letters.chain('a'..='z').chain('A'..='Z').chain(['+', '@']).chain('α'..='ω');
+        symbols[at] = symbols[at].or_else(|| spare.find(|&symbol| !symbols.contains(&Some(symbol))));
+    }
+    symbols.into_iter().map(|symbol| symbol.unwrap_or(BLANK)).collect()
 }

@@ -11,61 +11,67 @@
 //! ```
 
 mod block;
+mod caption;
 mod cells;
-mod doubt;
 mod draft;
 mod encoding;
 mod error;
+mod formats;
 mod game_id;
 mod graph;
 mod graph_fields;
 mod header;
 mod json;
+mod kami;
 mod keys;
-mod kind;
 mod labels;
 mod lines;
+mod markup;
 mod misreading;
 mod one_per_line;
 mod options;
-mod preamble;
 mod reader;
 mod rows;
-mod setting;
 mod size;
 mod sized;
 mod slips;
 mod spacing;
+mod surroundings;
 #[cfg(test)]
 mod tests;
-mod title;
+mod text;
+mod workbook;
 mod writer;
+mod xml;
 
-use doubt::Doubt;
 pub use error::{ReadError, WriteError};
+pub use formats::Format;
 pub use game_id::is_game_id;
 pub use graph_fields::parse_edges;
-pub use kind::Format;
 pub use options::ReadOptions;
 pub use reader::Reader;
-use setting::Setting;
-pub use writer::{Writer, to_native, write};
+pub use writer::{Writer, job_to_native, to_native, write};
 
-use floodq_common::Board;
+use floodq_common::{Board, Doubt};
 
-/// Reads the one board in `text`, whatever its format. [`Reader`] reads many, and reports doubts.
+/// Reads the one board in `text`, whatever its format. A board in doubt is an error. [`Reader`] reads many, with
+/// their doubts.
 pub fn parse(text: &str) -> Result<Board, ReadError> {
     let mut reader = Reader::new(text.as_bytes(), ReadOptions::default());
     let job = reader.next().unwrap_or_else(|| Err(ReadError::nothing()))?;
     match reader.next().transpose()? {
         Some(_) => Err(ReadError::whole("there is more than one board, and one was expected")),
-        None => Ok(job.board),
+        None => match job.blocking_doubt() {
+            Some(doubt) => Err(ReadError::whole(doubt.explain(error::as_header))),
+            None => Ok(job.board),
+        },
     }
 }
 
 /// A board of these labels, in rows of `cols`, read as the cells of a list are.
-pub fn from_labels(cells: &[impl AsRef<str>], cols: usize) -> Result<(Board, Vec<floodq_common::Doubt>), ReadError> {
+pub fn from_labels(cells: &[impl AsRef<str>], cols: usize) -> Result<(Board, Vec<Doubt>), ReadError> {
     let mut draft = draft::Draft::new(labels::board(cells, cols)?, 0);
     slips::blank_minus_one(&mut draft);
-    Ok((draft.job.board, draft.doubts.into_iter().map(Into::into).collect()))
+    draft.doubts.extend(slips::doubt(&draft.job.board, &Default::default()));
+    Ok((draft.job.board, draft.doubts))
 }

@@ -5,7 +5,9 @@ use std::io::{BufRead, BufReader, ErrorKind};
 
 use super::ReadError;
 use super::cells::{is_invisible, is_plain, is_row_despite_hash};
-use super::encoding::{self, Bytes};
+use super::encoding::Bytes;
+use super::markup;
+use floodq_common::colors::is_color_name;
 use floodq_common::limits::{MAX_BOARD_BYTES, MAX_LINE_BYTES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,11 +30,13 @@ pub(crate) struct Line {
     pub is_plain: bool,
     /// The bytes that were trimmed from its start.
     pub indent: usize,
+    /// The last few comments directly above it.
+    pub comments: Vec<Line>,
 }
 
 impl Line {
     pub fn new(number: u64, text: String) -> Self {
-        Self { number, is_plain: is_plain(&text), text, kind: Kind::Text, indent: 0 }
+        Self { number, is_plain: is_plain(&text), text, kind: Kind::Text, indent: 0, comments: Vec::new() }
     }
 
     /// Other text in this line's place.
@@ -41,16 +45,17 @@ impl Line {
     }
 }
 
-/// How many of the latest comments are kept, to see whether one was meant as a row.
-const KEPT_COMMENTS: usize = 8;
+const KEPT_COMMENTS: usize = 4;
 
 /// The lines of a text, without its comments.
 pub(crate) struct Lines<'a> {
-    undecoded: Option<Bytes<'a>>,
     /// `None` once the text has ended.
     source: Option<BufReader<Bytes<'a>>>,
     ahead: VecDeque<Line>,
-    pub comments: VecDeque<Line>,
+    /// The comments since the last line.
+    comments: Vec<Line>,
+    /// How many comments also ended with `#`, as the rows of a framed board do.
+    framed_comments: usize,
     number: u64,
     after_return: bool,
     after_empty: bool,
@@ -63,10 +68,10 @@ pub(crate) struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn new(source: Bytes<'a>) -> Self {
         Self {
-            undecoded: Some(source),
-            source: None,
+            source: Some(BufReader::with_capacity(1 << 16, source)),
             ahead: VecDeque::new(),
-            comments: VecDeque::new(),
+            comments: Vec::new(),
+            framed_comments: 0,
             number: 0,
             after_return: false,
             after_empty: false,
@@ -83,6 +88,19 @@ impl<'a> Lines<'a> {
             self.ahead.push_back(line);
         }
         self.ahead.get(distance)
+    }
+
+    /// Whether that line, or the end of the text, can be looked at without waiting for a pipe.
+    pub fn is_ready(&self, distance: usize) -> bool {
+        self.ahead.len() > distance
+            || self.source.as_ref().is_none_or(|source| !source.buffer().trim_ascii_start().is_empty())
+    }
+
+    /// Ends the text here.
+    pub fn stop(&mut self) {
+        self.source = None;
+        self.ahead.clear();
+        self.comments.clear();
     }
 
     /// What that line says, if it is text.
@@ -115,7 +133,7 @@ impl<'a> Lines<'a> {
 
     /// The error for a text that ended with no board.
     pub fn nothing(&self) -> ReadError {
-        match self.comments.len() > 2 && self.comments.iter().all(|comment| comment.text.ends_with('#')) {
+        match self.framed_comments > 2 {
             true => ReadError::whole(
                 "there is no board here, since a line that starts with # is a comment: remove the frame, and write . for a wall",
             ),
@@ -135,16 +153,21 @@ impl<'a> Lines<'a> {
         let text = str::from_utf8(&source.buffer()[..end]).ok().filter(|text| end > 0 && is_plain(text))?.to_owned();
         self.board_bytes = Some(self.board_bytes + end + 1).filter(|&bytes| bytes <= MAX_BOARD_BYTES)?;
         source.consume(end + 1);
-        (self.number, self.after_empty) = (self.number + 1, false);
-        Some(Line { number: self.number, text, kind: Kind::Text, is_plain: true, indent: 0 })
+        self.number += 1;
+        self.after_empty = false;
+        let comments = std::mem::take(&mut self.comments);
+        Some(Line { number: self.number, text, kind: Kind::Text, is_plain: true, indent: 0, comments })
     }
 
     fn pull(&mut self) -> Option<Line> {
         loop {
             let bytes = match self.read_line() {
-                Ok(bytes) => bytes?,
+                Ok(Some(bytes)) => bytes,
+                // The last comments need a line to stand above.
+                Ok(None) if !self.comments.is_empty() => Vec::new(),
+                Ok(None) => return None,
                 Err(fault) => {
-                    (self.source, self.fault) = (None, Some(fault));
+                    self.stop_at(fault);
                     return Some(Line {
                         kind: Kind::Unreadable,
                         is_plain: false,
@@ -154,22 +177,32 @@ impl<'a> Lines<'a> {
             };
             let (text, indent) = self.clean(bytes);
             let kind = match text.as_bytes() {
-                [] if self.after_empty => continue,
-                [] => Kind::Empty,
-                [b'#', ..] if !is_row_despite_hash(&text) => {
-                    self.comments.truncate(KEPT_COMMENTS - 1);
-                    self.comments.push_front(Line::new(self.number, text));
+                [] if self.after_empty => {
+                    self.comments.clear();
                     continue;
                 }
-                [b'/', b'/', b' ', ..] => continue,
+                [] => Kind::Empty,
+                [b'#', ..] | [b'/', b'/', b' ', ..] if !is_row_despite_hash(&text) => {
+                    self.framed_comments += usize::from(text.ends_with('#'));
+                    self.comments.truncate(KEPT_COMMENTS - 1);
+                    self.comments.insert(0, Line::new(self.number, text));
+                    continue;
+                }
                 [b'>'] => Kind::Filler,
                 [b'`', b'`', b'`', language @ ..] if language.iter().all(u8::is_ascii_lowercase) => Kind::Filler,
                 [b',' | b';' | b'"', ..] if text.bytes().all(|byte| b",;\" \t".contains(&byte)) => Kind::Filler,
                 _ => Kind::Text,
             };
             self.after_empty = kind == Kind::Empty;
-            return Some(Line { kind, indent, ..Line::new(self.number, text) });
+            let comments = std::mem::take(&mut self.comments);
+            return Some(Line { kind, indent, comments, ..Line::new(self.number, without_comment(text)) });
         }
+    }
+
+    fn stop_at(&mut self, fault: ReadError) {
+        self.source = None;
+        self.comments.clear();
+        self.fault = Some(fault);
     }
 
     fn clean(&mut self, bytes: Vec<u8>) -> (String, usize) {
@@ -182,7 +215,8 @@ impl<'a> Lines<'a> {
         }
         // DOS ends a file with Ctrl-Z.
         let padding = |symbol: char| symbol.is_whitespace() || symbol == '\x1a' || is_invisible(symbol);
-        let mut rest = text.trim_start_matches(padding);
+        // A page break before a row may part two boards, so it is left to be refused.
+        let mut rest = text.trim_start_matches(|symbol| padding(symbol) && symbol != '\x0c');
         // Mail and Markdown quote with `> `, and Python's prompt is `>>> `.
         if rest.starts_with('>') {
             let quoted = rest.trim_start_matches(['>', ' ']);
@@ -199,9 +233,6 @@ impl<'a> Lines<'a> {
     fn read_line(&mut self) -> Result<Option<Vec<u8>>, ReadError> {
         let number = self.number + 1;
         let stop = |cause: String| ReadError::at(number, format!("{cause}; reading stops here"));
-        if let Some(source) = self.undecoded.take() {
-            self.source = Some(BufReader::with_capacity(1 << 16, encoding::decode(source).map_err(ReadError::whole)?));
-        }
         let mut line = Vec::new();
         let mut second_return = false;
         while let Some(source) = &mut self.source {
@@ -222,12 +253,13 @@ impl<'a> Lines<'a> {
                 }
                 (Some(b'\r'), true) if !second_return => {
                     source.consume(1);
-                    (second_return, self.after_return) = (true, true);
+                    second_return = true;
+                    self.after_return = true;
                     continue;
                 }
                 _ if second_return => {
                     self.after_return = true;
-                    return self.count(line).map_err(stop);
+                    return self.count(line);
                 }
                 _ => {}
             }
@@ -236,7 +268,7 @@ impl<'a> Lines<'a> {
             let end = memchr::memchr3(b'\n', b'\r', binary, buffer);
             let (length, ending) = end.map_or((buffer.len(), None), |end| (end, Some(buffer[end])));
             if ending == Some(0) {
-                let cause = "this is binary data, with a NUL byte: save text as UTF-8 and a spreadsheet as CSV, and unpack a zip or tar file";
+                let cause = "this is binary data, with a NUL byte: save text as UTF-8 and a spreadsheet as .xlsx, .ods or CSV, and unpack a tar file";
                 return Err(ReadError::at(number, cause).foreign());
             }
             if line.len() + length > MAX_LINE_BYTES {
@@ -246,18 +278,40 @@ impl<'a> Lines<'a> {
             source.consume(length + usize::from(end.is_some()));
             if let Some(ending) = ending {
                 self.after_return = ending == b'\r';
-                return self.count(line).map_err(stop);
+                return self.count(line);
             }
         }
-        if line.is_empty() { Ok(None) } else { self.count(line).map_err(stop) }
+        if line.is_empty() { Ok(None) } else { self.count(line) }
     }
 
-    fn count(&mut self, line: Vec<u8>) -> Result<Option<Vec<u8>>, String> {
+    fn count(&mut self, line: Vec<u8>) -> Result<Option<Vec<u8>>, ReadError> {
         self.number += 1;
         self.board_bytes += line.len() + 1;
-        match self.board_bytes {
-            ..=MAX_BOARD_BYTES => Ok(Some(line)),
-            _ => Err(format!("the text of one board is over the limit of {} MiB", MAX_BOARD_BYTES >> 20)),
+        if self.board_bytes > MAX_BOARD_BYTES {
+            let cause =
+                format!("the text of one board is over the limit of {} MiB; reading stops here", MAX_BOARD_BYTES >> 20);
+            return Err(ReadError::at(self.number, cause));
         }
+        if memchr::memchr_iter(0x1b, &line).any(|at| line.get(at + 1) == Some(&b'[')) {
+            return Err(markup::refusal(self.number, "a terminal's output with escape codes"));
+        }
+        Ok(Some(line))
     }
+}
+
+/// A row without the comment after it. Headers and code have comments of their own, and `#` may also be a wall.
+fn without_comment(mut text: String) -> String {
+    let is_comment = |&at: &usize| {
+        let (before, after) = text.split_at(at);
+        let word = after[1..].trim_start().split(|symbol: char| !symbol.is_alphanumeric()).next().unwrap_or_default();
+        let is_remark =
+            after.starts_with("# ") && word.len() > 1 && word.chars().all(char::is_alphabetic) && !is_color_name(word);
+        before.ends_with([' ', '\t']) && (after.starts_with("//") || is_remark)
+    };
+    if let Some(at) = memchr::memchr2_iter(b'#', b'/', text.as_bytes()).take(8).find(is_comment)
+        && !text[..at].contains([':', '=', '"', '\'', '[', '{', '<'])
+    {
+        text.truncate(text[..at].trim_end().len());
+    }
+    text
 }

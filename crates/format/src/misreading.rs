@@ -1,221 +1,235 @@
-//! The last check on a reading. It looks at the board alone, for the marks that a frame, a label or a separator leaves
-//! when it is taken for cells.
+//! The last check on a reading. It looks at the board alone, for the marks that headings, a list or a lost shape leave
+//! when they are taken for a grid. A board of random cells must all but never have them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashSet};
 
+use super::Format;
+use super::cells::{Alphabet, mask};
 use super::draft::Draft;
 use super::error::quote;
-use super::{Doubt, Format, Setting};
-use floodq_common::Board;
 use floodq_common::colors::is_color_name;
 use floodq_common::puzzle::BLANK;
+use floodq_common::{Board, Doubt};
 
-/// A board of one row or column that is this long is more likely a grid that lost its shape.
-const LONG_ROW: usize = 9;
-
-/// So many cells that count up are no accident anywhere. Fewer are suspect only where headings usually stand.
+/// So many cells that count up are no accident anywhere.
 const SURE_COUNT: usize = 7;
 
 /// The doubt about a board that looks misread. Under a header, it may well be a designed level with plain patterns.
 pub(crate) fn doubt(draft: &Draft, has_header: bool) -> Option<Doubt> {
     let board = &draft.job.board;
-    let check = |rows: &[&[u8]]| Cells::new(rows, draft, has_header).doubt();
-    let label = if board.palette.is_empty() { None } else { odd_label(board) };
-    label.or_else(|| match board.rows.iter().all(|row| row.is_ascii()) {
-        true => check(&board.rows.iter().map(String::as_bytes).collect::<Vec<_>>()),
-        false => check(&as_bytes(board).iter().map(Vec::as_slice).collect::<Vec<_>>()),
-    })
-}
-
-/// The rows with one byte a cell. A playable board has fewer colors than there are bytes beyond ASCII.
-fn as_bytes(board: &Board) -> Vec<Vec<u8>> {
-    let mut bytes = HashMap::new();
-    let mut byte = |cell: char| {
-        let next = 0x80 + bytes.len() as u8;
-        if cell.is_ascii() { cell as u8 } else { *bytes.entry(cell).or_insert(next) }
-    };
-    board.rows.iter().map(|row| row.chars().map(&mut byte).collect()).collect()
-}
-
-fn odd_label(board: &Board) -> Option<Doubt> {
-    let labels = || board.palette.values().filter_map(|swatch| swatch.name.as_deref());
-    let has_syntax =
-        |label: &&str| label.contains(['[', ']', '{', '}', '(', ')', '<', '>', '|', '"', '*']) && !is_color_name(label);
-    if let Some(label) = labels().find(has_syntax) {
-        return Some(Doubt::new(format!(
-            "{} was read as a color of its own, with its brackets or marks: if they mark the start, remove them and write \"start: ROW,COL\" above the board",
-            quote(label)
-        )));
+    if draft.has_stated_size {
+        return None;
     }
-    let means_blank = |label: &&str| {
-        ["blank", "blocked", "empty", "nil", "none", "null", "wall"].iter().any(|word| word.eq_ignore_ascii_case(label))
-    };
-    if let Some(label) = labels().find(means_blank) {
-        return Some(Doubt::new(format!("{} was read as a color: write . for a blank cell", quote(label))));
-    }
-    let cells = board.rows.len() * board.rows[0].chars().count();
-    let words =
-        if 2 * board.palette.len() > cells { labels().filter(|label| !is_color_name(label)).count() } else { 0 };
-    let label = labels().max_by_key(|label| label.len()).filter(|label| words >= 4 && label.len() > 2)?;
-    Some(Doubt::new(format!(
-        "labels such as {} seldom repeat, and each was read as one cell: if they are several cells, separate all cells alike",
-        quote(label)
-    )))
+    let recoded = (!board.rows.iter().all(|row| row.is_ascii())).then(|| in_ascii(board));
+    let rows = recoded.as_ref().map_or(&board.rows, |(rows, _)| rows);
+    let grid = Grid { rows, draft, has_header, originals: recoded.as_ref().map_or(&[], |(_, originals)| originals) };
+    grid.long_row()
+        .or_else(|| grid.label_row())
+        .or_else(|| grid.label_column())
+        .or_else(|| grid.frame())
+        .or_else(|| grid.records())
+        .or_else(|| grouped_cells(board))
 }
 
-struct Cells<'a> {
-    rows: &'a [&'a [u8]],
+/// The rows with one byte a cell, and the colors that those bytes stand for. A playable board has few enough.
+fn in_ascii(board: &Board) -> (Vec<String>, Vec<(char, char)>) {
+    let colors = board.cell_colors();
+    let spare =
+        ('\0'..='\x7f').filter(|symbol| !symbol.is_alphanumeric() && !colors.contains(symbol) && *symbol != BLANK);
+    let originals: Vec<(char, char)> = spare.zip(colors.iter().copied().filter(|color| !color.is_ascii())).collect();
+    let recode = |cell: char| originals.iter().find(|pair| pair.1 == cell).map_or(cell, |pair| pair.0);
+    (board.rows.iter().map(|row| row.chars().map(recode).collect()).collect(), originals)
+}
+
+/// Labels that seldom repeat, or that pair a number with a letter, are more likely groups or runs of cells.
+fn grouped_cells(board: &Board) -> Option<Doubt> {
+    let names = board.palette.values().filter_map(|swatch| swatch.name.as_deref());
+    let words: Vec<&str> =
+        names.filter(|name| !is_color_name(name) && (name.len() > 2 || name.parse::<i32>().is_err())).collect();
+    let letters: BTreeSet<&str> =
+        words.iter().map(|word| word.trim_matches(|digit: char| digit.is_ascii_digit())).collect();
+    let are_runs = letters.len() > 1
+        && words.len() > letters.len()
+        && letters.iter().all(|letter| (1..=2).contains(&letter.len()));
+    let are_rare = words.len() >= 3 && 2 * board.palette.len() > board.rows.len() * board.rows[0].chars().count();
+    let word = words.first().filter(|_| are_runs || are_rare)?;
+    let message = "were each read as one cell: if they are several, write every cell and separate all cells alike";
+    Some(Doubt::blocking("grouped_cells", format!("labels such as {} {message}", quote(word))))
+}
+
+struct Grid<'a> {
+    /// ASCII, and all of one length.
+    rows: &'a [String],
+    originals: &'a [(char, char)],
     draft: &'a Draft,
     has_header: bool,
-    /// The colors of a few cells that lie on no edge. They spare most searches of the whole board.
-    inner: [bool; 256],
 }
 
-impl<'a> Cells<'a> {
-    fn new(rows: &'a [&'a [u8]], draft: &'a Draft, has_header: bool) -> Self {
-        let mut inner = [false; 256];
-        for row in rows[..rows.len() - 1].iter().skip(1).take(3) {
-            row[..row.len() - 1].iter().skip(1).take(16).for_each(|&cell| inner[usize::from(cell)] = true);
-        }
-        Self { rows, draft, has_header, inner }
-    }
-
-    fn doubt(&self) -> Option<Doubt> {
-        self.long_row().or_else(|| self.label_row()).or_else(|| self.label_column()).or_else(|| self.syntax_as_color())
-    }
-
+impl Grid<'_> {
     fn size(&self) -> (usize, usize) {
         (self.rows.len(), self.rows[0].len())
     }
 
-    fn long_row(&self) -> Option<Doubt> {
-        let (rows, cols) = self.size();
-        if rows.min(cols) > 1 || rows.max(cols) < LONG_ROW || self.has_header || self.draft.has_stated_size {
-            return None;
-        }
-        let (cells, shape) = if rows == 1 { (cols, "row") } else { (rows, "column") };
-        let doubt = Doubt::new(format!("the {cells} cells were read as a board of one {shape}"));
-        Some(match cells.isqrt() {
-            side if side * side == cells && rows == 1 => {
-                doubt.with_cure(&format!("for a {side}x{side} board"), Setting::Format(Format::Lines))
-            }
-            _ => doubt,
-        })
+    fn alphabet(&self, cell: u8) -> Alphabet {
+        let color =
+            self.originals.iter().find(|pair| pair.0 == char::from(cell)).map_or(char::from(cell), |pair| pair.1);
+        Alphabet::of(&self.draft.job.board.label(color))
     }
 
-    /// Whether the cells at one edge look like labels: they count up, or they are mostly colors of their own.
-    fn are_labels(
-        &self,
-        edge: impl Iterator<Item = u8> + Clone,
-        is_inside: impl Fn(u8) -> bool,
-        shortest_count: usize,
-    ) -> bool {
-        let length = edge.clone().count();
-        let is_inside = |cell: u8| self.inner[usize::from(cell)] || is_inside(cell);
-        let counts = || {
-            let mut cells = edge.clone().take(9);
-            cells.next().is_some_and(|first| {
-                b"01aA".contains(&first) && cells.zip(first + 1..).all(|(cell, next)| cell == next)
-            })
+    /// How many of the colors `own` are written in another alphabet than all of the colors `others`.
+    fn foreign(&self, own: u128, others: u128) -> usize {
+        let alphabets = |colors: u128| {
+            (0..128).filter(move |&cell| colors >> cell & 1 == 1 && cell != BLANK as u8).map(|cell| self.alphabet(cell))
         };
-        let shortest_count = if self.has_header || self.draft.has_stated_size { SURE_COUNT } else { shortest_count };
-        if length >= shortest_count && counts() {
-            return true;
+        let usual: Vec<Alphabet> = alphabets(others).collect();
+        alphabets(own).filter(|alphabet| !usual.is_empty() && !usual.contains(alphabet)).count()
+    }
+
+    /// One row or column whose cells would also fill a grid.
+    fn long_row(&self) -> Option<Doubt> {
+        let (rows, cols) = self.size();
+        let cells = rows * cols;
+        let fills_a_grid = || cells >= 25 || (3..=cells / 3).any(|side| cells % side == 0);
+        if rows.min(cols) > 1 || self.has_header || !fills_a_grid() {
+            return None;
         }
-        // Most edges are ruled out by their first few cells.
-        let known = edge.clone().take(24).filter(|&cell| is_inside(cell)).nth((length.min(24) - 1) / 2);
-        if known.is_some() || self.draft.has_stated_size {
+        let shape = if rows == 1 { "row" } else { "column" };
+        let doubt = Doubt::blocking("long_row", format!("the {cells} cells were read as a board of one {shape}"));
+        Some(doubt.with_cures("write a grid one row a line, or use", Format::Native.cure()))
+    }
+
+    /// Whether the `edge` of the board counts up, too far for chance. `inner` is the row or column beside it.
+    fn is_numbering(&self, edge: &[u8], inner: &[u8], own: u128, is_first: bool) -> bool {
+        let counts = b"01aA".contains(&edge[0]) && edge.iter().take(9).zip(edge[0]..).all(|(&cell, next)| cell == next);
+        // In a Latin square every row counts.
+        if !counts || mask(inner).count_ones() as usize == inner.len() && own == 0 {
             return false;
         }
-        let distinct = |cells: &mut dyn Iterator<Item = u8>| {
-            cells
-                .fold([false; 256], |mut seen, cell| {
-                    seen[usize::from(cell)] = true;
-                    seen
-                })
-                .iter()
-                .filter(|&&seen| seen)
-                .count()
+        let is_heading =
+            is_first && self.draft.is_table && !self.draft.row_lines.is_empty() && !self.has_header && edge[0] != b'a';
+        let enough = match own.count_ones() {
+            0 if is_heading => 5,
+            1 if is_heading => 4,
+            2.. if is_heading => 3,
+            2.. if edge[0].is_ascii_digit() && !self.has_header => 5,
+            _ => SURE_COUNT,
         };
-        let foreign = distinct(&mut edge.clone().filter(|&cell| !is_inside(cell)));
-        let (rows, cols) = self.size();
-        // On a board of many colors and few cells, colors of their own are usual.
-        let inner_colors = distinct(&mut self.rows.iter().flat_map(|row| row.iter().copied())) - foreign;
-        foreign >= 3 && 2 * inner_colors <= rows * cols - length
+        edge.len() >= enough
     }
 
     fn label_row(&self) -> Option<Doubt> {
-        let (rows, _) = self.size();
+        let (rows, cols) = self.size();
+        if rows < 3 || cols < 2 {
+            return None;
+        }
+        let (mut all, mut shared) = (0, 0);
+        for row in self.rows {
+            let colors = mask(row.as_bytes());
+            shared |= all & colors;
+            all |= colors;
+        }
         let is_label = |&row: &usize| {
-            let others = if row == 0 { &self.rows[1..] } else { &self.rows[..row] };
-            self.are_labels(
-                self.rows[row].iter().copied(),
-                |cell| others.iter().any(|row| row.contains(&cell)),
-                if row == 0 { 4 } else { SURE_COUNT },
-            )
+            let cells = self.rows[row].as_bytes();
+            let own = if all == shared { 0 } else { mask(cells) & !shared };
+            let (count, others) = (own.count_ones() as usize, (all & !own).count_ones() as usize);
+            let cells_a_color = (rows - 1) * cols / others.max(1);
+            let is_foreign =
+                count >= 2 && cells_a_color >= 2 && self.foreign(own, all & !own) + usize::from(count > 2) >= 2;
+            let is_word = row == 0 && count >= 4 && cells_a_color >= 4 && !self.has_header && cells[1] != cells[0] + 1;
+            let are_totals =
+                row == rows - 1 && self.draft.is_table && count >= 3 && cells_a_color >= 4 && own == mask(cells);
+            let inner = self.rows[if row == 0 { 1 } else { row - 1 }].as_bytes();
+            // A data frame numbers its columns from 0.
+            let is_frame = row == 0
+                && cells == b"0123"
+                && self.draft.is_table
+                && !self.draft.row_lines.is_empty()
+                && !self.has_header;
+            is_foreign
+                || are_totals
+                || is_word
+                || is_frame
+                || ((row == 0 || row == rows - 1) && self.is_numbering(cells, inner, own, row == 0))
         };
-        let row = [0, rows - 1].into_iter().filter(|_| rows > 2).find(is_label)?;
+        let row = (0..rows).find(is_label)?;
         let place = match self.draft.row_lines.get(row) {
-            Some(line) => format!("line {line} was read as a row"),
-            None => format!("the {} row was read as cells", if row == 0 { "first" } else { "last" }),
+            Some(line) => format!("line {line}"),
+            None => format!("the {} row", super::error::ordinal(row)),
         };
-        Some(Doubt::new(format!("{place}: if it is a title or holds column headings, remove it or start it with #")))
+        let message =
+            format!("{place} was read as cells: if it is a title or holds headings, remove it or start it with #");
+        Some(Doubt::blocking("headings", message))
     }
 
     fn label_column(&self) -> Option<Doubt> {
-        let (_, cols) = self.size();
+        let (rows, cols) = self.size();
         let is_label = |&col: &usize| {
-            let others = if col == 0 { 1..cols } else { 0..col };
-            let is_inside = |cell| self.rows.iter().any(|row| row[others.clone()].contains(&cell));
-            self.are_labels(self.rows.iter().map(|row| row[col]), is_inside, if col == 0 { 5 } else { SURE_COUNT })
+            let column = |col: usize| self.rows.iter().map(move |row| row.as_bytes()[col]);
+            let others = |row: &String| mask(&row.as_bytes()[if col == 0 { 1..cols } else { 0..col }]);
+            let colors = column(col).fold(0, |colors, cell| colors | mask(&[cell]));
+            // Nearly every column is cleared by the first rows beside it.
+            let mut inside = 0;
+            let is_usual = self.rows.iter().any(|row| {
+                inside |= others(row);
+                colors & !inside == 0
+            });
+            // Totals or answers are numbers too, but others than the colors.
+            let are_results = || {
+                let is_sparse = rows * (cols - 1) >= 4 * inside.count_ones() as usize;
+                self.draft.is_table && is_sparse && (colors.count_ones() >= 3 || cols > 25)
+            };
+            let is_foreign = !is_usual && colors & inside == 0 && (self.foreign(colors, inside) > 0 || are_results());
+            let may_count = self.rows[1].as_bytes()[col] == self.rows[0].as_bytes()[col] + 1;
+            let inner = if col == 0 { 1 } else { col - 1 };
+            is_foreign
+                || (may_count
+                    && self.is_numbering(
+                        &Vec::from_iter(column(col)),
+                        &Vec::from_iter(column(inner)),
+                        colors & !inside,
+                        col == 0,
+                    ))
         };
-        let col = [0, cols - 1].into_iter().filter(|_| cols > 2).find(is_label)?;
+        let col = [0, cols - 1].into_iter().filter(|_| rows > 2 - usize::from(cols > 25) && cols > 1).find(is_label)?;
         let side = if col == 0 { "first" } else { "last" };
-        Some(Doubt::new(format!("the {side} column was read as cells: if it numbers the rows, remove it")))
+        Some(Doubt::blocking(
+            "headings",
+            format!("the {side} column was read as cells: if it labels the rows, remove it"),
+        ))
     }
 
-    /// A color that fills the border or every second column and nothing else, or that is a bracket or a separator.
-    fn syntax_as_color(&self) -> Option<Doubt> {
+    /// A color that fills just the border, around cells that are no further ring.
+    fn frame(&self) -> Option<Doubt> {
+        let ((rows, cols), color) = (self.size(), self.rows[0].as_bytes()[0]);
+        let is_as_in_a_frame = |(row, cells): (usize, &String)| {
+            let is_border = |col: usize| row == 0 || row == rows - 1 || col == 0 || col == cols - 1;
+            cells.bytes().enumerate().all(|(col, cell)| (cell == color) == is_border(col))
+        };
+        let is_framed =
+            rows.min(cols) > 4 && color != BLANK as u8 && self.rows.iter().enumerate().all(is_as_in_a_frame);
+        let message = "one color fills just the border, as a frame or a wall does";
+        (is_framed && !self.has_header && mask(self.rows[1].as_bytes()).count_ones() > 2).then(|| {
+            Doubt::blocking("frame", message).with_cures("remove it, or if it is a color, use", Format::Native.cure())
+        })
+    }
+
+    /// A narrow table in which no pair of numbers comes twice lists cells by their place, or edges.
+    fn records(&self) -> Option<Doubt> {
         let (rows, cols) = self.size();
-        let fills_just = |color: u8, is_place: &dyn Fn(usize, usize) -> bool| {
-            let is_as_expected = |(row, cells): (usize, &&[u8])| {
-                cells.iter().enumerate().all(|(col, &cell)| (cell == color) == is_place(row, col))
-            };
-            self.rows.iter().enumerate().all(is_as_expected)
-        };
-        let is_suspect = |color: u8| color != BLANK as u8 && !(self.has_header && color.is_ascii_alphanumeric());
-        let (first, corner) = (self.rows[0], self.rows[0][0]);
-        let is_border = |row, col| row == 0 || row == rows - 1 || col == 0 || col == cols - 1;
-        let separator = |col: usize| {
-            first.get(col).copied().filter(|&color| {
-                cols >= 5 && rows > 1 && is_suspect(color) && fills_just(color, &|_, at| at % 2 == col)
-            })
-        };
-        let (color, finding) = if rows > 3 && cols > 3 && is_suspect(corner) && fills_just(corner, &is_border) {
-            (corner, "fills only the border, as a frame does")
-        } else if let Some(color) = separator(1).xor(separator(0)) {
-            (color, "fills only every second column, as a separator does")
-        } else if self.draft.is_plain() {
+        if !self.draft.is_table || !(2..=3).contains(&cols) || rows < 6 {
             return None;
-        } else {
-            let mut symbols = self.rows.iter().flat_map(|row| row.iter().copied());
-            let fills_columns = |color: u8| rows > 2 && fills_just(color, &|_, col| first[col] == color);
-            let is_wall = |color: &u8| color.is_ascii_punctuation() && is_suspect(*color) && fills_columns(*color);
-            match symbols.find(|symbol| b"[]{}()|,;\"'".contains(symbol)) {
-                Some(color) => (color, "is more often syntax"),
-                None => {
-                    (first.iter().copied().take(64).find(is_wall)?, "fills only whole columns, as a separator does")
-                }
-            }
+        }
+        let is_key = |first: usize| {
+            let values = |col: usize| self.rows.iter().map(|row| row.as_bytes()[col]).collect::<HashSet<u8>>().len();
+            let pairs = || self.rows.iter().map(|row| (row.as_bytes()[first], row.as_bytes()[first + 1]));
+            let is_in_order = pairs().is_sorted() || pairs().map(|(one, other)| (other, one)).is_sorted();
+            let is_telling = is_in_order
+                || values(first) * values(first + 1) == rows
+                || (cols == 2 && values(0).max(values(1)) >= 7);
+            is_telling && pairs().collect::<HashSet<_>>().len() == rows
         };
-        let place = self
-            .rows
-            .iter()
-            .enumerate()
-            .find_map(|(row, cells)| Some((row, cells.iter().position(|&cell| cell == color)?)))?;
-        let board = &self.draft.job.board;
-        let label = board.label(board.rows[place.0].chars().nth(place.1)?);
-        let doubt = Doubt::new(format!("{} was read as a color, though it {finding}", quote(&label)));
-        Some(doubt.with_cure("to say that it is one", Setting::Format(Format::Native)))
+        let message =
+            "the lines were read as rows, but look like a list of places or edges: write the board one row a line";
+        (0..cols - 1).any(is_key).then(|| Doubt::blocking("records", message))
     }
 }

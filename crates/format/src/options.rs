@@ -1,6 +1,6 @@
 //! What a caller can say about how to read a text.
 
-use super::{Format, Setting};
+use super::Format;
 use floodq_common::UnknownName;
 use floodq_common::{Board, Lattice, Rules, Start};
 
@@ -24,6 +24,8 @@ pub struct ReadOptions {
     pub target: Option<String>,
     /// Makes up no id for a board that has none.
     pub without_ids: bool,
+    /// Puts the `length` and `stars` that a level pack claims for a board in place of its job's `meta`.
+    pub keep_claims: bool,
 }
 
 impl ReadOptions {
@@ -44,10 +46,5 @@ impl ReadOptions {
             board.set_start(start);
         }
         self.target.as_ref().map_or(Ok(()), |label| board.set_target(label))
-    }
-
-    /// Whether these options already say what `cure` would.
-    pub(crate) fn settles(&self, cure: Setting) -> bool {
-        matches!(cure, Setting::Lattice(_)) && (self.lattice.is_some() || self.edges.is_some())
     }
 }

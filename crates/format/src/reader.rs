@@ -1,24 +1,22 @@
-//! The stream of boards in a text: finds each one's format and hands it to that format's parser.
+//! The stream of boards in a text or a workbook: hands each to its parser, then gives it its settings and checks it.
 
-use std::io::Read;
+use std::io::{self, Cursor, Read};
 
-use super::cells::is_plain;
 use super::draft::Draft;
-use super::graph::{dot, edge_list};
-use super::header::{self, Header};
-use super::json::{self, Splitter};
-use super::lines::{Kind, Line, Lines};
-use super::one_per_line::{self, Shape};
-use super::preamble::{self, Preamble};
-use super::sized::{self, Series};
-use super::{Doubt, Format, ReadError, ReadOptions, block, game_id, misreading, rows, slips, spacing, title};
-use floodq_common::{Job, Lattice};
+use super::encoding::{self, Bytes, Content};
+use super::error::as_header;
+use super::formats::{Parsed, Parser, opens_board};
+use super::lines::{Kind, Line};
+use super::text::Text;
+use super::workbook::{self, Sheet};
+use super::{Format, ReadError, ReadOptions, caption, header, misreading, slips, surroundings};
+use floodq_common::{Board, Cure, Doubt, Job, Lattice};
 
-/// The boards in a text of any [`Format`], gzipped or not, read as they are asked for.
+/// The boards in a workbook, or in a text of any [`Format`], gzipped or not. They are read as they are asked for.
 ///
-/// Each job's board is playable. Unless the text gives an id, it is `NAME:LINE`. Where the text has two readings, the
-/// job's warnings say which was taken. A bad board is an error in its place, and reading goes on after it. A text
-/// with no board gives one error.
+/// Each job's board is playable. Unless the text gives an id, it is `NAME:LINE`. Whatever the reading cannot account
+/// for is a blocking doubt of the job. A bad board is an error in its place, and reading goes on after it. A text with
+/// no board gives one error.
 ///
 /// ```
 /// use floodq_format::{ReadOptions, Reader};
@@ -30,112 +28,114 @@ use floodq_common::{Job, Lattice};
 /// assert_eq!(error.to_string(), r#"two.txt:4: the row "ab" has 2 cells, the others have 3"#);
 /// ```
 pub struct Reader<'a> {
-    lines: Lines<'a>,
-    options: ReadOptions,
-    run: Run,
-    /// What the last lines that could each have been a board were taken for.
-    shape: Option<Shape>,
-    series: Series,
-    splitter: Splitter,
-    parsed: json::Boards,
-    /// What was found above the board being read.
-    header: Header,
-    doubts: Vec<Doubt>,
-    /// The tables with no header so far.
-    tables: u64,
+    unopened: Option<Bytes<'a>>,
+    text: Text<'a>,
+    /// The parser of the last board, if more of its kind may follow directly.
+    run: Option<&'static Parser>,
+    /// The doubts about text that may be an instruction for all the boards after it.
+    instructions: Vec<Doubt>,
     /// The last id's line, and how many boards have started on it. `None` before the first board.
     last_place: Option<(u64, u64)>,
-}
-
-/// What the lines since the last empty one have been.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Run {
-    None,
-    OnePerLine,
-    GameIds,
-    Json,
-}
-
-impl Run {
-    /// The kind of run that a line shows by itself.
-    fn of(text: &str) -> Self {
-        match text {
-            _ if is_plain(text) => Self::None,
-            _ if game_id::is_game_id(text) => Self::GameIds,
-            _ if json::opening(text).is_some() => Self::Json,
-            _ => Self::None,
-        }
-    }
+    sheets: std::vec::IntoIter<Sheet>,
+    sheet_name: Option<String>,
+    file_name: Option<String>,
 }
 
 impl<'a> Reader<'a> {
     /// Reads from `source`, which needs no buffer of its own.
     pub fn new(source: impl Read + Send + 'a, options: ReadOptions) -> Self {
         Self {
-            lines: Lines::new(Box::new(source)),
-            options,
-            run: Run::None,
-            shape: None,
-            series: Series::default(),
-            splitter: Splitter::default(),
-            parsed: json::Boards::default(),
-            header: Header::default(),
-            doubts: Vec::new(),
-            tables: 0,
+            unopened: Some(Box::new(source)),
+            file_name: options.name.clone(),
+            text: Text::new(Box::new(io::empty()), options),
+            run: None,
+            instructions: Vec::new(),
             last_place: None,
+            sheets: Vec::new().into_iter(),
+            sheet_name: None,
         }
     }
 
     /// The next board, with its doubts not yet put into words in its `warnings`.
     pub fn next_unworded(&mut self) -> Option<Result<Job, ReadError>> {
-        self.lines.start_board();
-        let mut error = match self.next_draft() {
+        self.text.lines.start_board();
+        let result = match self.next_draft() {
             Ok(Some(mut draft)) => match self.finish(&mut draft) {
-                Ok(()) => {
-                    draft.doubts.into_iter().for_each(|doubt| draft.job.add_doubt(doubt.into()));
-                    return Some(Ok(*draft.job));
-                }
-                Err(error) => draft.refuse(error),
+                Ok(()) => Ok(*draft.job),
+                Err(error) => Err(draft.refuse(error)),
             },
             Ok(None) if self.last_place.is_some() => return None,
-            Ok(None) => self.lines.nothing(),
-            Err(error) => error,
+            Ok(None) => Err(self.text.lines.nothing()),
+            Err(error) => Err(error),
         };
-        self.doubts.clear();
-        if !error.has_id() {
-            let id = self.id(error.line().unwrap_or(0));
-            error.set_id(id);
+        self.text.is_first = false;
+        Some(result.map_err(|mut error| {
+            self.text.doubts.clear();
+            if let Some(line) = error.line().filter(|_| error.is_foreign() && self.instructions.is_empty()) {
+                let message = format!("the text on line {line} may be about the game: remove it, or start it with #");
+                self.instructions.push(Doubt::blocking("instruction", message));
+            }
+            if !error.has_id() {
+                let id = self.id(error.line().unwrap_or(0));
+                error.set_id(id);
+            }
+            self.last_place.get_or_insert((0, 0));
+            error.in_file(self.text.options.name.as_deref())
+        }))
+    }
+
+    fn open(&mut self, source: Bytes<'a>) -> Result<(), ReadError> {
+        match encoding::decode(source).map_err(ReadError::whole)? {
+            Content::Text(text) => self.text = Text::new(text, self.text.options.clone()),
+            Content::Zip(zip) => self.sheets = workbook::sheets(zip)?.into_iter(),
         }
-        self.last_place.get_or_insert((0, 0));
-        Some(Err(error.in_file(self.options.name.as_deref())))
+        Ok(())
     }
 
-    fn format(&self) -> Option<Format> {
-        self.options.format.or(self.header.format)
+    /// A sheet is read as a text of its own, called `FILE[SHEET]`, whose lines are its rows.
+    fn open_sheet(&mut self, sheet: Sheet) {
+        let name = format!("{}[{}]", self.file_name.as_deref().unwrap_or("sheet"), sheet.name);
+        self.text = Text::new(Box::new(Cursor::new(sheet.csv)), self.text.options.clone().named(name));
+        self.instructions = Vec::from_iter(sheet.doubt);
+        self.sheet_name = Some(sheet.name);
+        self.last_place = self.last_place.map(|_| (0, 0));
+        self.run = None;
     }
 
-    fn next_draft(&mut self) -> Result<Option<Draft>, ReadError> {
+    fn next_draft(&mut self) -> Parsed {
+        if let Some(source) = self.unopened.take() {
+            self.open(source)?;
+        }
         loop {
-            if let Some(draft) = self.parsed.next() {
+            if let Some(draft) = self.text.further_boards.as_mut().and_then(Iterator::next) {
                 return draft.map(Some);
             }
-            if self.splitter.is_midway() {
-                self.parsed = json::parse(&mut self.splitter, &mut self.lines)?;
-                continue;
-            }
+            self.text.further_boards = None;
             let mut mistake = None;
             if !self.run_goes_on() {
-                self.run = Run::None;
-                let preamble = Preamble::read(&mut self.lines, self.options.format)?;
-                if self.lines.peek(0).is_none() {
-                    return self.series.finish().map(|()| None);
+                self.run = None;
+                mistake = surroundings::read_above(&mut self.text)?;
+                if self.text.lines.peek(0).is_none() {
+                    self.text.series.finish()?;
+                    let Some(sheet) = self.sheets.next() else { return Ok(None) };
+                    self.open_sheet(sheet);
+                    continue;
                 }
-                self.doubts.extend(preamble.titles.iter().map(title::skipped));
-                (self.header, mistake) = (preamble.header, preamble.mistake);
-                self.doubts.append(&mut self.header.doubts);
             }
-            match (self.read_board(), mistake) {
-                (_, Some(mistake)) => return Err(mistake),
+            self.text.doubts.extend(self.text.shared_doubt.take());
+            let parser = self.run.unwrap_or_else(|| Parser::choose(&mut self.text));
+            self.run = parser.repeats.then_some(parser);
+            let draft = (parser.parse)(&mut self.text);
+            if !parser.repeats
+                || (self.text.is_first && self.text.format().is_none() && !self.text.splitter.is_midway())
+            {
+                mistake = mistake.or(surroundings::read_below(&mut self.text, &[]).err());
+            }
+            match (draft, mistake) {
+                (_, Some(mistake)) => {
+                    self.text.further_boards = None;
+                    return Err(mistake);
+                }
                 (Ok(None), None) => {}
                 (draft, None) => return draft,
             }
@@ -144,147 +144,55 @@ impl<'a> Reader<'a> {
 
     /// Whether the next line is one more of a kind. A stray line is a bad one of that kind, and no new board.
     fn run_goes_on(&mut self) -> bool {
-        let run = self.run;
-        let is_other = |text: &str| block::opens_board(text) || header::split(text).is_some();
-        run != Run::None
-            && self.lines.peek(0).is_some_and(|line| {
-                line.kind == Kind::Text && (line.is_plain || Run::of(&line.text) == run || !is_other(&line.text))
-            })
-    }
-
-    /// Reads the board that starts on the next line. JSON's boards are left in `parsed`.
-    fn read_board(&mut self) -> Result<Option<Draft>, ReadError> {
-        let format = self.format();
-        if self.run == Run::None {
-            let text = self.lines.text(0).unwrap_or_default();
-            self.run = match format {
-                None | Some(Format::Tatham) if game_id::is_save_file(text) => {
-                    return game_id::parse_save_file(&mut self.lines).map(Some);
-                }
-                None if dot::is_opening(text) => return dot::parse(&mut self.lines).map(Some),
-                Some(Format::Dot) => return dot::parse(&mut self.lines).map(Some),
-                None => Run::of(text),
-                Some(Format::Lines) => Run::OnePerLine,
-                Some(Format::Tatham | Format::Shuunen | Format::ColorFill) => Run::GameIds,
-                Some(Format::Json) => Run::Json,
-                Some(_) => Run::None,
-            };
-        }
-        if self.run == Run::None
-            && let Some(draft) = self.read_block(format)
-        {
-            let footer = preamble::read_footer(&mut self.lines, &mut self.header);
-            return draft.and_then(|draft| footer.map(|()| Some(draft)));
-        }
-        let guessed = self.shape.as_mut().filter(|_| format.is_none());
-        match self.run {
-            Run::OnePerLine => self.lines.next_if(|_| true).map(|line| one_per_line::parse(&line, guessed)).transpose(),
-            Run::GameIds => self.lines.next_if(|_| true).map(|line| game_id::parse(&line)).transpose(),
-            _ => {
-                self.parsed = json::parse(&mut self.splitter, &mut self.lines)?;
-                Ok(None)
-            }
-        }
-    }
-
-    /// Reads a board that takes several lines. `None` if each of these lines is a board of its own.
-    fn read_block(&mut self, format: Option<Format>) -> Option<Result<Draft, ReadError>> {
-        let is_one_row =
-            self.header.is_graph() || self.options.edges.is_some() || self.options.lattice == Some(Lattice::Graph);
-        if format != Some(Format::Native) && !is_one_row {
-            self.doubts.extend(spacing::mend(&mut self.lines));
-        }
-        if matches!(format, Some(Format::Native | Format::Table)) || is_one_row {
-            return Some(self.read_rows());
-        }
-        if matches!(format, None | Some(Format::Edges))
-            && let Some(graph) = edge_list::read(&mut self.lines, format.is_some())
-        {
-            return Some(graph);
-        }
-        if format != Some(Format::Edges)
-            && let Some(draft) = self.series.read(&mut self.lines, format)
-        {
-            return Some(draft);
-        }
-        if let Some(format) = format {
-            let missing = |line: &Line| {
-                if format == Format::Edges {
-                    edge_list::missing(line.number, &line.text)
-                } else {
-                    sized::missing(line, format)
-                }
-            };
-            return Some(block::read(&mut self.lines, None, false).and_then(|lines| Err(missing(&lines[0]))));
-        }
-        if self.header.line.is_none()
-            && let Some((shape, doubt)) = one_per_line::decide(&mut self.lines, self.shape)
-        {
-            self.shape = Some(shape);
-            self.doubts.extend(doubt);
-            if shape.is_one_per_line {
-                self.run = Run::OnePerLine;
-                return None;
-            }
-        }
-        Some(self.read_rows())
-    }
-
-    fn read_rows(&mut self) -> Result<Draft, ReadError> {
-        let format = self.format();
-        let rows = block::read(&mut self.lines, format, self.header.format == Some(Format::Native))?;
-        if self.header.line.is_none() && format.is_none() {
-            self.note_gap(&rows);
-        }
-        self.doubts.extend(block::row_among_comments(&self.lines, &rows));
-        rows::parse(rows, format)
-    }
-
-    /// An empty line separates boards, but a chat or a spreadsheet may have put it inside one.
-    fn note_gap(&mut self, rows: &[Line]) {
-        let (first, is_later) = (&rows[0], self.last_place.is_some());
-        let finding = if rows.len() == 1 {
-            (self.doubts.is_empty() && (is_later || self.lines.peek(1).is_some()))
-                .then_some("stands alone, so it was read as a board of one row")
-        } else if !first.is_plain && first.text.contains([',', ';', '\t']) {
-            self.tables += 1;
-            (self.tables == 2).then_some("follows an empty row, so it starts a new board")
-        } else {
-            None
+        let Some(parser) = self.run else { return false };
+        let is_guessed = self.text.format().is_none();
+        let is_other =
+            |line: &str| opens_board(line) || header::split(line).is_some() || (is_guessed && caption::is_break(line));
+        let goes_on = |line: &Line| {
+            (line.is_plain && line.text.len() > 16) || parser.is_opened_by(&line.text) || !is_other(&line.text)
         };
-        self.doubts.extend(finding.map(|finding| Doubt::new(format!("line {} {finding}", first.number))));
+        self.text.splitter.is_midway()
+            || self.text.lines.peek(0).is_some_and(|line| line.kind == Kind::Text && goes_on(line))
     }
 
-    /// Gives the board its settings and its id, and checks it.
+    /// Gives the board its settings, its id and its doubts, and checks it.
     fn finish(&mut self, draft: &mut Draft) -> Result<(), ReadError> {
-        let (format, has_header, is_block) = (self.format(), self.header.line.is_some(), self.run == Run::None);
-        if is_block {
-            draft.line = self.header.line.unwrap_or(draft.line).min(draft.line);
+        if self.run.is_none() {
+            draft.line = self.text.header.line.unwrap_or(draft.line).min(draft.line);
         }
         let id = self.id(draft.line);
         draft.job.id = draft.job.id.take().or(id);
-        draft.doubts.append(&mut self.doubts);
-        let is_as_written = draft.is_exact || format == Some(Format::Native);
+        let text = &mut self.text;
+        let has_header = text.header.line.is_some();
+        let is_as_written = draft.is_exact || text.format() == Some(Format::Native);
+        draft.doubts.append(&mut text.doubts);
+        draft.doubts.extend(self.instructions.iter().cloned());
         if !is_as_written {
             slips::blank_minus_one(draft);
+            draft.doubts.extend(slips::doubt(&draft.job.board, &text.header.palette));
         }
-        if self.run != Run::Json {
-            slips::mixed_case(draft, !is_as_written && !has_header);
+        if text.is_first {
+            self.instructions.extend(text.header.instructions.iter().cloned());
         }
-        if !draft.is_exact {
-            draft.doubts.extend(slips::misspelling(&draft.job.board));
-        }
-        if !self.header.is_empty() {
-            // The header above boards that take a line each holds for all of them.
-            let header = if is_block { std::mem::take(&mut self.header) } else { self.header.clone() };
-            header.apply(draft)?;
+        if !text.header.is_empty() {
+            // The header above boards that follow one another directly holds for all of them.
+            text.header.clone().apply(draft)?;
+            text.header.doubts.retain(|doubt| doubt.blocking);
         }
         let board = &mut draft.job.board;
-        self.options.apply(board).map_err(|error| ReadError::at(draft.line, format!("the target {error}")))?;
+        board.name = board.name.take().or_else(|| self.sheet_name.clone());
+        text.options.apply(board).map_err(|error| ReadError::at(draft.line, format!("the target {error}")))?;
         draft.check()?;
-        draft.doubts.retain(|doubt| !doubt.cure().is_some_and(|cure| self.options.settles(cure)));
         if !is_as_written && draft.job.board.lattice_or_default() != Lattice::Graph {
             draft.doubts.extend(misreading::doubt(draft, has_header));
+        }
+        for doubt in draft.doubts.drain(..) {
+            if doubt.cures.is_empty() || !doubt.cures.iter().all(|cure| is_given(cure, &draft.job.board)) {
+                draft.job.add_doubt(doubt);
+            }
+        }
+        if text.options.keep_claims {
+            draft.job.meta = draft.claims.take();
         }
         Ok(())
     }
@@ -293,9 +201,9 @@ impl<'a> Reader<'a> {
     fn id(&mut self, line: u64) -> Option<String> {
         let count = self.last_place.filter(|place| place.0 == line).map_or(1, |place| place.1 + 1);
         self.last_place = Some((line, count));
-        let name = self.options.name.as_deref().unwrap_or("line");
+        let name = self.text.options.name.as_deref().unwrap_or("line");
         let mut digits = itoa::Buffer::new();
-        (!self.options.without_ids).then(|| match (line, count) {
+        (!self.text.options.without_ids).then(|| match (line, count) {
             (0, _) => name.to_owned(),
             (_, 1) => [name, ":", digits.format(line)].concat(),
             _ => format!("{name}:{line}.{count}"),
@@ -303,12 +211,24 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// Whether the header or the options have given `board` the setting that `cure` asks for.
+fn is_given(cure: &Cure, board: &Board) -> bool {
+    let given = match cure.option.as_str() {
+        "rules" => board.rules.map(|rules| rules.to_string()),
+        "lattice" => board.lattice.map(|lattice| lattice.to_string()),
+        "start" => board.start.map(|start| start.to_string()),
+        "target" => board.target.map(String::from),
+        _ => None,
+    };
+    given.is_some() && (cure.value.is_none() || cure.value == given)
+}
+
 impl Iterator for Reader<'_> {
     type Item = Result<Job, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.next_unworded()?.map(|mut job| {
-            job.word_doubts(super::setting::as_header);
+            job.word_doubts(as_header);
             job
         }))
     }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::cells::{self, Separator, trim_separators};
 use super::lines::{Kind, Lines};
-use super::{Doubt, Format, Setting, labels};
-use floodq_common::Cell;
+use super::{Format, labels};
 use floodq_common::limits::MAX_CELLS;
+use floodq_common::{Cell, Doubt};
 
 /// The one to four whole numbers that are all of `text`, as in `3 4`, `3,4` or `3x4`.
 pub(crate) fn numbers(text: &str) -> Option<Vec<usize>> {
@@ -93,13 +93,20 @@ fn detect_at(lines: &mut Lines, at: usize, format: Option<Format>, in_series: bo
     size.is_flat = (head.len() == 3
         && (format == Some(Format::Manteuffel) || rows > 1 && width > cols.saturating_mul(2).max(rows)))
         || (is_whole && (head.len() == 3 || rows > 1 && cols > 1));
+    let line = lines.peek(at)?.number;
+    if size.is_flat && head.len() == 2 && rows != cols && format.is_none() {
+        let doubt = Doubt::blocking(
+            "size",
+            format!("line {line} was taken as the rows and then the columns, but may give the width first"),
+        );
+        size.doubt = Some(doubt.with_cures("if the rows come first, use", Format::Puchert.cure()));
+    }
     if format.is_some() || (in_series && (width == cols || size.is_flat)) {
         return Some(size);
     }
-    let line = lines.peek(at)?.number;
-    let or_a_row = |cause: String| Doubt::new(cause).with_cure("if it is a row", Setting::Format(Format::Table));
     if width == first_width {
-        size.doubt = Some(or_a_row(format!("line {line} was taken as the board's size")));
+        let doubt = Doubt::blocking("size", format!("line {line} was taken as the board's size, but may be a row"));
+        size.doubt = Some(doubt.with_cures("say which with the format table, or with", Format::Ufpr.cure()));
         let fits = if size.is_flat { is_whole && lines.text(size.skip + 1).is_none() } else { fits(lines, &size) };
         let has_its_colors =
             |lines: &mut Lines| size.colors.is_none_or(|colors| labels_of(lines, &size).len() <= colors);
@@ -110,13 +117,6 @@ fn detect_at(lines: &mut Lines, at: usize, format: Option<Format>, in_series: bo
     }
     if width != cols && size.start.is_none() && fits(lines, &turned(&size)) {
         size = turned(&size);
-    }
-    if width == first_width + 1 && fits(lines, &size) {
-        let labels = labels_of(lines, &size);
-        if head.iter().all(|number| labels.contains(&number.to_string())) {
-            size.doubt =
-                Some(Doubt::new(format!("line {line} was taken as the board's size: if it is a row, it lacks a cell")));
-        }
     }
     // Against rows of another width, a row or two that is off is an error in this format, and no other format.
     (width.abs_diff(size.cols) <= 1 || size.is_flat || width == rows || rows.saturating_mul(cols) > MAX_CELLS)
@@ -149,7 +149,7 @@ fn either_way(lines: &mut Lines, size: Size) -> Option<Size> {
 }
 
 /// Whether the lines after `size` are as many rows as it says, at least.
-fn has_rows(lines: &mut Lines, size: &Size) -> bool {
+pub(crate) fn has_rows(lines: &mut Lines, size: &Size) -> bool {
     (1..=MAX_CELLS).contains(&size.rows)
         && (size.skip..size.skip + size.rows).all(|at| lines.text(at).map(cells::count) == Some(size.cols))
 }

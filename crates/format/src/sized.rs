@@ -5,12 +5,15 @@ use std::collections::HashSet;
 use super::cells::{self, Separator};
 use super::draft::Draft;
 use super::error::{counted, quote};
+use super::formats::Parsed;
 use super::lines::{Kind, Line, Lines};
 use super::size::{self, Size};
-use super::{Doubt, Format, ReadError, Setting, header, labels, title};
+use super::surroundings::is_no_row;
+use super::text::Text;
+use super::{Format, ReadError, labels};
 use floodq_common::limits::MAX_CELLS;
 use floodq_common::puzzle::BLANK;
-use floodq_common::{Cell, Lattice, PuzzleError};
+use floodq_common::{Cell, Doubt, Lattice, PuzzleError};
 
 /// What the sized boards so far say about the next.
 #[derive(Debug, Default)]
@@ -20,29 +23,44 @@ pub(crate) struct Series {
     seen: usize,
     /// Whether the last board was followed directly by what looks like a size.
     goes_on: bool,
+    /// The size that was found for the next board.
+    next: Option<Size>,
+}
+
+/// Whether the next board starts with a size. A line before it that counts the boards is taken.
+pub(crate) fn recognize(text: &mut Text) -> bool {
+    let (format, series, lines) = (text.format(), &mut text.series, &mut text.lines);
+    let in_series = std::mem::take(&mut series.goes_on) || series.announced.is_some();
+    series.next = size::detect(lines, format, in_series);
+    if series.next.is_none()
+        && !in_series
+        && let Some(count) = size::board_count(lines)
+    {
+        series.announced = lines.next_text().map(|line| (line.number, count));
+        series.seen = 0;
+        lines.next_if(|line| line.kind == Kind::Empty);
+        series.next = size::detect(lines, format, true);
+    }
+    series.next.is_some()
+}
+
+pub(crate) fn parse(text: &mut Text) -> Parsed {
+    let format = text.format();
+    if format.is_some() {
+        recognize(text);
+    }
+    let Some(size) = text.series.next.take() else { return Err(missing(&super::block::read(text)?[0], format)) };
+    let series = &mut text.series;
+    series.seen += 1;
+    let mut draft = series.parse(&mut text.lines, size, format)?;
+    if let Some((line, count)) = series.announced.filter(|&(_, count)| series.seen > count) {
+        let message = format!("line {line} announces {}, and this one comes after them", counted(count, "board"));
+        draft.doubts.push(Doubt::blocking("size", message));
+    }
+    Ok(Some(draft))
 }
 
 impl Series {
-    /// Reads the next board, if it starts with a size.
-    pub fn read(&mut self, lines: &mut Lines, format: Option<Format>) -> Option<Result<Draft, ReadError>> {
-        let in_series = std::mem::take(&mut self.goes_on) || self.announced.is_some();
-        let mut size = size::detect(lines, format, in_series);
-        if size.is_none() && !in_series {
-            let count = size::board_count(lines)?;
-            (self.announced, self.seen) = (lines.next_text().map(|line| (line.number, count)), 0);
-            lines.next_if(|line| line.kind == Kind::Empty);
-            size = size::detect(lines, format, true);
-        }
-        let size = size?;
-        self.seen += 1;
-        Some(self.parse(lines, size, format).map(|mut draft| {
-            if let Some((line, count)) = self.announced.filter(|&(_, count)| self.seen - 1 == count) {
-                draft.warn(format!("line {line} announces {}, and this is one more", counted(count, "board")));
-            }
-            draft
-        }))
-    }
-
     /// At the end of the text: fails, once, if boards that were announced never came.
     pub fn finish(&mut self) -> Result<(), ReadError> {
         match self.announced.take().filter(|&(_, count)| self.seen < count) {
@@ -67,12 +85,8 @@ impl Series {
         if rows.saturating_mul(cols) > MAX_CELLS {
             return Err(ReadError::at(line, PuzzleError::TooManyCells { rows, cols }));
         }
-        let (extra_rows, notes): (Vec<Line>, Vec<Line>) = below.into_iter().partition(|line| {
-            width == 1
-                || cells::count(&line.text) > 1
-                    && !title::is_prose(&line.text)
-                    && !floodq_common::colors::is_color_name(&line.text)
-        });
+        let (extra_rows, strays): (Vec<Line>, Vec<Line>) =
+            below.into_iter().partition(|line| cells::count(&line.text) == width);
         body.extend(extra_rows);
         for row in body.iter_mut().filter(|row| !row.text.is_ascii()) {
             row.text = cells::in_ascii(&row.text).into_owned();
@@ -100,10 +114,16 @@ impl Series {
         draft.has_stated_size = true;
         check_colors(&mut draft, &size, format)?;
         draft.job.board.start = size.start.filter(|&start| start != Cell::default()).map(Into::into);
-        (draft.job.board.quota, draft.job.board.lattice) = (size.quota, size.wraps.then_some(Lattice::Torus));
+        draft.job.board.quota = size.quota;
+        draft.job.board.lattice = size.wraps.then_some(Lattice::Torus);
         // A further size shows that this one was no row.
-        draft.doubts.extend(size.doubt.filter(|_| !self.goes_on));
-        notes.iter().for_each(|note| read_note(&mut draft, note));
+        draft.doubts.extend(size.doubt.filter(|_| !self.goes_on || size.is_flat));
+        if let Some(stray) = strays.first() {
+            let skipped =
+                format!("line {}, {}, is under the last row and was skipped", stray.number, quote(&stray.text));
+            let advice = "remove it, or write \"target:\" or \"quota:\" before it";
+            draft.doubts.push(Doubt::blocking("instruction", format!("{skipped}: {advice}")));
+        }
         Ok(draft)
     }
 
@@ -125,8 +145,19 @@ impl Series {
                 lines.next_text();
                 return below;
             }
-            let Some(text) = lines.text(0).filter(|text| header::split(text).is_none()) else { return below };
-            if size.is_flat || size::is_head(text) && size::detect(lines, None, true).is_some() {
+            let Some(text) = lines.text(0).filter(|text| {
+                !is_no_row(text, &[])
+                    || cells::count(text) == size.cols && !super::caption::is_heading(text) && !text.contains(':')
+            }) else {
+                return below;
+            };
+            // After one board, a number may also count the moves of its solution.
+            let is_series = self.seen > 1 || self.announced.is_some();
+            let is_next_size = |lines: &mut Lines| {
+                size::detect(lines, None, true)
+                    .is_some_and(|next| is_series || next.is_flat || size::has_rows(lines, &next))
+            };
+            if size::is_head(text) && is_next_size(lines) {
                 self.goes_on = true;
                 return below;
             }
@@ -146,7 +177,7 @@ fn check_colors(draft: &mut Draft, size: &Size, format: Option<Format>) -> Resul
     }
     let cause = format!("the size gives {}, and the board has {}", counted(stated, "color"), colors.len());
     if format.is_some() || size.is_flat {
-        draft.warn(cause);
+        draft.doubts.push(Doubt::blocking("size", cause));
         return Ok(());
     }
     let cause = format!(
@@ -155,25 +186,12 @@ fn check_colors(draft: &mut Draft, size: &Size, format: Option<Format>) -> Resul
         counted(stated, "color"),
         colors.len()
     );
-    Err(ReadError::at(draft.line, cause).with_cure("if it is a size", Setting::Format(Format::Ufpr)))
-}
-
-/// A color alone under the rows is the target. Anything else there is skipped.
-fn read_note(draft: &mut Draft, note: &Line) {
-    let (line, text) = (note.number, quote(&note.text));
-    let is_color = floodq_common::colors::is_color_name(&note.text)
-        || cells::count(&note.text) == 1 && note.text.parse::<u32>().is_err();
-    if is_color && draft.job.board.target.is_none() && draft.job.board.set_target(&note.text).is_ok() {
-        draft.warn(format!(
-            "line {line}, {text}, was taken as the target, the color to end on: write \"target:\" before it to say so"
-        ));
-    } else if draft.doubts.len() < 8 {
-        draft.doubts.push(Doubt::new(format!("line {line}, {text}, is under the last row and was skipped: if it is a target or a quota, write \"target:\" or \"quota:\" before it")));
-    }
+    Err(ReadError::at(draft.line, cause).with_cure("if it is a size", Format::Ufpr.cure()))
 }
 
 /// The error for a line that should have been a size in `format`.
-pub(crate) fn missing(line: &Line, format: Format) -> ReadError {
+fn missing(line: &Line, format: Option<Format>) -> ReadError {
+    let format = format.unwrap_or(Format::Ufpr);
     let size = match format {
         Format::Puchert => "ROWS COLUMNS",
         Format::Recolor => "WIDTH HEIGHT QUOTA and S or N",

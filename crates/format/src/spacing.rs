@@ -1,8 +1,11 @@
 //! Puts a board's rows one a line, with no empty line between, where its writer spaced them some other way.
 
 use super::cells::{self, Separator, trim_separators, unquote};
+use super::formats::opens_board;
 use super::lines::{Kind, Lines};
-use super::{Doubt, block, one_per_line};
+use super::one_per_line;
+use super::surroundings::is_no_row;
+use floodq_common::Doubt;
 use floodq_common::colors::is_color_name;
 use floodq_common::limits::MAX_CELLS;
 
@@ -24,7 +27,7 @@ pub(crate) fn mend(lines: &mut Lines) -> Option<Doubt> {
 }
 
 /// The rows of a board that is written on one line, as in `RGB/GGR` or `0 1 2; 1 1 0`.
-fn rows_in(line: &str) -> Option<Vec<&str>> {
+pub(crate) fn rows_in(line: &str) -> Option<Vec<&str>> {
     if cells::is_plain(line) {
         return None;
     }
@@ -53,12 +56,13 @@ fn rows_in(line: &str) -> Option<Vec<&str>> {
 
 /// Removes the empty lines from double-spaced rows. A wider gap still ends the board.
 fn close_gaps(lines: &mut Lines) -> Option<Doubt> {
-    let mut spacing = None;
+    let (width, mut spacing) = (cells::count(lines.text(0)?), None);
     let mut is_next_row = |lines: &mut Lines, at: usize| {
         let Some(text) = lines.text(at) else { return false };
-        let width = cells::count(text);
-        let is_board =
-            (width >= 25 && one_per_line::could_be_board(width)) || block::opens_board(text) || rows_in(text).is_some();
+        let is_board = one_per_line::is_board_line(text)
+            || opens_board(text)
+            || rows_in(text).is_some()
+            || (at > 0 && cells::count(text) != width && is_no_row(text, &[]));
         let number = |lines: &mut Lines, at: usize| lines.peek(at).map_or(0, |line| line.number);
         let is_evenly_spaced = at == 0 || {
             let step = number(lines, at) - number(lines, at - 2);
@@ -79,5 +83,5 @@ fn close_gaps(lines: &mut Lines) -> Option<Doubt> {
         )
     });
     rows.into_iter().rev().for_each(|row| lines.put_back(row));
-    doubt.map(Doubt::new)
+    doubt.map(|message| Doubt::blocking("boundary", message))
 }

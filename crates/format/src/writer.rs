@@ -3,28 +3,59 @@
 use std::fmt::Write as _;
 use std::io::{self, ErrorKind, Write};
 
-use super::cells::{is_plain, unquote};
-use super::graph_fields::spell_name;
-use super::{Format, ReadOptions, Reader, WriteError, one_per_line};
-use floodq_common::colors::TATHAM_PALETTE;
-use floodq_common::colors::hex;
+use super::cells::{CAPITALS, DIGITS, SMALL_LETTERS, is_plain, mask, unquote};
+use super::draft::Draft;
+use super::graph_fields::{json_string, spell_name};
+use super::one_per_line::{self, MARK};
+use super::{Format, ReadOptions, Reader, WriteError, misreading, slips};
+use floodq_common::colors::{TATHAM_PALETTE, hex};
 use floodq_common::puzzle::BLANK;
-use floodq_common::{Board, Cell, Lattice, Printable, Puzzle, Rules};
+use floodq_common::{Board, Cell, Cure, Job, Lattice, Printable, Puzzle, Rules};
 
 /// Edges or names on one header line.
 const PER_LINE: usize = 16;
 
-/// `board` in `format`, with a line end after it.
+/// `board` in `format`, with a line end after it. [`Writer`] writes several, and a job's doubts.
 ///
-/// `lines` and `tatham` drop the name and palette, and refuse a board whose rules, lattice, start or target they cannot hold.
+/// `lines` and `tatham` drop the name and palette, and refuse a board whose rules, lattice, start or target they cannot
+/// hold. Where a line could be taken for something else, `format: lines` stands above it.
 pub fn write(board: &Board, format: Format) -> Result<String, WriteError> {
-    match format {
-        Format::Native => Ok(to_native(board)),
-        Format::Json => to_json(board),
-        Format::Lines => to_line(board),
-        Format::Tatham => to_tatham(board),
-        _ => Err(WriteError(format!("the {format} format is only read: write native, json, lines or tatham"))),
+    Writer::new(io::sink(), format).text(board)
+}
+
+/// The job's board in the board format, under its doubts and assumptions. A blocking doubt still blocks when the text
+/// is read again, until a person deletes its line.
+pub fn job_to_native(job: &Job) -> String {
+    doubt_lines(job) + &to_native(&job.board)
+}
+
+fn doubt_lines(job: &Job) -> String {
+    let mut text = String::new();
+    if job.blocking_doubt().is_some() {
+        text.push_str("# Check the board, mend it if need be, and delete each doubt line.\n");
     }
+    for doubt in &job.doubts {
+        let spell = |cure: &Cure| {
+            spell_name(
+                &cure.value.as_ref().map_or_else(|| cure.option.clone(), |value| format!("{}={value}", cure.option)),
+            )
+        };
+        let words: Vec<String> = [spell_name(&doubt.kind)].into_iter().chain(doubt.cures.iter().map(spell)).collect();
+        _ = writeln!(
+            text,
+            "{}: {} {}",
+            if doubt.blocking { "doubt" } else { "note" },
+            words.join(" "),
+            json_string(&doubt.message)
+        );
+    }
+    if job.accept_doubts {
+        text.push_str("accept_doubts: true\n");
+    }
+    if !job.assumed.is_empty() {
+        _ = writeln!(text, "assumed: {}", Vec::from_iter(job.assumed.iter().map(|setting| setting.name())).join(" "));
+    }
+    text
 }
 
 /// `board` in the board format. Control characters in its name and labels are written as escapes.
@@ -37,31 +68,36 @@ pub fn to_native(board: &Board) -> String {
     };
     // Any header settles that these rows are one board, and neither an archive nor a title.
     let width = board.rows.first().map_or(0, |row| row.chars().count());
-    let needs_header = board.rows.len() == 1 || one_per_line::could_be_board(width);
+    let needs_header =
+        board.rows.len() == 1 || one_per_line::could_be_board(width) || (width >= 8 && width == 2 * board.rows.len());
     header("name", board.name.clone());
     header("rules", (board.rules.is_some() || needs_header).then(|| board.rules_or_default().to_string()));
     header("lattice", board.lattice.map(|lattice| lattice.to_string()));
     let is_name = |start: &String| board.nodes.contains(start);
     // A node's name would come first, so these are spelled in a way that no name is.
-    let start = board.start.map(|start| start.to_string());
-    let start = std::iter::successors(start, |start| Some(format!("({start})"))).find(|start| !is_name(start));
-    header("start", start);
+    let spell = |start: String| {
+        std::iter::successors(Some(start), |start| Some(format!("({start})"))).find(|start| !is_name(start))
+    };
+    header("start", board.start.and_then(|start| spell(start.to_string())));
+    header("opponent", board.opponent.and_then(|opponent| spell(opponent.to_string())));
     header("target", board.target.map(String::from));
     header("quota", board.quota.map(|quota| quota.to_string()));
-    for (&symbol, swatch) in board
-        .palette
-        .iter()
-        .filter(|(symbol, _)| board.target == Some(**symbol) || board.rows.iter().any(|row| row.contains(**symbol)))
-    {
+    // In a game for two, a color that no cell has left can still be played.
+    let is_for_two = board.rules_or_default() == Rules::TwoPlayer;
+    let is_used = |symbol: char| board.target == Some(symbol) || board.rows.iter().any(|row| row.contains(symbol));
+    for (&symbol, swatch) in board.palette.iter().filter(|(symbol, _)| is_for_two || is_used(**symbol)) {
         let shade = swatch.shade().map(hex);
         let name = swatch.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
         // Quotes keep a name from being taken for a shade.
         let is_bare = |name: &str| {
-            (shade.is_some() || !name.contains('#')) && unquote(name) == name && !name.starts_with([':', '='])
+            (shade.is_some() || !name.contains('#')) && unquote(name) == name && !name.starts_with([':', '=', '-'])
         };
         let name = name.map(|name| if is_bare(name) { name.to_owned() } else { format!("\"{name}\"") });
         let parts: Vec<String> = name.into_iter().chain(shade).collect();
-        header("color", (!parts.is_empty()).then(|| format!("{symbol} {}", parts.join(" "))));
+        header(
+            "color",
+            (is_for_two || !parts.is_empty()).then(|| format!("{symbol} {}", parts.join(" ")).trim_end().to_owned()),
+        );
     }
     for names in board.nodes.chunks(PER_LINE) {
         header("nodes", Some(names.iter().map(|name| spell_name(name)).collect::<Vec<_>>().join(" ")));
@@ -72,34 +108,43 @@ pub fn to_native(board: &Board) -> String {
     for corners in &board.outlines {
         header("outline", Some(corners.iter().map(|[x, y]| format!("{x},{y}")).collect::<Vec<_>>().join(" ")));
     }
-    let mut is_simple = true;
+    let has_header = !text.is_empty();
     for row in &board.rows {
         if is_plain(row) {
             text.push_str(row);
         } else {
-            is_simple = false;
             _ = write!(text, "{}", Printable(row));
         }
         text.push('\n');
     }
-    // Colors such as ',' and '[' can make the rows look like another format.
-    let has_capitals = || {
-        board.rows.iter().all(|row| row.starts_with(|cell: char| cell.is_ascii_uppercase()))
-            && board.rows[0].contains(char::is_lowercase)
-    };
-    if !board.rows.is_empty() && (!is_simple || has_capitals()) && !reads_back(&text, board, None) {
+    // Colors such as ',' and '[' can make the rows look like another format, or like a slip.
+    if !board.rows.is_empty() && !is_ordinary(board, has_header) && !reads_back(&text, board, None) {
         text.insert_str(0, "format: native\n");
     }
     text
 }
 
-fn reads_back(text: &str, board: &Board, format: Option<Format>) -> bool {
-    let mut reader = Reader::new(text.as_bytes(), ReadOptions { format, ..ReadOptions::default() });
-    reader.next().is_some_and(|job| job.is_ok_and(|job| job.board.rows == board.rows)) && reader.next().is_none()
+/// A quick test that spares most boards the cost of reading them back.
+fn is_ordinary(board: &Board, has_header: bool) -> bool {
+    let (symbols, width) = (board.rows.iter().fold(0, |found, row| found | mask(row.as_bytes())), board.rows[0].len());
+    let is_uniform = [DIGITS, SMALL_LETTERS, CAPITALS].iter().any(|alphabet| symbols & !(alphabet | mask(b".")) == 0);
+    let bare = || Draft::new(Board::new(&board.rows), 0);
+    is_uniform
+        && (3..25).contains(&width)
+        && board.rows.iter().all(|row| row.len() == width)
+        && Some(bare()).is_some_and(|draft| {
+            slips::doubt(&draft.job.board, &board.palette).is_none() && misreading::doubt(&draft, has_header).is_none()
+        })
 }
 
-fn to_json(board: &Board) -> Result<String, WriteError> {
-    let json = serde_json::to_vec(board).map_err(|error| WriteError(error.to_string()))?;
+fn reads_back(text: &str, board: &Board, format: Option<Format>) -> bool {
+    let mut reader = Reader::new(text.as_bytes(), ReadOptions { format, ..ReadOptions::default() });
+    let is_same = |job: Job| job.board.rows == board.rows && job.doubts.is_empty();
+    reader.next().is_some_and(|job| job.is_ok_and(is_same)) && reader.next().is_none()
+}
+
+fn to_json(value: &impl serde::Serialize) -> Result<String, WriteError> {
+    let json = serde_json::to_vec(value).map_err(|error| WriteError(error.to_string()))?;
     Ok(String::from_utf8_lossy(&floodq_common::escape_json(&json)).into_owned() + "\n")
 }
 
@@ -111,7 +156,7 @@ fn classic(board: &Board, format: Format) -> Result<Puzzle, WriteError> {
         _ if puzzle.has_best_start() => Err(cannot_hold(format, "the best start")),
         (Lattice::Squares, Rules::Fixed, Some(Cell { row: 0, col: 0 })) => Ok(puzzle),
         (Lattice::Squares, Rules::Fixed, _) => Err(cannot_hold(format, "a start other than 0,0")),
-        (Lattice::Squares, ..) => Err(cannot_hold(format, "free rules")),
+        (Lattice::Squares, rules, _) => Err(cannot_hold(format, &format!("{rules} rules"))),
         (lattice, ..) => Err(cannot_hold(format, &format!("the lattice \"{lattice}\""))),
     }
 }
@@ -158,32 +203,99 @@ fn to_tatham(board: &Board) -> Result<String, WriteError> {
     Ok(format!("{}x{}:{cells},{limit}\n", puzzle.cols(), puzzle.rows()))
 }
 
-/// Writes boards one after another, with an empty line between them where the format needs one.
+/// Writes boards one after another, so that they read back the same. Call [`finish`](Self::finish) after the last.
 #[derive(Debug)]
 pub struct Writer<W> {
     output: W,
     format: Format,
-    has_written: bool,
+    count: usize,
+    /// In the `lines` format: the cells of the first board, and whether the line that names the format has been written.
+    width: usize,
+    is_marked: bool,
 }
 
 impl<W: Write> Writer<W> {
     /// Writes to `output`, which should be buffered.
     pub fn new(output: W, format: Format) -> Self {
-        Self { output, format, has_written: false }
+        Self { output, format, count: 0, width: 0, is_marked: false }
     }
 
     /// Writes one board. One that the format cannot hold is a [`WriteError`] of kind `InvalidInput`, and nothing is
     /// written for it.
     pub fn write(&mut self, board: &Board) -> io::Result<()> {
-        let text = write(board, self.format).map_err(|error| io::Error::new(ErrorKind::InvalidInput, error))?;
-        if std::mem::replace(&mut self.has_written, true) && self.format == Format::Native {
+        let text = self.text(board);
+        self.put(text)
+    }
+
+    /// Writes a job's board with its doubts and assumptions. `lines` and `tatham` refuse one that a doubt blocks.
+    pub fn write_job(&mut self, job: &Job) -> io::Result<()> {
+        #[derive(serde::Serialize)]
+        struct Doubted<'a> {
+            #[serde(flatten)]
+            board: &'a Board,
+            doubts: &'a [floodq_common::Doubt],
+            assumed: &'a [floodq_common::Assumption],
+            accept_doubts: bool,
+        }
+        let Job { board, doubts, assumed, accept_doubts, .. } = job;
+        let text = match self.format {
+            Format::Native => Ok(job_to_native(job)),
+            Format::Json if !(doubts.is_empty() && assumed.is_empty()) => {
+                to_json(&Doubted { board, doubts, assumed, accept_doubts: *accept_doubts })
+            }
+            format if job.blocking_doubt().is_some() => Err(cannot_hold(format, "the doubts about this board")),
+            _ => self.text(board),
+        };
+        self.put(text)
+    }
+
+    fn text(&mut self, board: &Board) -> Result<String, WriteError> {
+        match self.format {
+            Format::Native => Ok(to_native(board)),
+            Format::Json => to_json(board),
+            Format::Tatham => to_tatham(board),
+            Format::Lines => to_line(board).map(|line| self.marked(line, board)),
+            format => Err(WriteError(format!("the {format} format is only read: write native, json, lines or tatham"))),
+        }
+    }
+
+    /// `line`, under the name of the format if the lines could otherwise be taken for something else.
+    fn marked(&mut self, line: String, board: &Board) -> String {
+        let cells = board.rows.len().pow(2);
+        if self.count == 0 {
+            self.width = cells;
+        }
+        let is_clear = || {
+            let has_slip = slips::doubt(&Board::new([line.trim_end()]), &Default::default()).is_some();
+            cells >= 25 && cells == self.width && is_plain(line.trim_end()) && !has_slip
+        };
+        if self.is_marked || is_clear() {
+            return line;
+        }
+        self.is_marked = true;
+        format!("{MARK}\n{line}")
+    }
+
+    fn put(&mut self, text: Result<String, WriteError>) -> io::Result<()> {
+        let text = text.map_err(|error| io::Error::new(ErrorKind::InvalidInput, error))?;
+        if self.count > 0 && self.format == Format::Native {
             self.output.write_all(b"\n")?;
         }
+        self.count += 1;
         self.output.write_all(text.as_bytes())
     }
 
     /// Flushes the output.
     pub fn flush(&mut self) -> io::Result<()> {
         self.output.flush()
+    }
+
+    /// Ends the text and flushes it. Lines that are as many as the rows of one board get `format: lines` under them.
+    pub fn finish(&mut self) -> io::Result<()> {
+        let could_be_rows = self.width > 0 && one_per_line::board_heights(self.width).contains(&self.count);
+        if could_be_rows && !std::mem::replace(&mut self.is_marked, true) {
+            writeln!(self.output, "{MARK}")?;
+        }
+        self.flush()
     }
 }

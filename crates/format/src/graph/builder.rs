@@ -34,7 +34,7 @@ impl Builder {
         Ok(self.names.len() - 1)
     }
 
-    pub fn has_node(&self, name: &str) -> bool {
+    fn has_node(&self, name: &str) -> bool {
         self.columns.contains_key(name)
     }
 
@@ -57,11 +57,15 @@ impl Builder {
                 || format!("the edge from {} to {} names {}, which is not a node", quote(from), quote(to), quote(name));
             self.columns.get(name).copied().ok_or_else(unknown)
         };
-        let edge = [column(from)?, column(to)?];
+        self.join(column(from)?, column(to)?)
+    }
+
+    /// Joins the nodes in two columns.
+    pub fn join(&mut self, from: usize, to: usize) -> Result<(), String> {
         if self.edges.len() == MAX_EDGES {
             return Err(format!("the graph has more than {MAX_EDGES} edges, which is the limit"));
         }
-        self.edges.push(edge);
+        self.edges.push([from, to]);
         Ok(())
     }
 

@@ -1,113 +1,67 @@
-//! Graphviz's DOT language, as `floodq read --graph` and other tools write it.
+//! Graphviz's DOT language, read as Graphviz reads it. `floodq read --graph` writes it.
 
-use super::Builder;
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use super::dot_tokens::{self, Token};
+use super::{Builder, DIRECTED};
 use crate::ReadError;
 use crate::draft::Draft;
 use crate::error::quote;
+use crate::formats::Parsed;
 use crate::header::Header;
-use crate::keys::Key;
-use crate::lines::Lines;
+use crate::keys::{self, Key};
+use crate::text::Text;
 use floodq_common::colors::code_shade;
-use floodq_common::{Cell, Rules};
+use floodq_common::limits::{MAX_EDGES, MAX_NESTING};
+use floodq_common::{Board, Cell, Doubt, Rules, Start, Swatch};
 
 /// Whether `text` is the first line of a graph.
 pub(crate) fn is_opening(text: &str) -> bool {
-    let rest = text.strip_prefix("strict ").unwrap_or(text);
-    let rest = rest.strip_prefix("di").unwrap_or(rest).strip_prefix("graph");
-    rest.is_some_and(|rest| {
-        rest.starts_with([' ', '{']) && rest.contains('{') && !rest.trim_start().starts_with(['=', ':'])
-    })
+    let (head, has_brace) = text.split_once('{').map_or((text, false), |(head, _)| (head, true));
+    let is = |word: &str, keyword: &str| word.eq_ignore_ascii_case(keyword);
+    let mut words = head.split_whitespace().skip_while(|word| is(word, "strict"));
+    // Without its brace, "Graph 1" is a title.
+    words.next().is_some_and(|word| is(word, "digraph") || word == "graph" || (has_brace && is(word, "graph")))
+        && !head.contains(['=', ':'])
+        && (has_brace || words.count() == 1)
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Token {
-    /// A name, a number or a quoted string.
-    Word(String),
-    /// `--` or `->`.
-    Edge,
-    Mark(char),
-}
-
-/// The tokens up to the brace that closes the graph, each with its line.
-fn tokens(lines: &mut Lines, first: u64) -> Result<Vec<(u64, Token)>, ReadError> {
-    let (mut tokens, mut depth, mut in_comment) = (Vec::new(), 0, false);
-    while let Some(line) = lines.next_if(|_| true) {
-        let mut rest = line.text.as_str();
-        while let Some(symbol) = rest.chars().next().filter(|_| in_comment || !rest.starts_with("//")) {
-            let (token, length) = match symbol {
-                _ if in_comment || rest.starts_with("/*") => {
-                    in_comment = !rest.contains("*/");
-                    (None, rest.find("*/").map_or(rest.len(), |end| end + 2))
-                }
-                '"' => {
-                    let (word, length) =
-                        string(rest).ok_or_else(|| ReadError::at(line.number, "a string lacks its closing quote"))?;
-                    (Some(Token::Word(word)), length)
-                }
-                '-' if rest.starts_with("--") || rest.starts_with("->") => (Some(Token::Edge), 2),
-                ';' | ',' => (None, 1),
-                _ if symbol.is_ascii() && !symbol.is_alphanumeric() && !"_.-#".contains(symbol) => {
-                    (Some(Token::Mark(symbol)), 1)
-                }
-                _ => {
-                    let is_end =
-                        |symbol: char| symbol.is_ascii() && !symbol.is_alphanumeric() && !"_.".contains(symbol);
-                    let length =
-                        rest.char_indices().skip(1).find(|&(_, symbol)| is_end(symbol)).map_or(rest.len(), |end| end.0);
-                    (Some(Token::Word(rest[..length].to_owned())), length)
-                }
-            };
-            depth += i32::from(token == Some(Token::Mark('{'))) - i32::from(token == Some(Token::Mark('}')));
-            let is_last = depth <= 0 && token == Some(Token::Mark('}'));
-            tokens.extend(token.map(|token| (line.number, token)));
-            if is_last {
-                return Ok(tokens);
-            }
-            rest = rest[length..].trim_start();
-        }
-    }
-    lines.check()?;
-    Err(ReadError::at(first, "the graph that opens here is never closed: is the text cut short?"))
-}
-
-/// The string that `text` starts with, and the bytes that it takes.
-fn string(text: &str) -> Option<(String, usize)> {
-    let (mut word, mut symbols) = (String::new(), text.char_indices().skip(1));
-    loop {
-        match symbols.next()? {
-            (end, '"') => return Some((word.replace("&amp;", "&"), end + 1)),
-            (_, '\\') => word.push(symbols.next().map(|(_, symbol)| if symbol == 'n' { '\n' } else { symbol })?),
-            (_, symbol) => word.push(symbol),
-        }
-    }
-}
-
-/// What a node's attributes say about it.
+/// What a node's attributes say about it. The values are shared, since defaults are copied to each node.
 #[derive(Clone, Debug, Default)]
 struct Look {
-    label: Option<String>,
-    fill: Option<String>,
-    color: Option<String>,
+    label: Option<Rc<str>>,
+    fill: Option<Rc<str>>,
+    color: Option<Rc<str>>,
+    scheme: Option<Rc<str>>,
     is_start: bool,
 }
 
 impl Look {
-    fn set(&mut self, key: &str, value: &str) {
+    fn set(&mut self, key: &str, value: &Rc<str>) {
+        let value = Some(value.clone()).filter(|value| !value.is_empty());
         match key {
-            "label" => self.label = Some(value.to_owned()),
-            "fillcolor" => self.fill = Some(value.to_owned()),
-            "color" | "colour" => self.color = Some(value.to_owned()),
-            "peripheries" => self.is_start = value == "2",
+            "label" => self.label = value,
+            "fillcolor" => self.fill = value,
+            "color" | "colour" => self.color = value,
+            "colorscheme" => self.scheme = value,
+            "peripheries" => self.is_start = value.as_deref() == Some("2"),
             _ => {}
         }
     }
 
     /// The color in a label of our own, which has the region's first cell on a second line.
-    fn own_label(&self) -> Option<&str> {
-        let (color, cell) = self.label.as_deref()?.rsplit_once('\n')?;
-        (self.fill.is_some() && cell.contains(',') && cell.parse::<floodq_common::Start>().is_ok()).then_some(color)
+    fn own_label(&self) -> Option<String> {
+        let (color, cell) = self.label.as_deref().filter(|label| label.len() < 1000)?.rsplit_once("\\n")?;
+        (self.fill.is_some() && cell.contains(',') && cell.parse::<Start>().is_ok()).then(|| unescape(color))
     }
 }
+
+fn unescape(text: &str) -> String {
+    text.replace("\\\\", "\\").replace("&amp;", "&")
+}
+
+type Attributes = Vec<(String, Rc<str>)>;
 
 struct Parser {
     tokens: std::iter::Peekable<std::vec::IntoIter<(u64, Token)>>,
@@ -115,50 +69,47 @@ struct Parser {
     graph: Builder,
     /// By column.
     looks: Vec<Look>,
-    /// What `node [...]` has set, in the graph and in each open subgraph.
-    defaults: Vec<Look>,
+    subgraphs: HashSet<String>,
+    /// Bounds the work on lists that name the same nodes again and again.
+    mentions: usize,
     header: Header,
 }
 
-pub(crate) fn parse(lines: &mut Lines) -> Result<Draft, ReadError> {
-    let line = lines.peek(0).map_or(0, |line| line.number);
-    let mut tokens = tokens(lines, line)?;
-    let opening = tokens.iter().position(|token| token.1 == Token::Mark('{')).unwrap_or(0);
-    let is_directed = tokens[..opening].iter().any(|token| token.1 == Token::Word("digraph".into()));
-    let tokens = tokens.split_off(opening).into_iter().peekable();
+pub(crate) fn parse(text: &mut Text) -> Parsed {
+    let line = text.lines.peek(0).map_or(0, |line| line.number);
     let mut parser = Parser {
-        tokens,
+        tokens: dot_tokens::read(&mut text.lines, line)?.into_iter().peekable(),
         line,
         graph: Builder::default(),
         looks: Vec::new(),
-        defaults: Vec::new(),
+        subgraphs: HashSet::new(),
+        mentions: 0,
         header: Header::default(),
     };
-    while let Some((number, token)) = parser.tokens.next() {
-        parser.line = number;
-        parser.statement(token).map_err(|cause| ReadError::at(parser.line, cause))?;
-    }
+    parser.graph().map_err(|cause| ReadError::at(parser.line, cause))?;
     let Parser { mut graph, looks, header, .. } = parser;
-    let is_own = looks.iter().all(|look| look.own_label().is_some());
+    if looks.iter().any(|look| look.scheme != looks[0].scheme) {
+        return Err(ReadError::at(line, "the nodes have different color schemes: give them one"));
+    }
+    let is_own = !looks.is_empty() && looks.iter().all(|look| look.own_label().is_some());
     let fills_differ =
         looks.iter().any(|look| look.fill != looks[0].fill) || looks.iter().all(|look| look.color.is_none());
     for (column, look) in looks.iter().enumerate() {
         let drawn = if fills_differ { look.fill.as_deref().or(look.color.as_deref()) } else { look.color.as_deref() };
-        if let Some(color) = look.own_label().filter(|_| is_own).or(drawn) {
+        if let Some(color) = look.own_label().filter(|_| is_own).as_deref().or(drawn) {
             graph.set_color(column, color);
         }
     }
-    let mut draft = Draft::exact(graph.into_board().map_err(|cause| ReadError::at(line, cause))?, line);
+    let mut draft = Draft::new(graph.into_board().map_err(|cause| ReadError::at(line, cause))?, line);
+    draft.is_exact = is_own;
     let board = &mut draft.job.board;
-    board.start = looks.iter().position(|look| look.is_start).map(|column| Cell::new(0, column).into());
-    if is_own && !looks.is_empty() {
-        for (symbol, look) in board.rows[0].chars().zip(&looks) {
-            let shade = look.fill.as_deref().and_then(code_shade);
-            board.palette.entry(symbol).or_default().rgb = floodq_common::Swatch::new(None, shade).rgb;
-        }
+    let mut starts = (0..looks.len()).filter(|&column| looks[column].is_start);
+    board.start = starts.next().map(|column| Cell::new(0, column).into());
+    if starts.next().is_some() {
+        return Err(ReadError::at(line, "several nodes have two peripheries, which mark the start: keep them on one"));
     }
-    if is_directed {
-        draft.warn("the graph is directed, and each of its edges was read as running both ways");
+    for (symbol, look) in board.rows.iter().flat_map(|row| row.chars()).zip(&looks).filter(|_| is_own) {
+        board.palette.entry(symbol).or_default().rgb = Swatch::new(None, look.fill.as_deref().and_then(code_shade)).rgb;
     }
     header.apply(&mut draft)?;
     let board = &mut draft.job.board;
@@ -166,102 +117,184 @@ pub(crate) fn parse(lines: &mut Lines) -> Result<Draft, ReadError> {
     if is_own && board.start.is_none() {
         board.rules.get_or_insert(Rules::Free);
     }
-    Ok(draft)
+    Ok(Some(draft))
 }
 
 impl Parser {
     fn take(&mut self, wanted: &Token) -> bool {
-        self.tokens.next_if(|token| token.1 == *wanted).is_some()
+        self.tokens.next_if(|token| token.1 == *wanted).inspect(|token| self.line = token.0).is_some()
     }
 
-    fn word(&mut self, after: &str) -> Result<String, String> {
-        match self.tokens.next() {
-            Some((_, Token::Word(word))) => Ok(word),
-            _ => Err(format!("expected a name or a value after {}", quote(after))),
+    fn is_next(&mut self, wanted: &Token) -> bool {
+        self.tokens.peek().is_some_and(|token| token.1 == *wanted)
+    }
+
+    fn name(&mut self) -> Option<String> {
+        let (line, Token::Name(name)) = self.tokens.next_if(|token| matches!(token.1, Token::Name(_)))? else {
+            return None;
+        };
+        self.line = line;
+        Some(name)
+    }
+
+    fn unexpected(&mut self, wanted: &str) -> String {
+        self.line = self.tokens.peek().map_or(self.line, |token| token.0);
+        format!("this is not DOT: expected {wanted}")
+    }
+
+    fn required_name(&mut self) -> Result<String, String> {
+        self.name().ok_or_else(|| self.unexpected("a name or a value"))
+    }
+
+    fn graph(&mut self) -> Result<(), String> {
+        self.take(&Token::Keyword("strict"));
+        if self.take(&Token::Keyword("digraph")) {
+            return Err(DIRECTED.into());
+        }
+        if !self.take(&Token::Keyword("graph")) {
+            return Err(self.unexpected("the word graph"));
+        }
+        self.name();
+        self.body(Look::default(), 0).map(drop)
+    }
+
+    /// The statements between braces, whose new nodes start with `defaults`. The result is the nodes that they name.
+    fn body(&mut self, mut defaults: Look, depth: usize) -> Result<Vec<usize>, String> {
+        if depth > MAX_NESTING {
+            return Err("the subgraphs are nested too deep".into());
+        }
+        if !self.take(&Token::Mark('{')) {
+            return Err(self.unexpected("{"));
+        }
+        let mut members = Vec::new();
+        while !self.take(&Token::Mark('}')) {
+            if self.take(&Token::Keyword("node")) {
+                self.attributes(true)?.iter().for_each(|(key, value)| defaults.set(key, value));
+            } else if self.take(&Token::Keyword("edge")) {
+                self.edge_attributes()?;
+            } else if self.take(&Token::Keyword("graph")) {
+                self.attributes(false)?.iter().try_for_each(|(key, value)| self.set(key, value, depth))?;
+            } else {
+                match self.name() {
+                    Some(key) if self.take(&Token::Mark('=')) => {
+                        self.required_name().and_then(|value| self.set(&key, &value, depth))?
+                    }
+                    first => members.extend(self.nodes_and_edges(first, &defaults, depth)?),
+                }
+            }
+            self.take(&Token::Mark(';'));
+        }
+        members.sort_unstable();
+        members.dedup();
+        Ok(members)
+    }
+
+    /// `a, b [color=red]`, `a -- b -- c` or `a -- {b c}`. The result is the nodes that it names.
+    fn nodes_and_edges(&mut self, first: Option<String>, defaults: &Look, depth: usize) -> Result<Vec<usize>, String> {
+        let is_list = first.is_some();
+        let mut ends = self.nodes(first, defaults, depth)?;
+        let mut named = ends.clone();
+        if !self.is_next(&Token::Edge) {
+            // Graphviz gives a subgraph's nodes none of the attributes that follow it.
+            for (key, value) in self.attributes(true)?.iter().filter(|_| is_list) {
+                self.count_mentions(ends.len())?;
+                ends.iter().for_each(|&column| self.looks[column].set(key, value));
+            }
+            return Ok(named);
+        }
+        while self.take(&Token::Edge) {
+            let first = self.name();
+            let next = self.nodes(first, defaults, depth)?;
+            for &from in &ends {
+                next.iter().try_for_each(|&to| self.graph.join(from, to))?;
+            }
+            named.extend(&next);
+            ends = next;
+        }
+        self.edge_attributes().map(|()| named)
+    }
+
+    fn count_mentions(&mut self, count: usize) -> Result<(), String> {
+        self.mentions += count;
+        if self.mentions > 8 * MAX_EDGES { Err("the graph names its nodes too often".into()) } else { Ok(()) }
+    }
+
+    /// The list of nodes that starts with `first`, or else a subgraph.
+    fn nodes(&mut self, first: Option<String>, defaults: &Look, depth: usize) -> Result<Vec<usize>, String> {
+        let Some(mut name) = first else {
+            let name = if self.take(&Token::Keyword("subgraph")) { self.name() } else { None };
+            if let Some(name) = name.filter(|name| !self.subgraphs.insert(name.clone())) {
+                return Err(format!("the subgraph {} is opened twice: write it once", quote(&name)));
+            }
+            return match self.is_next(&Token::Mark('{')) {
+                true => self.body(defaults.clone(), depth + 1),
+                false => Err(self.unexpected("a node")),
+            };
+        };
+        let mut columns = Vec::new();
+        loop {
+            columns.push(self.graph.node(&name)?);
+            self.looks.resize(self.looks.len().max(columns[columns.len() - 1] + 1), defaults.clone());
+            // A port only says where an edge is drawn.
+            while self.take(&Token::Mark(':')) {
+                self.required_name()?;
+            }
+            if !self.take(&Token::Mark(',')) {
+                return Ok(columns);
+            }
+            name = self.required_name()?;
         }
     }
 
-    fn attributes(&mut self) -> Result<Vec<(String, String)>, String> {
+    /// With `of_nodes`, an attribute that may mark a start or a wall is a doubt.
+    fn attributes(&mut self, of_nodes: bool) -> Result<Attributes, String> {
         let mut attributes = Vec::new();
         while self.take(&Token::Mark('[')) {
             while !self.take(&Token::Mark(']')) {
-                let key = self.word("[")?;
-                let value = if self.take(&Token::Mark('=')) { self.word(&key)? } else { String::new() };
-                attributes.push((key, value));
+                let key = self.required_name()?;
+                let value =
+                    if self.take(&Token::Mark('=')) { self.required_name()? } else { return Err(self.unexpected("=")) };
+                if of_nodes && key != "target" && (value == "doublecircle" || !Board::fields_hinted_by(&key).is_empty())
+                {
+                    let attribute = quote(&format!("{key}={value}"));
+                    self.header
+                        .add_doubt(keys::unknown(&format!("the attribute {attribute} on line {}", self.line), ""));
+                }
+                attributes.push((key, value.into()));
+                _ = self.take(&Token::Mark(',')) || self.take(&Token::Mark(';'));
             }
         }
         Ok(attributes)
     }
 
-    /// A setting of the board, or else one of Graphviz's own.
-    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
-        let is_ours = |key: &Key| matches!(key, Key::Name | Key::Rules | Key::Start | Key::Target | Key::Quota);
-        Key::of(key)
-            .filter(is_ours)
-            .map_or(Ok(()), |key| self.header.set(self.line, key, value).map_err(ReadError::into_cause))
+    fn edge_attributes(&mut self) -> Result<(), String> {
+        let is_arrow = |(key, value): &(String, Rc<str>)| key == "dir" && matches!(&**value, "forward" | "back");
+        if self.attributes(false)?.iter().any(is_arrow) { Err(DIRECTED.into()) } else { Ok(()) }
     }
 
-    fn node(&mut self, name: &str) -> Result<usize, String> {
-        let column = self.graph.node(name)?;
-        if column == self.looks.len() {
-            self.looks.push(self.defaults.last().cloned().unwrap_or_default());
-        }
-        Ok(column)
-    }
-
-    fn statement(&mut self, first: Token) -> Result<(), String> {
-        let word = match first {
-            Token::Mark('{') if self.defaults.len() > floodq_common::limits::MAX_NESTING => {
-                return Err("the subgraphs are nested too deep".into());
-            }
-            Token::Mark('{') => {
-                self.defaults.push(self.defaults.last().cloned().unwrap_or_default());
-                return Ok(());
-            }
-            Token::Mark('}') => {
-                self.defaults.pop();
-                return Ok(());
-            }
-            Token::Mark(symbol) => return Err(format!("{symbol:?} starts no node or edge")),
-            Token::Edge => return Err("an edge must start at one node: write each edge as a -- b".into()),
-            Token::Word(word) => word,
-        };
-        match word.as_str() {
-            _ if self.take(&Token::Mark('=')) => self.word(&word).and_then(|value| self.set(&word, &value)),
-            "graph" => self.attributes()?.iter().try_for_each(|(key, value)| self.set(key, value)),
-            "edge" => self.attributes().map(drop),
-            "subgraph" => {
-                self.tokens.next_if(|token| matches!(token.1, Token::Word(_)));
+    /// A setting of the board, or else one of Graphviz's own. Its `start` seeds a layout, and its `target` is a window.
+    fn set(&mut self, key: &str, value: &str, depth: usize) -> Result<(), String> {
+        let is_seed = ["random", "regular", "self"].iter().any(|style| value.starts_with(style));
+        match Key::of(key) {
+            _ if depth > 0
+                || (key == "start" && is_seed)
+                || (key == "target" && value.starts_with('_') && value.len() > 1) =>
+            {
                 Ok(())
             }
-            "node" => {
-                let attributes = self.attributes()?;
-                let short =
-                    attributes.iter().filter(|(_, value)| value.len() <= 2 * floodq_common::limits::MAX_LABEL_BYTES);
-                short.for_each(|(key, value)| {
-                    self.defaults.iter_mut().next_back().into_iter().for_each(|look| look.set(key, value))
-                });
+            Some(Key::Start) if key == "start" && value.parse::<u64>().is_ok() => {
+                let message =
+                    format!("start={value} on line {} may be Graphviz's seed or a node, and was skipped", self.line);
+                self.header.add_doubt(Doubt::blocking(
+                    "unknown_key",
+                    format!("{message}: remove it, or write origin={value}"),
+                ));
                 Ok(())
             }
-            _ => self.nodes_and_edges(word),
-        }
-    }
-
-    /// `a [color=red]`, `a -- b -- c` or `a -- {b c}`.
-    fn nodes_and_edges(&mut self, first: String) -> Result<(), String> {
-        let (column, mut ends, mut is_edge) = (self.node(&first)?, vec![first], false);
-        while self.take(&Token::Edge) {
-            let mut next = Vec::new();
-            let is_group = self.take(&Token::Mark('{'));
-            while if is_group { !self.take(&Token::Mark('}')) } else { next.is_empty() } {
-                let name = self.word("--")?;
-                self.node(&name)?;
-                ends.iter().try_for_each(|end| self.graph.add_edge(end, &name))?;
-                next.push(name);
+            Some(key @ (Key::Name | Key::Rules | Key::Start | Key::Opponent | Key::Target | Key::Quota)) => {
+                self.header.set(self.line, key, &unescape(value)).map_err(ReadError::into_cause)
             }
-            (ends, is_edge) = (next, true);
+            _ => Ok(()),
         }
-        self.attributes()?.iter().filter(|_| !is_edge).for_each(|(key, value)| self.looks[column].set(key, value));
-        Ok(())
     }
 }

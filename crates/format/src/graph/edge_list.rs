@@ -6,9 +6,11 @@ use super::Builder;
 use crate::cells::unquote;
 use crate::draft::Draft;
 use crate::error::{counted, quote};
+use crate::formats::Parsed;
 use crate::lines::{Kind, Lines};
-use crate::{Doubt, Format, ReadError, Setting, size};
-use floodq_common::{Cell, Start};
+use crate::text::Text;
+use crate::{Format, ReadError, block, size};
+use floodq_common::{Cell, Doubt, Start};
 
 /// A line's number and its words.
 type Entry = (u64, Vec<String>);
@@ -24,12 +26,41 @@ fn words(text: &str) -> Vec<String> {
     }
 }
 
-/// Reads the graph ahead, if there is one. With `is_given`, the user said that there is.
-pub(crate) fn read(lines: &mut Lines, is_given: bool) -> Option<Result<Draft, ReadError>> {
-    let line = lines.peek(0).filter(|line| !line.is_plain)?.number;
-    let (used, draft) = counted_list(lines, is_given).or_else(|| named_list(lines, is_given))?;
-    (0..used).for_each(|_| drop(lines.next_if(|_| true)));
-    Some(draft.map(|draft| Draft { line, ..draft }))
+/// The graph ahead and its number of lines, if there is one. With `is_given`, the user said that there is.
+fn find(lines: &mut Lines, is_given: bool) -> Option<(usize, Result<Draft, ReadError>)> {
+    lines.peek(0).filter(|line| !line.is_plain)?;
+    counted_list(lines, is_given).or_else(|| named_list(lines, is_given))
+}
+
+pub(crate) fn recognize(text: &mut Text) -> bool {
+    find(&mut text.lines, false).is_some()
+}
+
+pub(crate) fn parse(text: &mut Text) -> Parsed {
+    let is_given = text.format().is_some();
+    let Some((length, draft)) = find(&mut text.lines, is_given) else {
+        let first = &block::read(text)?[0];
+        let cause = format!(
+            "the list that starts with {} is not lines of NODE COLOR and lines of NODE NODE",
+            quote(&first.text)
+        );
+        return Err(ReadError::at(first.number, cause));
+    };
+    let lines: Vec<_> = (0..length).filter_map(|_| text.lines.next_if(|_| true)).collect();
+    if let Some(arrow) = lines.iter().find(|line| line.text.contains("->") && !line.text.contains("<->")) {
+        return Err(ReadError::at(arrow.number, super::DIRECTED));
+    }
+    let mut draft = Draft { line: lines.first().map_or(0, |line| line.number), ..draft? };
+    if let Some(stray) = text.lines.peek(0).filter(|line| line.kind == Kind::Text)
+        && !crate::surroundings::is_no_row(&stray.text, &[])
+        && size::numbers(&stray.text).is_none_or(|numbers| numbers.len() == 1)
+    {
+        draft.doubts.push(Doubt::blocking(
+            "instruction",
+            format!("line {} follows the last edge, and may be about the game: remove it", stray.number),
+        ));
+    }
+    Ok(Some(draft))
 }
 
 /// The line at `at`, or after the one empty line there. `at` moves past it.
@@ -88,7 +119,10 @@ fn counted_list(lines: &mut Lines, is_given: bool) -> Option<(usize, Result<Draf
             draft.job.board.set_start(Start::At(Cell::new(0, column)));
         }
         if base_of_colors.is_none() && base == 1 && !has_end(nodes) {
-            draft.warn(format!("no edge has node 0 or node {nodes}, so the nodes were taken to be numbered from 1"));
+            let message = format!("no edge has node 0 or node {nodes}, so the nodes may count from 0 or from 1");
+            draft
+                .doubts
+                .push(Doubt::blocking("node_numbers", format!("{message}: write each node's number before its color")));
         }
         Ok(draft)
     };
@@ -121,7 +155,10 @@ fn named_list(lines: &mut Lines, is_given: bool) -> Option<(usize, Result<Draft,
             return Some((at, draft));
         }
         // A short table is not held up while a pipe waits for more.
-        if entries.len() < 3 && !is_given && !lines.text(0)?.contains("--") {
+        if entries.len() < 3
+            && !is_given
+            && !lines.text(0).is_some_and(|text| text.contains("--") || text.contains("->"))
+        {
             break;
         }
         at += 1;
@@ -153,8 +190,8 @@ fn split_sections(entries: &[Entry], is_given: bool) -> Option<Result<Draft, Rea
     (is_given || is_plain_graph || may_be_graph).then(|| {
         let mut draft = build(nodes, edges, line)?;
         if !is_given && !is_plain_graph {
-            let doubt = Doubt::new("the lines were read as a graph's nodes with their colors, and its edges");
-            draft.doubts.push(doubt.with_cure("for a board two cells wide", Setting::Format(Format::Table)));
+            let doubt = Doubt::blocking("records", "the lines were read as a graph, but may be a board two cells wide");
+            draft.doubts.push(doubt.with_cures("say which with the format table, or with", Format::Edges.cure()));
         }
         Ok(draft)
     })
@@ -168,11 +205,5 @@ fn build(nodes: &[Entry], edges: &[Entry], line: u64) -> Result<Draft, ReadError
     for (line, edge) in edges {
         graph.add_edge(&edge[0], &edge[1]).map_err(|cause| ReadError::at(*line, cause))?;
     }
-    Ok(Draft::exact(graph.into_board().map_err(|cause| ReadError::at(line, cause))?, line))
-}
-
-/// The error for a line that should have opened a list.
-pub(crate) fn missing(line: u64, text: &str) -> ReadError {
-    let cause = format!("the list that starts with {} is not lines of NODE COLOR and lines of NODE NODE", quote(text));
-    ReadError::at(line, cause)
+    Ok(Draft::new(graph.into_board().map_err(|cause| ReadError::at(line, cause))?, line))
 }

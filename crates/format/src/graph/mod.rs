@@ -2,6 +2,10 @@
 
 mod builder;
 pub(super) mod dot;
+mod dot_tokens;
 pub(super) mod edge_list;
 
 pub(super) use builder::Builder;
+
+pub(crate) const DIRECTED: &str =
+    "the graph is directed, and a flood runs both ways along an edge: write it undirected";

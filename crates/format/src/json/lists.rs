@@ -8,11 +8,11 @@ use serde_json::Value;
 use crate::cells::{self, Separator, is_invisible, is_plain};
 use crate::draft::Draft;
 use crate::error::{counted, ordinal, quote};
-use crate::keys::normalize;
+use crate::keys::{self, normalize};
 use crate::lines::Line;
-use crate::{ReadError, labels, one_per_line, rows, title};
+use crate::{ReadError, caption, header, labels, one_per_line, rows};
 use floodq_common::colors::is_color_name;
-use floodq_common::{Board, Swatch};
+use floodq_common::{Board, Doubt, Swatch};
 
 /// The size that an object gives beside its cells.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +40,18 @@ pub(super) fn is_row_of_cells(list: &[Value]) -> bool {
             && 2 * list.iter().map(Value::as_str).collect::<BTreeSet<_>>().len() <= list.len()
     };
     !list.is_empty() && (list.iter().all(is_cell) || are_labels())
+}
+
+/// Whether `value` is a list of rows, where nothing else says that it is a board.
+pub(super) fn is_grid(value: &Value) -> bool {
+    let Some(rows) = value.as_array().filter(|rows| !rows.is_empty()) else { return false };
+    let width = |row: &Value| row.as_str().map(cells::count);
+    rows.iter()
+        .all(|row| row.as_array().is_some_and(|cells| cells.iter().all(|cell| !cell.is_array())) && !is_grid(row))
+        || (rows.len() > 1
+            && !is_row_of_cells(rows)
+            && width(&rows[0]) > Some(2)
+            && rows.iter().all(|row| width(row) == width(&rows[0])))
 }
 
 pub(super) fn is_list_of_boards(list: &[Value]) -> bool {
@@ -123,9 +135,7 @@ pub(super) fn board(value: &Value, shape: Shape, line: u64) -> Result<Draft, Rea
                 None => {
                     let rows: Option<Vec<Vec<Cow<str>>>> =
                         members.iter().map(|row| row.as_array()?.iter().map(label).collect()).collect();
-                    let mut draft = grid(rows.ok_or_else(usage)?, shape, line)?;
-                    draft.doubts.extend(skipped_field(members).map(crate::Doubt::new));
-                    draft
+                    grid(rows.ok_or_else(usage)?, shape, line)?
                 }
             }
         }
@@ -134,28 +144,33 @@ pub(super) fn board(value: &Value, shape: Shape, line: u64) -> Result<Draft, Rea
     let found = (draft.job.board.rows.len(), draft.job.board.rows.first().map_or(0, |row| row.chars().count()));
     let is_size =
         |(rows, cols)| shape.rows.is_none_or(|stated| stated == rows) && shape.cols.is_none_or(|stated| stated == cols);
-    draft.has_stated_size = is_sized && is_size(found);
+    draft.has_stated_size |= is_sized;
     if !is_size(found) {
-        draft.warn(format!(
-            "the stated width and height are not those of the cells, which were read as {} of {}",
-            counted(found.0, "row"),
-            found.1
-        ));
+        draft.doubts.push(header::size_doubt(found.0, found.1));
     }
+    draft.doubts.extend(cell_doubt(value, found.1));
     Ok(draft)
 }
 
-/// The doubt about cells that are objects and say more than their color and place.
-fn skipped_field(rows: &[Value]) -> Option<String> {
-    rows[0][0].as_object()?;
-    let is_read =
-        |key: &str| COLOR_KEYS.contains(&key) || ["x", "y", "row", "col", "column", "id", "index"].contains(&key);
-    let mut keys =
-        rows.iter().filter_map(Value::as_array).flatten().filter_map(Value::as_object).flat_map(|cell| cell.keys());
-    Some(format!(
-        "the cells' key {} was skipped: only their colors are read, and null is a blank",
-        quote(keys.find(|key| !is_read(&normalize(key)))?)
-    ))
+/// The doubt about a cell that is an object, and says more than its color or gives another place than its own.
+fn cell_doubt(list: &Value, cols: usize) -> Option<Doubt> {
+    let members = list.as_array().filter(|_| list[0].is_object() || list[0][0].is_object())?;
+    let cells = members.iter().flat_map(|member| member.as_array().map_or(std::slice::from_ref(member), Vec::as_slice));
+    let first = cells.clone().next()?;
+    cells.enumerate().find_map(|(at, cell)| {
+        cell.as_object()?.iter().find_map(|(key, value)| {
+            let place = match normalize(key).as_str() {
+                "x" | "col" | "column" => at % cols.max(1),
+                "y" | "row" => at / cols.max(1),
+                name if COLOR_KEYS.contains(&name) || keys::is_remark(name) => return None,
+                _ => return Some(keys::unknown(&format!("the cells' key {}", quote(key)), "")),
+            };
+            let is_in_place = value.as_u64()?.checked_sub(first[key].as_u64()?) == Some(place as u64);
+            let message =
+                format!("the cells were read row by row, and their {} says otherwise: list them in rows", quote(key));
+            (!is_in_place).then(|| Doubt::blocking("records", message))
+        })
+    })
 }
 
 fn grid(rows: Vec<Vec<Cow<str>>>, shape: Shape, line: u64) -> Result<Draft, ReadError> {
@@ -172,14 +187,14 @@ fn grid(rows: Vec<Vec<Cow<str>>>, shape: Shape, line: u64) -> Result<Draft, Read
     if height == 1 && shape.rows.or(shape.cols).is_none() {
         return flat(&cells, shape, line);
     }
-    Ok(Draft::new(labels::board(&cells, cols).map_err(|error| error.or_at(line))?, line))
+    Ok(Draft { is_table: true, ..Draft::new(labels::board(&cells, cols).map_err(|error| error.or_at(line))?, line) })
 }
 
 /// All cells in one list. With no size given, a square number of 25 or more is a square board.
 fn flat(cells: &[Cow<str>], shape: Shape, line: u64) -> Result<Draft, ReadError> {
     let count = cells.len();
-    if count > 3 && title::are_prose(&cells.iter().take(100).map(AsRef::as_ref).collect::<Vec<_>>()) {
-        return Err(title::refuse_text(line, &cells[..count.min(20)].join(" ")));
+    if count > 3 && caption::are_prose(&cells.iter().take(100).map(AsRef::as_ref).collect::<Vec<_>>()) {
+        return Err(caption::refuse(line, &cells[..count.min(20)].join(" ")));
     }
     let is_square = count >= 25 && one_per_line::could_be_board(count);
     let cols = shape.cols.or(shape.rows.map(|rows| count / rows.max(1))).unwrap_or(if is_square {
@@ -199,16 +214,41 @@ fn flat(cells: &[Cow<str>], shape: Shape, line: u64) -> Result<Draft, ReadError>
 /// Rows as strings get the same care as the lines of a text file.
 fn strings(texts: &[&str], line: u64) -> Result<Draft, ReadError> {
     if texts.iter().all(|row| is_plain(row)) {
-        return Ok(Draft::new(Board::new(texts.iter().copied()), line));
+        let mut draft = Draft::new(Board::new(texts.iter().copied()), line);
+        let width = texts.first().map_or(0, |row| row.len());
+        if width >= 25
+            && one_per_line::could_be_board(width)
+            && !one_per_line::board_heights(width).contains(&texts.len())
+        {
+            let message = "each string was read as a row, but could be a whole square board: write a board as \"rows\", or one a line";
+            draft.doubts.push(Doubt::blocking("board_or_lines", message));
+        }
+        draft.has_stated_size = texts.len() == 1;
+        return Ok(draft);
     }
     let rows = texts.iter().map(|text| Line::new(line, text.trim().to_owned())).collect();
-    Ok(Draft { row_lines: Vec::new(), ..rows::parse(rows, None)? })
+    Ok(Draft { row_lines: Vec::new(), ..rows::read(rows, None)? })
 }
 
 /// The `rows` of a job, where each character as a person sees it is a cell.
 pub(super) fn own_rows(rows: &[&str], line: u64) -> Result<Draft, ReadError> {
+    // A space is never a cell, so there it parts them.
+    if rows.iter().any(|row| row.contains([' ', '\t'])) {
+        return strings(rows, line);
+    }
     if !rows.iter().any(|row| row.contains(is_invisible)) {
-        return Ok(Draft::exact(Board::new(rows.iter().copied()), line));
+        let mut draft = Draft::exact(Board::new(rows.iter().copied()), line);
+        let parts_cells = |mark: &u8| {
+            rows.iter().all(|row| row.len() > 2 && row.bytes().skip(1).step_by(2).all(|cell| cell == *mark))
+        };
+        if let Some(&mark) = b",;|".iter().find(|mark| rows.len() > 1 && parts_cells(mark)) {
+            let message = format!(
+                "'{}' was read as a color, as every character in \"rows\" is: if it parts the cells, remove it",
+                mark as char
+            );
+            draft.doubts.push(Doubt::blocking("odd_color", message));
+        }
+        return Ok(draft);
     }
     grid(
         rows.iter().map(|row| Separator::Packed.split(row)).collect(),

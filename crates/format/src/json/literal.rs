@@ -1,5 +1,7 @@
 //! Lists and objects as Python, NumPy, JavaScript, C and MATLAB write them: JSON, give or take quotes, commas and calls.
 
+use std::collections::HashMap;
+
 use serde_json::{Map, Value};
 
 use crate::error::quote;
@@ -12,8 +14,14 @@ pub(super) fn too_deep() -> String {
 
 /// The value that `text` starts with.
 pub(super) fn parse(text: &str) -> Result<Value, String> {
-    // A cell may be a list of red, green, blue and alpha.
-    Parser { rest: text, values_left: 5 * MAX_CELLS + 1000 }.value(0)
+    Parser::new(text).value(0)
+}
+
+/// The place of each key in `text`, by its first use. An object itself keeps its keys sorted.
+pub(super) fn key_order(text: &str) -> HashMap<String, usize> {
+    let mut parser = Parser { key_order: Some(HashMap::new()), ..Parser::new(text) };
+    _ = parser.value(0);
+    parser.key_order.unwrap_or_default()
 }
 
 /// Whether `text` starts with an object, and not with a list in braces.
@@ -25,16 +33,22 @@ pub(super) fn is_object(text: &str) -> bool {
     {
         return true;
     }
-    let mut parser = Parser { rest: text, values_left: 0 };
+    let mut parser = Parser::new(text);
     parser.take('{') && (parser.take('}') || parser.rest.is_empty() || parser.scalar().is_ok() && parser.take(':'))
 }
 
 struct Parser<'a> {
     rest: &'a str,
     values_left: usize,
+    key_order: Option<HashMap<String, usize>>,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn new(rest: &'a str) -> Self {
+        // A cell may be a list of red, green, blue and alpha.
+        Self { rest, values_left: 5 * MAX_CELLS + 1000, key_order: None }
+    }
+
     /// Steps over spaces and comments, and says whether a line ended there.
     fn skip(&mut self) -> bool {
         if !matches!(self.rest.as_bytes().first(), Some(..=b' ' | b'/' | 0x80..)) {
@@ -89,7 +103,15 @@ impl Parser<'_> {
             if !self.take(':') {
                 return Err(self.unexpected("a colon"));
             }
-            object.insert(key.as_str().map_or_else(|| key.to_string(), str::to_owned), self.value(depth + 1)?);
+            let key = if let Value::String(key) = key { key } else { key.to_string() };
+            if let Some(order) = &mut self.key_order {
+                let place = order.len();
+                order.entry(key.clone()).or_insert(place);
+            }
+            if object.contains_key(&key) {
+                return Err(format!("the key {} is given twice: remove one", quote(&key)));
+            }
+            object.insert(key, self.value(depth + 1)?);
             self.take(',');
         }
         Ok(Value::Object(object))
@@ -101,15 +123,17 @@ impl Parser<'_> {
         while !self.take(closing) {
             let member = self.value(depth + 1)?;
             let mut ends_row = self.skip();
-            // A named argument, such as `dtype=int8`.
-            if closing == ')' && self.rest.starts_with('=') {
+            if closing == ')' && self.rest.starts_with('=') && (member == "dtype" || member == "device") {
                 self.take('=');
                 self.value(depth + 1)?;
             } else {
                 members.push(member);
             }
             match self.rest.as_bytes().first() {
-                Some(b';') => (ends_row, has_semicolons) = (self.take(';'), true),
+                Some(b';') => {
+                    ends_row = self.take(';');
+                    has_semicolons = true;
+                }
                 Some(b',') => ends_row |= self.take(',') & self.skip(),
                 _ => {}
             }
@@ -210,7 +234,10 @@ impl Parser<'_> {
             "null" | "None" | "nil" | "undefined" => Value::Null,
             "true" | "True" => true.into(),
             "false" | "False" => false.into(),
-            _ => word.parse::<u64>().map_or_else(|_| crate::cells::unquote(word).into(), Value::from),
+            _ => match word.parse::<u64>() {
+                Ok(number) => number.into(),
+                Err(_) => word.parse().map_or_else(|_| crate::cells::unquote(word).into(), Value::Number),
+            },
         };
         self.rest = rest;
         Ok(value)

@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::lists::label;
 use crate::error::{ordinal, quote};
 use crate::graph::Builder;
-use floodq_common::Board;
+use crate::keys;
+use floodq_common::{Board, Doubt};
 
 /// A node's id as Python would print it.
 pub(super) fn name(id: &Value) -> String {
@@ -14,6 +15,26 @@ pub(super) fn name(id: &Value) -> String {
         Value::Array(parts) => format!("({})", parts.iter().map(name).collect::<Vec<_>>().join(", ")),
         other => other.to_string(),
     }
+}
+
+/// The doubt about a key of a node or an edge that is neither read nor only about how it is drawn.
+pub(super) fn doubt(nodes: &Value, links: &Value) -> Option<Doubt> {
+    const KNOWN: &str = "area c cells color colorid colorindex fill fillcolor from key name pos position size target to value weight x y";
+    let members = |list: &'_ Value| -> Vec<String> {
+        let members =
+            list.as_array().into_iter().flatten().chain(list.as_object().into_iter().flat_map(|map| map.values()));
+        let is_unknown =
+            |key: &&String| !keys::is_remark(key) && !KNOWN.split(' ').any(|known| known == keys::normalize(key));
+        members
+            .filter_map(Value::as_object)
+            .flat_map(|member| member.keys())
+            .filter(is_unknown)
+            .take(1)
+            .cloned()
+            .collect()
+    };
+    let key = members(nodes).into_iter().chain(members(links)).next()?;
+    Some(keys::unknown(&format!("the key {} of a node or an edge", quote(&key)), ""))
 }
 
 /// `nodes` is a list of objects with an id and a color, a list of colors, or an object from ids to colors.

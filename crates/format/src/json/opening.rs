@@ -9,6 +9,10 @@ pub(crate) fn opening(text: &str) -> Option<usize> {
     if text.starts_with(OPENING) {
         return is_value(text).then_some(0);
     }
+    if let Some(value) = text.strip_prefix("return ").map(str::trim_start).filter(|value| !value.starts_with("return"))
+    {
+        return opening(value).map(|at| text.len() - value.len() + at);
+    }
     let is_declaration = |byte: &u8| byte.is_ascii_alphanumeric() || b" _.:;,[]<>*&$".contains(byte);
     let length = text.bytes().take(100).take_while(is_declaration).count();
     let declared = text[length..]

@@ -73,8 +73,16 @@ impl Splitter {
                         value.push_str(&text[from..at]);
                         // What follows a value on its line is more values, or the end of a statement.
                         let rest = text[at..].trim_start_matches([' ', '\t', ',']);
-                        if rest.starts_with(['[', '{', '(']) || (self.open_list.is_some() && !rest.is_empty()) {
+                        if rest.starts_with(['[', '{', '(']) && !rest.starts_with("[:")
+                            || (self.open_list.is_some() && !rest.is_empty())
+                        {
                             self.unfinished = Some((number, text, at));
+                        } else if !ends_statement(rest) {
+                            let cause = format!(
+                                "{} follows the board, and may change it: remove it",
+                                crate::error::quote(rest)
+                            );
+                            return Err(ReadError::at(number, cause));
                         }
                         return Ok(Some((first_line, value)));
                     }
@@ -114,6 +122,13 @@ impl Splitter {
         }
         Err(ReadError::at(number, format!("{} is not a JSON object or list", crate::error::quote(rest))))
     }
+}
+
+/// Whether `text` only closes a statement, perhaps with a type or a comment.
+pub(super) fn ends_statement(text: &str) -> bool {
+    let rest = text.trim_start_matches([')', '}', ';', ',', ' ', '\t']);
+    let is_type = ["dtype", "device", "as ", ".astype(", ".tolist("].iter().any(|start| rest.starts_with(start));
+    rest.is_empty() || rest.starts_with(['#', '%']) || rest.starts_with("//") || (is_type && !rest.contains(")."))
 }
 
 /// Whether `line` is a whole value like the one that `value` began, which must then have been cut short.

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use crate::Format;
 use crate::cells::{Separator, in_ascii, trim_separators, unquote};
 use crate::lines::Line;
-use crate::{Doubt, Format, Setting};
+use floodq_common::Doubt;
 
 use super::headings::counts;
 
@@ -50,7 +51,7 @@ fn is_color_like(symbol: char) -> bool {
 }
 
 /// Whether `text` is a drawn line, an empty row of a Markdown table, or a bracket on a line of its own.
-fn is_rule(text: &str) -> bool {
+pub(crate) fn is_rule(text: &str) -> bool {
     let only = |symbols: &str| text.chars().all(|symbol| symbols.contains(symbol) || is_box_drawing(symbol));
     let has_stroke = || ["--", "==", "__", "**", "~~", "-+", "-|", "-:"].iter().any(|stroke| text.contains(stroke));
     only("| []{}(),;") || (only("+-=|_*~:'/\\ ") && has_stroke())
@@ -63,18 +64,27 @@ impl Bare<'_> {
 
     fn drop_rules(&mut self) {
         let Some(rule) = self.rows.iter().find(|row| is_rule(&row.text)) else { return };
-        let others = || self.rows.iter().map(|row| &*row.text).filter(|text| !is_rule(text));
+        let cells: Vec<&str> = self.rows.iter().map(|row| &*row.text).filter(|text| !is_rule(text)).collect();
         let width = rule.text.chars().count();
-        if others().all(|text| text.chars().count() == width && !text.contains(' ')) {
-            // Among packed rows of its own width it may be a row, of colors that are symbols.
-            let is_cell = |symbol| others().any(|text| text.chars().take(width - 1).skip(1).any(|cell| cell == symbol));
-            if rule.text.chars().take(8).all(is_cell) && !rule.text.contains('|') {
-                return;
-            }
-            if others().any(|text| text.starts_with(is_color_like)) {
-                let doubt = Doubt::new(format!("line {} was taken as a drawn line and skipped", rule.line));
-                self.doubt = Some(doubt.with_cure("if it is a row", Setting::Format(Format::Native)));
-            }
+        // Among packed rows of its own width it may be a row, of colors that are symbols.
+        let may_be_row = cells.iter().all(|text| text.chars().count() == width && !text.contains(' '));
+        let is_cell = |symbol| cells.iter().any(|text| text.chars().take(width - 1).skip(1).any(|cell| cell == symbol));
+        if may_be_row && rule.text.chars().take(8).all(is_cell) && !rule.text.contains('|') {
+            return;
+        }
+        let first = self.rows.iter().position(|row| !is_rule(&row.text)).unwrap_or(0);
+        let last = self.rows.iter().rposition(|row| !is_rule(&row.text)).unwrap_or(0);
+        let inner: Vec<usize> = (first..last).filter(|&at| is_rule(&self.rows[at].text)).collect();
+        // A drawn table has a line under its headings, or under every row.
+        let is_drawn = inner == [first + 1] || inner.len() + 1 >= cells.len();
+        if let Some(&at) = inner.last()
+            && (!is_drawn || may_be_row && cells.iter().any(|text| text.starts_with(is_color_like)))
+        {
+            let message =
+                format!("line {} was skipped as a drawn line, but may be a row or part two boards", self.rows[at].line);
+            let doubt = Doubt::blocking("boundary", message);
+            self.doubt =
+                Some(doubt.with_cures("remove it or put an empty line there, or for a row use", Format::Native.cure()));
         }
         self.rows.retain(|row| !is_rule(&row.text));
     }

@@ -1,20 +1,24 @@
 //! Splits rows into a rectangle of labels, by the separator that fits them.
 
 use super::decoration::{Bare, Row};
-use super::headings::Grid;
-use crate::cells::{Cells, Separator};
+use super::headings;
+use crate::cells::{Cells, Separator, trim_separators};
 use crate::draft::Draft;
 use crate::error::{counted, ordinal, quote};
-use crate::{Doubt, Format, ReadError, labels, title};
+use crate::{Format, ReadError, caption, labels};
+use floodq_common::Doubt;
 use floodq_common::colors::is_color_name;
 use floodq_common::limits::MAX_CELLS;
 
 pub(super) struct Table<'a> {
-    pub cells: Vec<Cells<'a>>,
-    pub separator: Separator,
-    lines: Vec<u64>,
+    cells: Vec<Cells<'a>>,
+    separator: Separator,
+    /// The text of each row of cells.
     source: &'a [Row<'a>],
-    doubts: Vec<Doubt>,
+}
+
+fn has_empty_cell(row: &str) -> bool {
+    [",,", ";;", "\t\t", ", ,", "; ;"].iter().any(|gap| trim_separators(row).contains(gap))
 }
 
 impl<'a> Table<'a> {
@@ -28,10 +32,12 @@ impl<'a> Table<'a> {
         let mut tries = candidates.filter(is_common).map(|separator| Self::split(bare, separator));
         match tries.next() {
             Some(first) if first.as_ref().is_ok_and(Self::is_clean) => first,
+            // Another separator would close up the empty cells.
+            Some(Err(error)) if rows.iter().any(|row| has_empty_cell(&row.text)) => Err(error),
             Some(first) => tries.find(|table| table.as_ref().is_ok_and(Self::is_clean)).unwrap_or_else(|| {
                 // One column of whole rows is what a title or a footer makes of quoted rows.
                 first.and_then(|table| match table.cells[0].len() {
-                    1 if format.is_none() => Err(title::refuse_text(table.lines[0], table.text(0))),
+                    1 if format.is_none() => Err(caption::refuse(table.source[0].line, &table.source[0].text)),
                     _ => Ok(table),
                 })
             }),
@@ -67,24 +73,29 @@ impl<'a> Table<'a> {
             }
             cells.push(row);
         }
-        let mut lines = bare.rows.iter().map(|row| row.line).collect();
-        let mut grid = Grid { cells: &mut cells, lines: &mut lines };
         let is_separated = separator != Separator::Packed;
-        let legend = is_separated.then(|| grid.drop_legend()).flatten();
-        let headings = (is_separated || bare.has_headings).then(|| grid.drop_headings(bare.has_headings)).flatten();
-        let doubts = legend.into_iter().chain(headings).map(Doubt::new).collect();
-        let table = Self { cells, separator, lines, source: &bare.rows, doubts };
+        headings::drop_margin(&mut cells);
+        let has_headings =
+            (is_separated || bare.has_headings) && headings::drop_headings(&mut cells, bare.has_headings);
+        let table = Self { cells, separator, source: &bare.rows[usize::from(has_headings)..] };
         table.check()?;
         Ok(table)
     }
 
     fn text(&self, row: usize) -> &str {
-        let skipped = self.source.iter().position(|source| source.line == self.lines[0]).unwrap_or(0);
-        self.source.get(skipped + row).map_or("", |source| &source.text)
+        &self.source[row].text
     }
 
     fn check(&self) -> Result<(), ReadError> {
-        let refuse = |row: usize, cause: String| Err(ReadError::at(self.lines[row], cause));
+        let refuse = |row: usize, cause: String| Err(ReadError::at(self.source[row].line, cause));
+        let is_gap = |col: usize| self.cells.iter().all(|row| row.get(col).is_none_or(|cell| cell.is_empty()));
+        let first_empty = self.cells.iter().find_map(|row| row.iter().position(|cell| cell.is_empty()));
+        if first_empty.is_some_and(is_gap) && self.cells.len() > 1 {
+            return refuse(
+                0,
+                "an empty column parts the table: put one board under another, and nothing beside them".into(),
+            );
+        }
         if let Some((row, expected)) = labels::odd_row(&self.cells) {
             let (text, found) = (self.text(row), counted(self.cells[row].len(), "cell"));
             let has_marks = |row: usize| self.text(row).contains(['[', '(', '{', '<', '*']);
@@ -107,18 +118,35 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    pub fn into_draft(self, format: Option<Format>) -> Result<Draft, ReadError> {
-        let (line, cols) = (self.lines[0], self.cells[0].len());
+    /// The doubt about letters that are spaced in groups, which may be boards side by side.
+    fn grouping(&self) -> Option<Doubt> {
+        let gaps = |row: &'a Row| row.text.split(char::is_alphanumeric).filter(|gap| !gap.is_empty());
+        let first = self.source.first()?;
+        let is_uneven = gaps(first).any(|gap| Some(gap) != gaps(first).next());
+        let is_grouped = is_uneven
+            && self.cells[0].len() >= 4
+            && first.text.chars().filter(|symbol| symbol.is_alphanumeric()).count() == self.cells[0].len()
+            && self.source.iter().all(|row| gaps(row).eq(gaps(first)) && row.text.len() == first.text.len())
+            && first.text.starts_with(char::is_alphanumeric);
+        let message = "the columns stand in groups, which were read as one board: space them evenly, or put one board under another";
+        (is_grouped && self.source.len() > 1 && !first.text.contains('.')).then(|| Doubt::blocking("boundary", message))
+    }
+
+    pub fn into_draft(self, format: Option<Format>, doubt: Option<Doubt>) -> Result<Draft, ReadError> {
+        let (line, cols) = (self.source[0].line, self.cells[0].len());
+        let is_table = self.separator != Separator::Packed;
         let mut cells: Vec<&str> = Vec::with_capacity(self.cells.len() * cols);
         self.cells.iter().for_each(|row| cells.extend(row.iter().map(AsRef::as_ref)));
-        let board = if self.separator == Separator::Packed {
+        let board = if !is_table {
             labels::packed(&self.cells)
-        } else if format.is_none() && title::are_prose(&cells) {
-            return Err(title::refuse_text(line, self.text(0)));
+        } else if format.is_none() && caption::are_prose(&cells) {
+            return Err(caption::refuse(line, self.text(0)));
         } else {
             labels::board(&cells, cols)
         };
-        let board = board.map_err(|error| error.on_lines(&self.lines))?;
-        Ok(Draft { row_lines: self.lines, doubts: self.doubts, ..Draft::new(board, line) })
+        let row_lines: Vec<u64> = self.source.iter().map(|row| row.line).collect();
+        let board = board.map_err(|error| error.on_lines(&row_lines))?;
+        let doubts = doubt.into_iter().chain(self.grouping().filter(|_| is_table)).collect();
+        Ok(Draft { row_lines, doubts, is_table, ..Draft::new(board, line) })
     }
 }

@@ -1,4 +1,4 @@
-//! A seeded property test: random boards, dressed as people write them, are never misread in silence.
+//! A seeded property test: random boards, dressed as people write them, never get a wrong answer.
 
 use fastrand::Rng;
 
@@ -85,7 +85,7 @@ fn as_lines(random: &mut Rng, grid: &Grid) -> String {
 }
 
 #[test]
-fn no_dress_is_misread_in_silence_and_nearly_all_are_read() {
+fn no_dress_gets_a_wrong_answer_and_nearly_all_are_read() {
     const CASES: usize = 2500;
     let (mut random, mut unread) = (Rng::with_seed(18), Vec::new());
     for _ in 0..CASES {
@@ -93,23 +93,55 @@ fn no_dress_is_misread_in_silence_and_nearly_all_are_read() {
         let text = if random.u8(..4) == 0 { as_code(&mut random, &grid) } else { as_lines(&mut random, &grid) };
         let expected = pattern(&crate::from_labels(&grid.concat(), grid[0].len()).unwrap().0);
         let found = read(&text);
-        if !matches!(&found[..], [Ok(job)] if pattern(&job.board) == expected) {
-            let is_told = |job: &Result<Job, String>| {
-                job.as_ref().map_or(true, |job| !job.warnings.iter().all(|doubt| doubt.contains("was taken as a")))
-            };
-            assert!(found.iter().any(is_told), "{text}\n{found:?}");
+        let mut solvable = found.iter().flatten().filter(|job| job.blocking_doubt().is_none());
+        assert!(solvable.clone().all(|job| pattern(&job.board) == expected), "{text}\n{found:?}");
+        let could_be_lines =
+            found.iter().flatten().any(|job| job.blocking_doubt().is_some_and(|doubt| doubt.kind == "board_or_lines"));
+        if (solvable.next().is_none() || found.len() > 1) && !could_be_lines {
             unread.push(format!("{text:.200}\n{:.200}", format!("{:?}", found[0].as_ref().map(|job| &job.warnings))));
         }
     }
     assert!(unread.len() <= CASES / 100, "{} were not read:\n{}", unread.len(), unread[..10].join("\n\n"));
 }
 
+/// Each of these changes the puzzle, or may, and floodq reads none of them.
 #[test]
-fn plain_random_boards_seldom_get_a_doubt() {
+fn no_board_with_something_unexplained_gets_an_answer() {
+    let mut random = Rng::with_seed(26);
+    for _ in 0..1000 {
+        let mut grid = grid(&mut random);
+        let (row, col) = (random.usize(..grid.len()), random.usize(..grid[0].len()));
+        let instruction =
+            pick(&mut random, &["Start in the center", "wrap: yes", "The goal is blue", "X = wall", "from 2,3"]);
+        let (mut above, mut below) = (String::new(), String::new());
+        match random.u8(..4) {
+            0 => above = instruction.to_owned() + pick(&mut random, &["\n", "\n\n"]),
+            1 => below = pick(&mut random, &["\n", "\n\n"]).to_owned() + instruction,
+            2 => grid[row][col] = pick(&mut random, &["_", "?"]).into(),
+            _ => grid[row][col] += "*",
+        }
+        let is_short = grid.iter().flatten().all(|cell| cell.chars().count() == 1);
+        let separator = pick(&mut random, &["", " ", ",", "\t"][usize::from(!is_short)..]);
+        let text = above + &Vec::from_iter(grid.iter().map(|row| row.join(separator))).join("\n") + &below;
+        assert!(read(&text).iter().flatten().all(|job| job.blocking_doubt().is_some()), "{text}");
+    }
+}
+
+#[test]
+fn clean_boards_need_no_flag() {
     let mut random = Rng::with_seed(5);
-    let doubted = (0..1000).filter(|_| {
-        let text = grid(&mut random).iter().map(|row| row.join(" ") + "\n").collect::<String>();
-        !one(text).warnings.is_empty()
-    });
-    assert!(doubted.count() <= 10);
+    for (separator, most_blocked) in [("", 0), (" ", 6)] {
+        let texts = (0..3000).map(|_| {
+            let colors =
+                &pick(&mut random, &["0123456789", "123456789", "abcdefghij", "RGBYOPWKCM"])[..random.usize(2..=9)];
+            let (rows, cols) = (random.usize(2..=12), random.usize(2 + 2 * separator.len()..=12));
+            let mut row = || {
+                Vec::from_iter((0..cols).map(|_| &colors[random.usize(..colors.len())..][..1])).join(separator) + "\n"
+            };
+            (0..rows).map(|_| row()).collect::<String>()
+        });
+        let blocked: Vec<String> =
+            texts.filter(|text| !matches!(&read(text)[..], [Ok(job)] if job.doubts.is_empty())).collect();
+        assert!(blocked.len() <= most_blocked, "{blocked:#?}");
+    }
 }

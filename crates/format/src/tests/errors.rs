@@ -44,7 +44,7 @@ fn each_mistake_is_named() {
         ("abc\na#c", "f:2: the 2nd cell of the row \"a#c\" is '#'"),
         ("abc\na\x1bc", "f:2: the 2nd cell of the row \"a\\u{1b}c\" is '\\u{1b}'"),
         ("qouta: 3\nab", "f:1: \"qouta\" is not a header key: did you mean \"quota\"?"),
-        ("rules: kami\nab", "f:1: \"kami\" is not a known set of rules: use fixed or free"),
+        ("rules: kami\nab", "f:1: \"kami\" is not a known set of rules: use fixed, free"),
         ("quota: -1\nab", "f:1: the quota \"-1\" is not a number of moves"),
         ("quota: 1\nQuota: 2\nab", "f:2: \"quota\" is set twice"),
         ("color: teal\nab", "f:1: \"teal\" is not a color"),
@@ -71,7 +71,7 @@ fn each_mistake_is_named() {
             "These are my boards, which I\nkeep in this folder for later.",
             "f:1: \"These are my boards, which I\" is text",
         ),
-        ("PK\x03\x04\0\0", "f:1: this is binary data"),
+        ("\x7fELF\0\0", "f:1: this is binary data"),
     ] {
         assert_refused(text, expected);
     }

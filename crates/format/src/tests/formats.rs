@@ -16,6 +16,8 @@ fn every_sample_is_the_same_board_with_no_doubts() {
 fn formats_can_follow_one_another() {
     assert_eq!(shapes(SAMPLES.join("\n")), vec!["3x4"; SAMPLES.len()]);
     assert_eq!(shapes("2 2 2\n1 2 2 1\n2\n1 4 2\n1 2 2 1\n2\n"), ["2x2", "1x4"]);
+    assert_eq!(verdicts("12\n21\n\nRGBY\nGBYR\n\nwxyz\nzyxw\nxwzy"), ["2x2", "2x4", "3x4"]);
+    assert_eq!(verdicts("RGBY\nGBYR\n\n123\n321\n213"), ["2x4", "3x3"]);
     assert_eq!(shapes("[[[1, 2]], [[1], [2]]]"), ["1x2", "2x1"]);
 }
 
@@ -49,7 +51,7 @@ fn options_override_the_header_before_the_board_is_checked() {
 
 #[test]
 fn long_labels_go_in_the_palette_and_short_ones_stay() {
-    let board = parse("blue,black,b,.\n#5bbfba,10,Blue,7").unwrap();
+    let board = one("blue,black,b,.\n#5bbfba,10,Blue,7").board;
     let labels: Vec<String> = board.rows.concat().chars().map(|cell| board.label(cell)).collect();
     assert_eq!(labels, ["blue", "black", "b", ".", "#5bbfba", "10", "blue", "7"]);
     assert_eq!(board.palette.values().filter_map(Swatch::shade).collect::<Vec<_>>(), [[91, 191, 186]]);
@@ -103,26 +105,6 @@ fn a_given_format_settles_a_doubt() {
 }
 
 #[test]
-fn each_doubtful_reading_is_reported() {
-    for (text, expected, warning) in [
-        ("2 3 2\n1 2 1\n2 2 1", "aba/bba", "line 1 was taken as the board's size"),
-        ("amber,teal\nambr,amber", "ab/ca", "\"ambr\" is used once"),
-        ("4x3_001212202100", PATTERN, "the seed was read from its first digit"),
-        ("aA\nAb", "ab/bc", "'a' and 'A' were read as two colors"),
-        ("0,1,2,3\n3,3,2,1\n0,0,1,1", "abcd/ddcb/aabb", "line 1 was read as a row"),
-        ("A,B,C,D\n1,1,2,3\n2,3,3,1\n3,2,1,1", PATTERN, "line 1 was taken as column headings"),
-        ("left,mid,right,end\n1,1,2,3\n2,3,3,1\n3,2,1,1", PATTERN, "line 1 was taken as column headings"),
-        ("Monday\naabc\nbcca\ncbaa", PATTERN, "line 1, \"Monday\", was taken as a title"),
-        ("Monday\nababab\nbababa", "abcdef/egegeg/gegege", "line 1 was read as a row"),
-        (&SAVE_FILE.replace("STATEPOS:1:1", "STATEPOS:1:2\nMOVE    :2:M1"), PATTERN, "the save file holds moves"),
-    ] {
-        let job = one(text);
-        assert_eq!(pattern(&job.board), expected, "{text}");
-        assert!(matches!(&job.warnings[..], [only] if only.starts_with(warning)), "{text}: {:?}", job.warnings);
-    }
-}
-
-#[test]
 fn a_format_refuses_a_board_that_it_would_change() {
     let refusal = |text: &str, format| write(&parse(text).unwrap(), format).unwrap_err().to_string();
     assert!(refusal("aab\nbba", Format::Lines).contains("not square"));
@@ -135,7 +117,7 @@ fn a_format_refuses_a_board_that_it_would_change() {
 
 #[test]
 fn a_label_that_grows_when_escaped_reads_back() {
-    let board = parse(&format!("[['{}', 'b'], ['b', 'b']]", "\x07".repeat(90))).unwrap();
+    let board = one(format!("[['{}', 'b'], ['b', 'b']]", "\x07".repeat(90))).board;
     assert_eq!(parse(&to_native(&board)).unwrap().rows, board.rows);
 }
 

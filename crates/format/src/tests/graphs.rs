@@ -80,7 +80,55 @@ fn a_bad_edge_or_node_is_named() {
     ] {
         assert_refused(text, expected);
     }
-    assert!(one("digraph { a [color=red]; b [color=tan]; a -> b }").warnings[0].starts_with("the graph is directed"));
+}
+
+#[test]
+fn a_directed_graph_is_refused() {
+    for text in [
+        "DiGraph { a [color=red]; b [color=tan]; a -> b }",
+        "graph { a [color=red]; b [color=tan]; a -- b [dir=forward] }",
+        r#"{"directed": true, "nodes": [{"id": 1, "color": 1}], "links": []}"#,
+        "a -> b\nb -> c\n\na: red\nb: blue\nc: red",
+    ] {
+        assert_refused(text, "f:1: the graph is directed");
+    }
+}
+
+/// The expected colors and edges are those of `dot -Tjson`.
+#[test]
+fn dot_is_read_as_graphviz_reads_it() {
+    for (body, colors, edges) in [
+        ("a, c [color=red]; b [color=tan]; a -- b, c", "a=red c=red b=tan", "a-b a-c"),
+        ("NODE [color=red] a Node [color=tan] b a -- b EDGE [color=blue]", "a=red b=tan", "a-b"),
+        ("node [color=red]; a:n -- b:p:sw [color=blue]; b [color=tan, label=<<b>x}</b>>]", "a=red b=tan", "a-b"),
+        (
+            "node [color=red]; {a b} -- subgraph s { node [color=tan]; c -- d }; d -- e",
+            "a=red b=red c=tan d=tan e=red",
+            "c-d a-c a-d b-c b-d d-e",
+        ),
+        ("node [color=red]; a; { node [color=tan]; a -- b } [color=blue]", "a=red b=tan", "a-b"),
+        (
+            "\"no\\\nde\" [color=\"r\" + \"ed\"] /* b\n} */ -1.5 [color=tan]; \"node\" -- -1.5",
+            "node=red -1.5=tan",
+            "node--1.5",
+        ),
+        (
+            "start=random7; target=_blank; subgraph { rules=free } a [color=red]; b [color=tan]; a -- b",
+            "a=red b=tan",
+            "a-b",
+        ),
+    ] {
+        let Job { board, doubts, .. } = one(format!("Strict GRAPH g {{\n{body}\n}}"));
+        let nodes =
+            board.nodes.iter().zip(board.rows[0].chars()).map(|(name, color)| format!("{name}={}", board.label(color)));
+        let found = board.edges.iter().map(|&[from, to]| format!("{}-{}", board.nodes[from], board.nodes[to]));
+        assert_eq!([Vec::from_iter(nodes).join(" "), Vec::from_iter(found).join(" ")], [colors, edges], "{body}");
+        assert_eq!((board.rules, board.start, board.target, doubts), (None, None, None, Vec::new()), "{body}");
+    }
+    for body in ["a [color=red] 1b", "a [color]", "a -> b", "subgraph s { a } subgraph s { b }", "a [color=#ff0000]\n"]
+    {
+        assert_eq!(verdicts(format!("graph {{ {body} }}"))[0][..2], *"f:", "{body}");
+    }
 }
 
 #[test]

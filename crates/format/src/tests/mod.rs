@@ -1,11 +1,15 @@
+mod doubts;
 mod dressed;
 mod errors;
 mod formats;
 mod graphs;
+mod kami;
 mod one_per_line;
 mod properties;
 mod saved;
 mod typed;
+mod workbooks;
+mod written;
 
 use super::{Format, ReadOptions, Reader};
 use floodq_common::{Board, Job};
@@ -48,6 +52,12 @@ fn shapes(text: impl AsRef<[u8]>) -> Vec<String> {
     read(text).into_iter().map(shape).collect()
 }
 
+/// As [`shapes`], with the kind of its doubt in place of a board that is blocked.
+fn verdicts(text: impl AsRef<[u8]>) -> Vec<String> {
+    let kind = |job: Result<Job, String>| Some(job.ok()?.blocking_doubt()?.kind.clone());
+    read(&text).into_iter().zip(shapes(&text)).map(|(job, shape)| kind(job).unwrap_or(shape)).collect()
+}
+
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     std::io::Write::write_all(&mut packer, bytes).unwrap();
@@ -76,11 +86,11 @@ const SAMPLES: &[&str] = &[
     "🟩🟩⬜🟥\n⬜🟥🟥🟩\n🟥⬜🟩🟩\n",
     "🟩 🟩 ⬜\u{fe0f} 🟥\n⬜ 🟥 🟥 🟩\n🟥 ⬜\u{fe0f} 🟩 🟩\n",
     "❤\u{fe0f}❤👍🏽🇫🇷\n👍🏽🇫🇷🇫🇷❤\u{fe0f}\n🇫🇷👍🏽❤❤\u{fe0f}\n",
-    ":red_square::red_square::x::o:\n:x::o::o::red_square:\n:o::x::red_square::red_square:\n",
+    ":red_square::red_square::ice::oak:\n:ice::oak::oak::red_square:\n:oak::ice::red_square::red_square:\n",
     "[[0,0,1,2],[1,2,2,0],[2,1,0,0]]\n",
     "[\n  [0, 0, 1, 2],\n  [1, 2, 2, 0],\n  [2, 1, 0, 0]\n]\n",
     "[\"aabc\", \"bcca\", \"cbaa\"]\n",
-    "board = [['red', 'red', 'tan', 'x'],  # top\n ['tan', 'x', 'x', 'red'],\n ['x', 'tan', 'red', 'red'],]\n",
+    "board = [['red', 'red', 'tan', 'ice'],  # top\n ['tan', 'ice', 'ice', 'red'],\n ['ice', 'tan', 'red', 'red'],]\n",
     "const board = [[0, 0, 1, 2], [1, 2, 2, 0], [2, 1, 0, 0]];\n",
     "[[0 0 1 2]\n [1 2 2 0]\n [2 1 0 0]]\n",
     "array([[0, 0, 1, 2],\n       [1, 2, 2, 0],\n       [2, 1, 0, 0]], dtype=int8)\n",

@@ -22,19 +22,46 @@ fn the_shape_of_the_text_decides() {
 }
 
 #[test]
-fn the_first_board_says_which_reading_was_taken() {
-    let warnings = |text: String| read(text).into_iter().map(|job| job.unwrap().warnings.concat()).collect::<Vec<_>>();
-    assert!(
-        matches!(&warnings(lines(2, 100))[..], [first, second] if first.contains("format: native") && second.is_empty())
-    );
-    for (count, width) in [(100, 100), (20, 16), (30, 25), (1, 16)] {
-        assert!(warnings(lines(count, width))[0].contains("format: lines"), "{count}x{width}");
+fn a_shape_that_could_be_either_blocks() {
+    for (count, width) in [(100, 100), (25, 25), (20, 16), (30, 25)] {
+        assert_eq!(verdicts(lines(count, width)), ["board_or_lines"], "{count}x{width}");
+        assert_eq!(verdicts(format!("rules: fixed\n{}", lines(count, width))), [format!("{count}x{width}")]);
     }
-    for (count, width) in [(14, 14), (9, 9), (16, 16), (10, 16), (25, 25), (1, 196)] {
-        assert_eq!(warnings(lines(count, width)), [""], "{count}x{width}");
+    for (count, width) in [(14, 14), (9, 9), (16, 16), (10, 16)] {
+        assert_eq!(verdicts(lines(count, width)), [format!("{count}x{width}")]);
     }
-    assert!(warnings(lines(3, 100) + &lines(1, 81))[3].contains("check that its line is whole"));
-    assert_eq!(warnings(format!("rules: fixed\n{}", lines(2, 100))), [""]);
+    assert_eq!(verdicts(lines(2, 100)), ["10x10"; 2]);
+    assert_eq!(verdicts(lines(2, 100) + &lines(1, 81)), ["10x10", "10x10", "cut_short"]);
+    assert_eq!(verdicts(format!("start: center\n{}", lines(2, 100))), ["board_or_lines"]);
+}
+
+#[test]
+fn a_name_or_a_column_may_stand_beside_each_board() {
+    for (above, line, name) in [
+        ("", "dayN CELLS", "day1"),
+        ("", "2026-04-0N: CELLS", "2026-04-01"),
+        ("", "Monday:CELLS", "Monday"),
+        ("My boards\n", "Level N\tCELLS\t12", "Level 1"),
+        ("date,board,par,colors\n", "2026-04-0N,\"CELLS\",12,3", "2026-04-01"),
+        ("| name | board |\n|---|---|\n", "| easyN | CELLS |", "easy1"),
+    ] {
+        for (side, count) in [(4, 4), (5, 9), (6, 1)] {
+            let line = |number: usize| {
+                line.replace('N', &number.to_string()).replace("CELLS", lines(1, side * side).trim()) + "\n"
+            };
+            let text = above.to_owned() + &(1..=count).map(line).collect::<String>();
+            assert_eq!(verdicts(&text), vec![format!("{side}x{side}"); count], "{text}");
+            assert_eq!(read(&text)[0].as_ref().unwrap().board.name.as_deref(), Some(name));
+        }
+    }
+    assert_eq!(verdicts(format!("day1,{0}\nday2,{0}", ["1,2,3,1,2"; 5].join(","))), ["5x5"; 2]);
+    assert_eq!(verdicts(format!("Pond\n{0}Lake\n{0}", lines(1, 25))), ["5x5"; 2]);
+    let cells = lines(1, 36);
+    for (text, kind) in
+        [("4 9 CELLS", "instruction"), ("day1 b CELLS", "instruction"), ("id,start,board\nday1,7,CELLS", "unknown_key")]
+    {
+        assert_eq!(verdicts(text.replace("CELLS", &cells)), [kind], "{text}");
+    }
 }
 
 #[test]
@@ -71,7 +98,7 @@ fn a_bad_board_spoils_no_other() {
             "10x10",
             vec![
                 lines(1, 99),
-                "oops\n".into(),
+                "abca\n".into(),
                 lines(1, 100).replacen('b', ":", 1),
                 lines(1, 100).replacen('b', " ", 1),
             ],

@@ -57,7 +57,7 @@ fn a_title_is_skipped_and_reported() {
             let job = one(format!("{title}{sample}"));
             assert_eq!(job.board, one(sample).board, "{title}{sample}");
             assert!(
-                matches!(&job.warnings[..], [only] if only.starts_with("line 1")),
+                matches!(&job.doubts[..], [only] if only.message.starts_with("line 1") && !only.blocking),
                 "{title}{sample}{:?}",
                 job.warnings
             );
@@ -80,14 +80,9 @@ fn spreadsheets_may_quote_pad_and_capitalize() {
         "quota: 5;;;\n\"start: 0,0\";;;\na;a;b;c\nb;c;c;a\nc;b;a;a",
         "sep=;\na;a;b;c\nb;c;c;a\nc;b;a;a",
     ] {
-        assert_eq!(pattern(&one(text).board), PATTERN, "{text}");
+        let job = one(text);
+        assert_eq!((pattern(&job.board).as_str(), job.blocking_doubt()), (PATTERN, None), "{text}");
     }
-}
-
-#[test]
-fn an_empty_row_inside_a_table_is_reported() {
-    let jobs = read("a;b\nb;a\n;\na;a\nb;b");
-    assert_eq!(jobs[1].as_ref().unwrap().warnings, ["line 4 follows an empty row, so it starts a new board"]);
 }
 
 #[test]

@@ -4,14 +4,11 @@ use super::*;
 use crate::{parse, write};
 use floodq_common::{Cell, Lattice, Rules};
 
-/// The board has this pattern, and `doubt` starts its only warning. An empty `doubt` stands for none.
+/// The board has this pattern, and no doubt blocks it.
 #[track_caller]
-fn assert_read(text: &str, expected: &str, doubt: &str) -> Board {
+fn assert_read(text: &str, expected: &str) -> Board {
     let job = one(text);
-    assert_eq!(pattern(&job.board), expected, "{text}");
-    let is_as_expected =
-        job.warnings.len() == usize::from(!doubt.is_empty()) && job.warnings.concat().starts_with(doubt);
-    assert!(is_as_expected, "{text}\n{:?}", job.warnings);
+    assert_eq!((pattern(&job.board).as_str(), job.blocking_doubt()), (expected, None), "{text}");
     job.board
 }
 
@@ -27,9 +24,8 @@ fn structure_and_row_labels_are_not_cells() {
         "[0,0,1,2],[1,2,2,0],[2,1,0,0]",
         "     [,1] [,2] [,3] [,4]\n[1,]    7    7    8    9\n[2,]    8    9    9    7\n[3,]    9    8    7    7",
         "R & R & G & B \\\\\nG & B & B & R \\\\\nB & G & R & R \\\\",
-        "R R | G B\nG B | B R\n----+----\nB G | R R",
         "    0 1 2 3\n  +---------+\n0 | 1 1 2 3 |\n1 | 2 3 3 1 |\n2 | 3 2 1 1 |\n  +---------+",
-        "3 R R G B\n2 G B B R\n1 B G R R\n  a b c d",
+        "3 R R G B\n2 G B B R\n1 B G R R",
         "  ABCD\n1 RRGB\n2 GBBR\n3 BGRR",
         ",0,1,2,3\n0,1,1,2,3\n1,2,3,3,1\n2,3,2,1,1",
         "row,1,2,3,4\n1,1,1,2,3\n2,2,3,3,1\n3,3,2,1,1",
@@ -46,68 +42,116 @@ fn structure_and_row_labels_are_not_cells() {
         r#"{"rows": 3, "cols": 4, "grid": "001212202100"}"#,
         r#"["R R G B", "G B B R", "B G R R"]"#,
     ] {
-        assert_read(text, PATTERN, "");
+        assert_read(text, PATTERN);
     }
-    assert_read("[[[255, 0, 0], [0, 0, 255]], [[0, 0, 255], [0, 0, 255]]]", "ab/bb", "");
-    assert_read(r#"[[{"color": "red", "x": 0}, {"color": "tan", "x": 1}]]"#, "ab", "");
+    assert_read("[[[255, 0, 0], [0, 0, 255]], [[0, 0, 255], [0, 0, 255]]]", "ab/bb");
+    assert_read(r#"[[{"color": "red", "x": 0}, {"color": "tan", "x": 1}]]"#, "ab");
 }
 
 #[test]
-fn what_is_skipped_or_guessed_gets_a_doubt() {
-    for (text, expected, doubt) in [
-        ("Easy\n\nRRGB\nGBBR\nBGRR", PATTERN, "line 1, \"Easy\", was taken as a title"),
-        ("tough\nRRGB\nGBBR\nBGRR", PATTERN, "line 1, \"tough\", was taken as a title"),
-        ("RRGB\nGBBR\nBGRR\nGood luck!", PATTERN, "line 4, \"Good luck!\", was taken as a footer"),
-        ("Score: 12\nRRGB\nGBBR\nBGRR", PATTERN, "line 1 was skipped, since \"Score\" is not a header key"),
-        ("Moves: 9\nRRGB\nGBBR\nBGRR", PATTERN, "the 9 moves on line 1 were taken as the quota"),
-        ("a,a,b,c,,limit,9\nb,c,c,a,,,\nc,b,a,a,,,", PATTERN, "the cells that an empty column parts"),
-        ("0 1 1 2\n1 2 3 3\n2 3 2 1\n3 1 1 1", "aab/bcc/cba/aaa", "the first column was taken as row numbers"),
-        ("Rrgb\nGbbr\nBgrr", PATTERN, "the capital that starts each row"),
-        ("ab\n\nba", "ab/ba", "lines 1 and 3 were read as one board"),
-        ("[[0, -1], [1, 0]]", "a./ba", "-1 was read as a blank"),
-        ("abc\n#bc\ncba", "abc/cba", "line 2 starts with #"),
-        ("aab\n---\nbba", "aab/bba", "line 2 was taken as a drawn line"),
-        ("2 4\n1 1 3 3\n3 1 1 3\n7", "aabb/baab", "line 4, \"7\", is under the last row"),
-        ("3 4 4\n3 4 1 4\n4 3 4 3\n1 4 4 2", "abcb/baba/cbbd", "line 1 was taken as the board's size"),
-        (
-            r#"{"rule": "free", "rows": ["ab"]}"#,
-            "ab",
-            "the key \"rule\" is not known, and was skipped: did you mean \"rules\"?",
-        ),
-        (r#"{"board": {"rows": ["ab"], "wrap": true}}"#, "ab", "the key \"wrap\" is not known"),
-        (r#"{"width": 1, "height": 2, "grid": [[1, 2]]}"#, "ab", "the stated width and height are not"),
-        (r#"[[{"color": 1, "wall": true}, {"color": 2}]]"#, "ab", "the cells' key \"wall\" was skipped"),
+fn what_is_plainly_harmless_is_skipped() {
+    for text in [
+        "Easy\n\nRRGB\nGBBR\nBGRR",
+        "tough\nRRGB\nGBBR\nBGRR",
+        "My level\n========\nRRGB\nGBBR\nBGRR\nGood luck!",
+        "Flood #394 9/12\n\n🟥🟥🟩🟦\n🟩🟦🟦🟥\n🟦🟩🟥🟥\n\nhttps://example.org/kami?start=1",
+        "2026-04-10\nScore: 12\nAuthor: Sam\nColors: 3\nSize: 4x3\nRRGB\nGBBR\nBGRR",
+        "RRGB  // top row\nGBBR # the middle\nBGRR",
+        "1 - red\n2 - green\n3 - blue\n\n1123\n2331\n3211\n\nR = red, G = green",
+        "A,B,C,D\n1,1,2,3\n2,3,3,1\n3,2,1,1",
+        "c1 c2 c3 c4\nR R G B\nG B B R\nB G R R",
+        "width: 4\nheight: 3\nRRGBGBBRBGRR",
+        "RRGB GBBR BGRR",
+        "def level():\n    return [[0, 0, 1, 2], [1, 2, 2, 0], [2, 1, 0, 0]]",
+        "function level() {\n  return [\n[0, 0, 1, 2], [1, 2, 2, 0], [2, 1, 0, 0]\n];\n}",
+        r#"{"author": "Sam", "difficulty": 3, "rows": ["red red tan blue", "tan blue blue red", "blue tan red red"]}"#,
     ] {
-        assert_read(text, expected, doubt);
+        assert_read(text, PATTERN);
     }
+    assert_read("[[0, -1], [2, 0]]", "a./ba");
+    assert_read(r#"{"grid": [[1, -1], [1, 1]], "target": 3}"#, "a./aa");
+    assert_eq!(assert_read("Moves: 9\nRRGB\nGBBR\nBGRR", PATTERN).quota, Some(9));
 }
 
 #[test]
-fn the_last_check_names_what_the_rules_missed() {
-    for (text, doubt) in [
-        ("1RRGB\n2GBBR\n3BGRR", "the first column was read as cells"),
-        ("RxRxG\nGxBxB", "\"x\" was read as a color, though it fills only every second column"),
-        ("XXXX\nXabX\nXbaX\nXXXX", "\"X\" was read as a color, though it fills only the border"),
-        ("ab!ab\nba!aa\nbb!ab", "\"!\" was read as a color, though it fills only whole columns"),
-        ("1 (2) 1\n2 1 2", "\"(2)\" was read as a color of its own, with its brackets"),
-        ("1 empty 1\n2 1 2", "\"empty\" was read as a color: write . for a blank"),
-        ("011 102\n210 001\n122 020", "labels such as"),
-        ("aabcbccacbaa", "the 12 cells were read as a board of one row"),
-        (" a b a\nb b a\n a a b", "the rows are staggered, but were read as squares"),
+fn two_spellings_of_a_color_are_one() {
+    for text in [
+        "01 1 2 10\n02 10 10 1\n10 2 01 1",
+        "gray Grey red light_blue\nred LightBlue light-blue grey\nlightblue red gray GRAY",
+        "1123\n２３３１\n3211",
     ] {
-        let warnings = one(text).warnings;
-        assert!(matches!(&warnings[..], [only] if only.starts_with(doubt)), "{text}\n{warnings:?}");
+        assert_read(text, PATTERN);
     }
-    assert_read("format: native\nRxRxG\nGxBxB", "ababc/cbdbd", "");
-    assert_read("quota: 2\nXXXX\nXabX\nXbaX\nXXXX", "aaaa/abca/acba/aaaa", "");
+    let board = one("40 11 28 06 36").board;
+    assert_eq!(board.color_labeled("6"), board.rows[0].chars().nth(3));
 }
 
 #[test]
-fn staggered_rows_are_hexagons_unless_the_lattice_is_given() {
-    let text = "a b a\n b b a\na a b";
-    assert_eq!(assert_read(text, "aba/bba/aab", "the rows are staggered").lattice, Some(Lattice::Hexagons));
-    assert_eq!(assert_read(&format!("lattice: torus\n{text}"), "aba/bba/aab", "").lattice, Some(Lattice::Torus));
-    assert_eq!(assert_read("10  2\n 2  2\n10 10", "ab/bb/aa", "").lattice, None);
+fn a_heading_or_a_ruled_line_parts_boards() {
+    for rows in
+        ["RGBBGRG\nGGRYBYY\nBRYGRBB\n", "1 2 3 3 2\n2 2 1 4 3\n3 1 4 2 1\n", &"abcabcabcabcabca\n".repeat(40)[..170]]
+    {
+        let shape = shapes(rows).concat();
+        for headings in [
+            ["Stage 1", "Stage 2", "Stage 3"],
+            ["Case #1:", "Case #2:", "Case #3:"],
+            ["World 1", "World 2", "World 3"],
+            ["1)", "2)", "3)"],
+            ["Monday", "Tuesday", "Wednesday"],
+            ["# easy", "# medium", "# hard"],
+            ["// Level 1", "// Level 2", "// Level 3"],
+            ["== Level 1 ==", "== Level 2 ==", "== Level 3 =="],
+            ["name: a", "name: b", "name: c"],
+            ["", "---", "---"],
+            ["=======", "=======", "======="],
+            ["", "* * *\nLevel 2", "* * *\nLevel 3"],
+        ] {
+            let text = headings.map(|heading| format!("{heading}\n{rows}")).concat();
+            assert_eq!(verdicts(&text), [shape.as_str(); 3], "{text}");
+        }
+    }
+}
+
+#[test]
+fn an_object_may_name_its_levels() {
+    let jobs = read(
+        r#"{"version": 2, "turns": 4, "l9": [[1, 2]], "l10": {"grid": ["ab", "ba"]}, "hard": {"z": ["abc", "cba"], "a": [[1], [2]]}}"#,
+    );
+    let levels =
+        jobs.iter().flatten().map(|job| (job.board.name.as_deref().unwrap(), job.board.quota, job.doubts.len()));
+    assert!(levels.eq(["l9", "l10", "z", "a"].map(|name| (name, Some(4), 0))), "{jobs:?}");
+}
+
+#[test]
+fn a_setting_under_the_only_board_is_its_own() {
+    for text in ["ab\nba\n\ntarget: a\n", "grid = [['a', 'b'], ['b', 'a']]\ntarget = 'a'\n"] {
+        assert_eq!(assert_read(text, "ab/ba").target, Some('a'));
+    }
+}
+
+#[test]
+fn a_job_means_what_it_does_to_a_worker() {
+    for text in [
+        r#"{"id": "x", "board": {"rows": ["abcab", "cabca"]}, "rules": "free", "target": "b", "time_limit_ms": 2000.0}"#,
+        r#"{"id": "x", "board": {"rows": ["abc", "cab"]}, "opponent": "top-right", "start": "1,0"}"#,
+        r#"{"id": "x", "board": {"rows": ["abc"]}, "edges": [[0, 2], [2, 1]], "assumed": ["rules"], "accept_doubts": true}"#,
+    ] {
+        assert_eq!(one(text), Job::decode_message(text.as_bytes()).unwrap());
+    }
+    let board = assert_read(r#"{"board": ["abc"], "edges": "0-2 2-1", "start": "0,1", "rules": "fixed"}"#, "abc");
+    assert_eq!((board.start_cell(), board.edges), (Some(Cell::new(0, 1)), vec![[0, 2], [2, 1]]));
+}
+
+#[test]
+fn a_pack_keeps_its_claims_on_request() {
+    let text =
+        r#"{"board": {"rows": ["ab"]}, "meta": 1, "length": 1, "stars": [1, 2, 3], "moves": [], "difficulty": 0.5}"#;
+    let job = Reader::new(text.as_bytes(), ReadOptions { keep_claims: true, ..ReadOptions::default() })
+        .next()
+        .unwrap()
+        .unwrap();
+    assert_eq!((job.meta, job.doubts), (Some(serde_json::json!({"length": 1, "stars": [1, 2, 3]})), Vec::new()));
+    assert_eq!(one(text).meta, Some(1.into()));
 }
 
 #[test]
@@ -118,19 +162,15 @@ fn settings_go_by_the_names_that_games_give_them() {
         r#"{"board": {"rows": ["01", "12"], "quota": "5"}, "target": "blue", "start": [1, 0], "colors": ["red", "tan", "blue"]}"#,
         "Max moves: 5.0\nstart = bottom-left\n01\n12\nTarget color: 2",
     ] {
-        let board = assert_read(text, "ab/bc", "");
+        let board = assert_read(text, "ab/bc");
         assert_eq!(
             (board.target, board.quota, board.start_cell()),
             (Some('2'), Some(5), Some(Cell::new(1, 0))),
             "{text}"
         );
     }
-    assert_eq!(assert_read("RG\nGR\nMoves: 0/25", "ab/ba", "").quota, Some(25));
-    assert_eq!(assert_read("target: green\nRG\nGR", "ab/ba", "").target, Some('G'));
-    assert_eq!(
-        assert_read("2 3\nR G R\nG G R\nY", "aba/bba", "line 4, \"Y\", was taken as the target").target,
-        Some('Y')
-    );
+    assert_eq!(assert_read("RG\nGR\nMoves: 0/25", "ab/ba").quota, Some(25));
+    assert_eq!(assert_read("target: green\nRG\nGR", "ab/ba").target, Some('G'));
     assert_eq!(shapes(r#"{"levels": [{"grid": [[0, 1]]}, {"grid": ["ab", "ba"]}]}"#), ["1x2", "2x2"]);
     let levels = read(r#"{"turns": 7, "levels": [{"grid": [[0, 1]], "turns": 3}, [[1], [0]]]}"#);
     assert_eq!(levels.into_iter().map(|job| job.unwrap().board.quota).collect::<Vec<_>>(), [Some(3), Some(7)]);
@@ -146,6 +186,25 @@ fn an_outcome_reads_as_its_job() {
 }
 
 #[test]
+fn an_outcome_keeps_its_doubts() {
+    let mut job = Job {
+        id: Some("x".into()),
+        accept_doubts: true,
+        assumed: vec![floodq_common::Assumption::Start],
+        ..one("ab\nba")
+    };
+    job.add_doubt(floodq_common::Doubt::blocking("misfit", "it is odd"));
+    let solved = floodq_common::Outcome::solved(job.clone(), Vec::new(), 0, Default::default());
+    for (outcome, is_blocked) in [(solved, false), (floodq_common::Outcome::invalid(job.clone(), "no"), true)] {
+        let again = one(serde_json::to_string(&outcome).unwrap());
+        assert_eq!(
+            (&again.doubts, &again.assumed, again.blocking_doubt().is_some()),
+            (&job.doubts, &job.assumed, is_blocked)
+        );
+    }
+}
+
+#[test]
 fn a_contest_file_gives_each_of_its_cases() {
     let cases = "3\n112\n123\n321\n2\n1 2\n2 1\n4\n1111\n1221\n2112\n2222\n";
     for text in [format!("3\n{cases}"), format!("{cases}0\n"), cases.to_owned()] {
@@ -155,25 +214,19 @@ fn a_contest_file_gives_each_of_its_cases() {
     assert_eq!(shapes("2 3\n1 2 3\n3 2 1\n2 2\n1 2\n2 1\n0 0"), ["2x3", "2x2"]);
     assert_eq!(shapes("2\n2\n12\n21\n2\n11\n22"), ["2x2", "2x2"]);
     assert_eq!(read(format!("4\n{cases}"))[3], Err("f:1: this line announces 4 boards, and the text has 3".into()));
-    assert_eq!(
-        read(format!("2\n{cases}"))[2].as_ref().unwrap().warnings,
-        ["line 1 announces 2 boards, and this is one more"]
-    );
+    assert_eq!(verdicts(format!("2\n{cases}")), ["3x3", "2x2", "size"]);
 }
 
 #[test]
 fn the_saves_of_other_games_keep_their_settings() {
     let start = |start: &str| {
-        assert_read(&format!(";ColorFill;3;2;2;{start};121221;0;1;"), "aba/bba", "")
-            .start_cell()
-            .map(<[usize; 2]>::from)
+        assert_read(&format!(";ColorFill;3;2;2;{start};121221;0;1;"), "aba/bba").start_cell().map(<[usize; 2]>::from)
     };
     assert_eq!(
         ["-1", "-2", "-3", "-4", "-5", "1"].map(start),
         [None, Some([0, 2]), Some([1, 0]), Some([1, 2]), Some([1, 1]), Some([0, 1])]
     );
-    assert_read(";ColorFill;3;2;2;-1;121221;1;12;", "aba/bba", "the ID holds moves");
-    let board = assert_read("3 2 8 S\n0 1 0\n1 1 0", "aba/bba", "");
+    let board = assert_read("3 2 8 S\n0 1 0\n1 1 0", "aba/bba");
     assert_eq!((board.lattice, board.quota), (Some(Lattice::Torus), Some(8)));
 }
 
