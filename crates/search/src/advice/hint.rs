@@ -74,13 +74,18 @@ pub fn hint_with(solver: &Solver, puzzle: &Puzzle, after: &[Move], detail: Detai
     let position = position(puzzle, after)?;
     let graph = RegionGraph::new(&position);
     let mut searches = Searches::new(solver, &position, &graph);
+    let time_limit = searches.time_left();
     let finish = searches.finish(&[], 0..usize::MAX)?;
     let (length, lower_bound) = (finish.moves.len(), finish.lower_bound);
     let Some(&known) = finish.moves.first() else {
         return Ok(Hint { length, lower_bound, moves: Vec::new(), undecided: 0, costs: Vec::new() });
     };
     let mut undecided = Candidates::new(&position, &graph);
-    let (mut best, mut time) = (vec![undecided.remove(known)], FIRST_TIME);
+    let mut best = vec![undecided.remove(known)];
+    // A move seldom takes longer than the first search did, and a search that is cut short is wasted.
+    let time_each = searches.time_left() / u32::try_from(undecided.count()).unwrap_or(u32::MAX).max(1);
+    let mut time =
+        time_limit.saturating_sub(searches.time_left()).saturating_mul(TIME_GROWTH).min(time_each).max(FIRST_TIME);
     while detail != Detail::One && length == lower_bound && undecided.count() > 0 && !searches.time_left().is_zero() {
         let is_last_round = time >= searches.time_left();
         best.extend(searches.keeping_optimum(&[], &mut undecided, length, time)?);
@@ -106,7 +111,7 @@ pub fn hint_with(solver: &Solver, puzzle: &Puzzle, after: &[Move], detail: Detai
                 continue;
             } else {
                 let finish = searches.finish(&[step], length..usize::MAX)?;
-                if finish.moves.len() > finish.lower_bound {
+                if finish.moves.len() > finish.lower_bound.max(length) {
                     continue;
                 }
                 finish.moves.len() + 1 - length

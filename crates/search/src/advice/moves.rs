@@ -1,6 +1,6 @@
 //! Moves as a player types them.
 
-use floodq_common::{Board, Cell, Lattice, Move, Puzzle};
+use floodq_common::{Board, Cell, Game, Lattice, Move, Puzzle};
 use serde::Deserialize;
 
 /// How far ahead a colon is looked for, after the name of a node.
@@ -25,12 +25,15 @@ pub enum MoveError {
     #[error("move {number}: \"{typed}\" is not one of the board's colors: {}", .colors.join(", "))]
     #[non_exhaustive]
     UnknownColor { number: usize, typed: String, colors: Vec<String> },
+    #[error("move {number} says that its cell is {typed}, but by then it is {found}")]
+    #[non_exhaustive]
+    WrongOldColor { number: usize, typed: String, found: String },
 }
 
 /// Reads moves on `puzzle`. It does not check that they can be played.
 ///
 /// A move is `ROW,COL:COLOR`, or on a graph `NODE:COLOR`. Once the start is known, fixed rules need only the color.
-/// The JSON of an outcome, or of its moves, is read too.
+/// The JSON of an outcome, or of its moves, is read too, and so is what floodq prints: `1. at 0,8: orange to amber`.
 pub fn parse_moves(text: &str, puzzle: &Puzzle) -> Result<Vec<Move>, MoveError> {
     // Keyboards add these variation selectors to emoji.
     let text = text.replace(['\u{fe0e}', '\u{fe0f}'], "");
@@ -75,9 +78,12 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn moves(mut self) -> Result<Vec<Move>, MoveError> {
         let (mut moves, mut start) = (Vec::new(), self.puzzle.start().filter(|_| !self.puzzle.has_best_start()));
+        // It follows the moves only as far as some move names its old color.
+        let (mut game, mut replayed) = (Game::new(self.puzzle), 0);
         loop {
+            let printed = self.printed_cell();
             // A node's name may begin with a separator.
-            let node = self.node();
+            let node = printed.or_else(|| self.node());
             if node.is_none() && self.skip_separators().is_empty() {
                 return Ok(moves);
             }
@@ -86,17 +92,41 @@ impl<'a> Reader<'a> {
             let cell = node.or_else(|| self.node()).or_else(|| self.cell(start.is_some())).or(mover);
             let cell = cell.ok_or_else(|| self.missing_cell(number, before))?;
             start = start.or(self.puzzle.start().map(|_| cell));
-            self.skip_separators();
-            let colors = self.colors().map_err(|typed| {
-                let colors = self.puzzle.colors().iter().map(|&color| self.label(color)).collect();
-                MoveError::UnknownColor { number, typed: typed.into(), colors }
-            })?;
+            let mut colors = self.colors_of_move(number)?;
+            if let Some(rest) = printed.and(self.rest.trim_start().strip_prefix("to ")) {
+                replayed += moves[replayed..].iter().take_while(|&&step| game.play(step).is_ok()).count();
+                if let Some(found) = game.color_at(cell).filter(|&found| replayed == moves.len() && colors != [found]) {
+                    let typed = colors.iter().map(|&color| self.label(color)).collect();
+                    return Err(MoveError::WrongOldColor { number, typed, found: self.label(found) });
+                }
+                self.rest = rest;
+                colors = self.colors_of_move(number)?;
+            }
             for (place, color) in colors.into_iter().enumerate() {
                 // Where colors run together, two players take turns.
                 let next = self.puzzle.mover(moves.len()).filter(|_| place > 0 && self.puzzle.opponent().is_some());
                 moves.push(Move::new(next.unwrap_or(cell), color));
             }
         }
+    }
+
+    /// The cell of `at CELL:` or `1. at CELL:`, if that comes next.
+    fn printed_cell(&mut self) -> Option<Cell> {
+        let text = self.rest.trim_start_matches(|character| self.is_separator(character));
+        let unnumbered = text.trim_start_matches(|digit: char| digit.is_ascii_digit()).strip_prefix('.');
+        let rest = unnumbered.unwrap_or(text).trim_start().strip_prefix("at ")?;
+        let mut ahead = Self { rest, ..*self };
+        let cell = ahead.node().or_else(|| ahead.cell(true))?;
+        self.rest = ahead.rest;
+        Some(cell)
+    }
+
+    fn colors_of_move(&mut self, number: usize) -> Result<Vec<char>, MoveError> {
+        self.skip_separators();
+        self.colors().map_err(|typed| {
+            let colors = self.puzzle.colors().iter().map(|&color| self.label(color)).collect();
+            MoveError::UnknownColor { number, typed: typed.into(), colors }
+        })
     }
 
     fn missing_cell(&self, number: usize, text: &str) -> MoveError {
@@ -256,6 +286,22 @@ mod tests {
         }
         assert!(reread(&board, "0,1:a a").contains("move 2 is \"a\": free rules need ROW,COL:COLOR"));
         assert!(reread(&board, "0,1").contains("move 1"));
+    }
+
+    #[test]
+    fn printed_moves_are_read_back_and_their_old_colors_checked() {
+        let mut board = Board::new(["abc"]);
+        board.rules = Some(Rules::Free);
+        board.palette.insert('b', Swatch::new(Some("light blue".into()), None));
+        for text in [" 9. at 0,0: a to light blue\n10. at 0,0: light blue to c\n", "at 0,0: a to b, at 0,0: c"] {
+            assert_eq!(reread(&board, text), "0,0:b 0,0:c", "{text}");
+        }
+        let wrong = reread(&board, "at 0,0: a to b at 0,0: a to c");
+        assert_eq!(wrong, "move 2 says that its cell is a, but by then it is light blue");
+        board.lattice = Some(Lattice::Graph);
+        board.edges = vec![[0, 1], [1, 2]];
+        board.nodes = ["New York", "at", "x"].map(String::from).into();
+        assert_eq!(reread(&board, "1. at New York: a to b\n2. at at: b to c"), "0,0:b 0,1:c");
     }
 
     #[test]
