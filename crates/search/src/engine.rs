@@ -19,11 +19,13 @@ pub(crate) struct Method {
     pub algorithm: Algorithm,
     pub beam_width: usize,
     pub seed: u64,
+    /// The caller has a solution of this length, so only shorter ones are of interest.
+    pub shorter_than: usize,
 }
 
 impl Method {
     /// The search for a proof, with the other settings at their defaults.
-    pub const OPTIMAL: Self = Self { algorithm: Algorithm::Optimal, beam_width: 64, seed: 0 };
+    pub const OPTIMAL: Self = Self { algorithm: Algorithm::Optimal, beam_width: 64, seed: 0, shorter_than: usize::MAX };
 }
 
 /// Recolors whatever region holds, by then, the first cell of `region`.

@@ -29,15 +29,18 @@ impl fmt::Debug for Callback {
 #[derive(Debug)]
 pub(crate) struct Observer {
     callback: Callback,
+    /// The length of the solution that the caller brought.
+    ceiling: usize,
     known: Mutex<Option<Progress>>,
 }
 
 impl Observer {
-    pub fn new(callback: Callback) -> Self {
-        Self { callback, known: Mutex::new(None) }
+    pub fn new(callback: Callback, ceiling: usize) -> Self {
+        Self { callback, ceiling, known: Mutex::new(None) }
     }
 
     pub fn report(&self, length: usize, lower_bound: usize) {
+        let length = length.min(self.ceiling);
         let mut known = self.known.lock();
         let before = known.unwrap_or(Progress { length, lower_bound });
         let now = Progress { length: length.min(before.length), lower_bound: lower_bound.max(before.lower_bound) };

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use floodq_common::puzzle::RegionGraph;
-use floodq_common::{Algorithm, Cure, Job, Outcome, Puzzle, Rules, Stats};
+use floodq_common::{Algorithm, Cure, Game, Job, Move, Outcome, Puzzle, Rules, Stats};
 use floodq_duel::Limits;
 use floodq_proof::LostSets;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -114,7 +114,7 @@ impl Solver {
 
     /// Solves one puzzle.
     pub fn solve(&self, puzzle: &Puzzle) -> Result<Solution, SolveError> {
-        self.solve_with(puzzle, self.settings, &AtomicUsize::new(1))
+        self.solve_with(puzzle, &[], self.settings, &AtomicUsize::new(1))
     }
 
     /// Answers one job. What the job sets overrides the solver's settings.
@@ -126,18 +126,29 @@ impl Solver {
     ///
     /// The search gets half the memory, and the sets the rest. If that runs out, the answer is `bounded`.
     pub fn prove(&self, puzzle: &Puzzle) -> Result<(Solution, LostSets), SolveError> {
+        self.prove_with(puzzle, &[], self.settings)
+    }
+
+    fn prove_with(
+        &self,
+        puzzle: &Puzzle,
+        known: &[Move],
+        settings: Settings,
+    ) -> Result<(Solution, LostSets), SolveError> {
         match puzzle.rules() {
             Rules::Free => return Err(SolveError::NoProofUnderFreeRules),
             Rules::TwoPlayer => return Err(SolveError::NoProofForTwoPlayers),
             _ => {}
         }
         let (mut sets, sharers) = (LostSets::default(), AtomicUsize::new(1));
-        let solution = self.run_engine(puzzle, self.budget(self.settings, &sharers), |graph, origin, budget| {
-            let start = if let Origin::Start(start) = origin { Some(start) } else { None };
-            let plan;
-            (plan, sets) = self.install(|| fixed::prove(graph, start, budget));
-            (plan, false)
-        })?;
+        let solution =
+            self.run_engine(puzzle, known, self.budget(settings, &sharers), |graph, origin, shorter_than, budget| {
+                let start = if let Origin::Start(start) = origin { Some(start) } else { None };
+                let plan;
+                (plan, sets) =
+                    self.install(|| fixed::prove(graph, start, Method { shorter_than, ..Method::OPTIMAL }, budget));
+                (plan, false)
+            })?;
         Ok((solution, sets))
     }
 
@@ -146,7 +157,7 @@ impl Solver {
         job.algorithm = Some(Algorithm::Optimal);
         let mut sets = LostSets::default();
         let outcome = self.answer(job, |job, puzzle, settings| {
-            let proven = Self { settings, ..self.clone() }.prove(puzzle);
+            let proven = self.prove_with(puzzle, &job.known_moves, settings);
             let solution = proven.map(|(solution, own_sets)| {
                 sets = own_sets;
                 solution
@@ -160,7 +171,10 @@ impl Solver {
     pub(crate) fn run_sharing(&self, job: Job, sharers: &AtomicUsize) -> Outcome {
         self.answer(job, |job, puzzle, settings| match puzzle.rules() {
             Rules::TwoPlayer => self.run_duel(job, puzzle, settings, sharers),
-            _ => outcome(job, self.solve_with(puzzle, settings, sharers)),
+            _ => {
+                let solution = self.solve_with(puzzle, &job.known_moves, settings, sharers);
+                outcome(job, solution)
+            }
         })
     }
 
@@ -259,13 +273,20 @@ impl Solver {
                 algorithm: job.algorithm.unwrap_or(method.algorithm),
                 beam_width: job.beam_width.map_or(method.beam_width, |width| width.max(1) as usize),
                 seed: job.seed.unwrap_or(method.seed),
+                ..method
             },
             time_limit: job.time_limit_ms.map_or(time_limit, Duration::from_millis),
             memory_limit: job.memory_limit_bytes.unwrap_or(memory_limit),
         }
     }
 
-    fn solve_with(&self, puzzle: &Puzzle, settings: Settings, sharers: &AtomicUsize) -> Result<Solution, SolveError> {
+    fn solve_with(
+        &self,
+        puzzle: &Puzzle,
+        known: &[Move],
+        settings: Settings,
+        sharers: &AtomicUsize,
+    ) -> Result<Solution, SolveError> {
         let method = settings.method;
         if puzzle.rules() == Rules::TwoPlayer {
             return Err(SolveError::TwoPlayers);
@@ -276,14 +297,16 @@ impl Solver {
         if puzzle.rules() == Rules::Free && !free::ALGORITHMS.contains(&method.algorithm) {
             return Err(SolveError::NeedsFixedRules(method.algorithm));
         }
-        self.run_engine(puzzle, self.budget(settings, sharers), |graph, origin, budget| {
+        self.run_engine(puzzle, known, self.budget(settings, sharers), |graph, origin, shorter_than, budget| {
+            let method = Method { shorter_than, ..method };
             let engine = || match origin {
                 Origin::Anywhere => free::solve(graph, method, budget),
                 Origin::Start(start) => fixed::solve(graph, start, method, budget),
                 Origin::BestStart => fixed::solve_from_best_start(graph, method, budget),
             };
             match &self.cache {
-                Some(cache) if method.algorithm == Algorithm::Optimal => {
+                // A known solution changes which moves are found, and other jobs must not see that.
+                Some(cache) if method.algorithm == Algorithm::Optimal && known.is_empty() => {
                     cache.recall_or(graph, origin, || self.install(engine))
                 }
                 _ => (self.install(engine), false),
@@ -291,22 +314,31 @@ impl Solver {
         })
     }
 
-    /// `engine` gives a plan, and whether that came from the cache.
+    /// `engine` is told the length to beat, and gives a plan and whether that came from the cache. The `known` moves
+    /// count only if the referee sees them win.
     fn run_engine(
         &self,
         puzzle: &Puzzle,
+        known: &[Move],
         budget: Budget<'_>,
-        engine: impl FnOnce(&RegionGraph, Origin, Budget<'_>) -> (Plan, bool),
+        engine: impl FnOnce(&RegionGraph, Origin, usize, Budget<'_>) -> (Plan, bool),
     ) -> Result<Solution, SolveError> {
-        let (began, observer) = (Instant::now(), self.on_progress.clone().map(Observer::new));
+        let began = Instant::now();
+        let wins = !known.is_empty() && matches!(Game::is_won_by(puzzle, known), Ok(true));
+        let shorter_than = if wins { known.len() } else { usize::MAX };
+        let observer = self.on_progress.clone().map(|callback| Observer::new(callback, shorter_than));
         let (graph, budget) = (RegionGraph::new(puzzle), Budget { observer: observer.as_ref(), ..budget });
         let origin = match puzzle.start().and_then(|cell| graph.region_at(cell)) {
             Some(_) if puzzle.has_best_start() => Origin::BestStart,
             start => start.map_or(Origin::Anywhere, Origin::Start),
         };
-        let (plan, cached) = engine(&graph, origin, budget);
+        let (plan, cached) = engine(&graph, origin, shorter_than, budget);
 
         let moves = refereed_moves(puzzle, &graph, &plan).map_err(SolveError::Refused)?;
+        let moves = if moves.len() > shorter_than { known.to_vec() } else { moves };
+        if plan.lower_bound > moves.len() {
+            return Err(SolveError::Refused("its lower bound is above the length of a known solution".into()));
+        }
         budget.report(moves.len(), plan.lower_bound);
         let stats = Stats {
             regions: graph.region_count(),

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use floodq_common::Start;
 use floodq_common::puzzle::RandomBoards;
 
 use crate::*;
@@ -124,4 +125,32 @@ fn a_game_for_two_is_scored_and_never_played_as_solitaire() {
     assert_eq!(solver.solve(&puzzle), Err(SolveError::TwoPlayers));
     assert_eq!(advice::hint(&solver, &puzzle, &[]), Err(SolveError::TwoPlayers.into()));
     assert_eq!(solver.run_with_proof(Job::new(board)).0.status, Status::Invalid);
+}
+
+#[test]
+fn a_known_solution_is_the_first_upper_bound_if_it_wins() {
+    for (rules, start) in [(Rules::Fixed, None), (Rules::Fixed, Some(Start::Best)), (Rules::Free, None)] {
+        for mut board in boards(9, 5).rules(rules).take(5) {
+            board.start = start;
+            let best = Solver::new().run(Job::new(board.clone())).moves.unwrap();
+            let greedy = Solver::new().algorithm(Algorithm::Greedy).run(Job::new(board.clone())).moves.unwrap();
+            let with = |known: &[Move], time_limit_ms| {
+                let mut job = Job::new(board.clone());
+                job.known_moves = known.to_vec();
+                job.time_limit_ms = time_limit_ms;
+                job
+            };
+            assert_eq!(Solver::new().run(with(&best, Some(0))).length, Some(best.len()));
+            for known in [&best[..], &greedy, &best[1..], &[Move::new(Cell::new(99, 0), '?')]] {
+                let outcome = Solver::new().run(with(known, None));
+                assert_eq!((outcome.status, outcome.length), (Status::Optimal, Some(best.len())));
+            }
+            if rules == Rules::Fixed {
+                let (puzzle, mut file) = (Puzzle::new(&board).unwrap(), Vec::new());
+                let (outcome, sets) = Solver::new().run_with_proof(with(&best, None));
+                floodq_proof::write(&mut file, &puzzle, &outcome.moves.unwrap(), best.len(), &sets).unwrap();
+                floodq_proof::verify(&file[..], None).unwrap();
+            }
+        }
+    }
 }

@@ -21,9 +21,6 @@ use crate::engine::{Method, Plan, Step};
 pub(crate) const ALGORITHMS: &[Algorithm] =
     &[Algorithm::Optimal, Algorithm::Ida, Algorithm::Astar, Algorithm::Beam, Algorithm::Mcts, Algorithm::Greedy];
 
-/// The regions of a board that is solved in microseconds, where even a greedy game would show in the time.
-const SMALL: usize = 512;
-
 pub(crate) struct Analysis<'a> {
     regions: &'a RegionGraph,
     start: usize,
@@ -62,7 +59,7 @@ impl<'a> Analysis<'a> {
         match greedy_moves {
             Some(moves) => search.bounds.consider(moves),
             // The sweep of a small board soon finds a better solution by itself.
-            None if method.algorithm == Algorithm::Optimal && self.graph.len() <= SMALL => {}
+            None if method.algorithm == Algorithm::Optimal && self.graph.len() <= self.tuning.small_board => {}
             None => search.bounds.offer([]),
         }
         // A search that halts has left its best solution and its lower bound in `search`, as one that ends does.

@@ -2,6 +2,7 @@
 
 use hashbrown::HashTable;
 
+use super::beam;
 use super::layer::{Layer, Tag};
 use super::search::{Halt, Search};
 use super::transpositions::hash;
@@ -24,7 +25,11 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
     let mut seen = HashTable::<u32>::new();
     // A move raises depth plus bound by one at most, so two lists are the whole priority queue.
     let (mut open, mut later) = (vec![0u32], Vec::new());
+    let mut has_run_beam = false;
     while !search.bounds.is_proven() {
+        if beam::run_once_if_hard(search, &mut has_run_beam)? {
+            continue;
+        }
         let Some(newest) = open.len().checked_sub(1) else {
             if later.is_empty() {
                 search.bounds.mark_proven()

@@ -1,14 +1,18 @@
 //! Beam search: a breadth-first pass that keeps only the most promising states of each layer.
 
+use super::guided;
 use super::history::History;
 use super::layer::{Layer, Tag};
 use super::search::{Halt, Search};
+use crate::engine::Method;
 use crate::vector::{Kernel, Vector};
 
 /// The children that enter the dominance test, for each that the beam keeps.
 const SHORTLIST: usize = 2;
-/// The width at which a beam finishes when its time is nearly up.
-const HURRIED: usize = 64;
+/// Each beam of `beam` is this many times as wide as the one before.
+const RUNG: usize = 8;
+/// After this many states, a beam adds little to the time of a search.
+const HARD: u64 = 20_000;
 
 /// How much of the search a beam has seen.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,29 +22,57 @@ pub(super) enum Coverage {
     Partial,
 }
 
-pub(super) fn solve(search: &mut Search<'_>, mut width: usize) -> Result<(), Halt> {
+/// Runs narrow beams first, so that there is a good answer wherever the time or the memory runs out.
+pub(super) fn solve(search: &mut Search<'_>, width: usize) -> Result<(), Halt> {
+    let is_small = search.graph.len() <= search.tuning.small_board;
+    let mut is_guided = !is_small && guided::suits(search);
+    // A small board has no time to lose below this width.
+    let narrowest = if is_small { RUNG * RUNG } else { 1 };
+    let widths: Vec<usize> =
+        std::iter::successors(Some(width), |width| Some(width / RUNG).filter(|&next| next >= narrowest)).collect();
     let root = search.root();
-    loop {
-        match run(search, &mut History::new(search), &root, width) {
-            Err(Halt::OutOfMemory) if width > 1 => width /= 2,
-            Err(halt) => return Err(halt),
-            Ok(Coverage::Partial) => return Ok(()),
-            Ok(Coverage::Complete) => {
-                search.bounds.mark_proven();
-                return Ok(());
+    for width in widths.into_iter().rev() {
+        if is_guided {
+            match guided::run(search, width) {
+                // The board is too large for any landmarks.
+                Err(Halt::OutOfMemory) if search.guide.is_none() => is_guided = false,
+                result => result?,
             }
         }
+        if !is_guided && run(search, &mut History::new(search), &root, width)? == Coverage::Complete {
+            search.bounds.mark_proven();
+        }
+        if search.bounds.is_proven() {
+            break;
+        }
     }
+    Ok(())
+}
+
+/// `astar` and `ida` find no solution before their last, so on a hard board a beam gives them one to stop with.
+///
+/// Returns whether it ran now.
+pub(super) fn run_once_if_hard(search: &mut Search<'_>, has_run: &mut bool) -> Result<bool, Halt> {
+    let is_hard = search.expanded > HARD || search.graph.len() > search.tuning.small_board;
+    if !is_hard || std::mem::replace(has_run, true) {
+        return Ok(false);
+    }
+    let result = solve(search, Method::OPTIMAL.beam_width);
+    *search.guide = None;
+    if result == Err(Halt::Stopped) { Err(Halt::Stopped) } else { Ok(true) }
 }
 
 /// Runs a beam on from `layer`, which follows `history`, for a solution shorter than the best.
+///
+/// A beam that is stopped gives nothing. So an answer depends only on the beams that ended, and more time never makes it
+/// longer.
 pub(super) fn run(
     search: &mut Search<'_>,
     history: &mut History,
     layer: &Layer,
-    mut width: usize,
+    width: usize,
 ) -> Result<Coverage, Halt> {
-    let (depth, mut coverage, mut hurried) = (history.depth(), Coverage::Complete, false);
+    let (depth, mut coverage) = (history.depth(), Coverage::Complete);
     let mut layer =
         best(search, layer, width).inspect(|_| coverage = Coverage::Partial).unwrap_or_else(|| layer.clone());
     let result = loop {
@@ -49,23 +81,13 @@ pub(super) fn run(
             search.bounds.offer(history.moves_to(nearest));
             break Ok(coverage);
         }
-        if width > HURRIED && search.is_nearly_out_of_time() {
-            width = HURRIED;
-            hurried = true;
-        }
-        let reached = history.depth();
         match step(search, history, &layer, width, &mut coverage) {
             Ok(next) => layer = next,
-            Err(halt) => {
-                history.truncate(reached);
-                search.bounds.offer(history.moves_to(nearest));
-                break Err(halt);
-            }
+            Err(halt) => break Err(halt),
         }
     };
     history.truncate(depth);
-    // What a hurried beam found depends on the clock, so no proof may go on from it.
-    if hurried { Err(Halt::Stopped) } else { result }
+    result
 }
 
 /// The most promising children of `layer`.

@@ -7,14 +7,17 @@ use floodq_common::Algorithm;
 use floodq_common::puzzle::RegionGraph;
 
 use super::flood::Flood;
+use super::tuning::SMALL_BOARD;
 use crate::budget::Budget;
 use crate::engine::{Method, Plan};
 
 /// The regions and edges that may be visited for bounds before the first search. On most boards that covers every start.
-const SURVEY_WORK: usize = 1 << 24;
+const SURVEY_WORK: usize = 1 << 22;
 /// This many of the most promising starts get a narrow beam before any proof, so that few proofs are in vain.
 const TRIALS: usize = 32;
-const TRIAL: Method = Method { algorithm: Algorithm::Beam, beam_width: 16, seed: 0 };
+/// A large board gets fewer trials, so that their regions add up to this many at most.
+const TRIAL_REGIONS: usize = 1 << 16;
+const TRIAL: Method = Method { algorithm: Algorithm::Beam, beam_width: 16, ..Method::OPTIMAL };
 
 /// The steps of the plan name the start. `search` plays from one start, for solutions shorter than some length.
 pub(super) fn solve(
@@ -38,16 +41,25 @@ pub(super) fn solve(
     let mut best = search(order[0], usize::MAX, Method { algorithm: Algorithm::Greedy, ..method });
     best.first_bound = starts.lower_bound();
     let is_exact = matches!(method.algorithm, Algorithm::Optimal | Algorithm::Ida | Algorithm::Astar);
-    let trials = order.iter().take(if is_exact { TRIALS } else { 0 }).map(|&start| (start, TRIAL));
-    for (start, this_method) in trials.chain(order.iter().map(|&start| (start, method))) {
+    let trials = if is_exact { (TRIAL_REGIONS / count).clamp(1, TRIALS).min(count) } else { 0 };
+    for turn in 0..trials + count {
+        if turn == trials && count > SMALL_BOARD {
+            // The first search of a large board may take all the time, so it goes to the start that did best.
+            let winner =
+                order.iter().position(|&start| best.steps.first().is_some_and(|step| step.region == start as u32));
+            order[..=winner.unwrap_or(0)].rotate_right(1);
+        }
+        let (start, this_method) =
+            turn.checked_sub(trials).map_or_else(|| (order[turn], TRIAL), |at| (order[at], method));
         if budget.is_spent() {
             break;
         }
-        if starts.lower[start] >= best.steps.len() || starts.measure(start) >= best.steps.len() {
+        let shorter_than = best.steps.len().min(method.shorter_than);
+        if starts.lower[start] >= shorter_than || starts.measure(start) >= shorter_than {
             continue;
         }
         budget.report(best.steps.len(), starts.lower_bound());
-        let plan = search(start, best.steps.len(), this_method);
+        let plan = search(start, shorter_than, this_method);
         // What a trial shows by the way has no evidence that a proof could list.
         if this_method.algorithm == method.algorithm {
             starts.lower[start] = starts.lower[start].max(plan.lower_bound);

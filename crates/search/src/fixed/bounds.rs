@@ -88,9 +88,14 @@ impl<'a> Bounds<'a> {
 
     /// Plays these paid moves and then greedy ones, and keeps the result if it is the best so far.
     pub fn offer(&mut self, paid: impl IntoIterator<Item = usize>) {
+        self.consider(greedy::complete(self.after(paid)));
+    }
+
+    /// The game after these paid moves.
+    pub fn after(&self, paid: impl IntoIterator<Item = usize>) -> Flood<'a> {
         let mut flood = self.opening.clone();
         paid.into_iter().for_each(|color| flood.pay(self.graph.colors[color].name));
-        self.consider(greedy::complete(flood));
+        flood
     }
 
     /// Keeps these winning moves if they are the best so far.

@@ -26,9 +26,14 @@ impl History {
         let children = search.children(layer, max_bound, None)?;
         let mut moves = children.pages.list(layer.len());
         moves.extend(layer.tags().map(Tag::parent_move));
+        self.push(moves);
+        Ok(children)
+    }
+
+    /// Leaves behind the layer that comes next, whose states these `moves` made.
+    pub fn push(&mut self, moves: Vec<ParentMove>) {
         self.reservation.resize(self.reservation.bytes() + size_of_val(&moves[..]));
         self.layers.push(moves);
-        Ok(children)
     }
 
     /// Forgets the layers from `depth` on.

@@ -1,5 +1,6 @@
 //! Depth-first IDA* with a fixed-size transposition table. It holds one batch of states for each depth.
 
+use super::beam;
 use super::layer::{Layer, ParentMove, Tag};
 use super::search::{Halt, Search};
 use super::transpositions::Transpositions;
@@ -19,7 +20,11 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
     let per_batch = (search.graph.colors.len() * root.bytes()).saturating_mul(search.bounds.upper() + 2);
     let batch = (search.room() / 4 / per_batch).clamp(1, MAX_LANES / search.graph.colors.len());
     let mut table = Transpositions::new(root.words, search.room().saturating_sub(batch * per_batch));
+    let mut has_run_beam = false;
     while !search.bounds.is_proven() {
+        if beam::run_once_if_hard(search, &mut has_run_beam)? {
+            continue;
+        }
         let limit = search.bounds.lower();
         match descend(search, &mut table, &root, limit, batch)? {
             Some(moves) => search.bounds.offer(moves),

@@ -2,6 +2,7 @@
 
 use super::evidence::Evidence;
 use super::executor::Executor;
+use super::guided::Guide;
 use super::layer::Layer;
 use super::lost::Lost;
 use super::memory::Memory;
@@ -11,12 +12,13 @@ pub(super) struct Knowledge {
     pub lost: Lost,
     /// That of the last search.
     pub evidence: Evidence,
+    pub guide: Option<Guide>,
 }
 
 impl Knowledge {
     pub fn new() -> Self {
         let memory = Memory::default();
-        Self { lost: Lost::new(&memory), evidence: Evidence::new(&memory), memory }
+        Self { lost: Lost::new(&memory), evidence: Evidence::new(&memory), guide: None, memory }
     }
 
     /// Lets the next search prune by the evidence of the last, as far as there is room and time.

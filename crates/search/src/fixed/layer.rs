@@ -15,7 +15,7 @@ pub(super) struct Tag(pub u64);
 
 /// A paid move from a state of the layer before.
 #[derive(Clone, Copy, Default)]
-pub(super) struct ParentMove(u32);
+pub(super) struct ParentMove(pub u32);
 
 impl Tag {
     #[inline(always)]
@@ -39,6 +39,11 @@ impl Tag {
 }
 
 impl ParentMove {
+    #[inline(always)]
+    pub fn new(parent: usize, color: usize) -> Self {
+        Tag::new(0, parent, color).parent_move()
+    }
+
     pub fn parent(self) -> usize {
         self.0 as usize / MAX_COLORS
     }

@@ -13,9 +13,11 @@ mod executor;
 mod expand;
 mod flood;
 mod greedy;
+mod guided;
 mod history;
 mod ida;
 mod knowledge;
+mod landmarks;
 mod layer;
 mod learn;
 mod lost;
@@ -46,7 +48,7 @@ use crate::engine::{Method, Plan};
 
 /// Every region of `graph` must be connected to `start`.
 pub(crate) fn solve(graph: &RegionGraph, start: usize, method: Method, budget: Budget<'_>) -> Plan {
-    Analysis::new(graph, start).search(&[], 0..usize::MAX, method, Executor::new(budget))
+    Analysis::new(graph, start).search(&[], 0..method.shorter_than, method, Executor::new(budget))
 }
 
 /// As [`solve`], from whichever start takes the fewest moves. The steps name it.
@@ -57,11 +59,17 @@ pub(crate) fn solve_from_best_start(graph: &RegionGraph, method: Method, budget:
 }
 
 /// The optimal search from `start`, or else from the best start, with the sets that prove its lower bound.
-pub(crate) fn prove(graph: &RegionGraph, start: Option<usize>, budget: Budget<'_>) -> (Plan, LostSets) {
-    prove_with(graph, start, Tuning::default(), budget)
+pub(crate) fn prove(graph: &RegionGraph, start: Option<usize>, method: Method, budget: Budget<'_>) -> (Plan, LostSets) {
+    prove_with(graph, start, method, Tuning::default(), budget)
 }
 
-fn prove_with(graph: &RegionGraph, start: Option<usize>, tuning: Tuning, budget: Budget<'_>) -> (Plan, LostSets) {
+fn prove_with(
+    graph: &RegionGraph,
+    start: Option<usize>,
+    method: Method,
+    tuning: Tuning,
+    budget: Budget<'_>,
+) -> (Plan, LostSets) {
     let mut all = LostSets::default();
     let mut search = |start, shorter_than, method: Method, budget: Budget<'_>| {
         let mut analysis = Analysis::new(graph, start);
@@ -76,8 +84,8 @@ fn prove_with(graph: &RegionGraph, start: Option<usize>, tuning: Tuning, budget:
         plan
     };
     let plan = match start {
-        Some(start) => search(start, usize::MAX, Method::OPTIMAL, budget),
-        None => best_start::solve(graph, Method::OPTIMAL, budget, |start, shorter_than, method| {
+        Some(start) => search(start, method.shorter_than, method, budget),
+        None => best_start::solve(graph, method, budget, |start, shorter_than, method| {
             search(start, shorter_than, method, budget.unobserved())
         }),
     };

@@ -3,7 +3,10 @@
 //! Beams look for shorter solutions in between, so that the proof only has to refute one move fewer than the best. Work
 //! is counted in states and never in time, so a proven answer is the same on every machine.
 
+use std::convert::identity;
+
 use super::beam::Coverage;
+use super::guided::GuidedBeams;
 use super::history::History;
 use super::layer::{Layer, Tag};
 use super::measure::measure;
@@ -11,16 +14,21 @@ use super::refute::{Verdict, refute};
 use super::search::{Halt, Search};
 use super::tuning::{
     BEAM_PERCENT, BEAM_SHARE, BEAM_SPACING, FAR_MISS_GROWTH, LONG_GAME, MAX_BEAM_GAP, MAX_DOUBLINGS, NEAR_MISS_GROWTH,
-    NEAR_PROOF, Tuning, VERY_LONG_GAME,
+    NEAR_PROOF, Tuning,
 };
-use super::unite::Landmarks;
+use super::unite::Profile;
 use super::{beam, ida};
 
 pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
     let (mut history, mut width) = (History::new(search), 16);
     let _kept_by_helpers = search.memory.reserve(search.executor.bytes_kept_by_helpers());
-    let result = match sweep(search, &mut history, &mut width) {
-        Ok(Some(frontier)) => widen(search, &mut history, &frontier, &mut width),
+    let mut guided = GuidedBeams::new(search);
+    if search.graph.len() > search.tuning.small_board {
+        // The first bound lies about twice as far from the optimum as that of the first pass will.
+        guided.catch_up(search, search.tuning.first_width, |gap| gap / 2)?;
+    }
+    let result = match sweep(search, &mut history, &mut width, guided.has_run) {
+        Ok(Some(frontier)) => widen(search, &mut history, &frontier, &mut width, &mut guided),
         result => result.map(drop),
     };
     if result != Err(Halt::OutOfMemory) {
@@ -37,6 +45,8 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
     let _kept = search.memory.reserve((search.executor.budget.memory() / 4).min(search.room() / 2));
     // Depth-first search finds no solution until the last, so first see what the widest beams that fit can do.
     search.bounds.offer([]);
+    guided.catch_up(search, usize::MAX, identity)?;
+    *search.guide = None;
     let root = search.root();
     while !search.bounds.is_proven() {
         match beam::run(search, &mut history, &root, width) {
@@ -52,14 +62,19 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
 
 /// Expands every state that could beat the best solution, depth by depth. Returns the first layer that is too large.
 ///
-/// `width` follows that of the last beam.
-fn sweep(search: &mut Search<'_>, history: &mut History, width: &mut usize) -> Result<Option<Layer>, Halt> {
+/// `width` follows that of the last beam. It runs none if a guided one has found a solution.
+fn sweep(
+    search: &mut Search<'_>,
+    history: &mut History,
+    width: &mut usize,
+    is_guided: bool,
+) -> Result<Option<Layer>, Halt> {
     let mut layer = search.root();
-    if !search.bounds.has_ceiling() {
+    if !search.bounds.has_ceiling() && !is_guided {
         // Bounds cut nothing before the first beam.
         layer.forget_bounds();
     }
-    let mut next_beam = None;
+    let mut next_beam = is_guided.then_some(usize::MAX);
     while !update_bounds(search, history, &layer) {
         if layer.len() <= next_beam.unwrap_or(search.tuning.first_beam) {
             if next_beam.is_some() && is_too_large(layer.len(), search.bounds.upper() - history.depth(), search.tuning)
@@ -85,9 +100,9 @@ fn sweep(search: &mut Search<'_>, history: &mut History, width: &mut usize) -> R
 
 /// Whether unions would pay from a layer of `states` on.
 ///
-/// They cost more a state, so the end must still be far. Where it is very far, wider beams should come first.
+/// They cost more a state, so the end must still be far.
 fn is_too_large(states: usize, moves_left: usize, tuning: Tuning) -> bool {
-    let doublings = LONG_GAME.saturating_sub(moves_left).max(moves_left.saturating_sub(VERY_LONG_GAME) / 8);
+    let doublings = LONG_GAME.saturating_sub(moves_left);
     states > tuning.largest_sweep << doublings.min(MAX_DOUBLINGS)
 }
 
@@ -104,13 +119,20 @@ fn update_bounds(search: &mut Search<'_>, history: &History, layer: &Layer) -> b
 }
 
 /// Runs ever wider passes and beams from `frontier`, which follows `history`, until the bounds meet.
-fn widen(search: &mut Search<'_>, history: &mut History, frontier: &Layer, beam_width: &mut usize) -> Result<(), Halt> {
-    search.check_room(frontier.bytes() + Landmarks::bytes(search.graph))?;
-    let _reservation = search.memory.reserve(frontier.bytes() + Landmarks::bytes(search.graph));
-    let landmarks = Landmarks::new(search.graph, search.executor).ok_or(Halt::Stopped)?;
+fn widen(
+    search: &mut Search<'_>,
+    history: &mut History,
+    frontier: &Layer,
+    beam_width: &mut usize,
+    guided: &mut GuidedBeams,
+) -> Result<(), Halt> {
+    let bytes = frontier.bytes() + Profile::bytes_of_regions(search.graph);
+    search.check_room(bytes)?;
+    let _reservation = search.memory.reserve(bytes);
+    let regions = Profile::of_regions(search.graph, search.executor);
     let (depth, mut width, mut limit) = (history.depth(), search.tuning.first_width, search.bounds.upper() - 1);
     loop {
-        let Verdict { needed, layers, win } = refute(search, &landmarks, frontier, limit - depth, width)?;
+        let Verdict { needed, layers, win } = refute(search, &regions, frontier, limit - depth, width)?;
         if depth + needed > search.evidence.needed {
             search.evidence.truncate(depth);
             layers.into_iter().for_each(|layer| search.evidence.push(layer));
@@ -119,9 +141,10 @@ fn widen(search: &mut Search<'_>, history: &mut History, frontier: &Layer, beam_
         }
         if let Some((first, colors)) = win {
             search.bounds.offer(history.moves_to(first).into_iter().chain(colors));
-            if !search.bounds.is_proven() {
-                // The farther off a proof is, the more a shorter solution is worth.
-                let gap = search.bounds.gap().saturating_sub(NEAR_PROOF).min(MAX_BEAM_GAP);
+            guided.catch_up(search, width, identity)?;
+            // Near a proof, the lost states steer this beam better than landmarks steer theirs.
+            let gap = search.bounds.gap().saturating_sub(NEAR_PROOF).min(MAX_BEAM_GAP);
+            if !search.bounds.is_proven() && (gap == 0 || guided.width.is_none()) {
                 *beam_width = (width.saturating_mul(BEAM_PERCENT * (1 + gap)) / 100).max(1);
                 beam::run(search, history, frontier, *beam_width)?;
             }

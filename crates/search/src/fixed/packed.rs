@@ -145,6 +145,11 @@ impl PackedGraph {
         self.regions.len()
     }
 
+    /// The steps from the start to the farthest region.
+    pub fn depth(&self) -> usize {
+        std::iter::successors(Some(1), |&end| Some(self.ahead(end))).take_while(|&end| end < self.len()).count()
+    }
+
     /// The neighbors of a region. It may list the region itself too.
     pub fn neighbors(&self, region: usize) -> impl Iterator<Item = usize> {
         self.near.places(region..region + 1).chain(self.extras.places(self.extras_of(&(region..region + 1))))

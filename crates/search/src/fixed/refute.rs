@@ -11,7 +11,7 @@ use super::layer::{Layer, Tag};
 use super::learn::{Children, DOMINATED, LOST, learn};
 use super::search::{Halt, Search};
 use super::tuning::{CAUTION_STEP, FIRST_EXACT_PERCENT, LAYER_WIDTHS, MIN_CAUTION, WORTH_LEARNING, WORTH_PRUNING};
-use super::unite::{Landmarks, Profile, Profiles, United, unite};
+use super::unite::{Profile, Profiles, United, unite};
 
 /// The layers that do without dominance after one where it did not pay.
 const SKIPPED_PRUNINGS: usize = 3;
@@ -28,10 +28,10 @@ pub(super) struct Verdict {
 
 /// Tries to show that no state of `first` wins in `limit` paid moves.
 ///
-/// Up to `width` states of each layer stay exact. Early unions do the least harm, so early layers keep fewer.
+/// `regions` has the profile of each. Up to `width` states of each layer stay exact. Early unions do the least harm, so early layers keep fewer.
 pub(super) fn refute(
     search: &mut Search<'_>,
-    landmarks: &Landmarks,
+    regions: &[Profile],
     first: &Layer,
     limit: usize,
     width: usize,
@@ -40,7 +40,7 @@ pub(super) fn refute(
     let exact = |moves_left| 1 + width.saturating_mul(100 - (100 - FIRST_EXACT_PERCENT) * moves_left / limit) / 100;
     let (mut open, mut profiles) = (first.find(|row| Tag(row[0]).bound() <= limit), Profiles::default());
     search.lost.retain_open(limit, first, &mut open, executor);
-    profiles.fill(&landmarks.regions, first, &open, None, executor);
+    profiles.fill(regions, first, &open, None, executor);
     let mut united = unite(first, &open, &profiles, (exact(limit), caution), executor);
     let (mut layers, mut kept, mut skipped_prunings) = (Vec::new(), VecDeque::new(), 0);
     let mut held_by_layers = search.memory.reserve(0);
@@ -80,7 +80,7 @@ pub(super) fn refute(
         search.transpositions += (children.len() - open.len()) as u64;
 
         search.check_room(open.len() * (2 * size_of::<Profile>() + 8 * children.stride()))?;
-        profiles.fill(&landmarks.regions, &children, &open, Some((&layer, &parent_profiles)), executor);
+        profiles.fill(regions, &children, &open, Some((&layer, &parent_profiles)), executor);
         united = unite(&children, &open, &profiles, (exact(moves_left), caution), executor);
         caution = next_caution(caution, united.layer.len(), width).min(search.tuning.max_caution);
         open.iter().zip(&united.containers).for_each(|(&child, &container)| containers[child as usize] = container);

@@ -4,13 +4,12 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use web_time::Instant;
-
 use super::bounds::Bounds;
 use super::dominance;
 use super::evidence::Evidence;
 use super::executor::Executor;
 use super::expand::{Expand, Expansion, scratch_bytes};
+use super::guided::Guide;
 use super::knowledge::Knowledge;
 use super::layer::{Layer, MAX_PARENTS, Tag};
 use super::lost::Lost;
@@ -40,11 +39,10 @@ pub(super) struct Search<'a> {
     pub memory: &'a Memory,
     pub lost: &'a mut Lost,
     pub evidence: &'a mut Evidence,
+    pub guide: &'a mut Option<Guide>,
     pub tuning: Tuning,
     pub expanded: u64,
     pub transpositions: u64,
-    /// From here on, a beam gives up its width so as to end before the deadline.
-    hurry_from: Option<Instant>,
     _scratch: Reservation,
 }
 
@@ -56,9 +54,8 @@ impl<'a> Search<'a> {
         tuning: Tuning,
         executor: Executor<'a>,
     ) -> Self {
-        let Knowledge { memory, lost, evidence } = knowledge;
+        let Knowledge { memory, lost, evidence, guide } = knowledge;
         let _scratch = memory.reserve(scratch_bytes(graph) * executor.threads().div_ceil(executor.budget.sharers()));
-        let hurry_from = executor.budget.deadline.map(|end| end - end.saturating_duration_since(Instant::now()) / 25);
         Self {
             graph,
             executor,
@@ -66,16 +63,12 @@ impl<'a> Search<'a> {
             memory,
             lost,
             evidence,
+            guide,
             tuning,
             expanded: 0,
             transpositions: 0,
-            hurry_from,
             _scratch,
         }
-    }
-
-    pub fn is_nearly_out_of_time(&self) -> bool {
-        self.hurry_from.is_some_and(|moment| Instant::now() >= moment)
     }
 
     /// A window that holds any state.

@@ -14,6 +14,10 @@ pub(super) struct Tuning {
     /// A weak state that takes in others must keep a share of its distance from the exact states, the *caution*. It is
     /// at most this percentage.
     pub max_caution: i32,
+    /// A board with more regions than this begins with guided beams.
+    pub small_board: usize,
+    /// The least color-blind bound of a game that landmarks judge better than that bound does.
+    pub guided_from: usize,
     /// Whether the lower bound may rise only with evidence that a proof can list.
     pub needs_evidence: bool,
 }
@@ -25,6 +29,8 @@ impl Default for Tuning {
             largest_sweep: LARGEST_SWEEP,
             first_width: FIRST_WIDTH,
             max_caution: MAX_CAUTION as i32,
+            small_board: SMALL_BOARD,
+            guided_from: GUIDED_FROM,
             needs_evidence: false,
         }
     }
@@ -32,13 +38,14 @@ impl Default for Tuning {
 
 const FIRST_BEAM: usize = 64;
 const LARGEST_SWEEP: usize = 160;
-const FIRST_WIDTH: usize = 32;
-const MAX_CAUTION: usize = 60;
+const FIRST_WIDTH: usize = 80;
+const MAX_CAUTION: usize = 72;
+/// Such a board is solved in microseconds, where even a greedy game would show in the time.
+pub(super) const SMALL_BOARD: usize = 512;
+const GUIDED_FROM: usize = 12;
 
 /// With fewer paid moves left than this, each one fewer doubles the layers that the sweep goes on with.
 pub(super) const LONG_GAME: usize = 15;
-/// With more than this, every eight more do the same.
-pub(super) const VERY_LONG_GAME: usize = 48;
 /// They double this many times at most.
 pub(super) const MAX_DOUBLINGS: usize = 6;
 
@@ -76,7 +83,49 @@ pub(super) const CAUTION_STEP: usize = 40;
 /// States are united only within blocks of this many like ones.
 pub(super) const UNION_BLOCK: usize = 512;
 
-/// The percentage of the regions, from the start outward, among which there is no landmark.
-pub(super) const NEAR_PERCENT: usize = 50;
-/// Twice as many shortest paths make a landmark nearer by this many hundredths of a step.
-pub(super) const PATHS_BONUS: usize = 24;
+/// The percentage of the regions, from the start outward, among which a pass has no landmark.
+///
+/// With many colors the flood leaves stragglers behind, so near regions matter too.
+pub(super) fn near_percent_of_passes(colors: usize) -> usize {
+    50 >> (colors.saturating_sub(5) / 2).min(4)
+}
+
+/// A pass charges `d * (d + offset)` for a landmark that is `d` steps away. With many colors, near ones weigh more.
+pub(super) fn landmark_offset(colors: usize) -> usize {
+    2 * colors.saturating_sub(6)
+}
+
+/// Paths count as alternatives if their lengths differ by less than this many hundredths of a step.
+pub(super) const BLEND_PERCENT: usize = 130;
+/// However many colors lead on from a region, a step from there counts for this percentage of one.
+pub(super) const MIN_STEP_PERCENT: usize = 50;
+
+/// The percentage of the longest distance from the start within which a guided beam has no landmark.
+pub(super) fn near_percent_of_beams(colors: usize) -> usize {
+    (300 / colors).clamp(10, 30)
+}
+
+/// The groups of landmarks for a guided beam. They take time to measure, so narrow beams get few.
+pub(super) fn landmark_groups(width: usize, colors: usize) -> usize {
+    match width {
+        ..4 => 1,
+        _ if width < 64 || colors <= 6 => 4,
+        _ => (colors * 2 / 5).clamp(8, 16),
+    }
+}
+
+/// A guided beam has at most one landmark for this many regions.
+pub(super) const REGIONS_PER_LANDMARK: usize = 4;
+/// From this color-blind bound on, the bit-sliced beam takes over.
+pub(super) const ENDGAME: usize = 4;
+/// The children that a guided beam looks at, for each that it keeps.
+pub(super) const GUIDED_SHORTLIST: usize = 4;
+/// A child is compared with this many of the best that were kept, and with as many of those kept last.
+pub(super) const RIVALS: usize = 128;
+/// On a board with more regions, the first guided beam has one state, so that a good solution comes at once.
+pub(super) const LARGE_BOARD: usize = 2000;
+/// A state of a pass costs as much as one of a guided beam, for every so many regions times colors.
+pub(super) const PASS_COST: usize = 16_000;
+/// How wide the guided beams get before a pass, in percent of its width. The first entry is for a gap of
+/// [`NEAR_PROOF`], and each next one for a move more.
+pub(super) const GUIDED_PERCENTS: [usize; 5] = [25, 75, 300, 1200, 3200];

@@ -73,6 +73,12 @@ pub(crate) unsafe trait Vector:
     /// Takes each word for four 16-bit numbers, and gives the smaller of each pair.
     fn min_u16(self, other: Self) -> Self;
 
+    /// Subtracts each 16-bit number of `other`, down to zero at most.
+    fn saturating_sub_u16(self, other: Self) -> Self;
+
+    /// Takes each half of a word for two numbers of 15 bits, and gives the sum of their squares.
+    fn square_pairs(self) -> Self;
+
     /// All ones in each 16-bit number that is equal in both, and zeros elsewhere.
     fn equal_u16(self, other: Self) -> Self;
 
@@ -168,6 +174,10 @@ mod tests {
                 let [x, y, min, equal] =
                     [a, b, a.min_u16(b), a.equal_u16(b)].map(|v| (v.words()[word] >> shift) as u16);
                 assert_eq!((min, equal), (x.min(y), if x == y { !0 } else { 0 }));
+                assert_eq!((a.saturating_sub_u16(b).words()[word] >> shift) as u16, x.saturating_sub(y));
+                let (small, half) = (a & V::splat(0x7FFF_7FFF_7FFF_7FFF), shift / 32 * 32);
+                let square = |shift: usize| (small.words()[word] >> shift & 0xFFFF).pow(2);
+                assert_eq!(small.square_pairs().words()[word] >> half & 0xFFFF_FFFF, square(half) + square(half + 16));
                 assert_eq!(a.add_words(b).words()[word], a.words()[word].wrapping_add(b.words()[word]));
             }
             let mut first = V::none();

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use wide::bytemuck::cast;
-use wide::{u16x16, u64x2, u64x4};
+use wide::{i16x16, u16x16, u64x2, u64x4};
 
 use super::Vector;
 
@@ -87,6 +87,17 @@ unsafe impl Vector for Portable {
     #[inline(always)]
     fn min_u16(self, other: Self) -> Self {
         Self(cast(self.as_u16().min(other.as_u16())))
+    }
+
+    #[inline(always)]
+    fn saturating_sub_u16(self, other: Self) -> Self {
+        Self(cast(self.as_u16().saturating_sub(other.as_u16())))
+    }
+
+    #[inline(always)]
+    fn square_pairs(self) -> Self {
+        let numbers: i16x16 = cast(self.0);
+        Self(cast(numbers.dot(numbers)))
     }
 
     #[inline(always)]

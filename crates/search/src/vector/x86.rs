@@ -118,6 +118,16 @@ unsafe impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn saturating_sub_u16(self, other: Self) -> Self {
+        unsafe { Self(_mm256_subs_epu16(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    fn square_pairs(self) -> Self {
+        unsafe { Self(_mm256_madd_epi16(self.0, self.0)) }
+    }
+
+    #[inline(always)]
     fn equal_u16(self, other: Self) -> Self {
         unsafe { Self(_mm256_cmpeq_epi16(self.0, other.0)) }
     }
@@ -192,6 +202,16 @@ unsafe impl Vector for Avx512 {
     #[inline(always)]
     fn min_u16(self, other: Self) -> Self {
         unsafe { Self(_mm512_min_epu16(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    fn saturating_sub_u16(self, other: Self) -> Self {
+        unsafe { Self(_mm512_subs_epu16(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    fn square_pairs(self) -> Self {
+        unsafe { Self(_mm512_madd_epi16(self.0, self.0)) }
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ mod proofs;
 mod unions;
 mod variants;
 
+use std::sync::atomic::{AtomicIsize, Ordering};
 use std::time::{Duration, Instant};
 
 use floodq_common::puzzle::RandomBoards;
@@ -13,6 +14,7 @@ use floodq_common::{Algorithm, Board, Cell, Game, Lattice, Move, Puzzle, Rules};
 use super::*;
 use crate::budget::tests::Unlimited;
 use crate::vector::SimdLevel;
+use crate::{Solver, StopFlag};
 
 const EXACT: [Algorithm; 3] = [Algorithm::Optimal, Algorithm::Ida, Algorithm::Astar];
 
@@ -35,7 +37,7 @@ fn squares(size: usize, colors: usize) -> impl Iterator<Item = Puzzle> {
 /// The plan, which the referee has seen win.
 fn plan(puzzle: &Puzzle, algorithm: Algorithm, path: SimdLevel, budget: Budget<'_>) -> Plan {
     let (graph, start) = (RegionGraph::new(puzzle), puzzle.start().unwrap());
-    let method = Method { algorithm, beam_width: 3, seed: 1 };
+    let method = Method { algorithm, beam_width: 3, seed: 1, ..Method::OPTIMAL };
     let plan = Analysis::new(&graph, graph.region_at(start).unwrap()).search(
         &[],
         0..usize::MAX,
@@ -101,7 +103,7 @@ fn the_exact_algorithms_agree_on_boards_past_brute_force() {
 fn a_proof_is_the_same_on_every_path_and_any_threads() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     let limits = Unlimited::default();
-    for puzzle in squares(22, 6).take(3).chain(squares(14, 10).take(3)) {
+    for puzzle in squares(22, 6).take(3).chain(squares(14, 10).take(3)).chain(squares(29, 6).take(1)) {
         let expected = unlimited(&puzzle, Algorithm::Optimal);
         for (path, parallel) in SimdLevel::available().flat_map(|path| [(path, false), (path, true)]) {
             let plan = pool.install(|| plan(&puzzle, Algorithm::Optimal, path, Budget { parallel, ..limits.budget() }));
@@ -138,6 +140,38 @@ fn a_search_cut_short_anywhere_wins_and_has_a_true_bound() {
                 assert!((plan.lower_bound..=plan.steps.len()).contains(&optimum), "{algorithm}");
             }
         }
+    }
+}
+
+#[test]
+fn landmarks_beat_the_bound_on_a_long_game_on_every_path_and_any_threads() {
+    let (limits, pool) = (Unlimited::default(), rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap());
+    let graph = RegionGraph::new(&squares(60, 16).next().unwrap());
+    let beam = |guided_from, level, parallel| {
+        let mut analysis = Analysis::new(&graph, 0);
+        analysis.tuning.guided_from = guided_from;
+        let method = Method { algorithm: Algorithm::Beam, beam_width: 100, ..Method::OPTIMAL };
+        let executor = Executor { level, budget: Budget { parallel, ..limits.budget() } };
+        pool.install(|| analysis.search(&[], 0..usize::MAX, method, executor)).steps
+    };
+    let guided = beam(0, SimdLevel::chosen(), false);
+    assert!(guided.len() + 5 <= beam(usize::MAX, SimdLevel::chosen(), false).len());
+    assert!(SimdLevel::available().all(|level| beam(0, level, true) == guided));
+}
+
+#[test]
+fn more_time_never_gives_a_longer_answer() {
+    static POLLS_LEFT: AtomicIsize = AtomicIsize::new(0);
+    let puzzle = squares(64, 10).next().unwrap();
+    for algorithm in [Algorithm::Optimal, Algorithm::Beam] {
+        // The number of times that a search asks whether to stop stands for the time.
+        let lengths = [0, 150, 300, 500, 700, 1000, 1500, 3000].map(|polls| {
+            POLLS_LEFT.store(polls, Ordering::Relaxed);
+            let stop = StopFlag::polling(|| POLLS_LEFT.fetch_sub(1, Ordering::Relaxed) <= 0);
+            let solver = Solver::new().algorithm(algorithm).beam_width(1 << 15).stop_flag(stop);
+            solver.solve(&puzzle).unwrap().moves.len()
+        });
+        assert!(lengths.iter().rev().is_sorted() && lengths[7] + 30 < lengths[0], "{algorithm}: {lengths:?}");
     }
 }
 

@@ -10,13 +10,15 @@ use super::unions::EAGER;
 use super::variants::variants;
 use crate::budget::Budget;
 use crate::budget::tests::Unlimited;
+use crate::engine::Method;
 use crate::fixed::prove_with;
 use crate::fixed::tuning::Tuning;
 
 /// Returns whether the plan is optimal.
 fn check(puzzle: &Puzzle, tuning: Tuning, budget: Budget<'_>) -> bool {
     let (graph, start) = (RegionGraph::new(puzzle), puzzle.start().filter(|_| !puzzle.has_best_start()));
-    let (plan, sets) = prove_with(&graph, start.and_then(|cell| graph.region_at(cell)), tuning, budget);
+    let (plan, sets) =
+        prove_with(&graph, start.and_then(|cell| graph.region_at(cell)), Method::OPTIMAL, tuning, budget);
     let cell = |region: u32| start.unwrap_or(graph.anchor(region as usize));
     let moves: Vec<Move> =
         plan.steps.iter().map(|step| Move::new(cell(step.region), puzzle.colors()[usize::from(step.color)])).collect();

@@ -3,11 +3,9 @@
 //! A larger reach is never worse. So if a union cannot win in time, none of its parts can.
 
 mod group;
-mod landmarks;
 mod profile;
 
 use self::group::{Block, Candidates, Member, UniteBlock};
-pub(super) use self::landmarks::Landmarks;
 use self::profile::LANDMARKS;
 pub(super) use self::profile::{Profile, Profiles};
 use super::executor::Executor;

@@ -1,7 +1,10 @@
 //! How weak a state is, judged by its distances to landmarks that are spread over the far part of the board.
 
 use crate::fixed::executor::Executor;
+use crate::fixed::landmarks::{GROUP, Landmarks};
 use crate::fixed::layer::{Layer, Tag};
+use crate::fixed::packed::PackedGraph;
+use crate::fixed::tuning::{landmark_offset, near_percent_of_passes};
 use crate::vector::{Bits, Kernel, Vector};
 
 pub(in crate::fixed) const LANDMARKS: usize = 64;
@@ -9,12 +12,35 @@ pub(super) const WORDS: usize = LANDMARKS / 4;
 /// The states whose profiles one task works out.
 const TASK: usize = 256;
 
-/// For each landmark, the square of the distance to it, scaled so that the sum fits 16 bits. A word holds four.
+/// For each landmark, a cost that grows as the square of the distance, scaled so that the sum fits 16 bits. A word holds four.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(in crate::fixed) struct Profile(pub [u64; WORDS]);
 
 impl Profile {
+    /// The bytes that [`of_regions`](Self::of_regions) holds, and needs meanwhile.
+    pub fn bytes_of_regions(graph: &PackedGraph) -> usize {
+        Landmarks::bytes(graph) + 2 * graph.len() * size_of::<Self>()
+    }
+
+    /// The profile of each region.
+    pub fn of_regions(graph: &PackedGraph, executor: Executor<'_>) -> Vec<Self> {
+        let colors = graph.colors.len();
+        let landmarks = Landmarks::new(graph, LANDMARKS / GROUP, graph.len() * near_percent_of_passes(colors) / 100);
+        let groups: [_; LANDMARKS / GROUP] = std::array::from_fn(|group| landmarks.distances(group, executor));
+        let offset = landmarks.units(landmark_offset(colors)) as u64;
+        let cost = |region: usize, landmark: usize| {
+            let distances = &groups[landmark / GROUP];
+            // Every state holds the start, so no longer distance matters.
+            let distance = distances[region].0[landmark % GROUP].min(distances[0].0[landmark % GROUP]) as u64;
+            distance * (distance + offset)
+        };
+        let scale = (65_000 << 40) / (0..LANDMARKS).map(|landmark| cost(0, landmark)).sum::<u64>().max(1);
+        let profile =
+            |region| Self::new(std::array::from_fn(|landmark| ((cost(region, landmark) * scale) >> 40) as u16));
+        (0..graph.len()).map(profile).collect()
+    }
+
     pub fn new(costs: [u16; LANDMARKS]) -> Self {
         let word = |[a, b, c, d]: [u16; 4]| u64::from(a) | u64::from(b) << 16 | u64::from(c) << 32 | u64::from(d) << 48;
         Self(std::array::from_fn(|at| word(costs.as_chunks().0[at])))
