@@ -9,34 +9,55 @@ use crate::engine::{Method, Plan};
 use crate::fixed;
 
 /// Regions farther from the center than these are seldom better.
-const MAX_STARTS: usize = 32;
+const MAX_STARTS: usize = 256;
+/// A start after the first is not worth its setup for a narrower beam.
+const MIN_WIDTH: usize = 32;
 
-/// Ever wider beams from the center, and once its best plan is known, from the regions around it.
+/// Rounds of beams, in which the `n`th most promising start gets an `n`th of the width.
 pub(super) struct CenterBeams {
     center: usize,
-    /// How many starts have their best plan known.
-    solved_starts: usize,
+    /// The starts that may still give a better plan, the most promising first. They are listed in the first round.
+    starts: Option<Vec<usize>>,
+    /// The length of the best plan from any of them.
+    best: usize,
 }
 
 impl CenterBeams {
     pub fn new(center: usize) -> Self {
-        Self { center, solved_starts: 0 }
+        Self { center, starts: None, best: usize::MAX }
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.solved_starts == MAX_STARTS
+        self.starts.as_ref().is_some_and(Vec::is_empty)
     }
 
-    /// The next plan of this width. Its lower bound holds for its own start alone.
-    pub fn beam(&mut self, graph: &RegionGraph, beam_width: usize, budget: Budget<'_>) -> Option<Plan> {
-        let start = match self.solved_starts {
-            0 => self.center,
-            MAX_STARTS => return None,
-            solved_starts => *center::nearest_first(graph, self.center).get(solved_starts)?,
-        };
-        let method = Method { algorithm: Algorithm::Beam, beam_width, ..Method::OPTIMAL };
-        let plan = fixed::solve(graph, start, method, budget.unobserved());
-        self.solved_starts += usize::from(plan.lower_bound == plan.steps.len());
-        Some(plan)
+    /// Runs one round, and hands each plan to `keep`, which answers with the length that later ones must be below.
+    ///
+    /// A plan may be longer than that, and its lower bound holds for its own start alone.
+    pub fn round(
+        &mut self,
+        graph: &RegionGraph,
+        width: usize,
+        mut shorter_than: usize,
+        budget: Budget<'_>,
+        keep: &mut dyn FnMut(Plan) -> usize,
+    ) {
+        let nearest = || center::nearest_first(graph, self.center).into_iter().take(MAX_STARTS).collect();
+        let (starts, mut place) = (self.starts.get_or_insert_with(nearest), 0);
+        for share in 1..=(width / MIN_WIDTH).max(1) {
+            let Some(&start) = starts.get(place).filter(|_| !budget.is_spent()) else { return };
+            let method = Method { algorithm: Algorithm::Beam, beam_width: width / share, shorter_than, seed: 0 };
+            let plan = fixed::solve(graph, start, method, budget.unobserved());
+            if plan.lower_bound >= plan.steps.len().min(shorter_than) {
+                starts.remove(place);
+            } else {
+                if plan.steps.len() < self.best {
+                    starts[..=place].rotate_right(1);
+                }
+                place += 1;
+            }
+            self.best = self.best.min(plan.steps.len());
+            shorter_than = keep(plan);
+        }
     }
 }

@@ -17,7 +17,9 @@ mod pass_budget;
 mod piece;
 mod searcher;
 mod sliced;
+mod spread;
 mod tables;
+mod tail;
 #[cfg(test)]
 mod tests;
 
@@ -38,6 +40,9 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[Algorithm::Optimal, Algorithm::Bea
 const FIRST_ROUND: u64 = 1 << 14;
 
 pub(crate) fn solve(graph: &RegionGraph, method: Method, budget: Budget<'_>) -> Plan {
+    if method.algorithm == Algorithm::Optimal && method.shorter_than < usize::MAX {
+        return solve_within(graph, 0..method.shorter_than, budget);
+    }
     search(graph, budget, |pieces| match method.algorithm {
         Algorithm::Greedy => {}
         Algorithm::Beam => {

@@ -9,9 +9,10 @@ use super::bit_set::Colors;
 use super::center_beams::CenterBeams;
 use super::goal::{Goal, PassResult, Work};
 use super::searcher::{self, Searcher};
+use super::tail::Tail;
 use super::{center, greedy};
 use crate::budget::Budget;
-use crate::engine::Step;
+use crate::engine::{Plan, Step};
 
 const FIRST_WIDTH: usize = 4;
 const WIDTH_GROWTH: usize = 4;
@@ -23,6 +24,8 @@ const FEW_REGIONS: usize = 64;
 const MANY_REGIONS: usize = 4096;
 /// One blob costs about as much time as this many states of fixed rules.
 const STATES_PER_BLOB: usize = 16;
+/// The regions that are left where side moves begin to be tried in a plan of fixed rules.
+const TAIL_REGIONS: usize = 256;
 
 /// A piece's best plans and bounds. Plans number the regions by their place in `regions`.
 pub(super) struct Piece {
@@ -61,7 +64,7 @@ impl Piece {
             planned_colors: Colors::of(usize::from(plan.last().map_or(graph.colors()[0], |step| step.color))),
             plans: vec![plan],
             // A move removes at most one color.
-            lower_bound: center.least_radius.max(present_colors.len() - 1),
+            lower_bound: center.lower_bound.max(present_colors.len() - 1),
             too_long: usize::MAX,
             present_colors,
             possible_colors: present_colors,
@@ -133,11 +136,14 @@ impl Piece {
         self.provable &= searcher.is_some();
         while goes_on(self) {
             if let Some(width) = self.next_width.filter(|_| !self.proof_is_due()) {
-                self.next_width = Some(width * WIDTH_GROWTH).filter(|&width| width <= LAST_WIDTH);
+                // Where beams do all the work, smaller steps lose less of it when the time runs out.
+                let growth = if self.regions.len() <= 2 * TAIL_REGIONS || width < 64 { WIDTH_GROWTH } else { 2 };
+                self.next_width = Some(width * growth).filter(|&width| width <= LAST_WIDTH);
                 self.run_beams(&graph, searcher.as_deref(), width, wanted, budget);
             } else if let Some(searcher) = &searcher {
                 self.run_proof(searcher.as_ref(), wanted, budget);
             }
+            self.report(budget);
         }
     }
 
@@ -166,9 +172,11 @@ impl Piece {
     ) {
         if searcher.is_none() || self.regions.len() > FEW_REGIONS {
             let discount = if searcher.is_some() { STATES_PER_BLOB } else { 1 };
-            self.run_center_beam(graph, width.saturating_mul(discount), budget);
+            self.run_center_beams(graph, width.saturating_mul(discount), budget);
         }
-        let Some(searcher) = searcher else {
+        let Some(searcher) =
+            searcher.filter(|_| self.regions.len() <= 2 * TAIL_REGIONS || self.center_beams.is_exhausted())
+        else {
             self.next_width = self.next_width.filter(|_| !self.center_beams.is_exhausted());
             return;
         };
@@ -185,15 +193,30 @@ impl Piece {
         {}
     }
 
-    /// A piece with no proof to work on spends the width on one start after another.
-    fn run_center_beam(&mut self, graph: &RegionGraph, width: usize, budget: Budget<'_>) {
-        while let Some(plan) = self.center_beams.beam(graph, width, budget) {
-            let (tested, settled) = (plan.expanded / STATES_PER_BLOB as u64, plan.lower_bound == plan.steps.len());
+    fn run_center_beams(&mut self, graph: &RegionGraph, width: usize, budget: Budget<'_>) {
+        let mut beams = std::mem::replace(&mut self.center_beams, CenterBeams::new(0));
+        // A plan as long as the best may still end in another color, or get shorter by side moves.
+        beams.round(graph, width, self.length_to_beat() + 1, budget, &mut |plan: Plan| {
+            let tested = plan.expanded / STATES_PER_BLOB as u64;
             self.beam_work = self.beam_work + Work { tested, expanded: plan.expanded, dominated: plan.transpositions };
-            self.keep_plan(plan.steps);
-            if !settled || budget.is_spent() || self.provable {
-                break;
+            self.keep_plan(plan.steps.clone());
+            if plan.steps.len() <= self.length_to_beat() && graph.region_count() > TAIL_REGIONS && !budget.is_spent() {
+                self.shorten_tail(&Tail::new(graph, &plan.steps, TAIL_REGIONS), width, budget);
             }
+            self.report(budget);
+            self.length_to_beat() + 1
+        });
+        self.center_beams = beams;
+    }
+
+    fn shorten_tail(&mut self, tail: &Tail, width: usize, budget: Budget<'_>) {
+        let Some(searcher) = searcher::for_small(&tail.graph, budget) else { return };
+        let width = Some((width / STATES_PER_BLOB).max(FIRST_WIDTH));
+        while let Some(limit @ 1..) = self.length_to_beat().checked_sub(tail.opening.len() + 1)
+            && let goal = (Goal { limit, colors: Colors::FULL, width })
+            && let PassResult::Found(end) = searcher.run(goal, budget, &mut self.beam_work)
+        {
+            self.keep_plan(tail.plan(&end));
         }
     }
 
@@ -225,6 +248,13 @@ impl Piece {
         self.plans.push(plan);
         self.planned_colors.insert(last_color);
         true
+    }
+
+    /// Where the piece is the whole puzzle, the caller need not wait for the round to end.
+    fn report(&self, budget: Budget<'_>) {
+        if self.ends_in_any_color {
+            budget.report(self.length(), self.lower_bound);
+        }
     }
 
     fn length(&self) -> usize {

@@ -7,6 +7,20 @@ use super::bit_set::{BitSet, Colors};
 /// Side parts that cost this much are taken to hold anything.
 const PART_DEPTH: usize = 10;
 
+/// A connected graph of regions that is small enough for blobs.
+pub(super) struct SmallGraph {
+    pub colors: Vec<u8>,
+    pub color_count: usize,
+    pub neighbors: Vec<Vec<u32>>,
+}
+
+impl From<&RegionGraph> for SmallGraph {
+    fn from(graph: &RegionGraph) -> Self {
+        let neighbors = (0..graph.region_count()).map(|region| graph.neighbors(region).to_vec()).collect();
+        Self { colors: graph.colors().to_vec(), color_count: graph.color_count(), neighbors }
+    }
+}
+
 /// The tables that every pass over one piece shares.
 pub(super) struct DistanceTables<const W: usize> {
     pub all: BitSet<W>,
@@ -22,20 +36,20 @@ pub(super) struct DistanceTables<const W: usize> {
 
 impl<const W: usize> DistanceTables<W> {
     /// The tables, unless they take more than `memory` bytes.
-    pub fn new(graph: &RegionGraph, memory: usize) -> Option<Self> {
-        let regions = 0..graph.region_count();
-        let mut members = vec![BitSet::EMPTY; graph.color_count()];
-        regions.clone().for_each(|region| members[usize::from(graph.colors()[region])].insert(region));
+    pub fn new(graph: &SmallGraph, memory: usize) -> Option<Self> {
+        let regions = 0..graph.colors.len();
+        let mut members = vec![BitSet::EMPTY; graph.color_count];
+        regions.clone().for_each(|region| members[usize::from(graph.colors[region])].insert(region));
         let mut tables = Self {
             all: regions.clone().collect(),
-            colors: graph.colors().to_vec(),
-            present: graph.colors().iter().map(|&color| usize::from(color)).collect(),
+            colors: graph.colors.clone(),
+            present: graph.colors.iter().map(|&color| usize::from(color)).collect(),
             members,
             balls: vec![regions.clone().map(BitSet::of).collect()],
             part_sizes: Vec::new(),
         };
         while let Some(inner) = tables.balls.last().filter(|balls| balls.iter().any(|&ball| ball != tables.all)) {
-            let grown = |v: usize| graph.neighbors(v).iter().fold(inner[v], |ball, &next| ball | inner[next as usize]);
+            let grown = |v: usize| graph.neighbors[v].iter().fold(inner[v], |ball, &next| ball | inner[next as usize]);
             tables.balls.push(regions.clone().map(grown).collect());
             if tables.bytes() > memory {
                 return None;

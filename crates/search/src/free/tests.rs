@@ -9,9 +9,12 @@ use floodq_common::{Algorithm, Board, Cell, Game, Lattice, Move, Puzzle, Rules};
 use super::bit_set::Colors;
 use super::goal::{Goal, PassResult, Work};
 use super::searcher;
-use super::{ALGORITHMS, solve_within, split};
+use super::tail::Tail;
+use super::{ALGORITHMS, center, solve_within, split};
 use crate::advice::brute_force::{BruteForce, puzzles};
 use crate::budget::tests::Unlimited;
+use crate::engine::{Plan, Step};
+use crate::solution::refereed_moves;
 use crate::{Solution, Solver, StopFlag};
 
 fn free(rows: &[&str]) -> Puzzle {
@@ -163,6 +166,48 @@ fn the_best_move_gains_exactly_one() {
     }
 }
 
+/// Lines and strips are where the spread of the colors comes nearest to the optimum, and where side moves pay most.
+#[test]
+fn the_first_bound_is_never_above_the_optimum() {
+    let (unlimited, mut tight) = (Unlimited::default(), 0);
+    for (rows, cols, colors) in [(1, 9, 3), (1, 12, 4), (1, 26, 3), (1, 20, 6), (2, 16, 4), (3, 3, 5), (7, 7, 4)] {
+        for puzzle in random(rows, cols, colors, Lattice::Squares, 0.0).take(60) {
+            let graph = RegionGraph::new(&puzzle);
+            let bound = center::find(&graph, unlimited.budget()).lower_bound;
+            if graph.region_count() <= 9 {
+                assert!(bound == 0 || winning_colors(&puzzle, bound - 1).is_empty(), "{puzzle:?}");
+            } else {
+                assert!(!pass_finds(&puzzle, bound - 1, Colors::FULL), "{puzzle:?}");
+                tight += usize::from(pass_finds(&puzzle, bound, Colors::FULL));
+            }
+        }
+    }
+    assert!(tight > 10, "{tight}");
+}
+
+#[test]
+fn many_colors_raise_the_first_bound_at_any_size() {
+    let puzzle = random(50, 50, 6, Lattice::Squares, 0.0).next().unwrap();
+    let graph = RegionGraph::new(&puzzle);
+    let farthest = |region| center::distances_from(&graph, region).0.into_iter().max().unwrap() as usize;
+    let radius = (0..graph.region_count()).map(farthest).min().unwrap();
+    assert!(graph.region_count() > searcher::MAX_REGIONS && solve(Algorithm::Greedy, &puzzle).lower_bound > radius);
+}
+
+#[test]
+fn a_tail_finds_a_planted_side_move() {
+    // From the left end this takes 14 moves. The last three regions join by one side move, which saves one.
+    let puzzle = free(&["abcabcabcabcded"]);
+    let (graph, unlimited) = (RegionGraph::new(&puzzle), Unlimited::default());
+    let plan = Vec::from_iter(graph.colors()[1..].iter().map(|&color| Step { region: 0, color }));
+    let tail = Tail::new(&graph, &plan, 4);
+    let goal = Goal { limit: 2, colors: Colors::FULL, width: Some(4) };
+    let searcher = searcher::for_small(&tail.graph, unlimited.budget()).unwrap();
+    let PassResult::Found(end) = searcher.run(goal, unlimited.budget(), &mut Work::default()) else { panic!() };
+    let plan = Plan { steps: tail.plan(&end), ..Plan::default() };
+    assert_eq!(refereed_moves(&puzzle, &graph, &plan).unwrap().len(), 13);
+}
+
 #[test]
 fn plays_more_than_one_region_where_that_is_shorter() {
     for &algorithm in ALGORITHMS {
@@ -200,7 +245,7 @@ fn threads_do_not_change_a_proven_answer() {
 
 #[test]
 fn every_size_of_set_finds_the_radius_of_two_colors() {
-    for regions in [64, 65, 128, 129, 256, 257, 512] {
+    for regions in [64, 65, 128, 129, 256, 257, 512, 513, 1024] {
         // A bar with a tooth of the other color in every second column, and two more regions in a row at its end.
         let teeth = regions - 3;
         let puzzle = free(&[&("a".repeat(2 * teeth) + "ba"), &("b.".repeat(teeth) + "..")]);
