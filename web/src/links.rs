@@ -9,8 +9,9 @@ fn escape(text: &str) -> PercentEncode<'_> {
 }
 
 /// A job in the API.
-pub(crate) fn job(id: &str) -> String {
-    format!("/api/jobs/{}", escape(id))
+pub(crate) fn job(id: &str, batch: Option<&str>) -> String {
+    let batch = batch.map(|batch| format!("?batch={}", escape(batch))).unwrap_or_default();
+    format!("/api/jobs/{}{batch}", escape(id))
 }
 
 /// A job's board in the page, ready to play and with its answer hidden.
@@ -18,7 +19,12 @@ pub(crate) fn play(id: &str) -> String {
     format!("/#/play/{}", escape(id))
 }
 
-/// Redirects to [`play`] for the latest board of a source.
+/// The latest board of a source in the page.
+pub(crate) fn source_in_page(name: &str) -> String {
+    format!("/#/source/{}", escape(name))
+}
+
+/// Redirects to [`source_in_page`].
 pub(crate) fn source(name: &str) -> String {
     format!("/sources/{}", escape(name))
 }

@@ -12,6 +12,7 @@ pub(crate) struct Metrics {
     pub pending_jobs: IntGauge,
     pub archive_bytes: IntGauge,
     pub archive_errors: IntCounter,
+    pub archive_writable: IntGauge,
     pub resent_jobs: IntCounter,
     pub captures: IntCounterVec,
     pub notices: IntCounterVec,
@@ -29,6 +30,10 @@ impl Metrics {
             archive_bytes: monitor.register(IntGauge::new("floodq_web_archive_bytes", "The size of the archive")),
             archive_errors: monitor
                 .register(IntCounter::new("floodq_web_archive_errors_total", "Failed reads and writes of the archive")),
+            archive_writable: monitor.register(IntGauge::new(
+                "floodq_web_archive_writable",
+                "0 while writes to the archive fail, as on a full disk",
+            )),
             resent_jobs: monitor.register(IntCounter::new(
                 "floodq_web_resent_jobs_total",
                 "Jobs sent again because the broker lost them",
@@ -37,7 +42,10 @@ impl Metrics {
             notices: counters("floodq_web_notices_total", "Tries to tell a webhook an answer", &["result"]),
         };
         // A series that starts at 0 shows its first rise.
-        Status::ALL.iter().for_each(|status| drop(metrics.outcomes.with_label_values(&[status.name()])));
+        for status in Status::ALL {
+            metrics.outcomes.with_label_values(&[status.name()]);
+        }
+        metrics.archive_writable.set(1);
         metrics
     }
 }

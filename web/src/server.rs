@@ -43,6 +43,11 @@ impl Server {
         let (watched, draining) = (archive.clone(), shutdown.drain.clone());
         monitor.alive_when(move || if watched.is_closed() { Err("the archive has closed".into()) } else { Ok(()) });
         monitor.ready_when(move || if draining.is_cancelled() { Err("shutting down".into()) } else { Ok(()) });
+        let writable = metrics.archive_writable.clone();
+        monitor.ready_when(move || match writable.get() {
+            0 => Err("the archive cannot be written: is the disk full?".into()),
+            _ => Ok(()),
+        });
 
         let mut background = JoinSet::new();
         // A webhook must be known before the first answer comes, or that answer would count as old.

@@ -84,13 +84,27 @@ pub struct Limits {
     pub time: Duration,
     /// Bytes that the local searches share.
     pub memory: u64,
-    /// Jobs solved at once on local threads. As many hints, and as many pictures, may be worked on beside them.
+    /// Jobs solved at once on local threads. As many hints and other operations may be worked on beside them.
     pub threads: usize,
 }
 
 impl Limits {
-    pub(crate) fn memory_a_search(&self) -> u64 {
+    pub(crate) fn memory_per_search(&self) -> u64 {
         self.memory / self.threads.max(1) as u64
+    }
+
+    /// Gives `job` the time limit, unless it asks for less.
+    pub(crate) fn apply(&self, mut job: Job) -> Job {
+        let asked = job.time_limit_ms.map_or(self.time, Duration::from_millis);
+        if asked > self.time {
+            let limit = humantime::format_duration(self.time);
+            let warning = format!("the time limit was cut to {limit}, the most that this server allows");
+            // A job that is tried again may have it already.
+            job.warnings.retain(|earlier| *earlier != warning);
+            job.warnings.push(warning);
+        }
+        job.time_limit_ms = asked.min(self.time).as_millis().try_into().ok();
+        job
     }
 }
 

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use floodq_common::puzzle::RandomBoards;
 use floodq_common::{Game, Outcome, Puzzle, Status};
-use floodq_tests::{Process, Program, Vhost, http};
+use floodq_tests::{Process, Program, Vhost, http, wait_until};
 use serde_json::json;
 use tempfile::TempDir;
 
-const BOARDS_A_FILE: usize = 5000;
+const BOARDS_PER_FILE: usize = 5000;
 /// The two servers take turns, so that a drift in the speed of the machine falls on both.
 const ROUNDS: usize = 3;
 
@@ -31,6 +31,9 @@ struct Arguments {
     /// Fill the archive with this many outcomes first, and time listings
     #[arg(long, value_name = "OUTCOMES", default_value_t = 0)]
     archive: usize,
+    /// Instead, solve this many packed 14x14 boards on a worker, and compare the CPU time of archiving them with that
+    #[arg(long, value_name = "BOARDS")]
+    archive_cpu: Option<usize>,
     /// Keep the archives in this folder. A sync costs nothing where the folder is in memory, as /tmp often is
     #[arg(long, value_name = "FOLDER", default_value = ".")]
     disk: PathBuf,
@@ -61,16 +64,19 @@ impl Subject {
 
 fn main() {
     let arguments = Arguments::parse();
+    if let Some(boards) = arguments.archive_cpu {
+        return measure_archiving(boards, &arguments.disk);
+    }
     let Arguments { requests, connections, archive, .. } = arguments;
     let mut subjects = [Subject::new("synced", &[], &arguments), Subject::new("--no-sync", &["--no-sync"], &arguments)];
     println!("{:<44}{:>12}{:>10}{:>10}", "", "requests/s", "p50 ms", "p99 ms");
 
     if archive > 0 {
-        let first = BOARDS_A_FILE.min(archive);
+        let first = BOARDS_PER_FILE.min(archive);
         subjects.iter().for_each(|subject| fill(&subject.url, first, "first"));
         time_listings(&subjects[0].url, first);
-        for done in (first..archive).step_by(BOARDS_A_FILE) {
-            subjects.iter().for_each(|subject| fill(&subject.url, BOARDS_A_FILE.min(archive - done), "rest"));
+        for done in (first..archive).step_by(BOARDS_PER_FILE) {
+            subjects.iter().for_each(|subject| fill(&subject.url, BOARDS_PER_FILE.min(archive - done), "rest"));
         }
         time_listings(&subjects[0].url, archive);
     }
@@ -99,6 +105,51 @@ fn main() {
         println!("{}: {kept} of {requests} outcomes are in the archive after SIGKILL", subject.name);
         assert_eq!(kept, requests);
     }
+}
+
+/// The server starts once all is solved, so that it does nothing but archive.
+fn measure_archiving(count: usize, disk: &Path) {
+    let (vhost, folder) = (Vhost::new(), tempfile::tempdir_in(disk).expect("the folder of --disk takes new folders"));
+    let boards = RandomBoards::new(14, 14, 6, 1).expect("the size is allowed").take(count);
+    let file: String = boards.map(|board| board.rows.concat() + "\n").collect();
+    std::fs::write(folder.path().join("boards.txt"), file).expect("the boards are written");
+
+    let worker = Process::spawn(&mut Program::Solver.on(&vhost));
+    worker.wait_until_ready();
+    let mut submit = Program::Cli.on(&vhost);
+    submit.current_dir(&folder).args(["submit", "--wait", "--pack", "--batch", "first", "boards.txt"]);
+    assert!(submit.stdout(std::process::Stdio::null()).status().is_ok_and(|status| status.success()));
+    let solving = cpu_seconds(&worker);
+    drop(worker);
+
+    let (server, url) = start(&folder.path().join("data"), Some(&vhost), &[]);
+    wait_until("every outcome to be archived", || {
+        std::thread::sleep(Duration::from_millis(200));
+        server.metrics().sum("floodq_web_outcomes_total", &[]) == count as f64
+    });
+    let archiving = cpu_seconds(&server);
+    let [solving_each, archiving_each] = [solving, archiving].map(|seconds| seconds * 1e6 / count as f64);
+    println!("a worker takes {solving_each:.1} us a board, and the server {archiving_each:.1} us");
+    println!("one core of the server archives what {:.1} cores solve", solving / archiving);
+
+    println!("{:<44}{:>12}{:>10}{:>10}", "", "requests/s", "p50 ms", "p99 ms");
+    time_listings(&url, count);
+    for format in ["csv", "jsonl"] {
+        let (address, began) = (format!("{url}/api/export?batch=first&format={format}"), Instant::now());
+        let body = ureq::Agent::config_builder().proxy(None).build().new_agent().get(address).call();
+        let mut body = body.expect("the server answers").into_body().into_reader();
+        std::io::copy(&mut body, &mut std::io::sink()).expect("the export is whole");
+        println!("the export as {format} takes {:.2} s", began.elapsed().as_secs_f64());
+    }
+    server.terminate();
+    let bytes = folder.path().join("data/archive.sqlite").metadata().expect("there is an archive").len();
+    println!("an outcome takes {} bytes", bytes / count as u64);
+}
+
+/// The user and system time so far. Linux counts it in hundredths of a second.
+fn cpu_seconds(process: &Process) -> f64 {
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", process.id())).expect("this is Linux");
+    stat.split(' ').skip(13).take(2).filter_map(|ticks| ticks.parse::<f64>().ok()).sum::<f64>() / 100.0
 }
 
 fn start(folder: &Path, vhost: Option<&Vhost>, flags: &[&str]) -> (Process, String) {

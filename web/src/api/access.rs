@@ -68,7 +68,7 @@ pub(super) async fn check_site(
     // A browser asks first, and sends no token with that question.
     let mut response = if origin.is_some() && request.method() == Method::OPTIONS {
         let permission = [
-            (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE"),
+            (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PATCH, DELETE"),
             (header::ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type"),
             (header::ACCESS_CONTROL_MAX_AGE, "3600"),
         ];

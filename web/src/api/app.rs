@@ -7,12 +7,19 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use super::error::Problem;
+use super::memory::Budget;
+use crate::archive::BatchSummary;
+use crate::connections::MAX_CONNECTIONS;
 use crate::jobs::Jobs;
 use crate::settings::Limits;
 use crate::sources::watch::Checks;
 
 /// Requests that may wait for their turn at heavy work. Each holds its body.
-const MOST_WAITING: usize = 128;
+const MAX_WAITING: usize = 128;
+/// API requests under way. The other connections are left for the health checks and the page's files.
+const MAX_REQUESTS: usize = MAX_CONNECTIONS - 100;
+/// Reading the largest picture takes over 300 MB, so one is read at once for each this much of the memory limit.
+const MEMORY_PER_READER: u64 = 512 << 20;
 
 #[derive(Clone)]
 pub(crate) struct App {
@@ -20,8 +27,10 @@ pub(crate) struct App {
     pub(super) limits: Limits,
     /// Reads pictures and files.
     pub(super) readers: WorkLimit,
-    /// Searches for hints.
-    pub(super) advisers: WorkLimit,
+    /// Carries out hints and the other operations that search.
+    pub(super) tools: WorkLimit,
+    pub(super) requests: Arc<Semaphore>,
+    pub(super) memory: Budget,
     pub(super) checks: Checks,
     pub(super) public_url: Option<String>,
     pub(super) draining: CancellationToken,
@@ -30,15 +39,16 @@ pub(crate) struct App {
 impl App {
     pub fn new(jobs: Arc<Jobs>, checks: Checks, public_url: Option<String>, draining: CancellationToken) -> Self {
         let limits = jobs.limits;
-        let [readers, advisers] = [(); 2].map(|()| WorkLimit::new(limits.threads));
-        Self { jobs, limits, readers, advisers, checks, public_url, draining }
+        let readers = WorkLimit::new((limits.memory / MEMORY_PER_READER).clamp(1, limits.threads as u64) as usize);
+        let (tools, requests) = (WorkLimit::new(limits.threads), Arc::new(Semaphore::new(MAX_REQUESTS)));
+        Self { jobs, limits, readers, tools, requests, memory: Budget::new(limits.body), checks, public_url, draining }
     }
 
     /// A misspelled name must not look like a batch that needs nothing.
-    pub(super) async fn require_batch(&self, name: &str) -> Result<(), Problem> {
+    pub(super) async fn require_batch(&self, name: &str) -> Result<BatchSummary, Problem> {
         let missing = Problem::new(StatusCode::NOT_FOUND, format!("there is no batch called {name:?}"));
         let name = name.to_owned();
-        self.jobs.read(move |archive| archive.has_batch(&name)).await?.then_some(()).ok_or(missing)
+        self.jobs.read(move |archive| archive.batch(&name)).await?.ok_or(missing)
     }
 }
 
@@ -51,7 +61,7 @@ pub(super) struct WorkLimit {
 
 impl WorkLimit {
     fn new(at_once: usize) -> Self {
-        Self { admitted: Arc::new(Semaphore::new(at_once + MOST_WAITING)), working: Arc::new(Semaphore::new(at_once)) }
+        Self { admitted: Arc::new(Semaphore::new(at_once + MAX_WAITING)), working: Arc::new(Semaphore::new(at_once)) }
     }
 
     /// Does `work` on a thread of its own, once it is its turn.
@@ -59,14 +69,13 @@ impl WorkLimit {
         &self,
         work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
-        let busy = || Problem::new(StatusCode::TOO_MANY_REQUESTS, "the server is busy: try again shortly");
-        let _admitted = self.admitted.try_acquire().map_err(|_| busy())?;
-        let turn = Arc::clone(&self.working).acquire_owned().await.map_err(|_| busy())?;
+        let _admitted = self.admitted.try_acquire().map_err(|_| Problem::busy())?;
+        let turn = Arc::clone(&self.working).acquire_owned().await.map_err(|_| Problem::busy())?;
         let work = move || {
             let _turn = turn;
             work()
         };
         let done = tokio::task::spawn_blocking(work).await;
-        done.map_err(|_| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "floodq panicked: please report this input"))?
+        done.map_err(|_| Problem::internal("floodq panicked: please report this input"))?
     }
 }

@@ -59,6 +59,10 @@ async fn list(
     let mut batches = app.jobs.read(move |archive| archive.batches(search.as_deref(), before, limit + 1)).await?;
     let next = (batches.len() > limit).then(|| batches[limit - 1].key.to_string());
     batches.truncate(limit);
+    let awaited = app.jobs.awaited.lock();
+    for batch in &mut batches {
+        batch.await_jobs(awaited.get(&batch.name).copied().unwrap_or(0));
+    }
     Ok(Json(Batches { batches, next }))
 }
 

@@ -1,10 +1,8 @@
 //! Outcomes as a file: the very rows and lines that `floodq solve --csv` and `--json` print.
 
-use std::sync::Arc;
-
 use axum::body::Body;
 use axum::extract::State;
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use floodq_render::lines::{CSV_HEADER, csv_row, json_line};
 use futures_util::{StreamExt, stream};
@@ -16,11 +14,9 @@ use super::error::Problem;
 use super::filter::FilterQuery;
 use super::openapi::Api;
 use super::query::Query;
-use crate::archive::{ArchiveError, Cursor, Listed, Sort};
+use super::replies;
+use crate::archive::{Entry, Key, Sort};
 
-/// Jobs are fetched this many at a time, so that a slow download holds no transaction open.
-const JOBS_A_CHUNK: usize = 500;
-const BYTES_A_CHUNK: u32 = 4 << 20;
 const CSV: &str = "text/csv";
 const JSON_LINES: &str = "application/jsonl";
 
@@ -28,6 +24,9 @@ const JSON_LINES: &str = "application/jsonl";
 struct ExportQuery {
     /// The kind of file: `csv` by default.
     format: Option<ExportFormat>,
+    /// Exports what is left of a batch, some of whose outcomes are gone.
+    #[serde(default)]
+    partial: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -48,8 +47,9 @@ pub(super) fn describe(api: &mut Api) {
     )
     .query::<ExportQuery>()
     .query::<FilterQuery>()
-    .answers_text(200, "The outcomes. A job that has none yet is left out.", &[CSV, JSON_LINES])
-    .refuses(404, "There is no such batch");
+    .answers_file(200, "The outcomes. A job that has none yet is left out.", &[CSV, JSON_LINES])
+    .refuses(404, "There is no such batch")
+    .refuses(410, "Some outcomes of the batch are gone");
 }
 
 async fn export(
@@ -66,45 +66,36 @@ async fn export(
         (header::CONTENT_TYPE, format!("{media_type}; charset=utf-8")),
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}.{extension}\"", file_stem(filter.batch()))),
     ];
-    let default_sort = match filter.batch() {
-        Some(batch) => app.require_batch(batch).await.map(|()| Sort::Index)?,
-        None => Sort::Received,
-    };
+    if let Some(name) = filter.batch() {
+        let batch = app.require_batch(name).await?;
+        if batch.gone > 0 && !query.partial {
+            let cause = format!("{} of the batch's {} outcomes have expired", batch.gone, batch.total);
+            return Err(Problem::new(StatusCode::GONE, cause + ": give partial=true for the rest"));
+        }
+    }
+    let default_sort = if filter.batch().is_some() { Sort::Index } else { Sort::Received };
     let filter = filter.into_filter(default_sort)?;
-    let places = app.jobs.read(move |archive| archive.places(&filter, None, usize::MAX)).await?;
-    let chunks = stream::iter(chunks(places)).then(move |chunk| {
-        let jobs = Arc::clone(&app.jobs);
-        async move { jobs.read(move |archive| Ok(write(&archive.entries(&chunk)?, format))).await }
+    let mut share = app.memory.share();
+    let places = app.jobs.read(move |archive| archive.list(&filter, None, usize::MAX)).await?;
+    share.grow_to(size_of_val(&places[..]))?;
+    let keys: Vec<Key> = places.into_iter().map(|place| place.key).collect();
+    let rows = replies::pieces(app, keys, move |out, _, entry| write(out, &entry, format));
+    let body = stream::iter([Ok(first_line.into())]).chain(rows).inspect(move |_| {
+        let _held_until_the_end = &share;
     });
-    let body = stream::iter([Ok::<_, ArchiveError>(first_line.into())]).chain(chunks);
     Ok((headers, Body::from_stream(body)).into_response())
 }
 
-/// Splits `places` so that the archive gives each part whole.
-fn chunks(places: Vec<(Cursor, u32)>) -> impl Iterator<Item = Vec<(Cursor, u32)>> {
-    let mut places = places.into_iter();
-    std::iter::from_fn(move || {
-        let (mut chunk, mut bytes) = (Vec::new(), 0);
-        while chunk.len() < JOBS_A_CHUNK
-            && bytes < BYTES_A_CHUNK
-            && let Some(place) = places.next()
-        {
-            bytes += place.1;
-            chunk.push(place);
-        }
-        (!chunk.is_empty()).then_some(chunk)
-    })
-}
-
-fn write(jobs: &[Listed], format: ExportFormat) -> Vec<u8> {
-    let (mut rows, mut lines) = (String::new(), Vec::new());
-    for outcome in jobs.iter().filter_map(|job| job.entry.outcome()) {
-        match format {
-            ExportFormat::Csv => csv_row(&mut rows, outcome),
-            ExportFormat::Jsonl => json_line(&mut lines, &**outcome),
+fn write(out: &mut Vec<u8>, entry: &Entry, format: ExportFormat) {
+    let Some(outcome) = entry.outcome() else { return };
+    match format {
+        ExportFormat::Jsonl => json_line(out, outcome),
+        ExportFormat::Csv => {
+            let mut row = String::with_capacity(256);
+            csv_row(&mut row, outcome);
+            out.extend_from_slice(row.as_bytes());
         }
     }
-    if format == ExportFormat::Csv { rows.into_bytes() } else { lines }
 }
 
 /// The batch's name, as far as it is safe in a header and in a file's name.

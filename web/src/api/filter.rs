@@ -2,7 +2,6 @@
 
 use std::str::FromStr;
 
-use floodq_common::Status;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
@@ -11,17 +10,17 @@ use serde::Deserialize;
 
 use super::error::Problem;
 use super::query::Parsed;
-use crate::archive::{Filter, PENDING, Sort};
+use crate::archive::{Filter, Sort, State};
 
 const DEFAULT_PAGE: usize = 50;
-const LARGEST_PAGE: usize = 1000;
+const MAX_PAGE: usize = 1000;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct FilterQuery {
     /// Only jobs of this batch.
     batch: Option<String>,
     /// Only jobs with this status, or with one of several separated by commas.
-    #[schemars(pattern(format!("^({0})(,({0}))*$", status_names().join("|"))))]
+    #[schemars(pattern(format!("^({0})(,({0}))*$", State::NAMES.join("|"))))]
     status: Option<String>,
     /// Only jobs whose id, batch or board's name holds each of these words, in any case.
     search: Option<String>,
@@ -38,7 +37,7 @@ pub(super) struct FilterQuery {
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct PageQuery {
     /// The most entries in the page: 50 by default.
-    #[schemars(range(min = 1, max = LARGEST_PAGE))]
+    #[schemars(range(min = 1, max = MAX_PAGE))]
     limit: Option<usize>,
     /// The `next` of the page before.
     cursor: Option<String>,
@@ -56,10 +55,6 @@ impl FromStr for Moment {
     }
 }
 
-fn status_names() -> Vec<&'static str> {
-    Status::ALL.iter().map(|status| status.name()).chain([PENDING]).collect()
-}
-
 impl FilterQuery {
     pub fn batch(&self) -> Option<&str> {
         self.batch.as_deref()
@@ -67,12 +62,12 @@ impl FilterQuery {
 
     pub fn into_filter(self, default_sort: Sort) -> Result<Filter, Problem> {
         let known = |given: &str| {
-            let unknown = || Problem::malformed(format!("a status is one of {}", status_names().join(", ")));
-            status_names().into_iter().find(|&status| status == given).ok_or_else(unknown)
+            let unknown = || Problem::malformed(format!("a status is one of {}", State::NAMES.join(", ")));
+            State::named(given).ok_or_else(unknown)
         };
         Ok(Filter {
             batch: self.batch,
-            statuses: self.status.iter().flat_map(|given| given.split(',')).map(known).collect::<Result<_, _>>()?,
+            states: self.status.iter().flat_map(|given| given.split(',')).map(known).collect::<Result<_, _>>()?,
             search: self.search,
             since: self.since.map(|Parsed(Moment(time))| time),
             until: self.until.map(|Parsed(Moment(time))| time),
@@ -83,8 +78,8 @@ impl FilterQuery {
 
 impl PageQuery {
     pub fn limit(&self) -> Result<usize, Problem> {
-        let limit = Some(self.limit.unwrap_or(DEFAULT_PAGE)).filter(|limit| (1..=LARGEST_PAGE).contains(limit));
-        limit.ok_or_else(|| Problem::malformed(format!("the limit of a page is from 1 to {LARGEST_PAGE}")))
+        let limit = Some(self.limit.unwrap_or(DEFAULT_PAGE)).filter(|limit| (1..=MAX_PAGE).contains(limit));
+        limit.ok_or_else(|| Problem::malformed(format!("the limit of a page is from 1 to {MAX_PAGE}")))
     }
 
     pub fn cursor<T: FromStr>(&self) -> Result<Option<T>, Problem> {

@@ -6,22 +6,21 @@ mod batches;
 mod error;
 mod export;
 mod filter;
-mod generate;
-mod hint;
 mod jobs;
 mod json;
-mod layout;
 mod list;
+mod memory;
 mod openapi;
+mod options;
 mod page;
 mod query;
-mod read;
-mod read_options;
+mod replies;
 mod retry;
-mod search_options;
 mod sources;
 mod submit;
+mod tools;
 mod unknown;
+mod unpack;
 mod upload;
 mod wait;
 
@@ -52,12 +51,10 @@ pub(crate) fn router(app: App, access: Access, monitor: &Monitor, metrics: Metri
     batches::describe(&mut api);
     export::describe(&mut api);
     sources::describe(&mut api);
-    read::describe(&mut api);
-    hint::describe(&mut api);
-    layout::describe(&mut api);
-    generate::describe(&mut api);
+    tools::describe(&mut api);
     let (routes, document) = api.finish(access.token.is_some());
     routes
+        .route_layer(from_fn_with_state(app.clone(), memory::limit))
         .route_layer(from_fn_with_state(Arc::clone(&access), access::require_token))
         .merge(sources::links_and_feeds(Arc::clone(&access)))
         .with_state(app)

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use super::app::App;
 use super::error::Problem;
-use super::read_options::ReadQuery;
+use super::options::Described;
 use super::unknown;
 
 pub(super) struct Api {
@@ -30,7 +30,7 @@ pub(super) struct Api {
 /// The description of one route.
 pub(super) struct Operation<'a> {
     object: &'a mut Value,
-    parameters: &'a mut Vec<String>,
+    parameters: &'a mut Option<Vec<String>>,
     schemas: &'a mut SchemaGenerator,
 }
 
@@ -55,6 +55,16 @@ impl Api {
         self.add(Method::POST, path, id, summary, routing::post(to))
     }
 
+    pub fn patch<T: 'static>(
+        &mut self,
+        path: &str,
+        id: &str,
+        summary: &str,
+        to: impl Handler<T, App>,
+    ) -> Operation<'_> {
+        self.add(Method::PATCH, path, id, summary, routing::patch(to))
+    }
+
     pub fn delete<T: 'static>(
         &mut self,
         path: &str,
@@ -71,11 +81,12 @@ impl Api {
         let parameter = |name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}});
         let object = &mut self.paths[path.replace('*', "")][method.as_str().to_lowercase()];
         *object = json!({"operationId": id, "summary": summary, "parameters": Vec::from_iter(in_path.map(parameter))});
-        let parameters = self.parameters.entry((method, path.into())).or_default();
+        let parameters = self.parameters.entry((method, path.into())).or_insert(Some(Vec::new()));
         Operation { object, parameters, schemas: &mut self.schemas }
             .refuses(400, "The request is malformed")
             .refuses(401, "The server needs a token, and it is missing or wrong")
             .refuses(403, "The request comes from another site's page, or names another host")
+            .refuses(429, "The server is busy, or too many jobs are pending")
             .refuses(503, "The archive cannot be used, or the server is shutting down")
     }
 
@@ -104,23 +115,44 @@ impl Api {
 
 impl Operation<'_> {
     /// Each field of `T` is a parameter.
-    pub fn query<T: JsonSchema>(self) -> Self {
+    pub fn query<T: JsonSchema>(mut self) -> Self {
         let whole = T::json_schema(self.schemas).to_value();
         for (name, schema) in whole["properties"].as_object().into_iter().flatten() {
-            let required = whole["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
-            let description = &schema["description"];
-            // An address can leave a parameter out, but has no way to write null.
-            let mut schema = schema.pointer("/anyOf/0").unwrap_or(schema).clone();
-            if let Some(kind) = schema.pointer("/type/0").cloned() {
-                schema["type"] = kind;
-            }
-            let parameter = json!({"name": name, "in": "query", "required": required, "description": description, "schema": schema});
-            if let Some(all) = self.object["parameters"].as_array_mut() {
-                all.push(parameter);
-            }
-            self.parameters.push(name.clone());
+            let is_required = whole["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
+            self.add_parameter(name, schema, is_required);
         }
         self
+    }
+
+    /// These options of the toolkit are parameters.
+    pub fn options(mut self, names: &[&str]) -> Self {
+        let described = Described::json_schema(self.schemas).to_value();
+        let text = json!({"type": "string", "description": "As on the command line."});
+        for name in names {
+            self.add_parameter(name, described["properties"].get(name).unwrap_or(&text), false);
+        }
+        self
+    }
+
+    /// The route takes more parameters than are described, and itself refuses those that it does not know.
+    pub fn checks_own_parameters(self) -> Self {
+        *self.parameters = None;
+        self
+    }
+
+    fn add_parameter(&mut self, name: &str, schema: &Value, is_required: bool) {
+        let description = &schema["description"];
+        // An address can leave a parameter out, but has no way to write null.
+        let mut schema = schema.pointer("/anyOf/0").unwrap_or(schema).clone();
+        if let Some(kind) = schema.pointer("/type/0").cloned() {
+            schema["type"] = kind;
+        }
+        let parameter =
+            json!({"name": name, "in": "query", "required": is_required, "description": description, "schema": schema});
+        if let (Some(all), Some(names)) = (self.object["parameters"].as_array_mut(), self.parameters.as_mut()) {
+            all.push(parameter);
+            names.push(name.into());
+        }
     }
 
     /// The body is a `T`, a board file or a picture.
@@ -137,12 +169,10 @@ impl Operation<'_> {
                 "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
             },
         });
-        self.query::<ReadQuery>()
-            .refuses(408, "The body took too long to arrive")
+        self.refuses(408, "The body took too long to arrive")
             .refuses(413, "The body is over a limit")
             .refuses(415, "The body is a form, or a kind of picture that cannot be read")
-            .refuses(422, "There is no board that can be played")
-            .refuses(429, "Too much work is waiting")
+            .refuses(422, "The board cannot be played or is in doubt, a move is illegal, or a proof does not hold")
     }
 
     pub fn answers<T: JsonSchema>(self, status: u16, meaning: &str) -> Self {
@@ -151,11 +181,11 @@ impl Operation<'_> {
     }
 
     pub fn answers_either<T: JsonSchema, U: JsonSchema>(self, status: u16, meaning: &str) -> Self {
-        let schema = json!({"oneOf": [self.schemas.subschema_for::<T>(), self.schemas.subschema_for::<U>()]});
+        let schema = json!({"anyOf": [self.schemas.subschema_for::<T>(), self.schemas.subschema_for::<U>()]});
         self.answers_with(status, meaning, &schema)
     }
 
-    pub fn answers_text(self, status: u16, meaning: &str, media_types: &[&str]) -> Self {
+    pub fn answers_file(self, status: u16, meaning: &str, media_types: &[&str]) -> Self {
         let content = media_types.iter().map(|&kind| (kind, json!({"schema": {"type": "string"}})));
         self.object["responses"][status.to_string()] =
             json!({"description": meaning, "content": Value::from_iter(content)});

@@ -16,6 +16,9 @@ use super::error::Problem;
 /// The query string, as a `T`.
 pub(super) struct Query<T>(pub T);
 
+/// Every parameter, as a name and a value.
+pub(super) type Parameters = Query<Vec<(String, String)>>;
+
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     type Rejection = Problem;
 

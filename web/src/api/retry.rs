@@ -3,6 +3,7 @@
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
 use floodq_common::{Outcome, Status};
+use floodq_toolkit::{Operation, SearchOptions};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +11,8 @@ use super::app::App;
 use super::error::Problem;
 use super::json::Json;
 use super::openapi::Api;
-use super::query::Query;
-use super::search_options::SearchQuery;
+use super::options;
+use super::query::{Parameters, Query};
 use super::wait::{AbandonQuery, WaitQuery};
 use crate::archive::PendingJson;
 
@@ -40,28 +41,33 @@ struct Retried {
 pub(super) fn describe(api: &mut Api) {
     api.post("/api/retry", "retry", "Search again for a job or a batch, keeping the best outcomes", retry)
         .query::<RetryQuery>()
-        .query::<SearchQuery>()
+        .options(SearchOptions::NAMES)
         .query::<WaitQuery>()
         .query::<AbandonQuery>()
         .answers_either::<Outcome, Retried>(200, "The job's best outcome, or how many jobs of the batch were retried")
         .answers::<PendingJson>(202, "The job is being tried again")
         .refuses(404, "There is no such job or batch")
-        .refuses(429, "Too many jobs are pending");
+        .refuses(409, "Several batches have the id");
 }
 
 async fn retry(
     State(app): State<App>,
     Query(query): Query<RetryQuery>,
-    Query(search): Query<SearchQuery>,
+    Query(parameters): Parameters,
     Query(wait): Query<WaitQuery>,
     Query(abandon): Query<AbandonQuery>,
 ) -> Result<Response, Problem> {
-    let most_time = app.limits.time;
-    let adjust = move |job| search.apply(job, most_time);
+    let search = parameters.iter().filter(|(name, _)| SearchOptions::NAMES.contains(&name.as_str()));
+    let (search, limits) = (options::request(Operation::Solve, search)?.search, app.limits);
+    let adjust = move |mut job| {
+        search.apply(&mut job);
+        limits.apply(job)
+    };
     match query {
         RetryQuery { id: Some(id), batch, status: None } => {
+            let batch = batch.filter(|batch| !batch.is_empty());
             let missing = Problem::no_such_job(&id, batch.as_deref());
-            Ok(wait.answer(&app, app.jobs.retry(id, batch, abandon.after(), adjust).await?.ok_or(missing)?).await)
+            wait.answer(&app, app.jobs.retry(id, batch, abandon.after(), adjust).await?.ok_or(missing)?).await
         }
         RetryQuery { id: None, batch: Some(batch), status } if !wait.is_given() && abandon.after().is_none() => {
             let statuses = statuses(status.as_deref().unwrap_or("bounded,failed"))?;

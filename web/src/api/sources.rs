@@ -39,6 +39,9 @@ struct Source {
     /// The id of the job of its latest board.
     #[serde(skip_serializing_if = "Option::is_none")]
     job: Option<String>,
+    /// That job's status.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'static str>,
     /// When that board was first seen.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("format" = "date-time"))]
@@ -78,11 +81,14 @@ async fn list(State(app): State<App>) -> Result<Json<Sources>, Problem> {
     let mut sources = BTreeMap::<String, Source>::new();
     for (name, check) in app.checks.all() {
         let source = sources.entry(name).or_default();
-        (source.checked_at, source.error) = (check.at.map(|time| time.to_string()), check.error);
+        source.checked_at = check.at.map(|time| time.to_string());
+        source.error = check.error;
     }
     for Capture { source, captured, stored } in app.jobs.read(|archive| archive.latest_captures()).await? {
         let source = sources.entry(source).or_default();
-        (source.job, source.captured_at) = (Some(stored.entry.id().into()), Some(captured.to_string()));
+        source.job = Some(stored.entry.id().into());
+        source.status = Some(stored.entry.state().name());
+        source.captured_at = Some(captured.to_string());
     }
     let sources = sources.into_iter().map(|(name, source)| Source { link: links::source(&name), name, ..source });
     Ok(Json(Sources { sources: sources.collect() }))
@@ -100,18 +106,18 @@ async fn captures(app: &App, name: Option<String>, limit: usize) -> Result<Vec<C
     }
 }
 
-/// It gives away only a job's id. The page that it leads to asks for the token.
+/// The page looks up the latest board, so the address in the browser can be bookmarked too. It also asks for the token.
 async fn latest(State(app): State<App>, name: Name) -> Result<Redirect, Problem> {
-    let latest = captures(&app, Some(named(name)), 1).await?.pop();
-    let cause = "the source has given no board yet: /api/sources says why";
-    let latest = latest.ok_or_else(|| Problem::new(StatusCode::NOT_FOUND, cause))?;
-    Ok(Redirect::temporary(&links::play(latest.stored.entry.id())))
+    let name = named(name);
+    captures(&app, Some(name.clone()), 1).await?;
+    Ok(Redirect::temporary(&links::source_in_page(&name)))
 }
 
 async fn atom(app: App, headers: HeaderMap, name: Option<String>) -> Result<Response, Problem> {
     let captures = captures(&app, name.clone(), FEED_ENTRIES).await?;
+    let identity = app.jobs.read(|archive| archive.identity()).await?;
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
     let base = app.public_url.clone().unwrap_or_else(|| format!("http://{host}"));
     let media_type = HeaderValue::from_static("application/atom+xml; charset=utf-8");
-    Ok(([(header::CONTENT_TYPE, media_type)], feed::atom(&base, name.as_deref(), &captures)).into_response())
+    Ok(([(header::CONTENT_TYPE, media_type)], feed::atom(&identity, &base, name.as_deref(), &captures)).into_response())
 }

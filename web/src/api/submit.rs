@@ -1,36 +1,30 @@
 //! Submitting a job, a board file or a picture.
 
 use axum::extract::State;
-use axum::http::{StatusCode, header};
+use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use floodq_common::{Job, Outcome, Status};
+use floodq_common::{Assumption, Job, Outcome, Status};
+use floodq_toolkit::Operation;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::app::App;
 use super::error::Problem;
-use super::json::Json;
+use super::json::push_json;
 use super::openapi::Api;
-use super::query::Query;
-use super::search_options::SearchQuery;
+use super::options;
+use super::query::{Parameters, Query};
+use super::replies::{self, status_of};
+use super::unpack::{NameQuery, Submission, Unpacked};
 use super::upload::Upload;
-use super::wait::{AbandonQuery, WaitQuery, status_of};
+use super::wait::{AbandonQuery, WaitQuery};
 use crate::archive::{Entry, PendingJson};
+use crate::jobs::Ticket;
 use crate::links;
 
-const LONGEST_NAME: usize = 1024;
-
-/// Each of these overrides the body.
-#[derive(Deserialize, JsonSchema)]
-struct NameQuery {
-    /// The job's id. The boards of a file get `ID:0`, `ID:1` and so on.
-    id: Option<String>,
-    /// The batch to file the jobs under.
-    batch: Option<String>,
-}
-
 /// The jobs made from a file of several boards, in its order.
-#[derive(Serialize, JsonSchema)]
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
 struct Batch {
     /// The name to list or cancel them by, unless the file gave a job another.
     batch: String,
@@ -53,11 +47,11 @@ pub(super) fn describe(api: &mut Api) {
         .query::<WaitQuery>()
         .query::<AbandonQuery>()
         .query::<NameQuery>()
-        .query::<SearchQuery>()
+        .options(&Operation::Solve.options())
         .upload::<Job>()
         .answers_either::<Submitted<Outcome>, Batch>(200, "The outcome, or a batch in which every job has one")
         .answers_either::<Submitted<PendingJson>, Batch>(202, "Archived, and not yet finished")
-        .refuses(409, "The id belongs to a job with a different board");
+        .refuses(409, "The id belongs to a job of the batch with a different board");
 }
 
 async fn submit(
@@ -65,75 +59,36 @@ async fn submit(
     Query(wait): Query<WaitQuery>,
     Query(abandon): Query<AbandonQuery>,
     Query(names): Query<NameQuery>,
-    Query(search): Query<SearchQuery>,
-    upload: Upload,
+    Query(parameters): Parameters,
+    uri: Uri,
+    Upload(body): Upload,
 ) -> Result<Response, Problem> {
-    let most = app.limits.pending;
-    let boards = upload.boards(&app, most.saturating_add(1)).await?;
-    if boards.len() > most {
-        let cause = format!("the file holds more than {most} boards, which is the limit: send it in parts");
-        return Err(Problem::too_large(cause));
+    let known = Operation::Solve.options();
+    let request = options::request(Operation::Solve, parameters.iter().filter(|(name, _)| known.contains(&&**name)))?;
+    let is_about_waiting = |parameter: &&str| parameter.starts_with("wait=") || parameter.starts_with("abandon_after=");
+    let overrides = uri.query().unwrap_or_default().split('&').filter(|given| !is_about_waiting(given)).collect();
+    let Unpacked { rows, batch, memory } = Submission { body, request, names, overrides }.unpack(&app).await?;
+    let location = links::job(&rows[0].id, rows[0].batch.as_deref());
+    let mut tickets = app.jobs.submit(rows, abandon.after()).await?;
+    drop(memory);
+    wait.for_all(&app, &mut tickets).await;
+    if batch.is_none() {
+        let reply = replies::job_with(&app, tickets[0].key, write_submitted).await?;
+        return Ok(([(header::LOCATION, location)], reply).into_response());
     }
-    let rules_guessed =
-        boards.iter().flatten().any(|input| input.job.assumed.contains(&floodq_common::Assumption::Rules));
-    let boards =
-        boards.into_iter().map(|board| board.map(|input| input.job).map_err(|why| Box::new(why.into_outcome())));
-    let mut boards: Vec<_> = boards.collect();
-
-    let name = names.id.clone().unwrap_or_else(|| uuid::Uuid::new_v4().simple().to_string());
-    let batch = (boards.len() > 1).then(|| names.batch.clone().unwrap_or_else(|| name.clone()));
-    match (&batch, &mut boards[..]) {
-        (Some(batch), boards) => {
-            boards.iter_mut().zip(0..).for_each(|(board, index)| add_to_batch(board, &name, batch, index))
-        }
-        (None, [Ok(job)]) => job.id = names.id.clone().or(job.id.take()).or(Some(name)),
-        (None, _) => {}
-    }
-    let entry = |board: Result<Job, Box<Outcome>>| match board {
-        Ok(mut job) => {
-            job.batch = names.batch.clone().or(job.batch);
-            check_names(search.apply(job, app.limits.time).into())
-        }
-        Err(outcome) => check_names(Entry::from(*outcome)),
-    };
-    let entries = boards.into_iter().map(entry).collect::<Result<_, _>>()?;
-
-    let mut jobs = wait.entries(&app, app.jobs.submit(entries, abandon.after()).await?).await;
-    let status = status_of(&jobs);
-    Ok(match (batch, jobs.pop()) {
-        (None, Some(Entry::Finished(outcome))) if outcome.status == Status::Invalid => {
-            Problem::invalid(StatusCode::UNPROCESSABLE_ENTITY, Outcome::clone(&outcome)).into_response()
-        }
-        (None, Some(job)) => {
-            (status, [(header::LOCATION, links::job(job.id()))], Json(Submitted { job, rules_guessed })).into_response()
-        }
-        (batch, last) => {
-            jobs.extend(last);
-            (status, Json(Batch { batch: batch.unwrap_or_default(), jobs })).into_response()
-        }
-    })
+    let status = status_of(tickets.iter().any(Ticket::is_pending));
+    let keys = tickets.iter().map(|ticket| ticket.key).collect();
+    Ok((status, replies::list(app, keys, |_, entry| Some(entry), ("batch", batch))).into_response())
 }
 
-/// Gives one board of a file whichever of an id, a batch and an index it lacks.
-fn add_to_batch(board: &mut Result<Job, Box<Outcome>>, name: &str, batch: &str, index: u64) {
-    let (id, own_batch, own_index) = match board {
-        Ok(job) => (job.id.get_or_insert_default(), &mut job.batch, &mut job.index),
-        Err(outcome) => (&mut outcome.id, &mut outcome.batch, &mut outcome.index),
+fn write_submitted(out: &mut Vec<u8>, job: Entry) -> StatusCode {
+    let (assumed, status) = match &job {
+        Entry::Pending(pending) => (&pending.job.assumed, StatusCode::ACCEPTED),
+        Entry::Finished(outcome) if outcome.status == Status::Invalid => {
+            (&outcome.assumed, StatusCode::UNPROCESSABLE_ENTITY)
+        }
+        Entry::Finished(outcome) => (&outcome.assumed, StatusCode::OK),
     };
-    if id.is_empty() {
-        *id = format!("{name}:{index}");
-    }
-    own_batch.get_or_insert_with(|| batch.into());
-    own_index.get_or_insert(index);
-}
-
-/// The id and the batch must fit in an address.
-fn check_names(entry: Entry) -> Result<Entry, Problem> {
-    if ["", ".", ".."].contains(&entry.id()) {
-        return Err(Problem::malformed(format!("the id {:?} cannot be written in an address", entry.id())));
-    }
-    if entry.id().len().max(entry.batch().map_or(0, str::len)) > LONGEST_NAME {
-        return Err(Problem::malformed(format!("an id or a batch has at most {LONGEST_NAME} bytes")));
-    }
-    Ok(entry)
+    push_json(out, &Submitted { rules_guessed: assumed.contains(&Assumption::Rules), job });
+    status
 }

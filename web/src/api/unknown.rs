@@ -9,19 +9,19 @@ use axum::middleware::Next;
 use axum::response::Response;
 
 use super::error::Problem;
-use super::query::Query;
+use super::query::{Parameters, Query};
 
-/// The parameters of each route, by method and path.
-pub(super) type Routes = HashMap<(Method, String), Vec<String>>;
+/// The parameters of each route, by method and path. `None` if the route checks them itself.
+pub(super) type Routes = HashMap<(Method, String), Option<Vec<String>>>;
 
 pub(super) async fn check(
     State(routes): State<Arc<Routes>>,
     path: MatchedPath,
-    Query(given): Query<Vec<(String, String)>>,
+    Query(given): Parameters,
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    if let Some(known) = routes.get(&(request.method().clone(), path.as_str().into()))
+    if let Some(Some(known)) = routes.get(&(request.method().clone(), path.as_str().into()))
         && let Some((name, _)) = given.iter().find(|(name, _)| !known.contains(name))
     {
         let takes = if known.is_empty() { "none".into() } else { known.join(", ") };

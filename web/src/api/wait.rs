@@ -2,18 +2,17 @@
 
 use std::time::Duration;
 
-use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::app::App;
-use super::json::Json;
+use super::error::Problem;
 use super::query::{Parsed, Time};
-use crate::archive::{Entry, Stored};
+use super::replies;
 use crate::jobs::Ticket;
 
-const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+const MAX_WAIT: Duration = Duration::from_secs(3600);
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct WaitQuery {
@@ -44,27 +43,21 @@ impl WaitQuery {
         self.wait.is_some()
     }
 
-    /// The jobs, once all have outcomes, the wait is over, or the server is shutting down.
-    pub async fn entries(&self, app: &App, mut tickets: Vec<Ticket>) -> Vec<Entry> {
-        if let Some(Parsed(Time(wait))) = self.wait {
-            let all = futures_util::future::join_all(tickets.iter_mut().map(Ticket::finished));
-            app.draining.run_until_cancelled(tokio::time::timeout(wait.min(LONGEST_WAIT), all)).await;
-        }
-        let entry = |ticket: Ticket| {
-            let Stored { key, mut entry } = ticket.stored;
-            app.jobs.add_progress(key, &mut entry);
-            entry
+    /// Returns once all jobs have outcomes, the wait is over, or the server is shutting down.
+    pub async fn for_all(&self, app: &App, tickets: &mut [Ticket]) {
+        let Some(Parsed(Time(wait))) = self.wait else { return };
+        let all = async {
+            for ticket in tickets {
+                ticket.finished().await;
+            }
         };
-        tickets.into_iter().map(entry).collect()
+        app.draining.run_until_cancelled(tokio::time::timeout(wait.min(MAX_WAIT), all)).await;
     }
 
-    /// The same for one job, as an answer.
-    pub async fn answer(&self, app: &App, ticket: Ticket) -> Response {
-        let entries = self.entries(app, vec![ticket]).await;
-        (status_of(&entries), Json(entries.first())).into_response()
+    /// Waits for one job, and answers with it.
+    pub async fn answer(&self, app: &App, ticket: Ticket) -> Result<Response, Problem> {
+        let key = ticket.key;
+        self.for_all(app, &mut [ticket]).await;
+        replies::job(app, key).await
     }
-}
-
-pub(super) fn status_of(entries: &[Entry]) -> StatusCode {
-    if entries.iter().any(Entry::is_pending) { StatusCode::ACCEPTED } else { StatusCode::OK }
 }

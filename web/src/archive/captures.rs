@@ -2,18 +2,24 @@
 
 use std::time::Duration;
 
-use floodq_common::Outcome;
+use floodq_common::Status;
 use jiff::Timestamp;
 use rusqlite::{Row, params};
+use serde_json::{Value, json};
 
-use super::entry::{Key, Stored};
+use super::entry::Stored;
 use super::error::Result;
+use super::row::State;
+use super::table::Found;
 use super::transaction::{Transaction, now, to_integer, to_time};
 
-const LONGEST_NAME: usize = 64;
+const MAX_NAME_LENGTH: usize = 64;
 /// A new webhook hears of boards from this long before it was added, since the scraper may have started first. Older
 /// ones are history that the results stream happens to hold.
 const HEAD_START: Duration = Duration::from_secs(3600);
+/// A board that failed is tried again after this long. Each further pause is four times the last.
+const FIRST_RETRY: Duration = Duration::from_secs(5);
+const MAX_RETRIES: u32 = 7;
 
 /// One board of a source.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,41 +33,75 @@ pub(crate) struct Capture {
 pub fn source_name(name: &str) -> String {
     let words: Vec<&str> =
         name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let name: String = words.join("-").to_lowercase().chars().take(LONGEST_NAME).collect();
+    let name: String = words.join("-").to_lowercase().chars().take(MAX_NAME_LENGTH).collect();
     if name.is_empty() { "source".into() } else { name }
 }
 
+/// The `meta` of a source's job, as the scraper writes it too.
+pub(crate) fn source_meta(source: &str, captured: Timestamp) -> Value {
+    json!({"floodq_source": source, "captured_at": captured.to_string()})
+}
+
+/// The source that `meta` names, and when the board was captured there.
+pub(super) fn scraped_from(meta: &Value) -> Option<(String, Timestamp)> {
+    let source = source_name(meta["floodq_source"].as_str()?);
+    let captured = meta["captured_at"].as_str().and_then(|time| time.parse().ok()).unwrap_or(Timestamp::MAX);
+    // A clock that is ahead must not make a board the latest for good.
+    Some((source, captured.min(Timestamp::now())))
+}
+
 impl Transaction<'_> {
-    /// Notes that the job `key` is a board of `source`.
-    pub fn add_capture(self, key: Key, source: &str, captured: Timestamp, fingerprint: Option<&str>) -> Result<()> {
+    /// Notes that `job` is a board of `source`.
+    pub fn add_capture(self, job: Found, source: &str, captured: Timestamp, fingerprint: Option<&str>) -> Result<()> {
         let insert = "INSERT OR IGNORE INTO captures (job, source, captured, fingerprint) VALUES (?1, ?2, ?3, ?4)";
-        self.execute(insert, params![key, source, captured.as_microsecond(), fingerprint]).map(drop)
+        self.execute(insert, params![job.key, source, captured.as_microsecond(), fingerprint])?;
+        if let Some(fingerprint) = fingerprint {
+            self.execute("INSERT OR IGNORE INTO seen VALUES (?1, ?2)", [source, fingerprint])?;
+        }
+        self.advance_capture(job)
     }
 
-    /// Notes an outcome as a board of the source that the scraper named in its `meta`, if it did.
-    pub fn add_scraped(self, key: Key, outcome: &Outcome) -> Result<()> {
-        let field = |name: &str| outcome.meta.as_ref()?.get(name)?.as_str();
-        let Some(source) = field("floodq_source") else { return Ok(()) };
-        // A clock that is ahead must not make a board the latest for good.
-        let captured = field("captured_at").and_then(|time| time.parse().ok()).unwrap_or(Timestamp::MAX);
-        self.add_capture(key, &source_name(source), captured.min(Timestamp::now()), None)?;
-        self.count_answer(key, outcome)
-    }
-
-    /// Gives the first solution of a captured board its number.
-    pub(super) fn count_answer(self, key: Key, outcome: &Outcome) -> Result<()> {
-        let number = "UPDATE captures SET answer = (SELECT answers + 1 FROM state) WHERE job = ?1 AND answer IS NULL";
-        if outcome.status.is_solved() && self.execute(number, [key])? > 0 {
+    /// If `job` is a source's board, numbers it for the webhooks: when it first fails, and when it is solved or refused.
+    pub(super) fn advance_capture(self, job: Found) -> Result<()> {
+        let stage = match job.state.name().parse() {
+            Ok(Status::Optimal | Status::Bounded | Status::Invalid) => 2,
+            Ok(Status::Failed) => 1,
+            _ => return Ok(()),
+        };
+        let update = "UPDATE captures SET stage = ?2, answer = (SELECT answers + 1 FROM state)
+                      WHERE job = ?1 AND stage < ?2";
+        if self.execute(update, [job.key, stage])? > 0 {
             self.execute("UPDATE state SET answers = answers + 1", [])?;
         }
         Ok(())
     }
 
-    /// The fingerprint of the last board that this server captured from `source`.
-    pub fn last_fingerprint(self, source: &str) -> Result<Option<String>> {
-        let query = "SELECT fingerprint FROM captures WHERE source = ?1 AND fingerprint IS NOT NULL
-                     ORDER BY captured DESC LIMIT 1";
-        self.first(query, [source], |row| row.get(0))
+    /// The sources' boards that have failed and are due for another try at `time`. Each then counts as tried.
+    pub fn take_failed_captures(self, time: Timestamp) -> Result<Vec<Found>> {
+        let query = format!(
+            "SELECT {} FROM captures CROSS JOIN jobs ON received = job
+             WHERE stage = 1 AND retries < ?1 AND status = ?2 AND finished + (?3 << (2 * retries)) <= ?4",
+            Found::COLUMNS
+        );
+        let failed = State::from(Status::Failed).0;
+        let values = params![MAX_RETRIES, failed, to_integer(FIRST_RETRY.as_micros()), time.as_microsecond()];
+        let due = self.all(&query, values, Found::from_row)?;
+        for job in &due {
+            self.execute("UPDATE captures SET retries = retries + 1 WHERE job = ?1", [job.key])?;
+        }
+        Ok(due)
+    }
+
+    /// Whether this is the puzzle that this server last captured from `source`, or with `ever`, any that it has.
+    pub fn has_seen(self, source: &str, fingerprint: &str, ever: bool) -> Result<bool> {
+        let query = match ever {
+            true => "SELECT 1 FROM seen WHERE source = ?1 AND fingerprint = ?2",
+            false => {
+                "SELECT fingerprint = ?2 FROM captures WHERE source = ?1 AND fingerprint IS NOT NULL
+                 ORDER BY captured DESC LIMIT 1"
+            }
+        };
+        Ok(self.first(query, [source, fingerprint], |row| row.get(0))?.unwrap_or(false))
     }
 
     /// The latest board of each source, by name.

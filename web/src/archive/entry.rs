@@ -1,16 +1,10 @@
 //! What the archive holds for one job.
 
-use std::sync::Arc;
-
-use floodq_common::{Algorithm, Board, Job, Outcome, Rules};
-use rusqlite::Row;
-use rusqlite::types::Type;
+use floodq_common::{Algorithm, Assumption, Board, Doubt, Job, Outcome, Rules};
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 
-/// The status of a job that has no outcome yet.
-pub(crate) const PENDING: &str = "pending";
+use super::row::State;
 
 /// Names a job's row. An id is not enough, since one job may be in several batches.
 ///
@@ -21,6 +15,8 @@ pub(crate) type Key = i64;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Stored {
     pub key: Key,
+    /// When its sender asked for it, in milliseconds since 1970.
+    pub asked: i64,
     pub entry: Entry,
 }
 
@@ -28,15 +24,15 @@ pub(crate) struct Stored {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Entry {
     Pending(Pending),
-    Finished(Arc<Outcome>),
+    Finished(Box<Outcome>),
 }
 
 /// A job that waits for a search, or for the end of one.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Pending {
-    pub job: Arc<Job>,
+    pub job: Box<Job>,
     /// The solution of an earlier search, if this is a retry.
-    pub best: Option<Arc<Outcome>>,
+    pub best: Option<Box<Outcome>>,
     /// It is never stored: whoever shows the job asks its search.
     pub progress: Option<Bounds>,
 }
@@ -56,7 +52,7 @@ pub(crate) struct Bounds {
 pub(crate) struct PendingJson<'a> {
     /// The job's id.
     id: &'a str,
-    #[schemars(extend("const" = PENDING))]
+    #[schemars(extend("const" = "pending"))]
     status: &'static str,
     board: &'a Board,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,7 +63,16 @@ pub(crate) struct PendingJson<'a> {
     /// The job's place in its batch.
     #[serde(skip_serializing_if = "Option::is_none")]
     index: Option<u64>,
+    /// The job's `meta`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    meta: Option<&'a serde_json::Value>,
     /// Doubts about how the board was read.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    doubts: &'a [Doubt],
+    /// The settings that nothing in the picture or page gave.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    assumed: &'a [Assumption],
+    /// The doubts in words, and any other remarks for people.
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     warnings: &'a [String],
     /// During a retry, the solution that the job already has.
@@ -114,29 +119,30 @@ impl Entry {
     }
 
     /// The outcome, or during a retry the solution that the job already has.
-    pub fn outcome(&self) -> Option<&Arc<Outcome>> {
+    pub fn outcome(&self) -> Option<&Outcome> {
         match self {
-            Self::Pending(pending) => pending.best.as_ref(),
+            Self::Pending(pending) => pending.best.as_deref(),
             Self::Finished(outcome) => Some(outcome),
         }
     }
 
-    pub(super) fn status(&self) -> &'static str {
+    pub fn state(&self) -> State {
         match self {
-            Self::Pending(_) => PENDING,
-            Self::Finished(outcome) => outcome.status.name(),
+            Self::Pending(_) => State::PENDING,
+            Self::Finished(outcome) => outcome.status.into(),
         }
     }
 
-    /// Equal for two entries that pose the same puzzle, whether or not they spell out the defaults. It is stored, so
-    /// the way it is worked out must not change.
+    /// Equal for two entries that pose the same puzzle with the same quota, whether or not they spell out the defaults.
     pub(super) fn board_hash(&self) -> Option<String> {
         let board = self.board()?;
         let (rules, lattice) = (board.rules_or_default(), board.lattice_or_default());
         let is_best = board.has_best_start() || matches!(self, Self::Finished(outcome) if outcome.best_start);
-        let start = match board.start_cell().filter(|_| rules == Rules::Fixed) {
-            _ if is_best && rules == Rules::Fixed => "best".into(),
-            start => start.unwrap_or_default().to_string(),
+        let start = match rules {
+            Rules::Fixed if is_best => "best".into(),
+            Rules::Fixed => board.start_cell().unwrap_or_default().to_string(),
+            Rules::TwoPlayer => board.player_cells().map(|cell| cell.to_string()).join(" "),
+            _ => "0,0".into(),
         };
         let quota = board.quota.map(|quota| quota.to_string()).unwrap_or_default();
         let mut text = format!("{rules} {lattice} {start} {quota}\n{}", board.rows.join("\n"));
@@ -146,36 +152,15 @@ impl Entry {
     }
 }
 
-impl Stored {
-    /// What [`Self::from_row`] needs at the start of a row.
-    pub(super) const COLUMNS: &str = "received, status, message, best";
-
-    pub(super) fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
-        let entry = match row.get_ref(1)?.as_str()? {
-            PENDING => {
-                let best = row.get_ref(3)?.as_str_or_null()?.map(|_| decode(row, 3)).transpose()?;
-                Entry::Pending(Pending { job: decode(row, 2)?, best, progress: None })
-            }
-            _ => Entry::Finished(decode(row, 2)?),
-        };
-        Ok(Self { key: row.get(0)?, entry })
-    }
-}
-
-fn decode<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<Arc<T>> {
-    let decoded = serde_json::from_str(row.get_ref(column)?.as_str()?);
-    decoded.map(Arc::new).map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
-}
-
 impl From<Job> for Entry {
     fn from(job: Job) -> Self {
-        Self::Pending(Pending { job: Arc::new(job), best: None, progress: None })
+        Self::Pending(Pending { job: Box::new(job), best: None, progress: None })
     }
 }
 
 impl From<Outcome> for Entry {
     fn from(outcome: Outcome) -> Self {
-        Self::Finished(Arc::new(outcome))
+        Self::Finished(Box::new(outcome))
     }
 }
 
@@ -185,11 +170,14 @@ impl Serialize for Entry {
             Self::Finished(outcome) => EntryJson::Finished(outcome),
             Self::Pending(Pending { job, best, progress }) => EntryJson::Pending(PendingJson {
                 id: self.id(),
-                status: PENDING,
+                status: State::PENDING.name(),
                 board: &job.board,
                 algorithm: job.algorithm,
                 batch: self.batch(),
                 index: job.index,
+                meta: job.meta.as_ref(),
+                doubts: &job.doubts,
+                assumed: &job.assumed,
                 warnings: &job.warnings,
                 best: best.as_deref(),
                 progress: *progress,

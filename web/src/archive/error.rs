@@ -20,6 +20,8 @@ pub(crate) enum ArchiveError {
     Newer { file: PathBuf, found: u32, known: u32 },
     #[error("the id {0:?} already belongs to a job with a different board")]
     Conflict(String),
+    #[error("{batches} batches have a job with the id {id:?}: give the parameter batch")]
+    Ambiguous { id: String, batches: usize },
     #[error("{pending} jobs are pending and {more} more would pass the limit of {limit}: try again shortly")]
     Full { pending: usize, more: usize, limit: usize },
     #[error("the archive failed: {0}")]

@@ -17,8 +17,8 @@ use super::schema;
 use super::transaction::Transaction;
 use crate::settings::Durability;
 
-const REQUESTS_A_TRANSACTION: usize = 256;
-const MOST_READERS: usize = 4;
+const MAX_REQUESTS_PER_COMMIT: usize = 256;
+const MAX_READERS: usize = 4;
 
 /// Runs inside a transaction, unless none could begin, and gives what to do once it has ended.
 type Request = Box<dyn FnOnce(Result<&Connection, ArchiveError>) -> Reply + Send>;
@@ -45,7 +45,7 @@ impl Archive {
         let (sender, mut receiver) = mpsc::unbounded_channel();
         let serve = move || {
             let mut requests = Vec::new();
-            while receiver.blocking_recv_many(&mut requests, REQUESTS_A_TRANSACTION) > 0 {
+            while receiver.blocking_recv_many(&mut requests, MAX_REQUESTS_PER_COMMIT) > 0 {
                 transact(&connection, requests.drain(..));
             }
             drop((connection, lock));
@@ -53,7 +53,7 @@ impl Archive {
         let thread = std::thread::Builder::new().name("archive".into()).spawn(serve);
         let thread =
             thread.map_err(|error| ArchiveError::Folder { folder: folder.into(), cause: error.to_string() })?;
-        let turns = Arc::new(Semaphore::new(MOST_READERS));
+        let turns = Arc::new(Semaphore::new(MAX_READERS));
         let readers = Arc::new(Readers { folder: folder.into(), idle: Mutex::default(), turns });
         Ok((Self { readers, requests: sender }, thread))
     }
@@ -118,7 +118,9 @@ fn transact(connection: &Connection, requests: impl Iterator<Item = Request>) {
     if !connection.is_autocommit() {
         drop(execute(connection, "ROLLBACK"));
     }
-    replies.into_iter().for_each(|reply| reply(commit.clone()));
+    for reply in replies {
+        reply(commit.clone());
+    }
 }
 
 fn within_savepoint<T>(

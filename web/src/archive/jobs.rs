@@ -1,74 +1,60 @@
 //! Jobs on their way to an outcome: accepted, sent, and tried again.
 
-use std::sync::Arc;
-
-use floodq_common::{Job, Outcome, Status};
+use floodq_common::{Job, Status};
 use jiff::Timestamp;
 use rusqlite::params;
 
-use super::entry::{Entry, Key, Pending, Stored};
+use super::entry::{Entry, Key, Pending};
 use super::error::{ArchiveError, Result};
-use super::transaction::{Transaction, now, to_integer, to_time};
+use super::row::{Row, State};
+use super::table::Found;
+use super::transaction::{Transaction, now, to_integer};
 
 /// What a submission or a retry turned out to be.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Accepted {
-    /// As the archive now holds it.
-    pub stored: Stored,
+    pub job: Found,
     /// False if nothing changed, as when the same job was sent before.
     pub is_new: bool,
 }
 
-/// A job that has no outcome.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Unfinished {
-    pub key: Key,
-    pub in_batch: bool,
-    pub sent: Option<Timestamp>,
-}
-
 impl Transaction<'_> {
-    /// Adds those of `entries` that are new, unless that leaves more than `limit` jobs pending.
-    pub fn accept(self, entries: Vec<Entry>, limit: usize) -> Result<Vec<Accepted>> {
-        let accepted = entries.into_iter().map(|entry| self.accept_one(entry)).collect::<Result<Vec<_>>>()?;
-        let more = accepted.iter().filter(|accepted| accepted.is_new && accepted.stored.entry.is_pending()).count();
+    /// Adds those of `rows` that are new, unless that leaves more than `limit` jobs pending.
+    pub fn accept(self, rows: &[Row], limit: usize) -> Result<Vec<Accepted>> {
+        let accept = |(row, key): (&Row, Option<Key>)| match key {
+            Some(key) => Ok(Accepted { job: Found::of(key, row), is_new: true }),
+            None => self.accept_again(row),
+        };
+        let accepted = rows.iter().zip(self.insert(rows)?).map(accept).collect::<Result<Vec<_>>>()?;
+        let more = accepted.iter().filter(|accepted| accepted.is_new && accepted.job.is_pending()).count();
         self.check_room(more, limit).map(|()| accepted)
     }
 
-    fn accept_one(self, mut entry: Entry) -> Result<Accepted> {
-        let hash = entry.board_hash();
-        if let Some(namesake) = self.find(entry.id(), None)? {
-            if self.board_hash(entry.id())? != hash {
-                return Err(ArchiveError::Conflict(entry.id().into()));
-            }
-            if let Some(stored) = self.find(entry.id(), entry.batch())? {
-                return Ok(Accepted { stored, is_new: false });
-            }
-            // The job is in another batch, and a proof from there holds here too.
-            if let (Entry::Pending(Pending { job, .. }), Entry::Finished(proven)) = (&entry, namesake.entry)
-                && proven.status == Status::Optimal
-            {
-                let mut copy = Arc::unwrap_or_clone(proven);
-                (copy.batch, copy.batch_size) = (job.batch.clone(), job.batch_size);
-                (copy.index, copy.meta) = (job.index, job.meta.clone());
-                entry = copy.into();
-            }
+    fn accept_again(self, row: &Row) -> Result<Accepted> {
+        let stored = self.namesake(row)?;
+        if stored.entry.board_hash() != row.entry()?.board_hash() {
+            return Err(ArchiveError::Conflict(row.id.clone()));
         }
-        Ok(Accepted { stored: self.write(None, entry, hash.as_deref())?, is_new: true })
+        // A board that was refused for a doubt may come again with the doubt settled or accepted.
+        let was_blocked = stored.entry.outcome().is_some_and(|old| old.status == Status::Invalid && old.is_in_doubt());
+        if was_blocked && row.state == State::PENDING {
+            return Ok(Accepted { job: self.update(stored.key, row)?, is_new: true });
+        }
+        Ok(Accepted { job: Found { state: stored.entry.state(), ..Found::of(stored.key, row) }, is_new: false })
     }
 
     /// Makes a job pending again, with the settings that `adjust` gives it. It keeps its solution meanwhile.
     ///
     /// A job that is pending, proven or invalid stays as it is.
-    pub fn retry(self, stored: Stored, limit: usize, adjust: impl Fn(Job) -> Job) -> Result<Accepted> {
-        let can_improve = |outcome: &&Arc<Outcome>| !matches!(outcome.status, Status::Optimal | Status::Invalid);
-        let finished = stored.entry.outcome().filter(|_| !stored.entry.is_pending()).filter(can_improve);
-        let Some((outcome, job)) = finished.and_then(|outcome| Some((outcome, outcome.to_job()?))) else {
-            return Ok(Accepted { stored, is_new: false });
-        };
-        let best = outcome.status.is_solved().then(|| Arc::clone(outcome));
-        let pending = Entry::Pending(Pending { job: Arc::new(adjust(job)), best, progress: None });
-        let stored = self.write(Some(stored.key), pending, None)?;
-        self.check_room(1, limit).map(|()| Accepted { stored, is_new: true })
+    pub fn retry(self, job: Found, limit: usize, adjust: impl Fn(Job) -> Job) -> Result<Accepted> {
+        let unchanged = Ok(Accepted { job, is_new: false });
+        let Some(Entry::Finished(outcome)) = self.get(job.key)?.map(|stored| stored.entry) else { return unchanged };
+        let can_improve = !matches!(outcome.status, Status::Optimal | Status::Invalid);
+        let Some(again) = outcome.to_job().filter(|_| can_improve) else { return unchanged };
+        let best = outcome.status.is_solved().then_some(outcome);
+        let pending = Entry::Pending(Pending { job: Box::new(adjust(again)), best, progress: None });
+        let job = self.update(job.key, &Row::new(pending, None))?;
+        self.check_room(1, limit).map(|()| Accepted { job, is_new: true })
     }
 
     /// Retries the jobs of `batch` that have one of `statuses`, as far as `limit` has room, and says how many are left.
@@ -81,21 +67,16 @@ impl Transaction<'_> {
         limit: usize,
         adjust: impl Fn(Job) -> Job,
     ) -> Result<(Vec<Key>, usize)> {
-        let query = "SELECT received FROM jobs WHERE batch = ?1 AND status IN (SELECT value FROM json_each(?2))
-                     ORDER BY finished";
-        let keys: Vec<Key> =
-            self.all(query, params![batch, serde_json::json!(statuses).to_string()], |row| row.get(0))?;
+        let jobs = self.jobs_in_batch(batch, statuses.iter().map(|&status| status.into()))?;
         // With no room at all, the first job says so.
         let room = limit.saturating_sub(self.pending_count()?).max(1);
         let mut retried = Vec::new();
-        for &key in keys.iter().take(room) {
-            if let Some(stored) = self.get(key)?
-                && self.retry(stored, limit, &adjust)?.is_new
-            {
-                retried.push(key);
+        for &job in jobs.iter().take(room) {
+            if self.retry(job, limit, &adjust)?.is_new {
+                retried.push(job.key);
             }
         }
-        Ok((retried, keys.len().saturating_sub(room)))
+        Ok((retried, jobs.len().saturating_sub(room)))
     }
 
     /// Fails if the `more` jobs that were just made pending passed `limit`.
@@ -106,42 +87,47 @@ impl Transaction<'_> {
         }
     }
 
-    pub fn pending_in_batch(self, batch: &str) -> Result<Vec<Key>> {
-        self.all("SELECT received FROM jobs WHERE batch = ?1 AND status = 'pending'", [batch], |row| row.get(0))
+    /// The jobs of `batch` that are in one of `states`, in the order in which they finished.
+    pub fn jobs_in_batch(self, batch: &str, states: impl IntoIterator<Item = State>) -> Result<Vec<Found>> {
+        let query = format!(
+            "SELECT {} FROM jobs WHERE batch = ?1 AND status IN (SELECT value FROM json_each(?2))
+             ORDER BY finished, received",
+            Found::COLUMNS
+        );
+        let states: serde_json::Value = states.into_iter().map(|state| state.0).collect();
+        self.all(&query, params![self.batch_key(Some(batch))?, states.to_string()], Found::from_row)
     }
 
-    /// Every pending job, oldest first.
-    pub fn unfinished(self) -> Result<Vec<Unfinished>> {
-        let query = "SELECT received, batch IS NOT NULL, sent FROM jobs WHERE status = 'pending' ORDER BY received";
-        self.all(query, [], |row| {
-            Ok(Unfinished { key: row.get(0)?, in_batch: row.get(1)?, sent: row.get::<_, Option<_>>(2)?.map(to_time) })
-        })
+    /// The pending jobs, oldest first, except those that RabbitMQ has taken since `time`.
+    pub fn pending_unless_sent_since(self, time: Timestamp) -> Result<Vec<Found>> {
+        let query = format!(
+            "SELECT {} FROM jobs WHERE status = 0 AND coalesce(sent, 0) < ?1 ORDER BY received",
+            Found::COLUMNS
+        );
+        self.all(&query, [time.as_microsecond()], Found::from_row)
     }
 
     /// Notes that RabbitMQ has taken charge of a job.
     pub fn mark_sent(self, key: Key) -> Result<()> {
-        self.execute("UPDATE jobs SET sent = ?2 WHERE received = ?1 AND status = 'pending'", [key, now()]).map(drop)
+        self.execute("UPDATE jobs SET sent = ?2 WHERE received = ?1 AND status = 0", [key, now()]).map(drop)
     }
 
     /// The pending jobs that RabbitMQ took before `time`, oldest first. They no longer count as sent.
-    pub fn take_sent_before(self, time: Timestamp) -> Result<Vec<Unfinished>> {
-        let update = "UPDATE jobs SET sent = NULL WHERE status = 'pending' AND sent < ?1
-                      RETURNING received, batch IS NOT NULL";
-        let mut jobs = self.all(update, [time.as_microsecond()], |row| {
-            Ok(Unfinished { key: row.get(0)?, in_batch: row.get(1)?, sent: None })
-        })?;
+    pub fn take_sent_before(self, time: Timestamp) -> Result<Vec<Found>> {
+        let update = format!("UPDATE jobs SET sent = NULL WHERE status = 0 AND sent < ?1 RETURNING {}", Found::COLUMNS);
+        let mut jobs = self.all(&update, [time.as_microsecond()], Found::from_row)?;
         jobs.sort_by_key(|job| job.key);
         Ok(jobs)
     }
 
-    /// Deletes up to `most` outcomes that are older than `cutoff`, and says how many.
+    /// Deletes up to `limit` outcomes that are older than `cutoff`, and says how many.
     ///
     /// Pending jobs stay. So does the latest board of each source, or its link would break and it would count as new.
-    pub fn expire(self, cutoff: Timestamp, most: usize) -> Result<usize> {
-        let delete = "DELETE FROM jobs WHERE received IN (
-                          SELECT received FROM jobs WHERE received < ?1 AND finished < ?1
-                          AND received NOT IN (SELECT job FROM (SELECT job, max(captured) FROM captures GROUP BY source))
-                          LIMIT ?2)";
-        self.execute(delete, [cutoff.as_microsecond(), to_integer(most)])
+    pub fn expire(self, cutoff: Timestamp, limit: usize) -> Result<usize> {
+        let query = "SELECT received FROM jobs WHERE received < ?1 AND finished < ?1
+                     AND received NOT IN (SELECT job FROM (SELECT job, max(captured) FROM captures GROUP BY source))
+                     LIMIT ?2";
+        let keys = self.all(query, [cutoff.as_microsecond(), to_integer(limit)], |row| row.get(0))?;
+        keys.iter().try_for_each(|&key| self.delete(key)).map(|()| keys.len())
     }
 }

@@ -1,7 +1,7 @@
 //! Lists of jobs.
 //!
-//! A page in the order of arrival is one range of one index, so its cost does not depend on the archive's size. Another
-//! order, or a search, reads every job that the batch and status let through.
+//! A page in the order of arrival is one range of an index for each status, so its cost does not depend on the
+//! archive's size. Another order, or a search, reads every job that the batch and status let through.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,21 +9,19 @@ use std::str::FromStr;
 use jiff::Timestamp;
 use rusqlite::named_params;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::entry::{Entry, Key};
+use super::entry::Key;
 use super::error::Result;
-use super::transaction::{Transaction, to_integer, to_time};
-
-/// A page ends early once it holds this much JSON.
-const PAGE_BYTES: usize = 8 << 20;
+use super::row::State;
+use super::transaction::{Transaction, to_integer};
 
 /// Which jobs to list.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Filter {
     pub batch: Option<String>,
     /// If there are none, every status.
-    pub statuses: Vec<&'static str>,
+    pub states: Vec<State>,
     /// Words that must each be part of the id, the batch or the board's name.
     pub search: Option<String>,
     /// Received at this time or later.
@@ -72,81 +70,59 @@ impl FromStr for Cursor {
     }
 }
 
-/// A job in a list.
-#[derive(Debug, Serialize, JsonSchema)]
-pub(crate) struct Listed {
-    #[serde(skip)]
-    pub key: Key,
-    /// When the server first saw the job or its outcome.
-    #[schemars(extend("format" = "date-time"))]
-    pub received_at: String,
-    #[serde(flatten)]
-    pub entry: Entry,
-}
-
 impl Filter {
     pub(super) fn query(&self) -> String {
-        let index = match (&self.batch, self.statuses.len()) {
-            (None, 1) => "INDEXED BY jobs_by_status",
-            (None, _) => "NOT INDEXED",
-            (Some(_), 1) => "INDEXED BY jobs_by_batch_and_status",
-            (Some(_), _) => "INDEXED BY jobs_by_batch",
+        let all = (0..State::NAMES.len() as u8).map(State);
+        let states: Vec<u8> =
+            all.filter(|state| self.states.is_empty() || self.states.contains(state)).map(|state| state.0).collect();
+        let rank = match self.sort {
+            Sort::Received => "0.0",
+            Sort::Seconds => "coalesce(seconds, -1.0)",
+            Sort::Length => "coalesce(length, -1) * 1.0",
+            Sort::Index => "coalesce(-place, -1e19) * 1.0",
         };
-        let batch = if self.batch.is_some() { "batch = :batch" } else { ":batch IS NULL" };
-        // The statuses are floodq's own names, and never a caller's text.
-        let status =
-            if self.statuses.is_empty() { "1".into() } else { format!("status IN ('{}')", self.statuses.join("', '")) };
-        let (rank, order) = match self.sort {
-            Sort::Received => ("0.0", ""),
-            Sort::Seconds => ("coalesce(seconds, -1.0)", "rank DESC,"),
-            Sort::Length => ("coalesce(length, -1) * 1.0", "rank DESC,"),
-            Sort::Index => ("coalesce(-place, -1e19) * 1.0", "rank DESC,"),
+        // Leaving the search out spares reading the rows where an index is enough.
+        let search = match self.search {
+            Some(_) => "has_words(:search, id, name, (SELECT name FROM batches WHERE key = batch))",
+            None => ":search IS NULL",
         };
-        format!(
-            "SELECT received, {rank} AS rank, octet_length(message) FROM jobs {index}
-             WHERE received >= :from AND received < :to AND {batch} AND {status} AND (rank, received) < (:rank, :key)
-             AND (:search IS NULL OR has_words(:search, id, batch, name))
-             ORDER BY {order} received DESC LIMIT :limit"
-        )
+        let select = |status: &str| {
+            let source = match (&self.batch, &self.states[..]) {
+                (Some(_), _) => format!("INDEXED BY jobs_by_batch WHERE batch = :batch AND status {status}"),
+                (None, []) => "NOT INDEXED WHERE :batch = 0".into(),
+                (None, _) => format!("INDEXED BY jobs_by_status WHERE :batch = 0 AND status {status}"),
+            };
+            format!(
+                "SELECT received, {rank} AS rank FROM jobs {source}
+                 AND received >= :from AND received < :to AND (rank, received) < (:rank, :key) AND {search}"
+            )
+        };
+        if self.sort != Sort::Received {
+            let states = states.iter().map(u8::to_string).collect::<Vec<_>>().join(", ");
+            return select(&format!("IN ({states})")) + " ORDER BY rank DESC, received DESC LIMIT :limit";
+        }
+        // Each status is in order in the index, and SQLite merges the parts of a union without sorting them.
+        let parts = if self.batch.is_none() && self.states.is_empty() { &states[..1] } else { &states };
+        let parts: Vec<String> = parts.iter().map(|state| select(&format!("= {state}"))).collect();
+        parts.join(" UNION ALL ") + " ORDER BY received DESC LIMIT :limit"
     }
 }
 
 impl Transaction<'_> {
-    /// Up to `limit` jobs that come `after` a cursor, and the cursor of the next page if there is more.
-    pub fn list(self, filter: &Filter, after: Option<Cursor>, limit: usize) -> Result<(Vec<Listed>, Option<Cursor>)> {
-        let places = self.places(filter, after, limit.saturating_add(1))?;
-        let page = self.entries(&places[..places.len().min(limit)])?;
-        let last = page.len().checked_sub(1).filter(|_| page.len() < places.len());
-        Ok((page, last.map(|last| places[last].0)))
-    }
-
-    /// The place and the size of up to `limit` jobs, in the filter's order.
-    pub fn places(self, filter: &Filter, after: Option<Cursor>, limit: usize) -> Result<Vec<(Cursor, u32)>> {
+    /// The places of up to `limit` jobs that come `after` a cursor, in the filter's order.
+    pub fn list(self, filter: &Filter, after: Option<Cursor>, limit: usize) -> Result<Vec<Cursor>> {
+        let Some(batch) = self.batch_key(filter.batch.as_deref())? else { return Ok(Vec::new()) };
         let after = after.unwrap_or(Cursor { key: Key::MAX, rank: f64::MAX });
         let until = filter.until.map_or(Key::MAX, Timestamp::as_microsecond);
         let values = named_params! {
             ":from": filter.since.map_or(Key::MIN, Timestamp::as_microsecond),
             ":to": if filter.sort == Sort::Received { until.min(after.key) } else { until },
-            ":batch": filter.batch,
+            ":batch": batch,
             ":search": filter.search,
             ":rank": after.rank,
             ":key": after.key,
             ":limit": to_integer(limit),
         };
-        self.all(&filter.query(), values, |row| Ok((Cursor { key: row.get(0)?, rank: row.get(1)? }, row.get(2)?)))
-    }
-
-    /// The jobs at the first of `places`: at least one, and as many as fit a page. Those that have expired are left out.
-    pub fn entries(self, places: &[(Cursor, u32)]) -> Result<Vec<Listed>> {
-        let (mut page, mut bytes) = (Vec::new(), 0);
-        for &(Cursor { key, .. }, size) in places {
-            let Some(stored) = self.get(key)? else { continue };
-            page.push(Listed { key, received_at: to_time(key).to_string(), entry: stored.entry });
-            bytes += size as usize;
-            if bytes >= PAGE_BYTES {
-                break;
-            }
-        }
-        Ok(page)
+        self.all(&filter.query(), values, |row| Ok(Cursor { key: row.get(0)?, rank: row.get(1)? }))
     }
 }

@@ -16,7 +16,8 @@ pub(super) const FILE_NAME: &str = "archive.sqlite";
 const APPLICATION_ID: u32 = 0x666c_6f64;
 
 /// Step `n` takes version `n` to `n + 1`. A step that was released never changes.
-pub(super) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+pub(super) const MIGRATIONS: &[&str] =
+    &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql"), include_str!("migrations/3.sql")];
 
 /// The lock that keeps a second server out of `folder`, and the database in it.
 pub(super) fn open(folder: &Path, durability: Durability) -> Result<(File, Connection), ArchiveError> {

@@ -1,54 +1,33 @@
 //! The jobs that wait for a solver. Only their keys are here: the jobs themselves stay in the archive.
 
-use std::collections::VecDeque;
-
 use floodq_queue::Lane;
-use parking_lot::Mutex;
-use tokio::sync::Semaphore;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use crate::archive::Key;
+use crate::archive::{Found, Key};
 
 pub(super) struct Backlog {
-    /// Interactive, then bulk.
-    lanes: Mutex<[VecDeque<(Key, Lane)>; 2]>,
-    waiting: Semaphore,
+    interactive: UnboundedSender<Key>,
+    bulk: UnboundedSender<Key>,
 }
 
-impl Default for Backlog {
-    fn default() -> Self {
-        Self { lanes: Mutex::default(), waiting: Semaphore::new(0) }
-    }
-}
+/// Where the solvers take each lane's jobs from.
+pub(super) type Lanes = [(Lane, UnboundedReceiver<Key>); 2];
 
 impl Backlog {
-    pub fn push(&self, key: Key, lane: Lane) {
-        self.lanes.lock()[usize::from(lane == Lane::Bulk)].push_back((key, lane));
-        self.waiting.add_permits(1);
+    pub fn new() -> (Self, Lanes) {
+        let (interactive, interactive_jobs) = unbounded_channel();
+        let (bulk, bulk_jobs) = unbounded_channel();
+        (Self { interactive, bulk }, [(Lane::Interactive, interactive_jobs), (Lane::Bulk, bulk_jobs)])
     }
 
-    /// The oldest interactive job, or else the oldest bulk one, whenever there is one.
-    pub async fn pop(&self) -> Option<(Key, Lane)> {
-        self.waiting.acquire().await.ok()?.forget();
-        self.lanes.lock().iter_mut().find_map(VecDeque::pop_front)
+    /// Someone is likely to be waiting for a single board, so it does not queue behind the jobs of batches.
+    pub fn push(&self, job: Found) {
+        self.push_to(if job.in_batch { Lane::Bulk } else { Lane::Interactive }, job.key);
     }
-}
 
-/// Someone is likely to be waiting for a single board, so it goes before the jobs of a batch.
-pub(super) fn lane(in_batch: bool) -> Lane {
-    if in_batch { Lane::Bulk } else { Lane::Interactive }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn a_single_board_goes_before_a_batch() {
-        let backlog = Backlog::default();
-        for (key, in_batch) in [(1, true), (2, true), (3, false)] {
-            backlog.push(key, lane(in_batch));
-        }
-        let order = [backlog.pop().await, backlog.pop().await, backlog.pop().await];
-        assert_eq!(order.map(|job| job.unwrap().0), [3, 1, 2]);
+    pub fn push_to(&self, lane: Lane, key: Key) {
+        let sender = if lane == Lane::Bulk { &self.bulk } else { &self.interactive };
+        // The solvers have gone only at a shutdown, and the job is then taken up at the next start.
+        sender.send(key).ok();
     }
 }

@@ -4,16 +4,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use floodq_common::Outcome;
-use floodq_queue::{Broker, ConnectionState, OutcomeLog, Publisher, QueueWatch};
+use floodq_queue::{Broker, ConnectionState, Lane, OutcomeLog, Publisher, QueueWatch};
 use floodq_service::Monitor;
 use futures_util::{FutureExt, StreamExt};
 use jiff::Timestamp;
+use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
-use super::backlog::lane;
+use super::backlog::Lanes;
 use super::service::Jobs;
-use crate::archive::{ArchiveError, Entry, Recorded, Transaction};
+use crate::archive::{ArchiveError, Entry, Key, Recorded, Row, Stored, Transaction};
 
 /// Jobs that may await their confirms at once.
 const IN_FLIGHT: usize = 64;
@@ -27,6 +28,7 @@ const LOSS_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) async fn start(
     jobs: &Arc<Jobs>,
+    lanes: Lanes,
     broker: &Broker,
     publisher: Publisher,
     monitor: &Monitor,
@@ -44,25 +46,26 @@ pub(super) async fn start(
     }
     monitor.register(Ok(broker.reconnects()));
     let (queues, last_answer) = (QueueWatch::start(broker), watch::Sender::new(Instant::now()));
-    background.spawn(send(Arc::clone(jobs), publisher));
+    for (lane, keys) in lanes {
+        background.spawn(send(Arc::clone(jobs), lane, keys, publisher.clone()));
+    }
     background.spawn(resend_lost(Arc::clone(jobs), queues, connections, last_answer.clone()));
     background.spawn(archive(Arc::clone(jobs), log, address, last_answer));
     Ok(())
 }
 
-async fn send(jobs: Arc<Jobs>, publisher: Publisher) {
+async fn send(jobs: Arc<Jobs>, lane: Lane, mut keys: UnboundedReceiver<Key>, publisher: Publisher) {
     let (jobs, publisher) = (&jobs, &publisher);
-    let backlog = futures_util::stream::unfold((), |()| async move { Some((jobs.backlog.pop().await?, ())) });
-    let send_one = |(key, lane)| async move {
+    let send_one = |key| async move {
         // It may have been cancelled or answered since it entered the backlog.
-        let entry = jobs.persist(move |archive| archive.get(key), |_, stored| Some(stored?.entry)).await;
-        let Some(Entry::Pending(pending)) = entry else { return };
+        let stored = jobs.persist(move |archive| archive.get(key), |_, stored| stored).await;
+        let Some(Stored { entry: Entry::Pending(pending), asked, .. }) = stored else { return };
         match publisher.send_job(&pending.job, lane).await {
             Ok(()) => jobs.persist(move |archive| archive.mark_sent(key), |_, ()| ()).await,
-            Err(error) => jobs.finish(Outcome::failed(Arc::unwrap_or_clone(pending.job), error)).await,
+            Err(error) => jobs.finish(Outcome::failed(*pending.job, error), asked).await,
         }
     };
-    backlog.for_each_concurrent(IN_FLIGHT, send_one).await;
+    futures_util::stream::poll_fn(|context| keys.poll_recv(context)).for_each_concurrent(IN_FLIGHT, send_one).await;
 }
 
 /// The cursor is committed with the outcomes before it, so a restart neither skips nor repeats one.
@@ -75,17 +78,14 @@ async fn archive(jobs: Arc<Jobs>, mut log: OutcomeLog, broker: String, last_answ
             outcomes.extend(message.outcomes());
         }
         let (broker, cursor) = (broker.clone(), log.cursor());
+        let rows: Arc<[Row]> = outcomes.into_iter().map(|outcome| Row::new(outcome, None)).collect();
         let record = move |archive: Transaction<'_>| {
             archive.set_stream_cursor(&broker, &cursor)?;
-            let kept = outcomes.into_iter().filter_map(|outcome| archive.record(outcome).transpose());
-            let kept: Vec<Recorded> = kept.collect::<Result<_, _>>()?;
-            // A job that came over HTTP is in the archive before its outcome, so no caller can pose as a source.
-            kept.iter().filter(|kept| kept.is_new).try_for_each(|new| archive.add_scraped(new.key, &new.outcome))?;
-            Ok(kept)
+            archive.record(&rows)
         };
-        let announce = |jobs: &Jobs, kept: Vec<Recorded>| {
-            kept.iter().for_each(|kept| jobs.announce(kept.key, &kept.outcome));
-            kept.iter().any(|kept| kept.was_pending)
+        let announce = |jobs: &Jobs, recorded: Vec<Recorded>| {
+            jobs.announce(&recorded);
+            recorded.iter().any(|recorded| recorded.was_pending)
         };
         if jobs.persist(record, announce).await {
             last_answer.send_replace(Instant::now());
@@ -115,7 +115,9 @@ async fn resend_lost(
                 "the broker no longer has these jobs, as if a queue had been purged or deleted: sending them again"
             );
             jobs.metrics.resent_jobs.inc_by(lost.len() as u64);
-            lost.iter().for_each(|job| jobs.backlog.push(job.key, lane(job.in_batch)));
+            for job in lost {
+                jobs.backlog.push(job);
+            }
             tokio::time::sleep(PAUSE_AFTER_RESEND).await;
         }
     }

@@ -3,18 +3,22 @@
 //! Whatever follows a write runs on the archive's thread, right after the commit. So a caller that hangs up cannot
 //! strand a job, and nobody can miss an outcome between looking for it and beginning to wait.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use floodq_common::{Job, Outcome, Status};
+use floodq_common::{Cure, Job, Outcome, Status};
 use floodq_queue::{Cancellation, Lane, Publisher};
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use tokio::runtime::Handle;
 
-use super::backlog::{Backlog, lane};
+use super::backlog::Backlog;
 use super::searches::Searches;
 use super::waiters::{Ticket, Waiters};
-use crate::archive::{Accepted, Archive, ArchiveError, Bounds, Entry, Key, Recorded, Transaction};
+use crate::archive::{
+    Accepted, Archive, ArchiveError, Bounds, Entry, Key, Purpose, Recorded, Row, State, Transaction, source_meta,
+};
 use crate::metrics::Metrics;
 use crate::settings::Limits;
 
@@ -26,6 +30,8 @@ pub(crate) struct Jobs {
     pub(super) archive: Archive,
     pub metrics: Metrics,
     pub limits: Limits,
+    /// How many jobs of each running batch have no outcome yet, by the broker's count.
+    pub awaited: Mutex<HashMap<String, u64>>,
     pub(super) backlog: Backlog,
     pub(super) waiters: Waiters,
     pub(super) searches: Searches,
@@ -34,49 +40,84 @@ pub(crate) struct Jobs {
 }
 
 impl Jobs {
-    pub(super) fn new(archive: Archive, metrics: Metrics, limits: Limits, publisher: Option<Publisher>) -> Arc<Self> {
-        let (backlog, waiters, searches) = Default::default();
-        Arc::new(Self { archive, metrics, limits, backlog, waiters, searches, publisher, runtime: Handle::current() })
+    pub(super) fn new(
+        archive: Archive,
+        metrics: Metrics,
+        limits: Limits,
+        backlog: Backlog,
+        publisher: Option<Publisher>,
+    ) -> Arc<Self> {
+        let (awaited, waiters, searches) = Default::default();
+        let runtime = Handle::current();
+        Arc::new(Self { archive, metrics, limits, awaited, backlog, waiters, searches, publisher, runtime })
     }
 
-    /// Archives all of `entries` or none, and gives the new jobs to the solvers.
-    pub async fn submit(self: &Arc<Self>, entries: Vec<Entry>, abandon_after: Option<Duration>) -> Result<Vec<Ticket>> {
+    /// Archives all of `rows` or none, and gives the new jobs to the solvers.
+    pub async fn submit(self: &Arc<Self>, rows: Vec<Row>, abandon_after: Option<Duration>) -> Result<Vec<Ticket>> {
         let limit = self.limits.pending;
-        let admit = move |jobs: &Self, accepted: Accepted| {
-            let lane = lane(accepted.stored.entry.batch().is_some());
-            jobs.admit(accepted, lane, abandon_after)
-        };
         self.commit(
-            move |archive| archive.accept(entries, limit),
-            move |jobs, accepted| accepted.into_iter().map(|accepted| admit(jobs, accepted)).collect(),
+            move |archive| archive.accept(&rows, limit),
+            move |jobs, accepted| accepted.into_iter().map(|accepted| jobs.admit(accepted, abandon_after)).collect(),
         )
         .await
+    }
+
+    pub async fn submit_capture(self: &Arc<Self>, source: String, fingerprint: String, job: Job) -> Result<bool> {
+        self.submit_board(source, fingerprint, job, false).await
     }
 
     /// Submits a board of `source`, unless it is the one that the source had before. Says whether it was new.
-    pub async fn submit_capture(self: &Arc<Self>, source: String, fingerprint: String, job: Job) -> Result<bool> {
+    ///
+    /// A board that `is_one_of_many`, as in a folder, is new only if the source has never had it.
+    pub async fn submit_board(
+        self: &Arc<Self>,
+        source: String,
+        fingerprint: String,
+        mut job: Job,
+        is_one_of_many: bool,
+    ) -> Result<bool> {
+        let captured = Timestamp::now();
+        job.meta = Some(source_meta(&source, captured));
+        let row = match job.refusal(Cure::to_string) {
+            Some(refusal) => Row::new(Outcome::invalid(job, refusal), None),
+            None => Row::new(job, None),
+        };
         let accept = move |archive: Transaction<'_>| {
-            if archive.last_fingerprint(&source)?.as_ref() == Some(&fingerprint) {
+            if archive.has_seen(&source, &fingerprint, is_one_of_many)? {
                 return Ok(None);
             }
             // Callers who fill the backlog must not cost the day's board.
-            let accepted = archive.accept(vec![job.into()], usize::MAX)?.pop();
-            let add =
-                |new: &Accepted| archive.add_capture(new.stored.key, &source, Timestamp::now(), Some(&fingerprint));
-            accepted.iter().try_for_each(add).map(|()| accepted)
+            let accepted = archive.accept(&[row], usize::MAX)?[0];
+            archive.add_capture(accepted.job, &source, captured, Some(&fingerprint))?;
+            Ok(Some(accepted))
         };
-        self.commit(accept, |jobs, new| new.map(|new| jobs.admit(new, Lane::Interactive, None)).is_some()).await
+        self.commit(accept, |jobs, new| new.map(|new| jobs.admit(new, None)).is_some()).await
     }
 
-    pub async fn get(self: &Arc<Self>, id: String, batch: Option<String>) -> Result<Option<Ticket>> {
+    /// Searches again for the sources' boards that have failed, as each falls due.
+    pub(super) async fn retry_failed_captures(self: &Arc<Self>) -> Result<()> {
+        let limits = self.limits;
+        let retry = move |archive: Transaction<'_>| -> Result<Vec<Accepted>> {
+            let due = archive.take_failed_captures(Timestamp::now())?;
+            due.into_iter().map(|job| archive.retry(job, usize::MAX, |job| limits.apply(job))).collect()
+        };
+        let admit = |jobs: &Self, retried: Vec<Accepted>| {
+            for accepted in retried {
+                jobs.admit(accepted, None);
+            }
+        };
+        self.commit(retry, admit).await
+    }
+
+    pub async fn find(self: &Arc<Self>, id: String, batch: Option<String>, purpose: Purpose) -> Result<Option<Ticket>> {
         self.commit(
-            move |archive| archive.find(&id, batch.as_deref()),
-            |jobs, stored| stored.map(|stored| jobs.waiters.ticket(stored, None)),
+            move |archive| archive.find(&id, batch.as_deref(), purpose),
+            |jobs, job| job.map(|job| jobs.waiters.ticket(job, None)),
         )
         .await
     }
 
-    /// Searches again for one job. Someone is waiting for it, so it goes before batches even if it is in one.
+    /// Searches again for one job.
     pub async fn retry(
         self: &Arc<Self>,
         id: String,
@@ -85,13 +126,16 @@ impl Jobs {
         adjust: impl Fn(Job) -> Job + Send + 'static,
     ) -> Result<Option<Ticket>> {
         let limit = self.limits.pending;
-        self.commit(
-            move |archive| {
-                archive.find(&id, batch.as_deref())?.map(|job| archive.retry(job, limit, adjust)).transpose()
-            },
-            move |jobs, accepted| accepted.map(|accepted| jobs.admit(accepted, Lane::Interactive, abandon_after)),
-        )
-        .await
+        let retry = move |archive: Transaction<'_>| {
+            let job = archive.find(&id, batch.as_deref(), Purpose::Change)?;
+            job.map(|job| archive.retry(job, limit, adjust)).transpose()
+        };
+        let admit = move |jobs: &Self, mut accepted: Accepted| {
+            // Someone is waiting for it, so it goes before batches even if it is in one.
+            accepted.job.in_batch = false;
+            jobs.admit(accepted, abandon_after)
+        };
+        self.commit(retry, move |jobs, accepted| accepted.map(|accepted| admit(jobs, accepted))).await
     }
 
     /// Searches again for the jobs of a batch. Says how many were retried, and how many there was no room for.
@@ -105,36 +149,47 @@ impl Jobs {
         self.commit(
             move |archive| archive.retry_batch(&batch, &statuses, limit, adjust),
             |jobs, (keys, left)| {
-                keys.iter().for_each(|&key| jobs.backlog.push(key, Lane::Bulk));
+                for &key in &keys {
+                    jobs.backlog.push_to(Lane::Bulk, key);
+                }
                 (keys.len(), left)
             },
         )
         .await
     }
 
-    /// Cancels a job, and gives the outcome that it then has. `None` if it was not pending.
-    pub async fn cancel(self: &Arc<Self>, key: Key) -> Result<Option<Arc<Outcome>>> {
-        let withdraw = |jobs: &Self, cancelled: Option<Recorded>| {
-            let outcome = Arc::clone(&cancelled.as_ref()?.outcome);
-            jobs.withdraw(cancelled.as_slice(), &Cancellation::new(Some(outcome.id.clone()), outcome.batch.clone()));
-            Some(outcome)
+    /// Cancels a job, and says whether it was pending.
+    pub async fn cancel(self: &Arc<Self>, key: Key) -> Result<bool> {
+        let announce = |jobs: &Self, cancelled: Option<(Recorded, Box<Job>)>| {
+            let Some((recorded, job)) = cancelled else { return false };
+            jobs.announce(&[recorded]);
+            jobs.tell_workers(&Cancellation::new(job.id, job.batch));
+            true
         };
-        self.commit(move |archive| archive.cancel(key), withdraw).await
+        self.commit(move |archive| archive.cancel(key), announce).await
     }
 
     /// Cancels the pending jobs of a batch, and says how many there were.
     pub async fn cancel_batch(self: &Arc<Self>, batch: String) -> Result<usize> {
         let cancellation = Cancellation::new(None, Some(batch.clone()));
-        self.commit(
-            move |archive| {
-                archive.pending_in_batch(&batch)?.iter().filter_map(|&key| archive.cancel(key).transpose()).collect()
-            },
-            move |jobs, cancelled: Vec<_>| {
-                jobs.withdraw(&cancelled, &cancellation);
-                cancelled.len()
-            },
-        )
-        .await
+        let cancel = move |archive: Transaction<'_>| {
+            let mut cancelled = Vec::new();
+            for job in archive.jobs_in_batch(&batch, [State::PENDING])? {
+                cancelled.extend(archive.cancel(job.key)?.map(|(recorded, _)| recorded));
+            }
+            Ok(cancelled)
+        };
+        let announce = move |jobs: &Self, cancelled: Vec<Recorded>| {
+            jobs.announce(&cancelled);
+            jobs.tell_workers(&cancellation);
+            cancelled.len()
+        };
+        self.commit(cancel, announce).await
+    }
+
+    /// Gives the board of a finished job another name. Says whether it had one to rename.
+    pub async fn rename(self: &Arc<Self>, key: Key, name: Option<String>) -> Result<bool> {
+        self.commit(move |archive| archive.rename(key, name), |_, renamed| renamed).await
     }
 
     /// Makes a search on this machine answer now with what it has. Any other pending job is cancelled.
@@ -142,43 +197,49 @@ impl Jobs {
         if self.searches.stop(key) { Ok(()) } else { self.cancel(key).await.map(drop) }
     }
 
-    /// Adds the bounds of its search to a pending job.
-    pub fn add_progress(&self, key: Key, entry: &mut Entry) {
-        let Entry::Pending(pending) = entry else { return };
-        let earlier = pending.best.as_ref().and_then(|best| best.length.zip(best.lower_bound));
-        pending.progress = self.searches.bounds(key).map(|now| {
+    /// A job as callers see it: while it is pending, with the bounds of its search.
+    pub fn show(&self, archive: Transaction<'_>, key: Key) -> Result<Option<Entry>> {
+        let mut entry = archive.get(key)?.map(|stored| stored.entry);
+        if let Some(Entry::Pending(pending)) = &mut entry {
+            let earlier = pending.best.as_ref().and_then(|best| best.length.zip(best.lower_bound));
             let (length, lower_bound) = earlier.unwrap_or((usize::MAX, 0));
-            Bounds { length: now.length.min(length), lower_bound: now.lower_bound.max(lower_bound) }
-        });
+            let best =
+                |now: Bounds| Bounds { length: now.length.min(length), lower_bound: now.lower_bound.max(lower_bound) };
+            pending.progress = self.searches.bounds(key).map(best);
+        }
+        Ok(entry)
     }
 
-    fn admit(&self, Accepted { stored, is_new }: Accepted, lane: Lane, abandon_after: Option<Duration>) -> Ticket {
-        match &stored.entry {
-            Entry::Pending(_) if is_new => self.backlog.push(stored.key, lane),
-            Entry::Finished(outcome) if is_new => self.announce(stored.key, outcome),
-            _ => {}
+    fn admit(&self, Accepted { job, is_new }: Accepted, abandon_after: Option<Duration>) -> Ticket {
+        if is_new && job.is_pending() {
+            self.backlog.push(job);
+        } else if is_new {
+            self.announce(&[Recorded { job, was_pending: false }]);
         }
         // Only the caller who started a search may make it depend on being watched.
-        self.waiters.ticket(stored, abandon_after.filter(|_| is_new))
+        self.waiters.ticket(job, abandon_after.filter(|_| is_new))
     }
 
-    fn withdraw(&self, cancelled: &[Recorded], cancellation: &Cancellation) {
-        cancelled.iter().for_each(|cancelled| self.announce(cancelled.key, &cancelled.outcome));
+    fn tell_workers(&self, cancellation: &Cancellation) {
         if let Some(publisher) = &self.publisher {
             self.runtime.spawn(publisher.publish(cancellation.message()));
         }
     }
 
-    pub(super) async fn finish(self: &Arc<Self>, outcome: Outcome) {
-        let announce = |jobs: &Self, kept: Option<Recorded>| kept.map(|kept| jobs.announce(kept.key, &kept.outcome));
-        self.persist(move |archive| archive.record(outcome), announce).await;
+    /// Records the outcome of the job that was `asked` for then.
+    pub(super) async fn finish(self: &Arc<Self>, outcome: Outcome, asked: i64) {
+        let row = Row::new(outcome, Some(asked));
+        self.persist(move |archive| archive.record(&[row]), |jobs, recorded| jobs.announce(&recorded)).await;
     }
 
-    pub(super) fn announce(&self, key: Key, outcome: &Arc<Outcome>) {
-        tracing::debug!(job_id = outcome.id, status = outcome.status.name(), "archived");
-        self.metrics.outcomes.with_label_values(&[outcome.status.name()]).inc();
-        self.searches.end(key);
-        self.waiters.announce(key, outcome);
+    pub(super) fn announce(&self, recorded: &[Recorded]) {
+        for alike in recorded.chunk_by(|one, other| one.job.state == other.job.state) {
+            self.metrics.outcomes.with_label_values(&[alike[0].job.state.name()]).inc_by(alike.len() as u64);
+        }
+        for Recorded { job, .. } in recorded.iter().filter(|recorded| recorded.was_pending) {
+            self.searches.end(job.key);
+            self.waiters.announce(job.key);
+        }
     }
 
     /// Runs `work`, which must not write, beside the writes.
@@ -196,13 +257,18 @@ impl Jobs {
         }
     }
 
-    async fn commit<T: 'static, U: Send + 'static>(
+    pub(super) async fn commit<T: 'static, U: Send + 'static>(
         self: &Arc<Self>,
         work: impl FnOnce(Transaction<'_>) -> Result<T> + Send + 'static,
         committed: impl FnOnce(&Self, T) -> U + Send + 'static,
     ) -> Result<U> {
         let jobs = Arc::clone(self);
-        self.archive.call_then(work, move |value| committed(&jobs, value)).await.inspect_err(|error| self.report(error))
+        self.archive.call_then(work, move |value| committed(&jobs, value)).await.inspect_err(|error| {
+            self.report(error);
+            if let ArchiveError::Storage(_) = error {
+                self.metrics.archive_writable.set(0);
+            }
+        })
     }
 
     /// Commits, however many tries it takes: there is no caller to hand a failure to.

@@ -8,7 +8,7 @@ use floodq_service::Monitor;
 use jiff::Timestamp;
 use tokio::task::JoinSet;
 
-use super::backlog::lane;
+use super::backlog::Backlog;
 use super::service::Jobs;
 use super::{local, remote, upkeep};
 use crate::archive::{Archive, ArchiveError};
@@ -30,16 +30,16 @@ pub(crate) async fn start(
         Solvers::Local => None,
         Solvers::Workers(broker) => Some((broker, Publisher::start(broker))),
     };
-    let jobs = Jobs::new(archive, metrics, settings.limits, workers.as_ref().map(|(_, publisher)| publisher.clone()));
-    let sent_lately = |sent: Timestamp| workers.is_some() && sent > Timestamp::now() - RESEND_AFTER;
-    for job in jobs.archive.call(|archive| archive.unfinished()).await? {
-        if !job.sent.is_some_and(sent_lately) {
-            jobs.backlog.push(job.key, lane(job.in_batch));
-        }
+    let (backlog, lanes) = Backlog::new();
+    let sent_since = if workers.is_some() { Timestamp::now() - RESEND_AFTER } else { Timestamp::MAX };
+    for job in archive.call(move |archive| archive.pending_unless_sent_since(sent_since)).await? {
+        backlog.push(job);
     }
+    let publisher = workers.as_ref().map(|(_, publisher)| publisher.clone());
+    let jobs = Jobs::new(archive, metrics, settings.limits, backlog, publisher);
     match workers {
-        Some((broker, publisher)) => remote::start(&jobs, broker, publisher, monitor, background).await?,
-        None => local::start(&jobs, background),
+        Some((broker, publisher)) => remote::start(&jobs, lanes, broker, publisher, monitor, background).await?,
+        None => local::start(&jobs, lanes, background),
     }
     background.spawn(upkeep::run(Arc::clone(&jobs), settings.retention));
     Ok(jobs)

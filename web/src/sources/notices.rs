@@ -1,4 +1,4 @@
-//! Tells a webhook each new answer of a watched source, in order.
+//! Tells a webhook what became of each new board of a watched source, in order.
 //!
 //! The archive notes the last answer that each webhook took, so what is undelivered is tried again after a restart.
 
@@ -67,9 +67,6 @@ async fn deliver(jobs: &Jobs, webhook: &Webhook, notice: &Notice, captured: Time
 }
 
 fn notice(Capture { source, stored, .. }: &Capture, base: &str, with_moves: bool) -> Notice {
-    let answer = stored.entry.outcome().and_then(|outcome| summary::answer(outcome, with_moves));
-    Notice {
-        text: format!("{source}: {}", answer.unwrap_or_default()),
-        link: format!("{base}{}", links::play(stored.entry.id())),
-    }
+    let text = stored.entry.outcome().map_or(summary::FAILED.into(), |outcome| summary::of(outcome, with_moves));
+    Notice { text: format!("{source}: {text}"), link: format!("{base}{}", links::play(stored.entry.id())) }
 }

@@ -22,6 +22,7 @@ fn exercise_jobs(server: &Server) {
     a_file_is_a_batch(server);
     a_picture_is_a_job(server);
     a_cancel_frees_the_solver(server);
+    a_cancel_names_one_job(server);
     let limited = server.post("/api/jobs?wait=2m&time_limit=50ms", hard_job("limited"));
     assert_eq!(winning(&limited).status, Status::Bounded);
     assert_refused(&server.post("/api/jobs?wait=2m&rules=free&algorithm=ida", "ab\nba"), 422, "fixed rules only");
@@ -36,6 +37,11 @@ fn an_id_is_one_job(server: &Server) {
     assert_eq!(server.get(address).body, first.body);
     assert_eq!(server.post("/api/jobs", job(id, 1)).body, first.body);
     assert_refused(&server.post("/api/jobs", job(id, 2)), 409, "different board");
+    let renamed = winning(&server.request("PATCH", &format!("{address}?name=Lunes"), &[], ""));
+    assert_eq!(
+        (renamed.board.unwrap().name.as_deref(), server.listed("search=lunes")),
+        (Some("Lunes"), vec![id.into()])
+    );
     assert_refused(&server.delete(address), 409, "already finished");
     assert_refused(&server.get("/api/jobs/nobody?wait=2m"), 404, "nobody");
 }
@@ -81,6 +87,19 @@ fn a_cancel_frees_the_solver(server: &Server) {
     assert_eq!(server.listed("status=cancelled"), ["later:1", "later:0", "hard"]);
 }
 
+/// The solver is kept busy, so that every job of the id is still waiting when one of them is cancelled.
+fn a_cancel_names_one_job(server: &Server) {
+    answer(&server.post("/api/jobs?batch=busy", hard_job("busy")), 202);
+    let others = [1, 2].map(|seed| server.post(&format!("/api/jobs?batch=theirs-{seed}"), job("level-7", seed)));
+    assert_refused(&server.delete("/api/jobs/level-7"), 409, "give the parameter batch");
+    answer(&server.post("/api/jobs", hard_job("level-7")), 202);
+    assert_eq!(answer(&server.delete("/api/jobs/level-7"), 200).get("batch"), None);
+    answer(&server.delete("/api/jobs/busy"), 200);
+    for other in others {
+        winning(&server.get(&format!("{}&wait=2m", other.headers["location"].to_str().unwrap())));
+    }
+}
+
 #[test]
 fn reading_and_hints_archive_nothing() {
     let server = Server::start(&[]);
@@ -100,7 +119,7 @@ fn reading_and_hints_archive_nothing() {
         );
         assert_refused(&server.post(path, game("z").to_string()), 422, "move 1");
     }
-    assert_eq!(answer(&server.post("/api/hint", "ab"), 200)["moves"][0]["reason"], "wins");
+    assert!(answer(&server.post("/api/hint", "ab"), 200)["moves"][0]["reason"].is_object());
     assert_eq!(server.listed(""), [""; 0]);
 }
 

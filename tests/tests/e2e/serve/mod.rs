@@ -6,9 +6,11 @@ mod batches;
 mod boards;
 mod durability;
 mod guards;
+mod load;
 mod page;
 mod pictures;
 mod sources;
+mod tools;
 
 use std::process::Command;
 
@@ -44,7 +46,11 @@ impl Server {
     }
 
     fn spawn(folder: TempDir, arguments: &[&str]) -> Self {
-        let process = Process::spawn(serve(&folder).args(["--listen", "127.0.0.1:0"]).args(arguments));
+        Self::run(serve(&folder).args(arguments), folder)
+    }
+
+    fn run(command: &mut Command, folder: TempDir) -> Self {
+        let process = Process::spawn(command.args(["--listen", "127.0.0.1:0"]));
         let link = process.wait_for("the link", || Some(process.stdout().split_once('\n')?.0.to_owned()));
         Self { url: link.rsplit_once('/').unwrap().0.into(), link, process, folder }
     }

@@ -1,6 +1,6 @@
 //! Watched sources: their links, their feed, and the notices that a receiver on loopback gets.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Arc, Mutex};
 
 use axum::Router;
@@ -9,25 +9,25 @@ use floodq_tests::{FileServer, chromium, repository, wait_for, wait_until};
 
 use super::*;
 
-/// Takes notices at any path, and answers 503 while it is down.
+/// Takes notices at any path, unless it is told to answer with an error.
 struct Receiver {
     server: FileServer,
-    is_down: Arc<AtomicBool>,
+    status: Arc<AtomicU16>,
     taken: Arc<Mutex<Vec<(String, String)>>>,
 }
 
 impl Receiver {
     fn new() -> Self {
-        let (is_down, taken) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
-        let shared = (is_down.clone(), taken.clone());
+        let (status, taken) = (Arc::new(AtomicU16::new(200)), Arc::new(Mutex::new(Vec::new())));
+        let shared = (status.clone(), taken.clone());
         let receive = move |uri: Uri, body: String| async move {
-            if shared.0.load(Ordering::SeqCst) {
-                return StatusCode::SERVICE_UNAVAILABLE;
+            let status = StatusCode::from_u16(shared.0.load(Ordering::SeqCst)).unwrap();
+            if status.is_success() {
+                shared.1.lock().unwrap().push((uri.path().to_owned(), body));
             }
-            shared.1.lock().unwrap().push((uri.path().to_owned(), body));
-            StatusCode::OK
+            status
         };
-        Self { server: FileServer::with_router(Router::new().fallback(axum::routing::post(receive))), is_down, taken }
+        Self { server: FileServer::with_router(Router::new().fallback(axum::routing::post(receive))), status, taken }
     }
 
     /// The bodies that came to `path`, once there are at least `count`.
@@ -40,11 +40,13 @@ impl Receiver {
     }
 }
 
-/// Where the stable link of a source leads.
+/// The link to the latest board of a source, once its stable address has been seen to lead to the page.
 fn destination(server: &Server, source: &str) -> String {
     let agent = ureq::Agent::config_builder().proxy(None).max_redirects(0).build().new_agent();
     let response = agent.get(format!("{}/sources/{source}", server.url)).call().unwrap();
-    response.headers()["location"].to_str().unwrap().to_owned()
+    assert_eq!(response.headers()["location"], format!("/#/source/{source}"));
+    let sources = server.request("GET", "/api/sources", &[("Authorization", "Bearer secret")], "").json();
+    format!("/#/play/{}", sources["sources"][0]["job"].as_str().unwrap_or_default())
 }
 
 fn replace(file: &std::path::Path, board: &str) {
@@ -61,7 +63,7 @@ fn each_new_board_is_told_once_across_an_outage_and_a_restart() {
         ["--source", &source, "--every", "100ms", "--notify", &hook, "--public-url", "https://flood.example/"];
     let server = Server::start(&arguments);
     wait_until("the failure to show", || server.get("/api/sources").body.contains("today.txt"));
-    assert_refused(&server.get("/sources/daily"), 404, "no board yet");
+    assert_eq!(destination(&server, "daily"), "/#/play/");
 
     replace(&file, "abc");
     let first = receiver.bodies("/topic-secret", 1).remove(0);
@@ -72,12 +74,12 @@ fn each_new_board_is_told_once_across_an_outage_and_a_restart() {
     );
     assert_eq!(winning(&server.get(&link.replace("/#/play/", "/api/jobs/"))).length, Some(2));
 
-    receiver.is_down.store(true, Ordering::SeqCst);
+    receiver.status.store(503, Ordering::SeqCst);
     replace(&file, "abcd");
     server.process.wait_for_log("a notice failed");
     assert!(!server.process.stderr().contains("topic-secret"));
     let folder = server.kill();
-    receiver.is_down.store(false, Ordering::SeqCst);
+    receiver.status.store(200, Ordering::SeqCst);
     let server = Server::start_in(folder, &arguments);
     receiver.bodies("/topic-secret", 2);
     wait_until("the board to be seen again", || {
@@ -138,4 +140,33 @@ fn the_scrapers_sources_are_told_and_a_caller_cannot_pose_as_one() {
     assert!(notice.starts_with("daily: ") && notice.ends_with(&destination(&server, "daily")), "{notice}");
     let sources = answer(&server.get("/api/sources"), 200)["sources"].clone();
     assert_eq!((sources.as_array().unwrap().len(), &sources[0]["job"]), (1, &json!(id.trim())));
+}
+
+#[test]
+fn a_board_in_doubt_needs_a_look_and_a_webhook_that_is_gone_is_left_alone() {
+    let (receiver, site) = (Receiver::new(), TempDir::new().unwrap());
+    let file = site.path().join("today.json");
+    let doubts = json!([{"kind": "covered", "message": "a \u{fffe}dialog covers it", "blocking": true}]);
+    replace(&file, &json!({"board": {"rows": ["abc"]}, "doubts": doubts}).to_string());
+    let (source, hook) = (file.display().to_string(), receiver.server.url("topic"));
+    let server = Server::start(&["--source", &source, "--every", "100ms", "--notify", &hook]);
+    let notice = receiver.bodies("/topic", 1).remove(0);
+    assert!(notice.starts_with("today: The board needs a look") && notice.contains("dialog covers it"), "{notice}");
+
+    let feed = |host| server.request("GET", "/feed.atom", &[("Host", host)], "").body;
+    let ids = |feed: String| Vec::from_iter(feed.split("<id>").skip(1).map(|rest| rest[..45].to_owned()));
+    assert!(feed("localhost").contains("dialog covers it") && !feed("localhost").contains('\u{fffe}'));
+    assert_eq!((ids(feed("localhost")).len(), ids(feed("localhost"))), (2, ids(feed("127.0.0.1:1"))));
+
+    replace(&file, "rules: two-player\nabcd\ncdab\nbadc");
+    let notice = receiver.bodies("/topic", 2).remove(1);
+    assert!(notice.starts_with("today: tap ") && notice.contains("(two-player rules)"), "{notice}");
+
+    let count = |result| server.process.metrics().sum("floodq_web_notices_total", &[("result", result)]);
+    for (status, board, dropped) in [(404, "ab\nba", 1.0), (200, "abc\nbca", 2.0)] {
+        receiver.status.store(status, Ordering::SeqCst);
+        replace(&file, board);
+        wait_until("the notice to be given up", || count("dropped") == dropped);
+    }
+    assert_eq!((count("failed"), receiver.bodies("/topic", 0).len()), (0.0, 2));
 }

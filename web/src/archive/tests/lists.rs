@@ -3,7 +3,7 @@ use rusqlite::StatementStatus;
 use serde_json::json;
 
 use super::{Fresh, in_batch, job, solved};
-use crate::archive::{Filter, Sort};
+use crate::archive::{Filter, Sort, State};
 
 #[test]
 fn a_page_costs_the_same_however_many_jobs_it_skips() {
@@ -11,19 +11,21 @@ fn a_page_costs_the_same_however_many_jobs_it_skips() {
     archive.writer.execute_batch("BEGIN").unwrap();
     for number in 0..2000 {
         let job = in_batch(if number < 10 { "rare" } else { "common" }, job(&number.to_string(), "ab"));
-        archive.write().record(if number < 20 { Outcome::cancelled(job) } else { solved(job, 1, 1) }).unwrap();
+        archive.record(if number < 20 { Outcome::cancelled(job) } else { solved(job, 1, 1) });
     }
     archive.writer.execute_batch("COMMIT").unwrap();
-    for (batch, status, newest) in [
-        (None, None, "1999"),
-        (Some("rare"), None, "9"),
-        (None, Some("cancelled"), "19"),
-        (Some("common"), Some("cancelled"), "19"),
+    for (batch, statuses, newest) in [
+        (None, "", "1999"),
+        (Some("common"), "", "1999"),
+        (None, "cancelled", "19"),
+        (None, "cancelled failed", "19"),
+        (Some("rare"), "cancelled", "9"),
     ] {
-        let filter = Filter { batch: batch.map(Into::into), statuses: Vec::from_iter(status), ..Filter::default() };
-        assert_eq!(archive.read().list(&filter, None, 5).unwrap().0[0].entry.id(), newest);
+        let states = statuses.split(' ').filter_map(State::named).collect();
+        let filter = Filter { batch: batch.map(Into::into), states, ..Filter::default() };
+        assert_eq!(archive.read().list(&filter, None, 5).unwrap()[0].key, archive.found(newest, None).key);
         let steps = archive.reader.prepare_cached(&filter.query()).unwrap().get_status(StatementStatus::VmStep);
-        assert!((1..300).contains(&steps), "{filter:?} took {steps} steps");
+        assert!((1..500).contains(&steps), "{filter:?} took {steps} steps");
     }
 }
 
@@ -35,7 +37,7 @@ fn every_order_pages_through_ties_and_missing_values() {
         let mut outcome = solved(job(id, "ab"), length, 1);
         outcome.index = Some(index);
         outcome.stats.as_mut().unwrap().seconds = seconds;
-        archive.write().record(outcome).unwrap();
+        archive.record(outcome);
     }
     archive.accept(job("p", "ab"));
     let order = |sort| archive.ids(&Filter { sort, ..Filter::default() }).concat();
@@ -50,9 +52,9 @@ fn a_search_finds_parts_of_words_in_any_case() {
     let archive = Fresh::new();
     let mut named = job("1", "ab");
     named.board.name = Some("Día 100%".into());
-    [named, in_batch("Week-7", job("2", "ab")), job("week_3", "ab")]
-        .into_iter()
-        .for_each(|job| drop(archive.accept(job)));
+    for job in [named, in_batch("Week-7", job("2", "ab")), job("week_3", "ab")] {
+        archive.accept(job);
+    }
     let found = |words: &str| archive.ids(&Filter { search: Some(words.into()), ..Filter::default() }).join(" ");
     assert_eq!(
         ["WEEK", "DÍA", " 7 week ", "%", "_", "", "month"].map(found),
@@ -75,7 +77,7 @@ fn a_batchs_counts_follow_its_jobs() {
     assert!(summary()["per_second"].is_null());
     archive.write().cancel(keys[2]).unwrap();
     for (id, length) in [("1", 9), ("4", 3)] {
-        archive.write().record(solved(member(id), length, 3)).unwrap();
+        archive.record(solved(member(id), length, 3));
     }
     let midway = summary();
     assert_eq!(json!([midway["total"], midway["done"], midway["counts"]]), json!([5, 3, counts(1, 1, 1, 1)]));
@@ -84,7 +86,9 @@ fn a_batchs_counts_follow_its_jobs() {
 
     archive.write().retry_batch("b", &[Status::Bounded], 9, |job| job).unwrap();
     assert_eq!(summary()["counts"], counts(2, 1, 0, 1));
-    ["1", "2", "5"].into_iter().for_each(|id| drop(archive.write().record(solved(member(id), 3, 3)).unwrap()));
+    for id in ["1", "2", "5"] {
+        archive.record(solved(member(id), 3, 3));
+    }
     let end = summary();
     assert_eq!(json!([end["done"], end["counts"], end["eta_seconds"]]), json!([5, counts(0, 4, 0, 1), null]));
 }

@@ -1,6 +1,9 @@
 mod captures;
 mod jobs;
 mod lists;
+mod migrations;
+mod model;
+mod packed;
 mod storage;
 
 use floodq_common::{Board, Cell, Job, Move, Outcome, Stats};
@@ -8,7 +11,7 @@ use rusqlite::Connection;
 use tempfile::TempDir;
 
 use super::schema::open;
-use super::{Entry, Filter, Stored, Transaction};
+use super::{Entry, Filter, Found, Purpose, Row, Transaction};
 use crate::settings::Durability::Unsynced;
 
 fn job(id: &str, row: &str) -> Job {
@@ -24,6 +27,10 @@ fn in_batch(batch: &str, mut job: Job) -> Job {
 
 fn solved(job: Job, length: usize, lower_bound: usize) -> Outcome {
     Outcome::solved(job, vec![Move::new(Cell::new(0, 0), 'b'); length], lower_bound, Stats::default())
+}
+
+fn of_batch(name: &str) -> Filter {
+    Filter { batch: Some(name.into()), ..Filter::default() }
 }
 
 /// An empty archive, with one connection to write and one to list.
@@ -51,21 +58,31 @@ impl Fresh {
         Transaction(&self.reader)
     }
 
-    fn accept(&self, job: Job) -> Stored {
-        self.write().accept(vec![job.into()], 100).unwrap().remove(0).stored
+    fn accept(&self, job: Job) -> Found {
+        self.write().accept(&[Row::new(job, None)], 100).unwrap()[0].job
     }
 
-    fn find(&self, id: &str, batch: Option<&str>) -> Stored {
-        self.read().find(id, batch).unwrap().unwrap()
+    /// Gives the job's outcome, if this one changed it.
+    fn record(&self, outcome: Outcome) -> Option<Outcome> {
+        let recorded = self.write().record(&[Row::new(outcome, None)]).unwrap().pop()?;
+        self.write().get(recorded.job.key).unwrap().unwrap().entry.outcome().cloned()
+    }
+
+    fn found(&self, id: &str, batch: Option<&str>) -> Found {
+        self.read().find(id, batch, Purpose::Read).unwrap().unwrap()
+    }
+
+    fn find(&self, id: &str, batch: Option<&str>) -> Entry {
+        self.read().get(self.found(id, batch).key).unwrap().unwrap().entry
     }
 
     /// The entries that `filter` lists, fetched two at a time.
     fn entries(&self, filter: &Filter) -> Vec<Entry> {
         let (mut entries, mut cursor) = (Vec::new(), None);
         loop {
-            let (page, next) = self.read().list(filter, cursor, 2).unwrap();
-            entries.extend(page.into_iter().map(|listed| listed.entry));
-            let Some(next) = next else { return entries };
+            let page = self.read().list(filter, cursor, 2).unwrap();
+            entries.extend(page.iter().map(|place| self.read().get(place.key).unwrap().unwrap().entry));
+            let Some(next) = page.last() else { return entries };
             cursor = Some(next.to_string().parse().unwrap());
         }
     }

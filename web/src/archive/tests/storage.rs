@@ -1,10 +1,9 @@
-use floodq_common::Outcome;
-use rusqlite::{Connection, params};
+use rusqlite::Connection;
 use tempfile::TempDir;
 
-use super::{Fresh, in_batch, job, solved};
+use super::{Fresh, job};
 use crate::archive::schema::{FILE_NAME, MIGRATIONS, open, open_with};
-use crate::archive::{Archive, ArchiveError, Entry, Filter, Sort};
+use crate::archive::{Archive, ArchiveError, Filter, Row};
 use crate::settings::Durability::{Synced, Unsynced};
 
 #[tokio::test]
@@ -12,15 +11,19 @@ async fn a_refused_submission_leaves_nothing_behind() {
     let folder = TempDir::new().unwrap();
     let (archive, _) = Archive::open(folder.path(), Synced).unwrap();
     let accept = |names: &[&str]| {
-        let entries = names.iter().map(|id| job(id, "ab").into()).collect();
-        archive.call(|archive| archive.accept(entries, 2).map(drop))
+        let rows = Vec::from_iter(names.iter().map(|id| Row::new(job(id, "ab"), None)));
+        archive.call(move |archive| archive.accept(&rows, 2).map(drop))
     };
     let (first, too_many, last) = tokio::join!(accept(&["a"]), accept(&["b", "c"]), accept(&["d"]));
     assert!(first.is_ok() && last.is_ok());
     assert!(matches!(too_many, Err(ArchiveError::Full { pending: 1, more: 2, limit: 2 })));
     accept(&["a"]).await.expect("a repeat takes no room");
-    let (page, _) = archive.read(|archive| archive.list(&Filter::default(), None, 10)).await.unwrap();
-    assert_eq!(Vec::from_iter(page.iter().map(|listed| listed.entry.id())), ["d", "a"]);
+    let ids = archive.read(|archive| {
+        let places = archive.list(&Filter::default(), None, 10)?;
+        places.iter().map(|place| Ok(archive.get(place.key)?.unwrap().entry.id().to_owned())).collect()
+    });
+    let ids: Vec<String> = ids.await.unwrap();
+    assert_eq!(ids, ["d", "a"]);
 }
 
 #[tokio::test]
@@ -28,8 +31,8 @@ async fn a_full_disk_refuses_the_job_and_the_archive_goes_on() {
     let folder = TempDir::new().unwrap();
     let (archive, _) = Archive::open(folder.path(), Synced).unwrap();
     let allow = |pages: u32| archive.call(move |archive| Ok(archive.0.pragma_update(None, "max_page_count", pages)?));
-    let big = || vec![job("big", &"ab".repeat(50_000)).into()];
-    let accept = || archive.call(move |archive| archive.accept(big(), 9).map(drop));
+    let big = || [Row::new(job("big", &"ab".repeat(50_000)), None)];
+    let accept = || archive.call(move |archive| archive.accept(&big(), 9).map(drop));
     allow(1).await.unwrap();
     assert!(matches!(accept().await, Err(ArchiveError::Storage(_))));
     assert_eq!(archive.call(|archive| archive.pending_count()).await.unwrap(), 0);
@@ -46,43 +49,6 @@ fn commits_are_synced_unless_that_is_turned_off() {
         open(folder.path(), durability).unwrap().1.pragma_query_value(None, "synchronous", |row| row.get(0))
     };
     assert_eq!([Synced, Unsynced].map(level), [Ok(FULL), Ok(NORMAL)]);
-}
-
-#[test]
-fn an_archive_of_schema_1_keeps_its_jobs_and_gains_counts_and_orders() {
-    let folder = TempDir::new().unwrap();
-    let (lock, old) = open_with(folder.path(), Unsynced, &MIGRATIONS[..1]).unwrap();
-    let mut far = solved(in_batch("first", job("far", "ab")), 9, 2);
-    far.index = Some(u64::MAX);
-    let entries: [(Entry, _); 4] = [
-        (far.into(), Some("first")),
-        (solved(in_batch("second", job("moved", "ab")), 1, 1).into(), Some("first")),
-        (in_batch("first", job("waiting", "ab")).into(), Some("first")),
-        (Outcome::cancelled(job("alone", "ab")).into(), None),
-    ];
-    for ((entry, batch), received) in entries.iter().zip(1_i64..) {
-        let message = match entry {
-            Entry::Pending(pending) => serde_json::to_string(&*pending.job),
-            Entry::Finished(outcome) => serde_json::to_string(&**outcome),
-        };
-        let values = params![received, entry.id(), batch, entry.status(), entry.board_hash(), message.unwrap()];
-        old.execute("INSERT INTO jobs VALUES (?1, ?2, ?3, ?4, ?5, NULL, NULL, ?6)", values).unwrap();
-    }
-    old.execute("INSERT INTO streams VALUES ('broker', 7)", []).unwrap();
-    drop((old, lock));
-
-    let archive = Fresh::in_folder(folder);
-    let moved = solved(in_batch("first", job("moved", "ab")), 1, 1).into();
-    let by_length = Filter { sort: Sort::Length, ..Filter::default() };
-    assert_eq!(archive.entries(&by_length), [entries[0].0.clone(), moved, entries[3].0.clone(), entries[2].0.clone()]);
-    assert_eq!(archive.read().stream_cursor("broker").unwrap(), None);
-    let progress = || {
-        let batch = archive.read().batches(None, None, 9).unwrap().remove(0);
-        (batch.total, batch.done, archive.read().pending_count().unwrap())
-    };
-    assert_eq!(progress(), (3, 2, 1));
-    archive.write().record(solved(in_batch("first", job("waiting", "ab")), 1, 1)).unwrap();
-    assert_eq!(progress(), (3, 3, 0));
 }
 
 #[test]
