@@ -1,45 +1,63 @@
-//! What happens to a delivery before it is solved: it may be malformed, or withdrawn.
+//! What happens to a delivery before it is solved, and what cancellations do to the jobs here.
 
 use std::sync::Arc;
 
-use floodq_queue::{Cancellation, Delivery};
+use floodq_queue::{Cancellation, Delivery, JobQueue, now_ms};
 
 use crate::pack::Pack;
-use crate::pool::Work;
-use crate::task::{Task, Verdict};
+use crate::task::Task;
 use crate::worker::Worker;
 
 impl Worker {
-    /// The work in a delivery. A single job that is malformed or withdrawn needs none, and is settled at once.
-    pub fn admit(self: &Arc<Self>, delivery: Delivery) -> Option<Work> {
-        if delivery.is_pack && delivery.damage.is_none() {
-            return Some(Work::Pack(Arc::new(Pack::new(delivery, &self.metrics.packed_jobs_held))));
+    /// The jobs in a delivery, unless there is nothing to solve.
+    pub fn admit(self: &Arc<Self>, mut delivery: Delivery) -> Option<Arc<Pack>> {
+        if let Some(at_ms) = delivery.headers.marker {
+            let told = self.reach_marker(delivery.queue, at_ms);
+            self.settling.spawn(async move { told.await.is_ok() && delivery.ack().await });
+            return None;
         }
-        let whole = 0..delivery.body.len();
-        let (task, refusal) = self.decode(&Arc::new(delivery), whole);
-        match refusal.or_else(|| self.is_withdrawn(&task).then_some(Verdict::Unfinished)) {
-            Some(verdict) => self.settle(task, verdict),
-            None => return Some(Work::Job(task)),
+        if delivery.headers.asked_at.is_none() {
+            delivery.headers.asked_at = self.cancellations.read().next_marker(delivery.queue).or(Some(now_ms()));
+        }
+        let pack = Arc::new(Pack::new(delivery, &self.metrics.packed_jobs_held));
+        if pack.delivery.damage.is_none() {
+            return Some(pack);
+        }
+        // Only a stand-in is left of its body, so it could not be handed back.
+        let _slice = self.begin_slice(&pack);
+        if let (task, Some(refusal)) = self.decode(&pack.delivery, pack.next_job()?) {
+            self.record(&pack, task, refusal);
         }
         None
     }
 
-    /// Notes a cancellation, and stops the jobs here that it covers.
-    pub fn withdraw(self: &Arc<Self>, cancellation: Cancellation) {
-        self.cancellations.write().insert(cancellation);
-        self.stop_jobs(|task| self.is_withdrawn(task));
+    /// Tells all workers that whatever `queue` delivers from now on was sent after `at_ms`.
+    fn reach_marker(
+        &self,
+        queue: JobQueue,
+        at_ms: u64,
+    ) -> impl Future<Output = Result<(), floodq_queue::Error>> + use<> {
+        let reached = Cancellation::marker_reached(queue, at_ms);
+        let told = self.publisher.publish(reached.message());
+        self.cancellations.write().insert(reached);
+        told
     }
 
-    /// Stops the chosen jobs in the pool, running or waiting.
-    pub fn stop_jobs(self: &Arc<Self>, is_chosen: impl Fn(&Task) -> bool) {
-        self.pool.stop(is_chosen).into_iter().for_each(|task| self.settle(task, Verdict::Unfinished));
-    }
-
-    /// Leaves work that has not been started to other workers.
-    pub fn give_back(self: &Arc<Self>, work: Work) {
-        match work {
-            Work::Job(task) => self.settle(task, Verdict::Unfinished),
-            Work::Pack(pack) => self.give_back_pack(pack),
+    /// A marker that is not in its empty queue has been purged, and would be waited for in vain.
+    pub fn note_empty(&self, queue: JobQueue) {
+        while let Some(at_ms) = { self.cancellations.read().next_marker(queue) } {
+            tokio::spawn(self.reach_marker(queue, at_ms));
         }
+    }
+
+    /// Notes a cancellation, and stops the searches that it covers.
+    pub fn cancel(&self, cancellation: Cancellation) {
+        self.cancellations.write().insert(cancellation);
+        self.pool.stop(|task| self.is_cancelled(task));
+    }
+
+    pub fn is_cancelled(&self, task: &Task) -> bool {
+        let cancelled_at = self.cancellations.read().last_of(&task.job, task.body());
+        cancelled_at.is_some() && cancelled_at >= task.delivery.headers.asked_at
     }
 }

@@ -18,12 +18,12 @@ use crate::pool::Priority;
 use crate::worker::Worker;
 
 /// How long work may wait here for a thread before it is left to another worker.
-const LONGEST_WAIT: Duration = Duration::from_millis(500);
+const MAX_WAIT: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
 /// Unconfirmed outcomes at which the worker stops asking for jobs.
-const MOST_UNSETTLED: usize = 1024;
+const MAX_UNSETTLED: usize = 1024;
 /// Packs whose outcomes may be unconfirmed besides one for each thread. Each can hold megabytes.
-const MOST_UNSETTLED_PACKS: usize = 16;
+const MAX_UNSETTLED_PACKS: usize = 16;
 
 pub struct Intake<'a> {
     worker: &'a Arc<Worker>,
@@ -50,6 +50,7 @@ impl<'a> Intake<'a> {
                     self.leave_if_busy().await?;
                     self.renew_quiet_subscriptions().await?;
                     self.find_work().await?;
+                    worker.pool.lend_idle_threads();
                 }
                 delivery = poll_fn(|context| self.poll_subscriptions(context)) => self.accept(delivery?),
                 () = worker.pool.thread_idle.notified() => self.find_work().await?,
@@ -70,11 +71,7 @@ impl<'a> Intake<'a> {
         let pool = &self.worker.pool;
         match self.worker.admit(delivery) {
             Some(work) => pool.push(work),
-            // A withdrawn batch should pass as fast as the quickest boards.
-            None => {
-                pool.with_pace(false, |pace| pace.record(Duration::ZERO));
-                pool.thread_idle.notify_one();
-            }
+            None => pool.thread_idle.notify_one(),
         }
     }
 
@@ -86,12 +83,14 @@ impl<'a> Intake<'a> {
         // A worker that is stuck would otherwise be sent the very packs that it hands back.
         let must_leave = |priority| {
             // A pack that was fetched ahead must be able to wait out the slice of the one before it.
-            let longest = if pool.is_pack_next(priority) { SLICE + TICK } else { LONGEST_WAIT };
+            let longest = if pool.is_pack_next(priority) { SLICE + TICK } else { MAX_WAIT };
             pool.longest_wait(priority) > Some(longest) || (priority != Priority::Interactive && pool.is_stuck())
         };
         // Less urgent queues are left too: if they kept the threads busy, this one would never be joined again.
         for priority in Priority::ALL.into_iter().skip_while(|&priority| !must_leave(priority)) {
-            [false, true].into_iter().for_each(|of_packs| pool.with_pace(of_packs, |pace| *pace = Pace::default()));
+            for of_packs in [false, true] {
+                pool.with_pace(of_packs, |pace| *pace = Pace::default());
+            }
             self.leave(priority).await?;
         }
         Ok(())
@@ -117,7 +116,7 @@ impl<'a> Intake<'a> {
 
     fn wants_more(&self, queue: JobQueue) -> bool {
         let most =
-            if queue.holds_packs() { MOST_UNSETTLED_PACKS + 2 * self.worker.sizing.threads } else { MOST_UNSETTLED };
+            if queue.holds_packs() { MAX_UNSETTLED_PACKS + 2 * self.worker.sizing.threads } else { MAX_UNSETTLED };
         self.worker.pool.needs_work() && self.worker.settling.len() < most
     }
 
@@ -159,7 +158,10 @@ impl<'a> Intake<'a> {
     /// Takes messages one by one while threads want them, and says whether the queue may hold more.
     async fn fetch(&self, queue: JobQueue) -> Result<bool, Error> {
         for _ in 0..self.threads() {
-            let Some(delivery) = Subscription::get(self.session, queue).await? else { return Ok(false) };
+            let Some(delivery) = Subscription::get(self.session, queue).await? else {
+                self.worker.note_empty(queue);
+                return Ok(false);
+            };
             self.accept(delivery);
             if !self.wants_more(queue) {
                 break;

@@ -3,4 +3,5 @@
 //! This library is `floodq-search` under the name of the worker program. Without default features it has no async
 //! runtime or broker client.
 
+pub use floodq_levels as levels;
 pub use floodq_search::*;

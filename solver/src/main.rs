@@ -1,11 +1,10 @@
 //! The worker: solves jobs from RabbitMQ.
 //!
 //! [`intake`] and [`suspects`] take a job or a [`pack`] of jobs from a queue. Each job is solved on one of the
-//! [`threads`] or in a [`child`] process, and gets a verdict, on which [`settle`] or [`settle_pack`] acts. Nothing is
+//! [`threads`] or in a [`child`] process, and gets a verdict, on which [`settle`] acts. Nothing is
 //! acked before its outcome, or its copy in another queue, is confirmed.
 
 mod admit;
-mod batch_metrics;
 mod child;
 mod intake;
 mod metrics;
@@ -15,7 +14,6 @@ mod pack;
 mod pool;
 mod service;
 mod settle;
-mod settle_pack;
 mod sizing;
 mod suspects;
 mod task;

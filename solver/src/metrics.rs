@@ -130,15 +130,17 @@ impl Metrics {
             self.transpositions.inc_by(stats.transpositions);
             self.cache_hits.inc_by(stats.cached.into());
         }
-        gap.into_iter().for_each(|gap| self.gap.observe(gap as f64));
+        if let Some(gap) = gap {
+            self.gap.observe(gap as f64);
+        }
     }
 }
 
 /// One of [`QUEUES`].
 pub fn queue_label(queue: JobQueue) -> &'static str {
     match queue {
-        JobQueue::Single(lane) | JobQueue::SingleV2(lane) => lane.name(),
+        JobQueue::Single(lane) => lane.name(),
         JobQueue::Packs | JobQueue::Remainders => "bulk",
-        JobQueue::Suspects | JobQueue::SuspectsV2 => "suspect",
+        JobQueue::Suspects => "suspect",
     }
 }

@@ -5,11 +5,11 @@ use std::time::Duration;
 /// The work to have in hand, in seconds.
 const AHEAD: f64 = 0.1;
 /// One long solve must not hide a thousand quick ones that follow it.
-const LONGEST_SAMPLE: f64 = 1.0;
+const MAX_SAMPLE: f64 = 1.0;
 /// The solves that the mean covers, and the jobs that may be fetched ahead for each solve seen so far.
 const MEMORY: u32 = 16;
 /// Every job fetched ahead becomes a suspect if the worker keeps dying.
-const MOST_AHEAD: usize = 256;
+const MAX_AHEAD: usize = 256;
 /// Packs that take longer than this, in seconds, would keep the next one waiting until it is handed back.
 const QUICK_PACK: f64 = 0.55;
 
@@ -22,7 +22,7 @@ pub struct Pace {
 impl Pace {
     pub fn record(&mut self, solve: Duration) {
         self.samples = self.samples.saturating_add(1);
-        let seconds = solve.as_secs_f64().min(LONGEST_SAMPLE);
+        let seconds = solve.as_secs_f64().min(MAX_SAMPLE);
         self.mean_seconds += (seconds - self.mean_seconds) / f64::from(self.samples.min(MEMORY));
     }
 
@@ -30,7 +30,7 @@ impl Pace {
     pub fn prefetch(&self, threads: usize) -> u16 {
         let ahead = threads * (AHEAD / self.mean_seconds.max(1e-5)) as usize;
         let earned = self.samples.saturating_mul(MEMORY) as usize;
-        (threads + ahead.min(earned).min(MOST_AHEAD.max(16 * threads))).try_into().unwrap_or(u16::MAX)
+        (threads + ahead.min(earned).min(MAX_AHEAD.max(16 * threads))).try_into().unwrap_or(u16::MAX)
     }
 
     /// The same for packs. One more for each thread covers the time from a pack's end to its ack. They can be large,

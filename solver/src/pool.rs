@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use floodq_queue::{Delivery, JobQueue, Lane};
+use floodq_queue::{JobQueue, Lane};
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::Notify;
 use tokio::time::timeout;
@@ -15,21 +16,8 @@ use crate::task::Task;
 
 /// The longest that an outcome waits for others. Bursts save the broker two fifths of its work on quick boards.
 const GATHER: Duration = Duration::from_millis(25);
-
-/// One message's worth of work for a thread.
-pub enum Work {
-    Job(Arc<Task>),
-    Pack(Arc<Pack>),
-}
-
-impl Work {
-    pub fn delivery(&self) -> &Arc<Delivery> {
-        match self {
-            Self::Job(task) => &task.delivery,
-            Self::Pack(pack) => &pack.delivery,
-        }
-    }
-}
+/// A search that has run this long on one thread is worth starting again on several.
+const HELP_AFTER: Duration = Duration::from_secs(1);
 
 /// Which work is started first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +33,7 @@ impl Priority {
 
     pub fn of(queue: JobQueue) -> Self {
         match queue {
-            JobQueue::Single(Lane::Interactive) | JobQueue::SingleV2(Lane::Interactive) => Self::Interactive,
+            JobQueue::Single(Lane::Interactive) => Self::Interactive,
             JobQueue::Remainders => Self::Remainder,
             _ => Self::Bulk,
         }
@@ -65,7 +53,7 @@ pub struct Pool {
 
 struct State {
     /// By priority, each with when it came.
-    waiting: [VecDeque<(Work, Instant)>; Priority::ALL.len()],
+    waiting: [VecDeque<(Arc<Pack>, Instant)>; Priority::ALL.len()],
     /// By thread.
     running: Vec<Option<Running>>,
     job_pace: Pace,
@@ -106,8 +94,8 @@ impl Pool {
         }
     }
 
-    pub fn push(&self, work: Work) {
-        self.state.lock().waiting[Priority::of(work.delivery().queue) as usize].push_back((work, Instant::now()));
+    pub fn push(&self, work: Arc<Pack>) {
+        self.state.lock().waiting[Priority::of(work.delivery.queue) as usize].push_back((work, Instant::now()));
         self.has_work.notify_one();
     }
 
@@ -138,7 +126,7 @@ impl Pool {
 
     /// Whether the oldest work of this priority is a pack.
     pub fn is_pack_next(&self, priority: Priority) -> bool {
-        matches!(self.state.lock().waiting[priority as usize].front(), Some((Work::Pack(_), _)))
+        self.state.lock().waiting[priority as usize].front().is_some_and(|(work, _)| work.delivery.is_pack)
     }
 
     /// Whether every thread is on a board that has clearly outlasted its pack's slice.
@@ -152,24 +140,35 @@ impl Pool {
     }
 
     /// Takes out the waiting work of this priority.
-    pub fn clear(&self, priority: Priority) -> Vec<Work> {
+    pub fn clear(&self, priority: Priority) -> Vec<Arc<Pack>> {
         self.state.lock().waiting[priority as usize].drain(..).map(|(work, _)| work).collect()
     }
 
-    /// Stops the chosen jobs that run, and takes out the chosen single jobs that wait.
-    pub fn stop(&self, is_chosen: impl Fn(&Task) -> bool) -> Vec<Arc<Task>> {
-        let (mut state, mut taken) = (self.state.lock(), Vec::new());
-        state.tasks().filter(|(task, _)| is_chosen(task)).for_each(|(task, _)| task.stop.stop());
-        for waiting in &mut state.waiting {
-            waiting.retain(|(work, _)| match work {
-                Work::Job(task) if is_chosen(task) => {
-                    taken.push(task.clone());
-                    false
-                }
-                _ => true,
-            });
+    /// Stops the chosen searches.
+    pub fn stop(&self, is_chosen: impl Fn(&Task) -> bool) {
+        self.state.lock().tasks().filter(|(task, _)| is_chosen(task)).for_each(|(task, _)| task.stop());
+    }
+
+    /// Shares the idle threads among the long searches that run alone.
+    ///
+    /// The threads stay free for new jobs, which then share the cores with those searches.
+    pub fn lend_idle_threads(&self) {
+        let state = self.state.lock();
+        let lent: usize = state.tasks().map(|(task, _)| task.helpers.load(Ordering::Relaxed)).sum();
+        let mut idle = state.running.len().saturating_sub(state.held() + lent);
+        // Starting again costs what was done so far, which a search near its time limit cannot make up.
+        let needs_help = |(task, since): &&(Arc<Task>, Instant)| {
+            (HELP_AFTER..task.time_limit() / 2).contains(&since.elapsed()) && !task.stop_alone.is_stopped()
+        };
+        let hard = Vec::from_iter(state.tasks().filter(needs_help));
+        for (place, (task, _)) in hard.iter().enumerate() {
+            let share = idle.div_ceil(hard.len() - place);
+            if share > 0 {
+                idle -= share;
+                task.helpers.store(share, Ordering::Release);
+                task.stop_alone.stop();
+            }
         }
-        taken
     }
 
     /// The id of a job whose search has ignored its time limit.
@@ -186,16 +185,15 @@ impl Pool {
     }
 
     /// Notes the end of the thread's work, and waits for its next.
-    pub fn next(&self, thread: usize) -> Work {
+    pub fn next(&self, thread: usize) -> Arc<Pack> {
         let mut state = self.state.lock();
         if let Some(Running { since, is_pack, .. }) = state.running[thread].take() {
             state.pace(is_pack).record(since.elapsed());
         }
         loop {
             if let Some((work, _)) = state.waiting.iter_mut().find_map(VecDeque::pop_front) {
-                let since = Instant::now();
-                let task = if let Work::Job(task) = &work { Some((task.clone(), since)) } else { None };
-                state.running[thread] = Some(Running { since, is_pack: task.is_none(), task });
+                state.running[thread] =
+                    Some(Running { since: Instant::now(), is_pack: work.delivery.is_pack, task: None });
                 return work;
             }
             self.thread_idle.notify_one();

@@ -8,14 +8,13 @@ use anyhow::{Context, anyhow};
 use bytesize::ByteSize;
 use floodq_queue::topology::{BUSY_WORKERS, CANCELLATIONS};
 use floodq_queue::{
-    Backoff, ConnectionState, Error, Position, Presence, Publisher, Session, StreamReader, count_when_elected,
+    Backoff, ConnectionState, Error, Position, Presence, Publisher, Session, StreamReader, retire_old_queues,
 };
 use floodq_service::{Monitor, SOLVER_METRICS_PORT, Shutdown};
 use tokio::sync::watch;
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 use tracing::{info, warn};
 
-use crate::batch_metrics::BatchMetrics;
 use crate::intake::Intake;
 use crate::metrics::Metrics;
 use crate::options::Options;
@@ -57,7 +56,8 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
         options,
         sizing,
         metrics: Metrics::new(&monitor, sizing),
-        batch_metrics: BatchMetrics::new(&monitor),
+        noted_batches: Default::default(),
+        orphans: Default::default(),
         pool: Pool::new(sizing.threads),
         publisher: Publisher::start(&broker),
         broker,
@@ -120,7 +120,9 @@ async fn work(
             Ok(()) => last_session = Some(session),
             Err(error) => {
                 // The broker delivers these again. Running jobs go on, since their outcomes are good on any connection.
-                Priority::ALL.into_iter().for_each(|priority| drop(worker.pool.clear(priority)));
+                for priority in Priority::ALL {
+                    worker.pool.clear(priority);
+                }
                 link.send_replace(ConnectionState::Down(error.to_string()));
                 session.close().await;
                 drain.run_until_cancelled(worker.broker.recover_from(&error, link, &mut backoff)).await;
@@ -148,17 +150,17 @@ async fn consume(worker: &Arc<Worker>, session: &Session, link: &watch::Sender<C
     info!(broker = %worker.broker, "waiting for jobs");
     let serve =
         async { tokio::try_join!(Intake::new(worker, session).serve(), suspects::serve(worker, session, suspects)) };
-    let metrics = worker.batch_metrics.clone();
     tokio::select! {
         result = serve => result.map(drop),
-        Err(error) = keep_declaring(session) => Err(error),
+        Err(error) = keep_declaring(worker, session) => Err(error),
         Err(error) = show_when_busy(worker, session) => Err(error),
-        Err(error) = count_when_elected(&worker.broker, session, Arc::new(move |report| metrics.show(report))) => Err(error),
     }
 }
 
-async fn keep_declaring(session: &Session) -> Result<Infallible, Error> {
+async fn keep_declaring(worker: &Worker, session: &Session) -> Result<Infallible, Error> {
+    let mut is_upgraded = false;
     loop {
+        is_upgraded = is_upgraded || retire_old_queues(session, &worker.publisher).await?;
         sleep(REDECLARE).await;
         session.declare_again().await?;
     }
@@ -185,23 +187,20 @@ async fn end_grace(worker: &Arc<Worker>) {
     worker.shutdown.drain.cancelled().await;
     sleep(worker.options.grace_period).await;
     worker.grace_over.cancel();
-    // Again and again, since a delivery may still be on its way to a thread.
-    let stop_all = async {
-        loop {
-            worker.stop_jobs(|_| true);
-            sleep(DRAIN_POLL).await;
-        }
-    };
-    let _: Result<(), _> = timeout(HAND_BACK_TIME, stop_all).await;
+    worker.pool.stop(|_| true);
+    sleep(HAND_BACK_TIME).await;
 }
 
-async fn follow_cancellations(worker: &Arc<Worker>, mut stream: StreamReader, caught_up: watch::Sender<bool>) {
-    while let Some(entry) = stream.next_kept().await {
-        entry.decode().into_iter().for_each(|cancellation| worker.withdraw(cancellation));
-    }
-    caught_up.send_replace(true);
+async fn follow_cancellations(worker: &Worker, mut stream: StreamReader, caught_up: watch::Sender<bool>) {
     loop {
-        stream.next().await.decode().into_iter().for_each(|cancellation| worker.withdraw(cancellation));
+        let is_caught_up = *caught_up.borrow();
+        let entry = if is_caught_up { Ok(Some(stream.next().await)) } else { stream.next_kept().await };
+        match entry.map(|entry| entry.map(|entry| entry.decode())) {
+            Ok(Some(Some(cancellation))) => worker.cancel(cancellation),
+            Ok(None) => drop(caught_up.send_replace(true)),
+            // A worker waits for the broker however long it takes, and anyone may write to a stream.
+            Err(_) | Ok(Some(None)) => {}
+        }
     }
 }
 

@@ -1,163 +1,201 @@
-//! What becomes of a single job. Its delivery is acked only once what replaces it is confirmed.
+//! What becomes of a delivery. It is acked only once each of its jobs has an outcome or a copy that is confirmed.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use floodq_common::{Job, Outcome, Status};
 use floodq_queue::topology::DEAD;
-use floodq_queue::{Digest, Error, Headers, JobQueue, Lane, Message, now_ms};
+use floodq_queue::{Delivery, Error, Headers, JobQueue, Lane, Log, Message, Refused, now_ms};
+use futures_util::future::try_join_all;
 use tokio::time::timeout;
+use tokio_util::sync::{CancellationToken, DropGuard};
 use tracing::{debug, error, info, warn};
 
+use crate::pack::{Pack, Progress, SLICE, part_size};
 use crate::task::{Task, Verdict};
 use crate::worker::Worker;
 
 /// A reply that is not confirmed by then is given up: the outcome is in the log either way.
-pub const REPLY_TIMEOUT: Duration = Duration::from_secs(20);
-/// What is kept of an id or batch when an outcome must shrink to fit the broker.
-const SHORT_TEXT: usize = 1000;
-
-/// What a crash means for its job.
-pub struct Crash {
-    /// The headers of the job's copy, which count this crash.
-    pub headers: Headers,
-    /// Its outcome, if this was its last try. The copy then goes to the dead queue, and otherwise to the suspects.
-    pub failure: Option<Outcome>,
-}
+const REPLY_TIMEOUT: Duration = Duration::from_secs(20);
+const MAX_NOTED_BATCHES: usize = 1000;
 
 impl Worker {
-    /// Acts on `verdict` in the background.
-    pub fn settle(self: &Arc<Self>, task: Arc<Task>, verdict: Verdict) {
-        let worker = self.clone();
+    /// Starts the pack's slice of time. The caller solves its jobs, and drops the guard when it starts no more.
+    pub fn begin_slice(self: &Arc<Self>, pack: &Arc<Pack>) -> DropGuard {
+        let (worker, pack, stopped) = (self.clone(), pack.clone(), CancellationToken::new());
+        let guard = stopped.clone().drop_guard();
+        self.metrics.packs.inc_by(pack.delivery.is_pack.into());
         let work = async move {
-            let result = match worker.or_cancelled(&task, verdict) {
-                Verdict::Answered(outcome) => worker.answer(&task, *outcome).await,
-                Verdict::Crashed(error) => worker.retry_or_fail(&task, error).await,
-                Verdict::Unfinished => worker.hand_back(&task).await,
-            };
-            if let Err(error) = result {
-                error!(job_id = task.id(), %error, "cannot publish for this job, so it goes back to its queue");
-                task.delivery.requeue().await;
+            let mut result = Ok(());
+            let is_cut_short = pack.job_count() > 1 && timeout(SLICE, stopped.cancelled()).await.is_err();
+            if is_cut_short {
+                result = worker.publish_progress(&pack.delivery, pack.close(), None).await;
             }
+            stopped.cancelled().await;
+            worker.settle(&pack, result).await;
         };
         self.settling.spawn_on(work, &self.runtime);
+        guard
     }
 
-    async fn answer(&self, task: &Task, outcome: Outcome) -> Result<(), Error> {
-        if matches!(task.delivery.queue, JobQueue::Single(Lane::Bulk) | JobQueue::SingleV2(Lane::Bulk)) {
-            self.pool.gather().await;
-        }
-        self.publish_outcome(task, outcome).await?;
-        ack(task).await;
-        Ok(())
-    }
-
-    /// Publishes an outcome to the results exchange, and to the job's reply queue.
-    async fn publish_outcome(&self, task: &Task, mut outcome: Outcome) -> Result<(), Error> {
-        let (digest, asked_at) = (Some(Digest::of(task.body())), task.delivery.headers.asked_at);
-        let headers = Headers { digest, asked_at, ..Headers::default() };
-        let send = async |outcome: &Outcome| {
-            let message = Message::outcome(outcome, &headers);
-            let reply = message.as_reply(&task.delivery.reply);
-            self.publisher.publish(message).await.map(|()| reply)
-        };
-        let reply = match send(&outcome).await {
-            Err(refusal @ Error::Refused(_)) => {
-                outcome = too_large(&outcome, &refusal);
-                send(&outcome).await?
+    /// Notes the verdict on a job of `pack`. An unfinished job that was cancelled gets its outcome here.
+    pub fn record(&self, pack: &Pack, task: Arc<Task>, verdict: Verdict) {
+        let verdict = match verdict {
+            Verdict::Unfinished if self.is_cancelled(&task) => {
+                Verdict::Answered(Box::new(Outcome::cancelled(task.job.clone())))
             }
-            result => result?,
+            verdict => verdict,
         };
-        self.metrics.count_outcome((&outcome).into());
-        log(&outcome);
-        if let Some(reply) = reply
-            && !matches!(timeout(REPLY_TIMEOUT, self.reply_publisher().publish(reply)).await, Ok(Ok(())))
-        {
-            warn!(job_id = task.id(), "the broker did not take the reply");
+        pack.record(task, verdict);
+    }
+
+    /// Leaves a pack that has not been started to other workers.
+    pub fn give_back(self: &Arc<Self>, pack: Arc<Pack>) {
+        let worker = self.clone();
+        self.settling.spawn_on(async move { worker.settle(&pack, Ok(())).await }, &self.runtime);
+    }
+
+    /// Publishes the last of the pack's progress, and acks it unless that or the earlier publishing failed.
+    async fn settle(&self, pack: &Pack, earlier: Result<(), Error>) {
+        let (delivery, progress) = (&pack.delivery, pack.close());
+        let is_untouched = !progress.rest.is_empty() && progress.rest.len() == pack.job_count();
+        if is_untouched && !delivery.is_pack && tracing::enabled!(tracing::Level::DEBUG) {
+            debug!(job_id = Job::from_json(&delivery.body).ok().and_then(|job| job.id), "handed back");
+        }
+        // A requeue keeps the message at the head of its queue, but counts toward the delivery limit.
+        if is_untouched && delivery.can_be_requeued() {
+            self.metrics.handed_back.inc_by(pack.job_count() as u64);
+            return delivery.requeue().await;
+        }
+        match earlier.and(self.publish_progress(delivery, progress, is_untouched.then_some(pack.job_count())).await) {
+            Ok(()) if delivery.ack().await => {}
+            Ok(()) => debug!("a delivery's channel is gone, so it will come again"),
+            Err(error) => {
+                error!(%error, "cannot publish for a delivery, so it goes back to its queue");
+                delivery.requeue().await;
+            }
+        }
+    }
+
+    /// Unfinished jobs go back in packs of `size`, or by default of a size that suits their pace.
+    async fn publish_progress(
+        &self,
+        delivery: &Delivery,
+        mut progress: Progress,
+        size: Option<usize>,
+    ) -> Result<(), Error> {
+        let rest = Vec::from_iter(progress.rest.drain(..).map(|span| &delivery.body[span]));
+        // Otherwise the broker has taken the whole delivery back, and a copy would only be solved twice.
+        if delivery.is_held() && !rest.is_empty() {
+            let queue = match delivery.queue {
+                JobQueue::Single(_) | JobQueue::Packs if delivery.is_pack => JobQueue::Remainders,
+                queue => queue,
+            };
+            let parts = Vec::from_iter(rest.chunks(size.unwrap_or(part_size(progress.answers.len(), rest.len()))));
+            let refused =
+                try_join_all(parts.iter().map(|jobs| self.copy(delivery, jobs, queue, &delivery.headers))).await?;
+            for (job, outcome) in refused.into_iter().flatten() {
+                progress.add_outcome(delivery, job, outcome);
+            }
+            self.metrics.handed_back.inc_by(rest.len() as u64);
+        }
+        let mut dead = Vec::new();
+        for (task, error) in std::mem::take(&mut progress.crashed) {
+            let (headers, failure) = self.note_crash(&task, error);
+            if let Some(outcome) = failure {
+                progress.add_outcome(delivery, task.body(), outcome);
+                dead.push(Message::control(DEAD, task.body().into(), &headers).with_reply_to(&delivery.reply));
+            } else if let Some((job, outcome)) =
+                self.copy(delivery, &[task.body()], JobQueue::Suspects, &headers).await?.pop()
+            {
+                progress.add_outcome(delivery, job, outcome);
+            }
+        }
+        let answered = progress.answers.len();
+        if answered > 0 {
+            self.publish_outcomes(delivery, progress).await?;
+        }
+        for message in dead {
+            self.publisher.publish(message).await?;
+            self.metrics.dead.inc();
+        }
+        if delivery.is_pack && answered + rest.len() > 0 {
+            info!(answered, handed_back = rest.len(), "worked on a pack");
         }
         Ok(())
     }
 
-    /// Counts a crash, and decides whether it was the job's last try. Only a try in a child process can be.
-    pub fn note_crash(&self, task: &Task, error: String) -> Crash {
+    /// Publishes jobs of `delivery` again. Those of a pack stay in packs, so that their outcomes go to the same log.
+    ///
+    /// Returns the outcomes of jobs that only fitted the broker's size limit while their pack was compressed.
+    async fn copy<'a>(
+        &self,
+        delivery: &Delivery,
+        jobs: &[&'a [u8]],
+        queue: JobQueue,
+        headers: &Headers,
+    ) -> Result<Vec<(&'a [u8], Outcome)>, Error> {
+        let refused = self.publisher.send_jobs(jobs, queue, delivery.is_pack, &delivery.reply, headers).await?;
+        let refuse = |Refused { place, error }| {
+            let job = Job::from_json(jobs[place]);
+            (jobs[place], job.map_or_else(|outcome| *outcome, |job| Outcome::invalid(job, error)))
+        };
+        Ok(refused.into_iter().map(refuse).collect())
+    }
+
+    /// Counts a crash. Returns the headers of the job's copy and, if this was its last try, its outcome.
+    ///
+    /// Only a try in a child process can be the last.
+    fn note_crash(&self, task: &Task, error: String) -> (Headers, Option<Outcome>) {
         self.metrics.crashes.inc();
-        let Headers { asked_at, crashes, .. } = task.delivery.headers;
+        let Headers { asked_at, submission, crashes, .. } = task.delivery.headers;
         let crashes = crashes.saturating_add(1);
-        let is_dead = task.delivery.queue.holds_suspects() && crashes >= self.options.tries;
+        let is_dead = task.delivery.queue == JobQueue::Suspects && crashes >= self.options.tries;
         if !is_dead {
             warn!(job_id = task.id(), error, crashes, "crashed, and will be tried alone");
         }
-        Crash {
-            failure: is_dead
-                .then(|| Outcome::failed(task.job.clone(), format!("gave up after try {crashes}: {error}"))),
-            headers: Headers { sent_at: Some(now_ms()), asked_at, crashes, error: Some(error), ..Headers::default() },
+        let failure =
+            is_dead.then(|| Outcome::failed(task.job.clone(), format!("gave up after try {crashes}: {error}")));
+        let sent_at = Some(now_ms());
+        (Headers { sent_at, asked_at, submission, crashes, error: Some(error), ..Headers::default() }, failure)
+    }
+
+    /// Publishes outcomes to their results log, and to the delivery's reply queue.
+    async fn publish_outcomes(&self, delivery: &Delivery, mut progress: Progress) -> Result<(), Error> {
+        if delivery.queue == JobQueue::Single(Lane::Bulk) {
+            self.pool.gather().await;
         }
-    }
-
-    pub async fn move_to_dead(&self, task: &Task, headers: &Headers) -> Result<(), Error> {
-        let copy = Message::control(DEAD, task.body().into(), headers);
-        self.publisher.publish(copy.with_reply_to(&task.delivery.reply)).await?;
-        self.metrics.dead.inc();
-        Ok(())
-    }
-
-    async fn retry_or_fail(&self, task: &Task, error: String) -> Result<(), Error> {
-        let Crash { headers, failure } = self.note_crash(task, error);
-        if let Some(outcome) = failure {
-            self.publish_outcome(task, outcome).await?;
-            self.move_to_dead(task, &headers).await?;
-        } else {
-            let copy = Message::suspect(task.body().into(), &headers);
-            self.publisher.publish(copy.with_reply_to(&task.delivery.reply)).await?;
+        try_join_all(progress.outside_batches.iter().map(|batch| self.note_outside_jobs(batch))).await?;
+        let log = Log::of(delivery.is_pack);
+        self.publisher.send_outcomes(&mut progress.answers, log, &delivery.headers).await?;
+        for measures in progress.measures {
+            self.metrics.count_outcome(measures);
         }
-        ack(task).await;
-        Ok(())
-    }
-
-    /// Leaves a job to another worker.
-    ///
-    /// A requeue keeps the job at the head of its queue, but counts toward the delivery limit. So one that has no
-    /// returns to spare goes to the tail as a new message. So does one that another tool has sent to a queue where a
-    /// worker of the first release could get it wrong.
-    async fn hand_back(&self, task: &Task) -> Result<(), Error> {
-        let (delivery, is_safe_anywhere) = (&task.delivery, task.job.board.first_release_can_solve());
-        let copy = match delivery.queue {
-            _ if !delivery.is_held() => return Ok(()),
-            JobQueue::Single(_) | JobQueue::Suspects if is_safe_anywhere && delivery.can_be_requeued() => None,
-            JobQueue::SingleV2(_) | JobQueue::SuspectsV2 if delivery.can_be_requeued() => None,
-            JobQueue::Single(lane) | JobQueue::SingleV2(lane) => {
-                Some(Message::encoded_job(task.body().into(), lane, &delivery.headers))
+        progress.notable.iter().for_each(log_outcome);
+        if delivery.reply.is_wanted() {
+            let replies =
+                self.reply_publisher().send_replies(&progress.answers, log, &delivery.reply, &delivery.headers);
+            if timeout(REPLY_TIMEOUT, replies).await != Ok(true) {
+                warn!("the broker did not take a reply");
             }
-            _ => Some(Message::suspect(task.body().into(), &delivery.headers)),
-        };
-        if let Some(copy) = copy {
-            self.publisher.publish(copy.with_reply_to(&delivery.reply)).await?;
-            ack(task).await;
-        } else {
-            delivery.requeue().await;
         }
-        self.metrics.handed_back.inc();
-        debug!(job_id = task.id(), "handed back");
         Ok(())
     }
-}
 
-async fn ack(task: &Task) {
-    if !task.delivery.ack().await {
-        debug!(job_id = task.id(), "its channel is gone, so the job will be delivered again");
+    /// Without this note, a reader of the batch would stop at the last outcome that its submissions explain.
+    async fn note_outside_jobs(&self, batch: &str) -> Result<(), Error> {
+        let note = {
+            let mut noted = self.noted_batches.lock();
+            if noted.len() >= MAX_NOTED_BATCHES {
+                noted.clear();
+            }
+            noted.entry(batch.into()).or_default().clone()
+        };
+        note.get_or_try_init(|| self.publisher.publish(Message::outside_jobs(batch))).await.copied()
     }
 }
 
-/// What to publish in place of an outcome that is above the broker's size limit.
-pub fn too_large(outcome: &Outcome, refusal: &Error) -> Outcome {
-    let short = |text: &String| text[..text.floor_char_boundary(SHORT_TEXT)].to_owned();
-    let mut job = Job::default();
-    (job.id, job.batch) = (Some(short(&outcome.id)), outcome.batch.as_ref().map(short));
-    (job.index, job.batch_size) = (outcome.index, outcome.batch_size);
-    Outcome::invalid(job, format!("the outcome is too large: {refusal}"))
-}
-
-pub fn log(outcome: &Outcome) {
+fn log_outcome(outcome: &Outcome) {
     let Outcome { id, status, length, lower_bound, error, batch, .. } = outcome;
     let (job_id, status) = (id.as_str(), status.name());
     match outcome.stats {

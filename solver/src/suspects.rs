@@ -9,42 +9,34 @@ use tokio::time::{sleep, timeout};
 
 use crate::child::Child;
 use crate::pack::Pack;
-use crate::pool::Work;
 use crate::task::{Task, Verdict};
 use crate::worker::Worker;
 
-const LONGEST_DELAY: Duration = Duration::from_secs(60);
-/// How often to look whether the running suspect was withdrawn.
+const MAX_DELAY: Duration = Duration::from_secs(60);
+/// How often to look whether the running suspect was cancelled.
 const POLL: Duration = Duration::from_millis(50);
 /// The pause when no process can be started, so that the suspect does not spin between queue and worker.
 const SPAWN_PAUSE: Duration = Duration::from_secs(5);
 
-/// Subscribes to both queues of suspects. Workers are counted by these consumers.
-pub async fn subscribe(session: &Session) -> Result<[Subscription; 2], Error> {
-    // In the other order, this worker would for a moment count as one of the first release.
-    let newer = Subscription::open(session, JobQueue::SuspectsV2, 1).await?;
-    Ok([Subscription::open(session, JobQueue::Suspects, 1).await?, newer])
+/// Subscribes to the suspects. Workers are counted by this consumer.
+pub async fn subscribe(session: &Session) -> Result<Subscription, Error> {
+    Subscription::open(session, JobQueue::Suspects, 1).await
 }
 
 /// Tries suspects until the worker drains. Each delivery is one try, so retries never add up to the consumer timeout.
-pub async fn serve(worker: &Arc<Worker>, session: &Session, mut subscriptions: [Subscription; 2]) -> Result<(), Error> {
+pub async fn serve(worker: &Arc<Worker>, session: &Session, mut subscription: Subscription) -> Result<(), Error> {
     loop {
-        let [older, newer] = &mut subscriptions;
-        let next = async { tokio::select!(delivery = older.next() => delivery, delivery = newer.next() => delivery) };
-        let Some(delivery) = worker.shutdown.drain.run_until_cancelled(timeout(Subscription::QUIET, next)).await else {
-            return Ok(());
-        };
+        let next = timeout(Subscription::QUIET, subscription.next());
+        let Some(delivery) = worker.shutdown.drain.run_until_cancelled(next).await else { break };
         let Ok(delivery) = delivery else {
-            subscriptions = subscribe(session).await?;
+            subscription = subscribe(session).await?;
             continue;
         };
-        let _busy = worker.settling.token();
-        match worker.admit(delivery?) {
-            Some(Work::Job(task)) => worker.settle(task.clone(), try_alone(worker, &task, &mut None).await),
-            Some(Work::Pack(pack)) => try_pack(worker, &pack).await,
-            None => {}
+        if let Some(pack) = worker.admit(delivery?) {
+            try_pack(worker, &pack).await;
         }
     }
+    Ok(())
 }
 
 /// The jobs of a pack share a child until one of them kills it.
@@ -52,16 +44,33 @@ async fn try_pack(worker: &Arc<Worker>, pack: &Arc<Pack>) {
     let (_slice, mut child) = (worker.begin_slice(pack), None);
     while let Some(span) = pack.next_job() {
         let (task, refusal) = worker.decode(&pack.delivery, span);
-        let verdict = match refusal {
+        // If the connection is lost, this future is dropped, and the job must not count as done.
+        let mut unfinished = Unfinished { pack, task: Some(task.clone()) };
+        let verdict = match refusal.or_else(|| worker.known_verdict(&task)) {
             Some(verdict) => verdict,
             None => try_alone(worker, &task, &mut child).await,
         };
+        unfinished.task = None;
         worker.record(pack, task, verdict);
         if worker.shutdown.drain.is_cancelled() {
             break;
         }
-        // A run of bad or withdrawn lines waits for nothing, and must not keep the slice from ending.
+        // A run of bad or cancelled lines waits for nothing, and must not keep the slice from ending.
         tokio::task::coop::consume_budget().await;
+    }
+}
+
+/// Notes its job as unfinished when it is dropped.
+struct Unfinished<'a> {
+    pack: &'a Pack,
+    task: Option<Arc<Task>>,
+}
+
+impl Drop for Unfinished<'_> {
+    fn drop(&mut self) {
+        if let Some(task) = self.task.take() {
+            self.pack.record(task, Verdict::Unfinished);
+        }
     }
 }
 
@@ -69,7 +78,7 @@ async fn try_alone(worker: &Worker, task: &Task, child: &mut Option<Child>) -> V
     tokio::select! {
         biased;
         () = worker.grace_over.cancelled() => Verdict::Unfinished,
-        () = withdrawal(worker, task) => Verdict::Unfinished,
+        () = cancellation(worker, task) => Verdict::Unfinished,
         verdict = solve_after_delay(worker, task, child) => verdict,
     }
 }
@@ -109,11 +118,11 @@ async fn solve_after_delay(worker: &Worker, task: &Task, idle_child: &mut Option
 
 /// Most suspects were only fetched beside the culprit, so one that has not crashed on its own does not wait.
 fn delay(first: Duration, crashes: u32) -> Duration {
-    crashes.checked_sub(1).map_or(Duration::ZERO, |doublings| (first * (1 << doublings.min(16))).min(LONGEST_DELAY))
+    crashes.checked_sub(1).map_or(Duration::ZERO, |doublings| (first * (1 << doublings.min(16))).min(MAX_DELAY))
 }
 
-async fn withdrawal(worker: &Worker, task: &Task) {
-    while !worker.is_withdrawn(task) {
+async fn cancellation(worker: &Worker, task: &Task) {
+    while !worker.is_cancelled(task) {
         sleep(POLL).await;
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use floodq_common::{Job, Outcome, Status};
@@ -21,6 +22,9 @@ pub struct Task {
     /// Where it is in that message's body.
     pub span: Range<usize>,
     pub stop: StopFlag,
+    /// Rises with `stop`, and also to start the search again with `helpers` more threads.
+    pub stop_alone: StopFlag,
+    pub helpers: AtomicUsize,
 }
 
 impl Task {
@@ -33,9 +37,19 @@ impl Task {
         &self.delivery.body[self.span.clone()]
     }
 
+    pub fn time_limit(&self) -> Duration {
+        Duration::from_millis(self.job.time_limit_ms.unwrap_or(0))
+    }
+
     /// How long the search may run before it counts as hung.
     pub fn hung_after(&self) -> Duration {
-        Duration::from_millis(self.job.time_limit_ms.unwrap_or(0)) + OVERRUN
+        self.time_limit() + OVERRUN
+    }
+
+    /// Ends the search, on however many threads it runs.
+    pub fn stop(&self) {
+        self.stop.stop();
+        self.stop_alone.stop();
     }
 
     /// What the solver's outcome means for this job.
@@ -54,7 +68,7 @@ impl Task {
 #[derive(Debug)]
 pub enum Verdict {
     Answered(Box<Outcome>),
-    /// It was stopped or never started: withdrawn by its sender, or else left for another worker.
+    /// It was stopped or never started: cancelled by its sender, or else left for another worker.
     Unfinished,
     /// It panicked, killed its process, or gave an answer that the referee refused.
     Crashed(String),

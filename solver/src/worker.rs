@@ -1,35 +1,42 @@
 //! What all parts of the worker share.
 
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use floodq_common::{Job, Outcome};
-use floodq_queue::{Broker, Cancellations, Delivery, Publisher};
+use floodq_queue::{Broker, Cancellations, Delivery, Digest, JobQueue, Publisher};
 use floodq_search::{Solver, StopFlag};
 use floodq_service::Shutdown;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
+use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::batch_metrics::BatchMetrics;
 use crate::metrics::Metrics;
 use crate::options::Options;
 use crate::pool::Pool;
 use crate::sizing::Sizing;
 use crate::task::{Task, Verdict};
 
+const MAX_ORPHANS: usize = 64;
+
 pub struct Worker {
     pub options: Options,
     pub sizing: Sizing,
     pub metrics: Metrics,
-    pub batch_metrics: BatchMetrics,
     pub pool: Pool,
     pub broker: Broker,
     pub publisher: Publisher,
     /// Opened for the first reply. A reply that the broker will not allow closes its channel, so it shares none.
     pub replies: OnceLock<Publisher>,
     pub cancellations: RwLock<Cancellations>,
+    /// The batches that this worker has told the ledger of.
+    pub noted_batches: Mutex<HashMap<String, Arc<OnceCell<()>>>>,
+    /// The outcomes of jobs that the broker took back while they were being solved, each with its job's digest.
+    pub orphans: Mutex<VecDeque<(Digest, Box<Outcome>)>>,
     /// The deliveries that are held outside the pool: suspects, and those whose verdicts are being acted on.
     pub settling: TaskTracker,
     pub shutdown: Shutdown,
@@ -48,13 +55,28 @@ impl Worker {
                 (job, Some(Verdict::Answered(outcome)))
             }
         };
-        let limit_warnings = self.apply_limits(&mut job);
-        (Arc::new(Task { job, limit_warnings, delivery: delivery.clone(), span, stop: StopFlag::new() }), refusal)
+        let limit_warnings = self.apply_limits(&mut job, delivery);
+        let task = Task {
+            job,
+            limit_warnings,
+            delivery: delivery.clone(),
+            span,
+            stop: StopFlag::new(),
+            stop_alone: StopFlag::new(),
+            helpers: 0.into(),
+        };
+        (Arc::new(task), refusal)
     }
 
     /// Spells out the job's time and memory, and says which of them had to be cut.
-    fn apply_limits(&self, job: &mut Job) -> Vec<String> {
-        let (longest, share) = (self.options.max_time_limit, self.sizing.share());
+    fn apply_limits(&self, job: &mut Job, delivery: &Delivery) -> Vec<String> {
+        let share = self.sizing.share();
+        let mut longest = self.options.max_time_limit;
+        // A job that outlasts the broker's `consumer_timeout` returns after every try, until its time is short enough.
+        if delivery.queue == JobQueue::Suspects && delivery.returns > 1 {
+            let asked = *job.time_limit_ms.get_or_insert(self.options.time_limit.as_millis() as u64);
+            longest = Duration::from_millis(asked.min(longest.as_millis() as u64) >> (delivery.returns - 1).min(63));
+        }
         let longest_ms = longest.as_millis() as u64;
         let mut warnings = Vec::new();
         if job.time_limit_ms.is_some_and(|asked| asked > longest_ms) {
@@ -69,17 +91,27 @@ impl Worker {
         warnings
     }
 
-    pub fn is_withdrawn(&self, task: &Task) -> bool {
-        self.cancellations.read().covers(&task.job, task.delivery.headers.asked_at)
+    /// The verdict on a job that needs no search: it is cancelled, or this worker has just solved it.
+    pub fn known_verdict(&self, task: &Task) -> Option<Verdict> {
+        if self.grace_over.is_cancelled() || self.is_cancelled(task) {
+            return Some(Verdict::Unfinished);
+        }
+        if task.delivery.returns == 0 && task.delivery.queue != JobQueue::Suspects {
+            return None;
+        }
+        let mut orphans = self.orphans.lock();
+        let place = orphans.iter().position(|(digest, _)| *digest == Digest::of(task.body()))?;
+        orphans.remove(place).map(|(_, outcome)| Verdict::Answered(outcome))
     }
 
-    /// Gives an unfinished job that was withdrawn its `cancelled` outcome.
-    pub fn or_cancelled(&self, task: &Task, verdict: Verdict) -> Verdict {
-        match verdict {
-            Verdict::Unfinished if self.is_withdrawn(task) => {
-                Verdict::Answered(Box::new(Outcome::cancelled(task.job.clone())))
-            }
-            verdict => verdict,
+    /// Keeps the outcome of a job that cannot be acked any more, for when it is delivered again.
+    pub fn keep_if_orphaned(&self, task: &Task, verdict: &Verdict) {
+        if let Verdict::Answered(outcome) = verdict
+            && !task.delivery.is_held()
+        {
+            let mut orphans = self.orphans.lock();
+            orphans.push_front((Digest::of(task.body()), outcome.clone()));
+            orphans.truncate(MAX_ORPHANS);
         }
     }
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::Duration;
 
+use floodq_client::{Error, Event, ResultsOptions, Submission, SubmitOptions};
 use floodq_common::Status;
-use floodq_queue::{self as queue, Error, Event, ResultsOptions, Submission, SubmitOptions};
 use floodq_search::StopFlag;
-use pyo3::exceptions::{PyConnectionError, PyTypeError};
+use pyo3::exceptions::{PyConnectionError, PyLookupError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
@@ -25,13 +25,14 @@ const READ_AHEAD: usize = 50_000;
 /// A client of the broker at `amqp_url`, by default that of FLOODQ_AMQP_URL. It connects for each call.
 #[pyclass(frozen, module = "floodq")]
 pub struct Client {
-    inner: Arc<queue::Client>,
+    inner: Arc<floodq_client::Client>,
     broker_timeout: Option<Duration>,
 }
 
 fn to_python(error: Error) -> PyErr {
     match error {
         Error::Setting(_) | Error::UnknownBatch(_) => value_error(error),
+        Error::OutcomesGone(_) | Error::JobsLost { .. } => PyLookupError::new_err(error.to_string()),
         _ => PyConnectionError::new_err(error.to_string()),
     }
 }
@@ -56,7 +57,6 @@ fn report(reports: &Sender<Report>, event: Event) {
     _ = match event {
         Event::Outcome(outcome) => reports.send(Report::Outcome(outcome)),
         Event::Notice(notice) => reports.send(Report::Notice(notice.to_string())),
-        _ => Ok(()),
     };
 }
 
@@ -76,17 +76,16 @@ fn statuses(value: &Bound<PyAny>) -> PyResult<Vec<Status>> {
 
 impl Client {
     fn submit_options(&self, batch: Option<String>, pack: bool) -> SubmitOptions {
-        let mut options = SubmitOptions::default();
-        (options.batch, options.pack) = (batch, pack);
-        options.broker_timeout = self.broker_timeout.unwrap_or(options.broker_timeout);
-        options
+        SubmitOptions { batch, pack, broker_timeout: self.broker_timeout, ..SubmitOptions::default() }
     }
 
     fn start(
         &self,
         boards: Option<Boards>,
         read_ahead: usize,
-        task: impl AsyncFnOnce(&queue::Client, Receiver<Item>, &Sender<Report>) -> Result<(), Error> + Send + 'static,
+        task: impl AsyncFnOnce(&floodq_client::Client, Receiver<Item>, &Sender<Report>) -> Result<(), Error>
+        + Send
+        + 'static,
     ) -> PyResult<Outcomes> {
         let client = self.inner.clone();
         Outcomes::start(boards, read_ahead, move |Work { jobs, reports, stop }| {
@@ -138,8 +137,8 @@ impl Client {
         if cert.is_some() != key.is_some() {
             return Err(value_error("give amqp_cert and amqp_key together"));
         }
-        let inner =
-            queue::Client::with_tls(&url, ca.as_deref(), cert.as_deref().zip(key.as_deref())).map_err(value_error)?;
+        let inner = floodq_client::Client::with_tls(&url, ca.as_deref(), cert.as_deref().zip(key.as_deref()))
+            .map_err(value_error)?;
         let broker_timeout = broker_timeout.map(|timeout| values::duration("broker_timeout", timeout)).transpose()?;
         Ok(Self { inner: Arc::new(inner), broker_timeout })
     }
@@ -178,20 +177,22 @@ impl Client {
     /// The outcomes of a batch, in order. With `wait` it goes on until the batch is complete.
     #[pyo3(signature = (batch, *, status = None, wait = true))]
     fn results(&self, batch: String, status: Option<&Bound<PyAny>>, wait: bool) -> PyResult<Outcomes> {
-        let mut options = ResultsOptions::default();
-        (options.batch, options.follow) = (Some(batch.clone()), wait);
-        options.statuses = status.map(statuses).transpose()?.unwrap_or_default();
+        let statuses = status.map(statuses).transpose()?.unwrap_or_default();
+        let options = ResultsOptions { batch: Some(batch.clone()), follow: wait, statuses, ..Default::default() };
         self.start(None, 0, async |client, _, reports| {
             _ = reports.send(Report::Batch(batch));
             let mut results = client.results(options).await?;
             while let Some(event) = results.next().await? {
                 report(reports, event);
             }
+            if results.is_incomplete() {
+                _ = reports.send(Report::Notice(format!("the batch is not complete: {} answered", results.answered())));
+            }
             Ok(())
         })
     }
 
-    /// Sends the batch's "bounded" and "failed" jobs again, perhaps with new limits, and returns their new outcomes.
+    /// Sends the batch's "bounded", "failed" and lost jobs again, perhaps with new limits, and returns their outcomes.
     #[pyo3(signature = (batch, *, status = None, pack = true, **options))]
     fn retry(
         &self,
@@ -218,13 +219,13 @@ impl Client {
         std::iter::from_fn(|| outcomes.next(py).transpose()).collect()
     }
 
-    /// Withdraws a batch, or those of its jobs that have these ids. Each gets a "cancelled" outcome.
+    /// Cancels a batch, or those of its jobs that have these ids. Each gets a "cancelled" outcome.
     #[pyo3(signature = (batch, ids = Vec::new()))]
     fn cancel(&self, py: Python, batch: &str, ids: Vec<String>) -> PyResult<()> {
         let cancel = async || self.inner.cancel(&ids, Some(batch)).await.map(|cancelled| !cancelled.is_batch_known);
         // The search's own polling is too rare for a thread that mostly sleeps.
         if interrupt::run(py, 2, |stop| block_on(&stop, cancel()))?? {
-            json::warn(py, "QueueWarning", &[format!("floodq has submitted no batch called {batch:?}")])?;
+            json::warn(py, "QueueWarning", &[format!("nothing is known of a batch named {batch:?}")])?;
         }
         Ok(())
     }

@@ -3,8 +3,9 @@
 use std::process::ExitCode;
 
 use anyhow::bail;
+use floodq_client::{Client, DeadAction, DeadJob};
 use floodq_common::Printable;
-use floodq_queue::{BrokerArgs, Client, DeadAction, DeadJob};
+use floodq_queue::BrokerArgs;
 
 use super::words::{PROGRAM, date};
 use crate::output::words::count;
@@ -46,7 +47,7 @@ impl Dead {
             false => write_out(summary + "\n")?,
         }
         match self.ids.iter().find(|&id| jobs.iter().all(|job| job.outcome.id != *id)) {
-            Some(id) => bail!("no dead job has the id {id}"),
+            Some(id) => bail!("no dead job has the id {}", Printable(id)),
             None => Ok(ExitCode::SUCCESS),
         }
     }

@@ -1,4 +1,4 @@
-//! Commands that talk to RabbitMQ. Each parses its flags, calls [`floodq_queue::Client`], and prints.
+//! Commands that talk to RabbitMQ. Each parses its flags, calls [`floodq_client::Client`], and prints.
 
 mod cancel;
 mod dead;
@@ -25,9 +25,9 @@ pub enum Command {
     Results(results::Results),
     /// Show the workers, the boards that wait and each batch's progress
     Status(status::Status),
-    /// Send a batch's unproven and failed jobs again, usually with more time
+    /// Send a batch's unproven, failed and lost jobs again, usually with more time
     Retry(Box<retry::Retry>),
-    /// Withdraw jobs or a batch, running or waiting
+    /// Cancel jobs or a batch, running or waiting
     Cancel(cancel::Cancel),
     /// List, replay or purge the jobs that crashed every try
     Dead(dead::Dead),

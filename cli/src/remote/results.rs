@@ -2,8 +2,9 @@
 
 use std::process::ExitCode;
 
+use floodq_client::{Client, Event, Order, ResultsOptions, Since};
 use floodq_common::Status;
-use floodq_queue::{BrokerArgs, Client, Event, Order, ResultsOptions, Since};
+use floodq_queue::BrokerArgs;
 
 use super::summary::Summary;
 use super::words::{PROGRAM, status_parser, with_advice};
@@ -42,11 +43,17 @@ pub struct Results {
 
 impl Results {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
-        let mut options = ResultsOptions::default();
-        (options.batch, options.follow, options.statuses) = (self.batch.clone(), self.follow, self.status.clone());
-        (options.since, options.order, options.limit) = (self.since, self.sort, self.limit);
+        let options = ResultsOptions {
+            batch: self.batch.clone(),
+            statuses: self.status.clone(),
+            since: self.since,
+            order: self.sort,
+            limit: self.limit,
+            follow: self.follow,
+        };
         let mut results = Client::from(self.broker.broker(PROGRAM)?).results(options).await.map_err(with_advice)?;
         let (printer, mut summary) = (Printer::new(&self.output), self.summary.then(Summary::default));
+        printer.protect(&[])?;
         if summary.is_some() {
             printer.finish_progress();
         } else if let Some(total) = results.total().filter(|_| self.status.is_empty() && self.since.is_none()) {
@@ -57,26 +64,32 @@ impl Results {
         }
         // Ctrl-C ends the waiting. Without --follow it keeps its usual meaning.
         let (mut interrupt, mut is_following) = (std::pin::pin!(tokio::signal::ctrl_c()), self.follow);
-        loop {
+        let end = loop {
             tokio::select! {
                 _ = &mut interrupt, if is_following => {
                     is_following = false;
                     results.stop_following()?;
                 }
-                event = results.next() => match (event?, &mut summary) {
-                    (Some(Event::Outcome(outcome)), Some(summary)) => summary.add(&outcome),
-                    (Some(Event::Outcome(outcome)), None) => printer.print(&outcome)?,
-                    (Some(Event::Notice(notice)), _) => printer.note(&notice.to_string()),
-                    (Some(_), _) => {}
-                    (None, _) => break,
+                event = results.next() => match (event, &mut summary) {
+                    (Ok(Some(Event::Outcome(outcome))), Some(summary)) => summary.add(&outcome),
+                    (Ok(Some(Event::Outcome(outcome))), None) => printer.print(&outcome)?,
+                    (Ok(Some(Event::Notice(notice))), _) => printer.note(&notice.to_string()),
+                    (Ok(None), _) => break Ok(()),
+                    (Err(error), _) => break Err(with_advice(error)),
                 },
             }
-        }
+        };
         let status = summary.map_or_else(|| printer.finish(), |summary| summary.print(&self.output))?;
-        if results.is_incomplete() {
+        // Following ends by itself on an incomplete batch only once it has printed all that `--limit` asked for.
+        if results.is_incomplete() && !(is_following && end.is_ok()) {
             let boards = results.total().map_or("the boards sent so far".into(), |total| count(total, "board"));
-            printer.note(&format!("the batch is not complete: {} of {boards} answered", grouped(results.answered())));
+            let unsent = if results.is_all_sent() { "" } else { ", and not all are known to have been sent" };
+            printer.note(&format!(
+                "the batch is not complete: {} of {boards} answered{unsent}",
+                grouped(results.answered())
+            ));
+            return end.map(|()| ExitCode::FAILURE);
         }
-        Ok(status)
+        end.map(|()| status)
     }
 }

@@ -2,8 +2,9 @@
 
 use std::process::ExitCode;
 
+use floodq_client::Client;
 use floodq_common::Status;
-use floodq_queue::{BrokerArgs, Client};
+use floodq_queue::BrokerArgs;
 
 use super::sending::SendArgs;
 use super::words::{PROGRAM, quoted, status_parser, with_advice};
@@ -34,17 +35,18 @@ impl Retry {
         let (client, search) = (Client::from(self.broker.broker(PROGRAM)?), self.search.clone());
         let submission = client.retry(&self.batch, &self.status, move |job| search.apply(job), self.sending.options()?);
         let (mut submission, printer) = (submission.await.map_err(with_advice)?, Printer::new(&self.output));
+        printer.protect(&[])?;
         if self.sending.print(&mut submission, &printer, &self.output).await?.is_none() {
             return Ok(ExitCode::FAILURE);
         }
         let (status, sent, name) = (printer.finish()?, submission.jobs_sent(), quoted(&self.batch));
         if sent == 0 && !self.output.quiet {
             let statuses = Vec::from_iter(self.status.iter().map(|status| status.name())).join(" or ");
-            printer.note(&format!("nothing to retry: batch {name} has no {statuses} job with a board"));
+            printer
+                .note(&format!("nothing to retry: batch {name} has no {statuses} job with a board, and no lost one"));
         } else if !self.sending.wait && !self.output.quiet {
             let jobs = count(sent, "job");
-            printer
-                .note(&format!("sent {jobs} again; `floodq results --batch {name}` prints the best outcomes so far"));
+            printer.note(&format!("sent {jobs} again; `floodq results --batch {name} --follow` prints the outcomes"));
         }
         submission.finish().await;
         Ok(status)

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use anyhow::ensure;
-use floodq_queue::{Event, Lane, Submission, SubmitOptions};
+use floodq_client::{Event, Submission, SubmitOptions};
+use floodq_queue::Lane;
 use floodq_service::parse_duration;
 
 use super::words::quoted;
@@ -27,19 +28,18 @@ pub struct SendArgs {
     /// Which queue the jobs wait in [default: interactive for up to 16 boards, else bulk]
     #[arg(long, value_name = "LANE", ignore_case = true)]
     priority: Option<Lane>,
-    /// How long the broker may be away, or turn jobs away, before giving up
-    #[arg(long, env = "FLOODQ_BROKER_TIMEOUT", value_name = "TIME", default_value = "2m", value_parser = parse_duration)]
-    broker_timeout: Duration,
+    /// How long the broker may be away, or turn jobs away, before giving up [default: 2m, but no wait for a broker
+    /// that cannot be reached at the start]
+    #[arg(long, env = "FLOODQ_BROKER_TIMEOUT", value_name = "TIME", value_parser = parse_duration)]
+    broker_timeout: Option<Duration>,
 }
 
 impl SendArgs {
     pub fn options(&self) -> anyhow::Result<SubmitOptions> {
         let is_interactive = self.priority == Some(Lane::Interactive);
         ensure!(!(self.pack && is_interactive), "packs are always bulk: leave out --pack or --priority interactive");
-        let mut options = SubmitOptions::default();
-        (options.wait, options.pack, options.priority) = (self.wait, self.pack, self.priority);
-        options.broker_timeout = self.broker_timeout;
-        Ok(options)
+        let Self { wait, pack, priority, broker_timeout } = *self;
+        Ok(SubmitOptions { wait, pack, priority, broker_timeout, ..SubmitOptions::default() })
     }
 
     /// Prints the events of `submission` until its end, and returns how many boards were refused without `--wait`.
@@ -78,7 +78,7 @@ impl SendArgs {
                     }
                 }
                 Some(Event::Notice(notice)) => printer.note(&notice.to_string()),
-                _ => {}
+                None => {}
             }
             done.store(submission.boards_done(), Ordering::Relaxed);
             if submission.jobs_sent() >= WORTH_PACKING && std::mem::take(&mut may_advise) {
@@ -92,7 +92,7 @@ impl SendArgs {
             printer.finish()?;
             printer.note(&format!(
                 "interrupted. The jobs that were sent stay queued: the same command carries on, and \
-                 `floodq cancel --batch {}` withdraws them",
+                 `floodq cancel --batch {}` cancels them",
                 quoted(submission.batch())
             ));
         }

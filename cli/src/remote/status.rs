@@ -4,11 +4,12 @@ use std::fmt::Write;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use floodq_client::{BatchStatus, Client, Error, QueueStatus};
 use floodq_common::Printable;
-use floodq_queue::{BatchStatus, BrokerArgs, Client, QueueStatus};
+use floodq_queue::BrokerArgs;
 use serde::Serialize;
 
-use super::words::{PROGRAM, date};
+use super::words::{PROGRAM, date, with_advice};
 use crate::output::words::grouped;
 use crate::output::{json_line, write_out};
 
@@ -30,8 +31,9 @@ pub struct Status {
 #[derive(Serialize)]
 struct Json<'a> {
     broker: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alarm: Option<&'a str>,
     workers: u64,
-    first_release_workers: u64,
     interactive: u64,
     bulk: u64,
     packed: u64,
@@ -47,6 +49,8 @@ struct BatchJson<'a> {
     sent: u64,
     all_sent: bool,
     done: u64,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    outcomes_gone: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     total: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,31 +70,45 @@ impl Status {
             false => text = (describe_queues(&status)? + &describe_batches(&status.batches, self.all)?).into(),
         }
         write_out(text)?;
-        Ok(ExitCode::SUCCESS)
+        // Under a retention that the operator chose, old batches always lose their outcomes.
+        match status.batches.iter().take(LATEST_FINISHED).find(|batch| batch.is_gone) {
+            Some(batch) => Err(with_advice(Error::OutcomesGone(Some(batch.name.clone())))),
+            None => Ok(ExitCode::SUCCESS),
+        }
     }
 }
 
 fn to_json(status: &QueueStatus) -> Json<'_> {
-    let &QueueStatus { workers, first_release_workers, interactive, bulk, packed, suspect, dead, .. } = status;
+    let &QueueStatus { workers, interactive, bulk, packed, suspect, dead, .. } = status;
     let batches = status.batches.iter().map(|batch| {
-        let &BatchStatus { sent, all_sent, done, total, per_second, slot, .. } = batch;
+        let &BatchStatus { sent, all_sent, done, total, per_second, slot, is_gone: outcomes_gone, .. } = batch;
         let (began, eta_seconds) = (date(batch.began), batch.time_left.map(|left| left.as_secs_f64()));
-        BatchJson { name: &batch.name, began, sent, all_sent, done, total, per_second, eta_seconds, slot }
+        BatchJson {
+            name: &batch.name,
+            began,
+            sent,
+            all_sent,
+            done,
+            outcomes_gone,
+            total,
+            per_second,
+            eta_seconds,
+            slot,
+        }
     });
     let (broker, batches) = (&status.broker, batches.collect());
-    Json { broker, workers, first_release_workers, interactive, bulk, packed, suspect, dead, batches }
+    Json { broker, alarm: status.alarm.as_deref(), workers, interactive, bulk, packed, suspect, dead, batches }
 }
 
 fn describe_queues(status: &QueueStatus) -> Result<String, std::fmt::Error> {
-    let about_workers = match (status.workers, status.first_release_workers) {
-        (0, _) => " (start one with floodq-solver)".into(),
-        (_, 0) => String::new(),
-        (_, old) => format!(" ({old} of the first release, which takes no packs or targets)"),
-    };
+    let about_workers = if status.workers == 0 { " (start one with floodq-solver)" } else { "" };
     let in_packs = if status.packed > 0 { format!(" ({} in packs)", grouped(status.packed)) } else { String::new() };
     let mut text = format!("broker       {}\n", Printable(&status.broker));
+    if let Some(alarm) = &status.alarm {
+        writeln!(text, "alarm        the broker is {}, so it takes no jobs or outcomes", Printable(alarm))?;
+    }
     for (name, number, remark) in [
-        ("workers", status.workers, about_workers.as_str()),
+        ("workers", status.workers, about_workers),
         ("interactive", status.interactive, " waiting"),
         ("bulk", status.bulk, &format!(" waiting{in_packs}")),
         ("suspect", status.suspect, " waiting"),
@@ -110,7 +128,8 @@ fn describe_batches(batches: &[BatchStatus], all: bool) -> Result<String, std::f
         text = format!("\n{}", row(["began", "done", "total", "boards/s", "time left", "batch"]));
     }
     for batch in batches {
-        let is_finished = batch.total.map_or(batch.per_second.is_none(), |total| batch.done >= total);
+        let is_finished =
+            batch.is_gone || batch.total.map_or(batch.slot.is_none(), |total| batch.all_sent && batch.done >= total);
         finished += usize::from(is_finished);
         if is_finished && finished > LATEST_FINISHED && !all {
             continue;
@@ -120,7 +139,8 @@ fn describe_batches(batches: &[BatchStatus], all: bool) -> Result<String, std::f
         let [total, rate, left] = [batch.total.map(grouped), rate, left].map(|cell| cell.unwrap_or("-".into()));
         let mut name = Printable(&batch.name).to_string();
         name.extend(batch.slot.map(|slot| format!("  (slot {slot})")));
-        name.extend((!batch.all_sent && batch.sent > batch.done).then_some("  (not all sent)"));
+        name.extend((!batch.all_sent && batch.total.is_some()).then_some("  (not all sent)"));
+        name.extend(batch.is_gone.then_some("  (outcomes gone)"));
         text += &row([&date(batch.began), &grouped(batch.done), &total, &rate, &left, &name]);
     }
     if finished > LATEST_FINISHED && !all {

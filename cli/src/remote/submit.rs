@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use floodq_common::Printable;
-use floodq_queue::{BrokerArgs, Client};
+use floodq_client::Client;
+use floodq_common::{Job, Printable, public_name};
+use floodq_queue::BrokerArgs;
 
 use super::sending::SendArgs;
 use super::words::{PROGRAM, quoted};
@@ -12,11 +13,9 @@ use crate::input::InputArgs;
 use crate::output::words::count;
 use crate::output::{OutputArgs, Printer, SearchArgs, write_out};
 
-const LONGEST_NAME: usize = 1000;
-
 #[derive(clap::Args)]
 pub struct Submit {
-    /// The batch's name. Boards that a batch of this name has answered are not sent again [default: a new name]
+    /// The batch to add to. A board replaces the job with its id, unless that is the same and answered [default: a new name]
     #[arg(long, value_name = "NAME", value_parser = parse_name)]
     batch: Option<String>,
     #[command(flatten)]
@@ -32,24 +31,30 @@ pub struct Submit {
 }
 
 fn parse_name(name: &str) -> Result<String, String> {
-    let fits = (1..=LONGEST_NAME).contains(&name.len());
-    fits.then(|| name.into()).ok_or_else(|| format!("a batch's name has 1 to {LONGEST_NAME} bytes"))
+    let fits = (1..=Job::MAX_BATCH_BYTES).contains(&name.len());
+    fits.then(|| name.into()).ok_or_else(|| format!("a batch's name has 1 to {} bytes", Job::MAX_BATCH_BYTES))
 }
 
 impl Submit {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
+        let printer = Printer::new(&self.output);
+        printer.protect(&self.input.inputs)?;
         let mut options = self.sending.options()?;
-        (options.batch, options.source) = (self.batch.clone(), Some(self.describe_inputs()));
+        options.batch = self.batch.clone();
+        options.source = format!("{:?}", self.input.inputs);
+        options.source_state = Some(self.describe_inputs());
         options.name_prefix = self.name_prefix().unwrap_or(options.name_prefix);
         let (jobs, search) = (self.input.jobs(), self.search.clone());
         let progress = jobs.progress();
         let jobs = jobs.map(move |mut job| {
-            job.iter_mut().for_each(|job| search.apply(job));
+            if let Ok(job) = &mut job {
+                search.apply(job);
+            }
             job
         });
         let mut submission = Client::from(self.broker.broker(PROGRAM)?).submit(jobs, options).await?;
 
-        let (printer, batch) = (Printer::new(&self.output), submission.batch().to_owned());
+        let batch = submission.batch().to_owned();
         printer.estimate(move || progress.estimated_total());
         if submission.is_resumed() {
             self.say(&printer, &format!("carrying on batch {batch}: boards that it has answered are not sent again"));
@@ -78,7 +83,8 @@ impl Submit {
 
     /// The `pc19` of a name such as `pc19-3f2a9c1e`.
     fn name_prefix(&self) -> Option<String> {
-        let stem = Path::new(self.input.inputs.first()?).file_stem()?.to_string_lossy();
+        let name = public_name(&Path::new(self.input.inputs.first()?).to_string_lossy());
+        let stem = Path::new(&name).file_stem()?.to_string_lossy();
         Some(String::from_iter(stem.chars().filter(char::is_ascii_alphanumeric).take(24))).filter(|it| !it.is_empty())
     }
 

@@ -4,9 +4,8 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::anyhow;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use floodq_common::Status;
-use floodq_queue::Error;
-use floodq_queue::topology::RETENTION_DAYS;
+use floodq_client::Error;
+use floodq_common::{Printable, Status};
 
 /// What names our connections in RabbitMQ's listings.
 pub const PROGRAM: &str = "floodq";
@@ -32,7 +31,11 @@ pub fn status_parser(choices: &[Status]) -> impl TypedValueParser<Value = Status
 /// Adds to an error what the user can do about it.
 pub fn with_advice(error: Error) -> anyhow::Error {
     match error {
-        Error::UnknownBatch(_) => anyhow!("{error}: `floodq status` lists those of the last {RETENTION_DAYS} days"),
+        Error::UnknownBatch(_) => anyhow!("{error}: `floodq status` lists them"),
+        Error::Ambiguous { .. } => anyhow!("{error} with --batch"),
+        Error::OutcomesGone(Some(ref batch)) | Error::JobsLost { ref batch, .. } => {
+            anyhow!("{error}. `floodq retry --batch {}` sends them again", Printable(&quoted(batch)))
+        }
         error => error.into(),
     }
 }

@@ -7,7 +7,11 @@ const HEARTBEAT_SECONDS: u16 = 10;
 
 /// The nodes of one broker: at least one.
 #[derive(Clone, Debug)]
-pub(crate) struct Nodes(pub Vec<AMQPUri>);
+pub(crate) struct Nodes {
+    pub uris: Vec<AMQPUri>,
+    /// For each, whether its URL gave a password. The parser puts in `guest` otherwise.
+    have_passwords: Vec<bool>,
+}
 
 impl Nodes {
     pub fn parse(urls: &str) -> Result<Self, String> {
@@ -16,7 +20,17 @@ impl Nodes {
         let commas = urls.match_indices(',').map(|(at, _)| at).filter(|&at| starts_url(&urls[at + 1..]));
         let mut start = 0;
         let parts = commas.chain([urls.len()]).map(|end| &urls[std::mem::replace(&mut start, end + 1)..end]);
-        parts.map(|url| parse_node(url.trim())).collect::<Result<_, _>>().map(Self)
+        let urls = Vec::from_iter(parts.map(str::trim));
+        // The first colon is the scheme's.
+        let has_password = |url: &&str| url.rsplit_once('@').is_some_and(|(login, _)| login.matches(':').count() > 1);
+        let have_passwords = urls.iter().map(has_password).collect();
+        Ok(Self { uris: urls.into_iter().map(parse_node).collect::<Result<_, _>>()?, have_passwords })
+    }
+
+    pub fn set_missing_passwords(&mut self, password: &str) {
+        for (uri, _) in self.uris.iter_mut().zip(&self.have_passwords).filter(|&(_, &has_one)| !has_one) {
+            uri.authority.userinfo.password = password.into();
+        }
     }
 }
 
@@ -50,7 +64,7 @@ mod tests {
 
     #[test]
     fn a_list_is_split_only_between_urls() {
-        let nodes = Nodes::parse("amqp://u:a,b@one/, amqps://u:p@[::1]/games?heartbeat=3").unwrap().0;
+        let nodes = Nodes::parse("amqp://u:a,b@one/, amqps://u:p@[::1]/games?heartbeat=3").unwrap().uris;
         assert_eq!(Vec::from_iter(nodes.iter().map(public_address)), ["amqp://one:5672", "amqps://[::1]:5671/games"]);
         assert_eq!(nodes[0].authority.userinfo.password, "a,b");
         assert_eq!([nodes[0].query.heartbeat, nodes[1].query.heartbeat], [Some(HEARTBEAT_SECONDS), Some(3)]);

@@ -18,6 +18,9 @@ pub struct BrokerArgs {
     #[arg(long, help_heading = "Broker", env = "FLOODQ_AMQP_URL", value_name = "URL", hide_env_values = true)]
     #[arg(default_value = "amqp://127.0.0.1:5672", value_parser = NodesParser)]
     amqp_url: Nodes,
+    /// A file that holds the password, for a URL that has none
+    #[arg(long, help_heading = "Broker", env = "FLOODQ_AMQP_PASSWORD_FILE", value_name = "FILE")]
+    amqp_password_file: Option<PathBuf>,
     /// Certificates (PEM) to trust for amqps, besides the system's
     #[arg(long, help_heading = "Broker", env = "FLOODQ_AMQP_CA", value_name = "FILE")]
     amqp_ca: Option<PathBuf>,
@@ -34,7 +37,18 @@ impl BrokerArgs {
     pub fn broker(&self, program: &str) -> Result<Broker, Error> {
         let identity = self.amqp_cert.as_deref().zip(self.amqp_key.as_deref());
         let tls = tls::config(&self.amqp_url, self.amqp_ca.as_deref(), identity)?;
-        Ok(Broker::new(self.amqp_url.clone(), tls, program))
+        Ok(Broker::new(self.nodes()?, tls, program))
+    }
+
+    fn nodes(&self) -> Result<Nodes, Error> {
+        let mut nodes = self.amqp_url.clone();
+        if let Some(path) = &self.amqp_password_file {
+            let unreadable = |error| Error::Setting(format!("cannot read the password in {}: {error}", path.display()));
+            nodes.set_missing_passwords(
+                std::fs::read_to_string(path).map_err(unreadable)?.trim_end_matches(['\r', '\n']),
+            );
+        }
+        Ok(nodes)
     }
 }
 
@@ -62,6 +76,19 @@ mod tests {
     struct Program {
         #[command(flatten)]
         broker: BrokerArgs,
+    }
+
+    #[test]
+    fn a_password_file_serves_the_urls_that_have_none() {
+        let path = std::env::temp_dir().join(format!("floodq-password-{}", std::process::id()));
+        let urls = "amqp://u@one,amqp://u:guest@two,amqp://three";
+        let program =
+            Program::parse_from(["program", "--amqp-url", urls, "--amqp-password-file", path.to_str().unwrap()]);
+        assert!(program.broker.nodes().unwrap_err().to_string().contains("cannot read the password in"));
+        std::fs::write(&path, "p/w\n").unwrap();
+        let nodes = program.broker.nodes().unwrap().uris;
+        std::fs::remove_file(path).unwrap();
+        assert_eq!(Vec::from_iter(nodes.iter().map(|node| &node.authority.userinfo.password)), ["p/w", "guest", "p/w"]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Opening connections, and opening them again.
 
 use std::fmt::{self, Display};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -17,8 +18,9 @@ use tokio::time::timeout;
 use crate::address::{Nodes, public_address};
 use crate::backoff::Backoff;
 use crate::depths::Depths;
-use crate::error::{Error, describe};
-use crate::topology;
+use crate::error::{Error, describe, is_away};
+use crate::log::Cursor;
+use crate::{tls, topology};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long an open connection may take over one request.
@@ -30,7 +32,11 @@ const DECLARED_FOR: Duration = Duration::from_secs(10);
 
 /// Opens connections to one RabbitMQ broker or cluster. It displays as its address, without credentials.
 #[derive(Clone)]
-pub struct Broker(Arc<Settings>);
+pub struct Broker {
+    shared: Arc<Settings>,
+    declares: bool,
+    timeout: Duration,
+}
 
 struct Settings {
     nodes: Vec<AMQPUri>,
@@ -49,10 +55,8 @@ struct Settings {
 /// An open connection, on which the topology has been declared. It closes with the last of its channels.
 #[derive(Debug)]
 pub struct Session {
-    /// For more channels.
-    pub connection: Connection,
-    /// The first channel.
-    pub channel: Channel,
+    pub(crate) connection: Connection,
+    pub(crate) channel: Channel,
 }
 
 /// The state of a connection that is kept alive.
@@ -95,8 +99,8 @@ impl Broker {
     pub(crate) fn new(nodes: Nodes, tls: OwnedTLSConfig, program: &str) -> Self {
         let reconnects = IntCounter::new("floodq_reconnects_total", "Connections to the broker that were lost")
             .expect("the name is valid");
-        Self(Arc::new(Settings {
-            nodes: nodes.0,
+        let shared = Arc::new(Settings {
+            nodes: nodes.uris,
             preferred: AtomicUsize::new(0),
             tls,
             program: program.into(),
@@ -104,22 +108,52 @@ impl Broker {
             last_declared: Mutex::default(),
             declaring: tokio::sync::Mutex::default(),
             reconnects,
-        }))
+        });
+        Self { shared, declares: true, timeout: ANSWER_TIMEOUT }
     }
 
-    /// The broker at `urls`, with commas between a cluster's nodes. `program` names its connections in RabbitMQ's listings.
+    /// The broker at `urls`, with commas between a cluster's nodes. `program` names its connections in listings.
     pub fn at(urls: &str, program: &str) -> Result<Self, Error> {
-        Ok(Self::new(Nodes::parse(urls).map_err(Error::Setting)?, OwnedTLSConfig::default(), program))
+        Self::with_tls(urls, None, None, program)
+    }
+
+    /// Like [`Self::at`], with a private CA to trust, and a client's certificate and key. All are PEM files.
+    pub fn with_tls(
+        urls: &str,
+        ca: Option<&Path>,
+        identity: Option<(&Path, &Path)>,
+        program: &str,
+    ) -> Result<Self, Error> {
+        let nodes = Nodes::parse(urls).map_err(|reason| Error::Setting(format!("bad broker URL: {reason}")))?;
+        let tls = tls::config(&nodes, ca, identity)?;
+        Ok(Self::new(nodes, tls, program))
+    }
+
+    /// The same broker for a user who may only publish. Another program must declare the topology.
+    #[must_use]
+    pub fn without_declaring(self) -> Self {
+        Self { declares: false, ..self }
+    }
+
+    /// Sets how long a command waits for a broker that has gone away. By default 30 s.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// See [`Self::with_timeout`].
+    pub fn timeout(&self) -> Duration {
+        self.timeout
     }
 
     /// The count of lost connections, for a service to register.
     pub fn reconnects(&self) -> IntCounter {
-        self.0.reconnects.clone()
+        self.shared.reconnects.clone()
     }
 
     /// Connects to the first node that answers, and declares the topology.
     pub async fn connect(&self) -> Result<Session, Error> {
-        let Settings { nodes, preferred, .. } = &*self.0;
+        let Settings { nodes, preferred, .. } = &*self.shared;
         let first = preferred.load(Ordering::Relaxed);
         let mut place = first;
         loop {
@@ -135,32 +169,35 @@ impl Broker {
     }
 
     async fn connect_to(&self, node: &AMQPUri) -> Result<Session, Error> {
-        let failure = |reason: String| Error::Connect { address: public_address(node), reason };
-        let name = format!("{} (pid {})", self.0.program, std::process::id());
+        let failure = |reason: String, is_away| Error::Connect { address: public_address(node), reason, is_away };
+        let name = format!("{} (pid {})", self.shared.program, std::process::id());
         let builder = DefaultConnectionBuilder::new()?
             .with_uri(node.clone())
-            .with_tls_config(self.0.tls.clone())
+            .with_tls_config(self.shared.tls.clone())
             .with_properties(ConnectionProperties::default().with_connection_name(name.into()));
         let limit = node.query.connection_timeout().unwrap_or(CONNECT_TIMEOUT);
         let connection = timeout(limit, builder.connect())
             .await
-            .map_err(|_| failure(format!("no answer in {limit:?}")))?
-            .map_err(|error| failure(describe(&error)))?;
-        let declaring = self.0.declaring.lock().await;
-        if self.0.last_declared.lock().is_some_and(|last| last.elapsed() < DECLARED_FOR) {
+            .map_err(|_| failure(format!("no answer in {limit:?}"), true))?
+            .map_err(|error| failure(describe(&error), is_away(&error)))?;
+        let declaring = self.shared.declaring.lock().await;
+        if !self.declares || self.shared.last_declared.lock().is_some_and(|last| last.elapsed() < DECLARED_FOR) {
             drop(declaring);
             let channel = Session::answered(connection.create_channel()).await?;
             return Ok(Session { connection, channel });
         }
         let (mut backoff, mut tries) = (Backoff::default(), 1);
         loop {
-            match Session::answered(Session::declare(&connection)).await {
+            match Session::answered(topology::declare(&connection)).await {
                 Ok(channel) => {
-                    *self.0.last_declared.lock() = Some(Instant::now());
+                    *self.shared.last_declared.lock() = Some(Instant::now());
                     return Ok(Session { connection, channel });
                 }
                 Err(Error::Amqp(_)) if tries < DECLARE_TRIES && connection.status().connected() => tries += 1,
-                Err(error) => return Err(failure(format!("cannot declare floodq's queues: {error}"))),
+                Err(error) => {
+                    let is_away = matches!(error, Error::Lost(_)) || !connection.status().connected();
+                    return Err(failure(format!("cannot declare floodq's queues: {error}"), is_away));
+                }
             }
             backoff.wait().await;
         }
@@ -185,8 +222,8 @@ impl Broker {
 
     /// A program's connections all fail alike, so one log line is enough.
     fn warn_once(&self, error: &Error) {
-        let mut last = self.0.last_warning.lock();
-        if last.is_none_or(|last| last.elapsed() > Backoff::LONGEST) {
+        let mut last = self.shared.last_warning.lock();
+        if last.is_none_or(|last| last.elapsed() > Backoff::MAX_PAUSE) {
             *last = Some(Instant::now());
             tracing::warn!(%error, "waiting for the broker");
         }
@@ -195,7 +232,7 @@ impl Broker {
     /// Logs and counts the loss of a connection, shows it in `link`, and waits until it is time to try again.
     pub async fn recover_from(&self, error: &Error, link: &watch::Sender<ConnectionState>, backoff: &mut Backoff) {
         tracing::warn!(%error, "lost the broker, and will connect again");
-        self.0.reconnects.inc();
+        self.shared.reconnects.inc();
         link.send_replace(ConnectionState::Down(format!("lost RabbitMQ at {self}: {error}")));
         backoff.wait().await;
         self.forget_declaration();
@@ -203,21 +240,29 @@ impl Broker {
 
     /// Makes the next connection declare the topology, because a queue may be missing.
     pub(crate) fn forget_declaration(&self) {
-        *self.0.last_declared.lock() = None;
+        *self.shared.last_declared.lock() = None;
     }
 
     /// The jobs that wait and the workers, over a connection of its own.
     pub async fn depths(&self) -> Result<Depths, Error> {
         let session = self.connect().await?;
-        let depths = Session::answered(Depths::read(&session.channel)).await;
+        let depths = session.depths().await;
         session.close().await;
         depths
+    }
+
+    /// The ends of the results logs, over a connection of its own.
+    pub async fn log_ends(&self) -> Result<Cursor, Error> {
+        let session = self.connect().await?;
+        let ends = session.log_ends().await;
+        session.close().await;
+        ends
     }
 }
 
 impl Display for Broker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&public_address(&self.0.nodes[self.0.preferred.load(Ordering::Relaxed)]))
+        f.write_str(&public_address(&self.shared.nodes[self.shared.preferred.load(Ordering::Relaxed)]))
     }
 }
 
@@ -232,16 +277,9 @@ impl Session {
     /// channel that closes at once can have its acked jobs delivered again.
     pub const ACK_TIME: Duration = Duration::from_millis(300);
 
-    /// Declares the topology on a new channel.
-    async fn declare(connection: &Connection) -> Result<Channel, Error> {
-        let channel = connection.create_channel().await?;
-        topology::declare(&channel).await?;
-        Ok(channel)
-    }
-
     /// Declares whatever has been deleted since the connection was opened.
     pub async fn declare_again(&self) -> Result<(), Error> {
-        Self::answered(Self::declare(&self.connection)).await.map(drop)
+        Self::answered(topology::declare(&self.connection)).await.map(drop)
     }
 
     /// Whether the connection is still open.
@@ -250,7 +288,7 @@ impl Session {
     }
 
     /// Gives up on a request that the broker leaves unanswered, as it does while a queue has no leader.
-    pub async fn answered<T, E: Into<Error>>(request: impl Future<Output = Result<T, E>>) -> Result<T, Error> {
+    pub(crate) async fn answered<T, E: Into<Error>>(request: impl Future<Output = Result<T, E>>) -> Result<T, Error> {
         timeout(ANSWER_TIMEOUT, request).await.map_err(|_| Error::Lost("the broker did not answer"))?.map_err(E::into)
     }
 

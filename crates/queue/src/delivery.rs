@@ -1,5 +1,6 @@
 //! A message that a worker holds.
 
+use floodq_common::Job;
 use lapin::Channel;
 use lapin::options::{BasicAckOptions, BasicRejectOptions};
 
@@ -16,7 +17,7 @@ pub struct Delivery {
     pub queue: JobQueue,
     /// The job, or the pack's text. For a pack that cannot be read, a short stand-in that still tells it apart.
     pub body: Vec<u8>,
-    /// Whether `body` holds one job a line.
+    /// Whether `body` holds one job a line. A pack that cannot be read counts as a single job.
     pub is_pack: bool,
     /// Why a pack cannot be read.
     pub damage: Option<String>,
@@ -24,7 +25,8 @@ pub struct Delivery {
     pub headers: Headers,
     /// Where its sender wants the outcomes.
     pub reply: ReplyTo,
-    returns: u64,
+    /// How often it has gone back to this queue.
+    pub returns: u64,
     acker: lapin::Acker,
     /// A channel closes with its last handle, and its unacked deliveries go back to their queue.
     channel: Channel,
@@ -39,12 +41,13 @@ impl Delivery {
             || headers.lines.is_some()
             || routing_key.as_str() == PACK_KEY
             || headers::text(&properties, "x-first-death-queue").is_some_and(|name| name == JobQueue::Packs.name());
-        let encoding = properties.content_encoding().as_ref().map(|name| name.as_str()).filter(|_| is_pack);
-        let stand_in = encoding.map(|_| floodq_common::Job::id_of_body(&data));
-        let (body, damage) = match pack::decompress(data, encoding) {
-            Ok(text) => (text, None),
-            Err(reason) => (stand_in.unwrap_or_default().into_bytes(), Some(reason)),
+        let encoding = properties.content_encoding().as_ref().map(|name| name.as_str());
+        let (body, damage) = match is_pack.then(|| pack::open(&data, encoding)) {
+            None => (data, None),
+            Some(Ok(text)) => (text, None),
+            Some(Err(reason)) => (Job::id_of_body(&data).into_bytes(), Some(reason)),
         };
+        let is_pack = is_pack && damage.is_none();
         let returns = headers::number(&properties, "x-delivery-count").unwrap_or(0);
         let (reply, channel) = (ReplyTo::of(&properties), channel.clone());
         Self { queue, body, is_pack, damage, headers, reply, returns, acker, channel }
@@ -58,8 +61,9 @@ impl Delivery {
     /// Whether [`Self::requeue`] would leave it one more return before it becomes a suspect.
     ///
     /// That one stays in reserve, since the broker may pass the message to a consumer that is just leaving.
+    /// A suspect is never requeued, so that its returns count only the tries that the broker broke off.
     pub fn can_be_requeued(&self) -> bool {
-        self.queue.holds_suspects() || self.returns + 1 < u64::from(DELIVERY_LIMIT)
+        self.queue != JobQueue::Suspects && self.returns + 1 < u64::from(DELIVERY_LIMIT)
     }
 
     /// Puts it back at the head of its queue. This counts toward the delivery limit.

@@ -13,9 +13,10 @@ const DIGEST: &str = "floodq-digest";
 const CRASHES: &str = "floodq-crashes";
 const ERROR: &str = "floodq-error";
 const LINES: &str = "floodq-lines";
-const REMAINDER: &str = "floodq-remainder";
+const SUBMISSION: &str = "floodq-submission";
+const MARKER: &str = "floodq-marker";
 /// All headers must fit in one frame.
-const LONGEST_ERROR: usize = 500;
+const MAX_ERROR_BYTES: usize = 500;
 
 /// Milliseconds since 1970.
 pub fn now_ms() -> u64 {
@@ -25,9 +26,9 @@ pub fn now_ms() -> u64 {
 /// floodq's own headers. A sender need not set any.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Headers {
-    /// When the job was published, in milliseconds since 1970.
+    /// When the message was published, in milliseconds since 1970.
     pub sent_at: Option<u64>,
-    /// When its sender asked for it, which for a batch is when the batch began. Earlier cancellations do not apply.
+    /// When its sender asked for it, or began its submission. Earlier cancellations do not apply.
     pub asked_at: Option<u64>,
     /// On a single outcome: the digest of its job.
     pub digest: Option<Digest>,
@@ -37,8 +38,10 @@ pub struct Headers {
     pub error: Option<String>,
     /// On a pack: its jobs or outcomes.
     pub lines: Option<u64>,
-    /// On a pack: whether a worker handed it back.
-    pub is_remainder: bool,
+    /// The submission that sent the job.
+    pub submission: Option<u64>,
+    /// On the marker of a cancellation, which is no job: its time.
+    pub marker: Option<u64>,
 }
 
 impl Headers {
@@ -58,7 +61,8 @@ impl Headers {
             crashes: number(properties, CRASHES).map_or(0, |count| count.try_into().unwrap_or(u32::MAX)),
             error: text(properties, ERROR),
             lines: number(properties, LINES),
-            is_remainder: number(properties, REMAINDER).is_some(),
+            submission: number(properties, SUBMISSION),
+            marker: number(properties, MARKER),
         }
     }
 
@@ -69,13 +73,14 @@ impl Headers {
             (ASKED_AT, self.asked_at),
             (CRASHES, (self.crashes > 0).then_some(self.crashes.into())),
             (LINES, self.lines),
-            (REMAINDER, self.is_remainder.then_some(1)),
+            (SUBMISSION, self.submission),
+            (MARKER, self.marker),
         ] {
             if let Some(value) = value {
                 table.insert(name.into(), AMQPValue::LongLongInt(value.try_into().unwrap_or(i64::MAX)));
             }
         }
-        let error = self.error.as_ref().map(|error| error[..error.floor_char_boundary(LONGEST_ERROR)].to_owned());
+        let error = self.error.as_ref().map(|error| error[..error.floor_char_boundary(MAX_ERROR_BYTES)].to_owned());
         for (name, value) in [(DIGEST, self.digest.map(|digest| digest.to_string())), (ERROR, error)] {
             if let Some(value) = value {
                 table.insert(name.into(), AMQPValue::LongString(value.into()));
@@ -115,7 +120,7 @@ mod tests {
     #[test]
     fn headers_are_read_as_they_were_written() {
         let (digest, error) = (Some(Digest::of(b"job")), Some("é".repeat(250)));
-        let headers = Headers { digest, crashes: 2, error, lines: Some(7), is_remainder: true, ..Headers::now() };
+        let headers = Headers { digest, crashes: 2, error, lines: Some(7), submission: Some(9), ..Headers::now() };
         let longer = Headers { error: Some("é".repeat(9000)), ..headers.clone() };
         assert_eq!(Headers::of(&BasicProperties::default().with_headers(longer.to_table())), headers);
         assert_eq!(Headers::of(&BasicProperties::default().with_timestamp(7)).asked_at, Some(7000));

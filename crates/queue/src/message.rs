@@ -1,12 +1,11 @@
 //! What is published: a body, its headers, and where it goes.
 
-use floodq_common::{Job, Outcome};
 use lapin::BasicProperties;
 use lapin::types::ShortString;
 use serde::Serialize;
 
 use crate::headers::Headers;
-use crate::topology::{self, JobQueue, Lane};
+use crate::{pack, topology};
 
 const PERSISTENT: u8 = 2;
 
@@ -44,42 +43,37 @@ impl ReplyTo {
     }
 }
 
+/// An exchange and a routing key.
+type Route = (&'static str, &'static str);
+
 impl Message {
-    pub(crate) fn new((exchange, key): (&'static str, &'static str), body: Vec<u8>, headers: &Headers) -> Self {
-        let properties = BasicProperties::default()
-            .with_content_type("application/json".into())
-            .with_delivery_mode(PERSISTENT)
-            .with_headers(headers.to_table());
+    pub(crate) fn new(route: Route, body: Vec<u8>, headers: &Headers) -> Self {
+        let properties =
+            BasicProperties::default().with_content_type("application/json".into()).with_headers(headers.to_table());
+        Self::with_properties(route, body, properties)
+    }
+
+    pub(crate) fn with_properties((exchange, key): Route, body: Vec<u8>, properties: BasicProperties) -> Self {
+        let properties = properties.with_delivery_mode(PERSISTENT);
         Self { exchange, routing_key: key.into(), properties, body, is_mandatory: true }
+    }
+
+    pub(crate) fn pack(route: Route, lines: usize, text: Vec<u8>, headers: &Headers) -> Self {
+        let mut message = Self::new(route, text, &Headers { lines: Some(lines as u64), ..headers.clone() });
+        message.properties = message.properties.with_content_type("application/x-ndjson".into());
+        message
+    }
+
+    /// A message that goes nowhere. Publishing it makes the broker say whether it has an alarm.
+    pub(crate) fn probe() -> Self {
+        Self { is_mandatory: false, ..Self::control("", Vec::new(), &Headers::default()) }
     }
 
     /// The body that carries `value`.
     pub fn encode(value: &impl Serialize) -> Vec<u8> {
-        let mut body = Vec::with_capacity(512);
-        append_json(&mut body, value);
+        let mut body = Vec::with_capacity(1024);
+        serde_json::to_writer(&mut body, value).expect("floodq's messages have only text for keys");
         body
-    }
-
-    /// A job that is asked for now.
-    pub fn job(job: &Job, lane: Lane) -> Self {
-        Self::encoded_job(Self::encode(job), lane, &Headers::now())
-    }
-
-    /// A job that is already a body, for a queue of `lane` whose workers can all solve it.
-    pub fn encoded_job(body: Vec<u8>, lane: Lane, headers: &Headers) -> Self {
-        let queue = if needs_new_worker(&body) { JobQueue::SingleV2(lane) } else { JobQueue::Single(lane) };
-        Self::new(queue.route(), body, headers)
-    }
-
-    /// A job that has crashed a solver, for a queue of suspects whose workers can all solve it.
-    pub fn suspect(body: Vec<u8>, headers: &Headers) -> Self {
-        let queue = if needs_new_worker(&body) { JobQueue::SuspectsV2 } else { JobQueue::Suspects };
-        Self::new(queue.route(), body, headers)
-    }
-
-    /// An outcome, for the results exchange.
-    pub fn outcome(outcome: &Outcome, headers: &Headers) -> Self {
-        Self::new((topology::RESULTS, outcome.status.name()), Self::encode(outcome), headers)
     }
 
     /// A message for one of the queues behind [`topology::CONTROL`].
@@ -87,7 +81,23 @@ impl Message {
         Self::new((topology::CONTROL, queue), body, headers)
     }
 
+    /// Tells readers that `batch` has jobs of which no submission kept a record.
+    pub fn outside_jobs(batch: &str) -> Self {
+        Self::control(topology::BATCHES, Self::encode(&serde_json::json!({"batch": batch})), &Headers::default())
+    }
+
+    /// The same message with its body in gzip.
+    #[must_use]
+    pub fn compressed(self) -> Self {
+        Self { body: pack::gzip(&self.body), properties: self.properties.with_content_encoding("gzip".into()), ..self }
+    }
+
+    pub(crate) fn to(self, (exchange, key): Route) -> Self {
+        Self { exchange, routing_key: key.into(), ..self }
+    }
+
     /// Makes the outcome of this job go to `reply` too.
+    #[must_use]
     pub fn with_reply_to(mut self, reply: &ReplyTo) -> Self {
         if let Some(queue) = &reply.queue {
             self.properties = self.properties.with_reply_to(queue.clone());
@@ -95,10 +105,10 @@ impl Message {
         self.with_correlation_id(reply)
     }
 
-    /// A copy of this outcome for the reply queue, if there is one.
-    pub fn as_reply(&self, reply: &ReplyTo) -> Option<Self> {
-        let routing_key = reply.queue.clone()?;
-        Some(Self { exchange: "", routing_key, is_mandatory: false, ..self.clone() }.with_correlation_id(reply))
+    /// Addresses this outcome to the reply queue.
+    pub(crate) fn into_reply(self, reply: &ReplyTo) -> Self {
+        let routing_key = reply.queue.clone().unwrap_or_default();
+        Self { exchange: "", routing_key, is_mandatory: false, ..self }.with_correlation_id(reply)
     }
 
     fn with_correlation_id(mut self, reply: &ReplyTo) -> Self {
@@ -107,17 +117,6 @@ impl Message {
         }
         self
     }
-}
-
-pub(crate) fn append_json(out: &mut Vec<u8>, value: &impl Serialize) {
-    serde_json::to_writer(out, value).expect("floodq's messages have only text for keys");
-}
-
-/// Whether a worker of the first release would refuse this job, or ignore part of it.
-///
-/// Every single job that floodq publishes passes through here, whichever program sends it.
-fn needs_new_worker(body: &[u8]) -> bool {
-    Job::from_json(body).is_ok_and(|job| !job.board.first_release_can_solve())
 }
 
 #[cfg(test)]
@@ -129,18 +128,5 @@ mod tests {
         let replies = |queue: &str| ReplyTo::of(&BasicProperties::default().with_reply_to(queue.into())).is_wanted();
         let queues = ["floodq.mine", "", "floodq.jobs.bulk", "floodq.jobs.pack", topology::DEAD];
         assert_eq!(queues.map(replies), [true, false, false, false, false]);
-    }
-
-    #[test]
-    fn what_the_first_release_would_get_wrong_goes_to_the_new_queues() {
-        let routes = |field: &str| {
-            let body = format!(r#"{{"board":{{"rows":["ab"]{field}}}}}"#).into_bytes();
-            let job = Message::encoded_job(body.clone(), Lane::Bulk, &Headers::default());
-            (job.exchange, Message::suspect(body, &Headers::default()).routing_key.to_string())
-        };
-        assert_eq!(routes(r#","lattice":"triangles""#), ("floodq.jobs", "floodq.jobs.suspect".into()));
-        for field in [r#","target":"a""#, r#","start":"best""#, r#","lattice":"torus""#] {
-            assert_eq!(routes(field), ("floodq.jobs.v2", "floodq.jobs.suspect.v2".into()), "{field}");
-        }
     }
 }

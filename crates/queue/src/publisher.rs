@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use floodq_common::Job;
@@ -17,8 +17,9 @@ use tokio::time::{MissedTickBehavior, interval};
 use crate::backoff::Backoff;
 use crate::broker::{Broker, ConnectionState, Session};
 use crate::error::Error;
+use crate::headers::Headers;
 use crate::message::Message;
-use crate::topology::Lane;
+use crate::topology::{JobQueue, Lane};
 
 /// Messages that may await their confirms at once.
 const WINDOW: usize = 1024;
@@ -35,6 +36,7 @@ pub struct Publisher {
     requests: mpsc::UnboundedSender<Request>,
     link: watch::Receiver<ConnectionState>,
     pack_bytes: Arc<AtomicUsize>,
+    confirms: Arc<AtomicU64>,
 }
 
 #[derive(Debug)]
@@ -49,24 +51,50 @@ impl Publisher {
     pub fn start(broker: &Broker) -> Self {
         let (requests, incoming) = mpsc::unbounded_channel();
         let (state, link) = watch::channel(ConnectionState::connecting());
-        let outbox = Outbox { incoming, unsent: VecDeque::new(), sent: VecDeque::new(), refused: Vec::new() };
+        let confirms = Arc::<AtomicU64>::default();
+        let outbox = Outbox {
+            incoming,
+            unsent: VecDeque::new(),
+            sent: VecDeque::new(),
+            refused: Vec::new(),
+            confirms: confirms.clone(),
+        };
         tokio::spawn(outbox.run(broker.clone(), state));
-        Self { requests, link, pack_bytes: Arc::new(AtomicUsize::new(usize::MAX)) }
+        Self { requests, link, pack_bytes: Arc::new(AtomicUsize::new(usize::MAX)), confirms }
     }
 
     /// Queues `message` at once, and resolves when the broker has confirmed it. It may arrive more than once.
     ///
     /// This waits out outages and alarms, so set a timeout if someone is waiting, and say why from [`Self::link`].
-    /// Dropping the future withdraws the message unless it has been sent. The caller bounds how many are pending.
+    /// Dropping the future drops the message unless it has been sent. The caller bounds how many are pending.
     pub fn publish(&self, message: Message) -> impl Future<Output = Result<(), Error>> + Send + use<> {
         let (confirmed, confirmation) = oneshot::channel();
         let _ = self.requests.send(Request { message: Arc::new(message), sends: 0, confirmed });
         async { confirmation.await.unwrap_or(Err(Error::Lost("the publisher has stopped"))) }
     }
 
-    /// Publishes a job, as [`Self::publish`] does, to a queue whose workers can all solve it.
+    /// Publishes a job, as [`Self::publish`] does.
     pub fn send_job(&self, job: &Job, lane: Lane) -> impl Future<Output = Result<(), Error>> + Send + use<> {
-        self.publish(Message::job(job, lane))
+        self.publish(Message::new(JobQueue::Single(lane).route(), Message::encode(job), &Headers::now()))
+    }
+
+    /// The broker's memory or disk alarm, if it has one. It only tells a connection that publishes, so this does.
+    pub fn alarm(&self) -> impl Future<Output = Option<String>> + Send + use<> {
+        let (confirm, mut link) = (self.publish(Message::probe()), self.link());
+        async move {
+            tokio::select! {
+                _ = confirm => None,
+                Ok(state) = link.wait_for(|state| matches!(state, ConnectionState::Blocked(_))) => match &*state {
+                    ConnectionState::Blocked(alarm) => Some(alarm.clone()),
+                    _ => None,
+                },
+            }
+        }
+    }
+
+    /// How many messages have reached their queues so far.
+    pub fn confirms(&self) -> u64 {
+        self.confirms.load(Ordering::Relaxed)
     }
 
     /// The most text worth trying in one pack, given what the broker has refused as too large.
@@ -100,6 +128,7 @@ struct Outbox {
     /// In the order of their confirms.
     sent: VecDeque<Request>,
     refused: Vec<Request>,
+    confirms: Arc<AtomicU64>,
 }
 
 impl Outbox {
@@ -149,33 +178,35 @@ impl Outbox {
                 }
             }
             tokio::select! {
-                request = self.incoming.recv() => match request {
-                    Some(request) => self.unsent.push_back(request),
-                    None => return Ok(()),
-                },
-                Some(confirmation) = confirms.next() => {
-                    silent_ticks = 0;
-                    self.note_confirm(confirmation?, link)?;
-                }
-                Some(event) = events.next() => match event {
-                    Event::ConnectionBlocked(alarm) => set_state(link, ConnectionState::Blocked(alarm)),
-                    Event::ConnectionUnblocked => set_state(link, ConnectionState::Up),
-                    // A pending confirm reports the error itself, after the confirms that came before it.
-                    Event::Error(error) if confirms.is_empty() => return Err(error.into()),
-                    _ => {}
-                },
-                _ = ticks.tick() => {
-                    let is_waiting = !confirms.is_empty() && !connection.status().blocked();
-                    silent_ticks = if is_waiting { silent_ticks + 1 } else { 0 };
-                    if silent_ticks > SILENT_TICKS {
-                        return Err(Error::Lost("the broker stopped confirming messages"));
-                    }
-                    if !channel.status().connected() && (confirms.is_empty() || !connection.status().connected()) {
-                        return Err(Error::Lost("the connection was closed"));
-                    }
-                    self.refused.drain(..).rev().for_each(|request| self.unsent.push_front(request));
-                }
+                            request = self.incoming.recv() => match request {
+                                Some(request) => self.unsent.push_back(request),
+                                None => return Ok(()),
+                            },
+                            Some(confirmation) = confirms.next() => {
+                                silent_ticks = 0;
+                                self.note_confirm(confirmation?, link)?;
+                            }
+                            Some(event) = events.next() => match event {
+                                Event::ConnectionBlocked(alarm) => set_state(link, ConnectionState::Blocked(alarm)),
+                                Event::ConnectionUnblocked => set_state(link, ConnectionState::Up),
+                                // A pending confirm reports the error itself, after the confirms that came before it.
+                                Event::Error(error) if confirms.is_empty() => return Err(error.into()),
+                                _ => {}
+                            },
+                            _ = ticks.tick() => {
+                                let is_waiting = !confirms.is_empty() && !connection.status().blocked();
+                                silent_ticks = if is_waiting { silent_ticks + 1 } else { 0 };
+                                if silent_ticks > SILENT_TICKS {
+                                    return Err(Error::Lost("the broker stopped confirming messages"));
+                                }
+                                if !channel.status().connected() && (confirms.is_empty() || !connection.status().connected()) {
+                                    return Err(Error::Lost("the connection was closed"));
+                                }
+                                for request in self.refused.drain(..).rev() {
+             self.unsent.push_front(request);
             }
+                            }
+                        }
         }
     }
 
@@ -188,6 +219,7 @@ impl Outbox {
         }
         let Some(request) = self.sent.pop_front() else { return Ok(()) };
         if confirmation.is_ack() {
+            self.confirms.fetch_add(request.message.is_mandatory.into(), Ordering::Relaxed);
             let _ = request.confirmed.send(Ok(()));
             if self.refused.is_empty() && *link.borrow() == ConnectionState::Refusing {
                 set_state(link, ConnectionState::Up);

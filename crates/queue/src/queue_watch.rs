@@ -39,8 +39,8 @@ impl Count {
             holds
                 .then(|| previous.and_then(|previous| Some(so_far(previous)? + (at - previous.at))).unwrap_or_default())
         };
-        let empty_for = streak(depths.waiting() == 0, |count| count.empty_for);
-        let idle_for = streak(depths.waiting() == 0 && depths.are_workers_idle(), |count| count.idle_for);
+        let empty_for = streak(depths.is_empty(), |count| count.empty_for);
+        let idle_for = streak(depths.is_idle(), |count| count.idle_for);
         Self { depths, at, empty_for, idle_for }
     }
 
@@ -61,8 +61,8 @@ impl QueueWatch {
     }
 
     /// Counts once over `session`, and goes on in the background.
-    pub(crate) async fn over(broker: &Broker, session: Session) -> Result<Self, Error> {
-        let depths = Session::answered(Depths::read(&session.channel)).await?;
+    pub async fn over(broker: &Broker, session: Session) -> Result<Self, Error> {
+        let depths = session.depths().await?;
         let (sender, counts) = watch::channel(Some(Count::new(depths, Instant::now(), None)));
         tokio::spawn(keep_counting(broker.clone(), Some(session), sender));
         Ok(Self(counts))
@@ -92,7 +92,7 @@ async fn keep_counting(broker: Broker, mut session: Option<Session>, counts: wat
         }
         let Some(open) = &session else { continue };
         let (at, previous) = (Instant::now(), *counts.borrow());
-        let depths = Session::answered(Depths::read(&open.channel)).await.ok();
+        let depths = open.depths().await.ok();
         counts.send_replace(depths.map(|depths| Count::new(depths, at, previous)));
         if depths.is_none() {
             broker.forget_declaration();
@@ -118,11 +118,11 @@ mod tests {
 
     #[test]
     fn a_job_is_not_lost_while_a_queue_or_a_worker_may_have_it() {
-        let idle = Depths { workers: 2, new_workers: 2, ..Depths::default() };
-        let (busy, old) = (Depths { has_busy_worker: true, ..idle }, Depths { new_workers: 1, ..idle });
+        let idle = Depths { workers: 2, ..Depths::default() };
+        let (busy, unsure) = (Depths { has_busy_worker: true, ..idle }, Depths { is_in_doubt: true, ..idle });
         assert_eq!([lost_age(&[(3, idle)]), lost_age(&[(4, idle)])], [None, Some(3)]);
         assert_eq!([lost_age(&[(15, busy)]), lost_age(&[(16, busy)])], [None, Some(15)]);
-        assert_eq!([lost_age(&[(15, old)]), lost_age(&[(16, old)])], [None, Some(15)]);
+        assert_eq!(lost_age(&[(99, unsure)]), None);
         assert_eq!(lost_age(&[(99, idle), (1, Depths { remainders: 1, ..idle }), (3, idle)]), None);
     }
 }

@@ -1,6 +1,7 @@
 //! Reading a RabbitMQ stream in order, across lost connections.
 
-use std::time::Duration;
+use std::fmt::{self, Display};
+use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
 use lapin::options::BasicAckOptions;
@@ -13,29 +14,26 @@ use crate::backoff::Backoff;
 use crate::broker::{Broker, ConnectionState, Session};
 use crate::error::Error;
 use crate::headers::Headers;
-use crate::stream_ends::{Bookmark, first_since, last_entry, subscribe, with_bookmark};
-use crate::topology::{PACK_RESULTS_LOG, PACKS_LOG, RESULTS_LOG};
+use crate::pack;
+use crate::stream_ends::{Bookmark, subscribe, with_bookmark};
+use crate::topology::{BATCH_JOBS, PACK_RESULTS_LOG};
 
 /// The consumers of a stream that was deleted and declared again get nothing, so a quiet reader subscribes afresh.
 const QUIET: Duration = Duration::from_secs(15);
-/// How long a command with little to do waits for the broker.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
+/// The longest that an entry stays unacked. The broker's `consumer_timeout` applies to the readers of streams too.
+const ACK_DELAY: Duration = Duration::from_millis(500);
 
 /// Where in a stream to start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
     /// The oldest entry that is kept.
     First,
-    /// This offset, or the oldest entry after it. If the stream is now shorter than that, it is read from the start.
+    /// This offset, or the oldest entry after it. A stream that is now shorter than that is read from the start.
     At(u64),
     /// After this entry. If the stream has been replaced since, it is read from the start.
     After(Bookmark),
-    /// The first entry of this second since 1970, or later.
-    Since(u64),
     /// The newest entry.
     Last,
-    /// What comes after the reader has first connected.
-    End,
 }
 
 impl From<Option<Bookmark>> for Position {
@@ -51,10 +49,8 @@ pub struct Entry {
     pub bookmark: Bookmark,
     /// Its headers.
     pub headers: Headers,
-    /// Its `content_encoding`.
-    pub encoding: Option<String>,
-    /// Its body.
-    pub body: Vec<u8>,
+    encoding: Option<String>,
+    body: Vec<u8>,
 }
 
 impl Entry {
@@ -62,14 +58,39 @@ impl Entry {
     pub fn decode<T: DeserializeOwned>(&self) -> Option<T> {
         serde_json::from_slice(&self.body).ok()
     }
+
+    /// The body, decompressed to at most `max_bytes`, or why it cannot be.
+    pub fn text(&self, max_bytes: usize) -> Result<Vec<u8>, String> {
+        pack::decompress(&self.body, self.encoding.as_deref(), max_bytes)
+    }
+}
+
+/// Entries that a stream lost before its reader came to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    /// The stream's retention dropped them.
+    Expired {
+        /// How many.
+        messages: u64,
+    },
+    /// The stream was deleted and declared again.
+    Replaced,
+}
+
+impl Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Expired { messages } => write!(f, "the broker's retention dropped {messages} of the log's messages"),
+            Self::Replaced => f.write_str("the log was deleted"),
+        }
+    }
 }
 
 enum Item {
     Entry(Entry),
-    /// All that the stream held at first has been passed on, and this is the next offset.
-    CaughtUp(u64),
-    /// The stream is no longer the one that was being read.
-    Replaced,
+    /// All that the stream held at first has been passed on.
+    CaughtUp,
+    Gap(Gap),
 }
 
 /// Reads a stream over a connection of its own, and carries on where it was when that is lost.
@@ -79,33 +100,25 @@ enum Item {
 pub struct StreamReader {
     items: mpsc::Receiver<Item>,
     link: watch::Receiver<ConnectionState>,
-    caught_up_at: Option<u64>,
-    was_replaced: bool,
+    timeout: Duration,
+    is_caught_up: bool,
+    gap: Option<Gap>,
 }
 
 impl StreamReader {
     /// Starts reading `stream` in the background. It must be called within a tokio runtime.
     pub fn start(broker: &Broker, stream: &'static str, from: Position) -> Self {
-        let prefetch = if [PACKS_LOG, PACK_RESULTS_LOG].contains(&stream) { 16 } else { 256 };
+        let prefetch = if [BATCH_JOBS, PACK_RESULTS_LOG].contains(&stream) { 16 } else { 256 };
         let (sender, items) = mpsc::channel(usize::from(prefetch / 4));
         let (state, link) = watch::channel(ConnectionState::connecting());
         let follower = Follower { stream, prefetch, position: from, items: sender, link: state, is_caught_up: false };
         tokio::spawn(follower.run(broker.clone()));
-        Self { items, link, caught_up_at: None, was_replaced: false }
+        Self { items, link, timeout: broker.timeout(), is_caught_up: false, gap: None }
     }
 
     /// Starts reading the outcomes of single jobs.
     pub fn outcomes(broker: &Broker, from: Position) -> Self {
-        Self::start(broker, RESULTS_LOG, from)
-    }
-
-    /// The next entry, whenever it comes.
-    pub async fn next(&mut self) -> Entry {
-        loop {
-            if let Some(entry) = self.receive().await {
-                return entry;
-            }
-        }
+        Self::start(broker, crate::topology::RESULTS_LOG, from)
     }
 
     /// The next entry that is an outcome, and its offset.
@@ -118,25 +131,29 @@ impl StreamReader {
         }
     }
 
+    /// The next entry, whenever it comes.
+    pub async fn next(&mut self) -> Entry {
+        loop {
+            if let Some(entry) = self.receive().await {
+                return entry;
+            }
+        }
+    }
+
     /// The next of the entries that the stream held when the reader connected, or `None` after the last.
-    pub async fn next_kept(&mut self) -> Option<Entry> {
-        if self.caught_up_at.is_some() { None } else { self.receive().await }
+    ///
+    /// It fails if the broker stays away for [`Broker::timeout`].
+    pub async fn next_kept(&mut self) -> Result<Option<Entry>, Error> {
+        if self.is_caught_up {
+            return Ok(None);
+        }
+        let entry = timeout(self.timeout, self.receive()).await;
+        entry.map_err(|_| Error::TimedOut { after: self.timeout, reason: self.link.borrow().to_string() })
     }
 
-    /// Like [`Self::next_kept`], but fails if the broker stays away.
-    pub(crate) async fn next_kept_promptly(&mut self) -> Result<Option<Entry>, Error> {
-        let entry = timeout(PATIENCE, self.next_kept()).await;
-        entry.map_err(|_| Error::TimedOut { after: PATIENCE, reason: self.link.borrow().to_string() })
-    }
-
-    /// The offset after what the stream held when the reader connected, once all of that has been read.
-    pub(crate) fn caught_up_at(&self) -> Option<u64> {
-        self.caught_up_at
-    }
-
-    /// Whether the reader found the stream replaced, and began again at its start.
-    pub(crate) fn was_replaced(&self) -> bool {
-        self.was_replaced
+    /// The gap that the reader has passed since the last call.
+    pub fn take_gap(&mut self) -> Option<Gap> {
+        self.gap.take()
     }
 
     /// The state of the connection, now and as it changes.
@@ -157,9 +174,9 @@ impl StreamReader {
         loop {
             match self.items.recv().await {
                 Some(Item::Entry(entry)) => return Some(entry),
-                Some(Item::Replaced) => self.was_replaced = true,
-                Some(Item::CaughtUp(offset)) => {
-                    self.caught_up_at = Some(offset);
+                Some(Item::Gap(gap)) => self.gap = Some(gap),
+                Some(Item::CaughtUp) => {
+                    self.is_caught_up = true;
                     return None;
                 }
                 // The follower outlives the reader unless the runtime is ending.
@@ -200,56 +217,93 @@ impl Follower {
 
     /// Passes entries on until the stream is quiet, or turns out to have been replaced.
     async fn follow(&mut self, session: &Session) -> Result<(), Error> {
-        let last = Session::answered(last_entry(session, self.stream)).await?;
-        let end = last.map_or(0, |last| last.offset + 1);
-        self.position = match self.position {
-            Position::End => last.into(),
-            Position::Last => Position::At(end.saturating_sub(1)),
-            Position::Since(seconds) => match Session::answered(first_since(session, self.stream, seconds)).await? {
-                Some(first) => Position::At(first.offset.min(end)),
-                None => last.into(),
-            },
-            position => position,
-        };
+        let last = session.last_entry(self.stream).await?;
+        let end = Bookmark::next_offset(last);
+        if self.position == Position::Last {
+            self.position = Position::At(end.saturating_sub(1));
+        }
         // The entry of a bookmark is read again, to see that it is still the same.
         let (mut next, to_check) = match self.position {
             Position::After(bookmark) if Some(bookmark) == last => (end, None),
-            Position::After(bookmark) if bookmark.offset < end.saturating_sub(1) => (bookmark.offset, Some(bookmark)),
+            Position::After(bookmark) if bookmark.offset < end.saturating_sub(1) => {
+                (bookmark.offset + 1, Some(bookmark))
+            }
             Position::After(_) => return self.start_over().await,
             Position::At(offset) if offset <= end => (offset, None),
-            _ => (0, None),
+            Position::At(_) => return self.start_over().await,
+            Position::First | Position::Last => (0, None),
         };
-        let from = AMQPValue::LongLongInt(next.try_into().unwrap_or(i64::MAX));
+        let from = AMQPValue::LongLongInt(to_check.map_or(next, |known| known.offset).try_into().unwrap_or(i64::MAX));
         let (_channel, mut consumer) = Session::answered(subscribe(session, self.stream, from, self.prefetch)).await?;
         self.link.send_if_modified(|link| std::mem::replace(link, ConnectionState::Up) != ConnectionState::Up);
+        let mut acks = Acks { every: u64::from(self.prefetch / 4), owed: None };
         loop {
             if next >= end && !std::mem::replace(&mut self.is_caught_up, true) {
-                let _ = self.items.send(Item::CaughtUp(next)).await;
+                let _ = self.items.send(Item::CaughtUp).await;
             }
-            let Ok(delivery) = timeout(QUIET, consumer.next()).await else { return Ok(()) };
+            let delivery = match timeout(if acks.owed.is_some() { ACK_DELAY } else { QUIET }, consumer.next()).await {
+                Ok(delivery) => delivery,
+                Err(_) if acks.flush().await? => continue,
+                Err(_) => return Ok(()),
+            };
             let (bookmark, delivery) = with_bookmark(delivery)?;
-            // Acks are only credit here. What is left unacked goes with the channel, long before it can time out.
-            if delivery.delivery_tag % u64::from(self.prefetch / 4) == 0 {
-                delivery.ack(BasicAckOptions { multiple: true }).await?;
-            }
+            acks.note(delivery.delivery_tag, delivery.acker).await?;
             match to_check.filter(|known| known.offset == bookmark.offset) {
                 Some(known) if known != bookmark => return self.start_over().await,
                 None if bookmark.offset >= next => {
+                    if bookmark.offset > next {
+                        self.report_expired(session, next, bookmark.offset).await?;
+                    }
                     let headers = Headers::of(&delivery.properties);
                     let encoding = delivery.properties.content_encoding().as_ref().map(ToString::to_string);
                     let entry = Entry { bookmark, headers, encoding, body: delivery.data };
                     let _ = self.items.send(Item::Entry(entry)).await;
-                    (next, self.position) = (bookmark.offset + 1, Position::After(bookmark));
+                    next = bookmark.offset + 1;
+                    self.position = Position::After(bookmark);
                 }
                 _ => {}
             }
         }
     }
 
+    /// Looks why the entry at `found` came in place of the one at `expected`.
+    async fn report_expired(&self, session: &Session, expected: u64, found: u64) -> Result<(), Error> {
+        // Offsets are also skipped where clients of the stream protocol have stored their places.
+        if self.position != Position::First && session.first_offset(self.stream).await? > Some(expected) {
+            let _ = self.items.send(Item::Gap(Gap::Expired { messages: found - expected })).await;
+        }
+        Ok(())
+    }
+
     async fn start_over(&mut self) -> Result<(), Error> {
         tracing::warn!(stream = self.stream, "the stream has been replaced, so it is read from its start");
         self.position = Position::First;
-        let _ = self.items.send(Item::Replaced).await;
+        let _ = self.items.send(Item::Gap(Gap::Replaced)).await;
         Ok(())
+    }
+}
+
+/// The acks of a stream only give credit, so one is sent for many entries.
+struct Acks {
+    every: u64,
+    /// The last entry that is not acked, and when the first came.
+    owed: Option<(lapin::Acker, Instant)>,
+}
+
+impl Acks {
+    async fn note(&mut self, tag: u64, acker: lapin::Acker) -> Result<(), Error> {
+        let since = self.owed.as_ref().map_or_else(Instant::now, |&(_, since)| since);
+        self.owed = Some((acker, since));
+        if tag.is_multiple_of(self.every) || since.elapsed() > ACK_DELAY {
+            self.flush().await?;
+        }
+        Ok(())
+    }
+
+    /// Says whether anything was owed.
+    async fn flush(&mut self) -> Result<bool, Error> {
+        let Some((acker, _)) = self.owed.take() else { return Ok(false) };
+        acker.ack(BasicAckOptions { multiple: true }).await?;
+        Ok(true)
     }
 }

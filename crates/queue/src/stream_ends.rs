@@ -15,6 +15,7 @@ use crate::depths::Depth;
 use crate::digest::Digest;
 use crate::error::Error;
 use crate::headers::number;
+use crate::log::{Cursor, Log};
 use crate::topology::table;
 
 const OFFSET: &str = "x-stream-offset";
@@ -25,8 +26,40 @@ const SILENT_ROUNDS: u32 = 4;
 /// Names one entry of one stream. A stream that is deleted and declared again reuses offsets, but not hashes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bookmark {
-    pub(crate) offset: u64,
+    /// The number of entries that the stream had before it.
+    pub offset: u64,
     hash: u64,
+}
+
+impl Bookmark {
+    /// The offset of the entry after `last`, or of the very first.
+    pub fn next_offset(last: Option<Self>) -> u64 {
+        last.map_or(0, |last| last.offset + 1)
+    }
+}
+
+impl Session {
+    /// A stream's last entry, unless it is empty.
+    pub async fn last_entry(&self, stream: &str) -> Result<Option<Bookmark>, Error> {
+        Self::answered(last_entry(self, stream)).await
+    }
+
+    /// The ends of the results logs.
+    pub async fn log_ends(&self) -> Result<Cursor, Error> {
+        let [single, packed] = Log::ALL.map(|log| self.last_entry(log.stream()));
+        let (single, packed) = tokio::try_join!(single, packed)?;
+        Ok(Cursor { single, packed })
+    }
+
+    /// The offset of the oldest entry that a stream still has, unless it is empty.
+    pub async fn first_offset(&self, stream: &str) -> Result<Option<u64>, Error> {
+        Self::answered(first_from(self, stream, AMQPValue::LongString("first".into()), |depth| depth.ready == 0)).await
+    }
+
+    /// The offset of the first entry that the broker stored in this second since 1970, or later.
+    pub async fn first_offset_since(&self, stream: &str, seconds: u64) -> Result<Option<u64>, Error> {
+        Self::answered(first_from(self, stream, AMQPValue::Timestamp(seconds), |_| true)).await
+    }
 }
 
 pub(crate) async fn subscribe(
@@ -45,15 +78,13 @@ pub(crate) async fn subscribe(
 pub(crate) fn with_bookmark(delivery: Option<lapin::Result<Delivery>>) -> Result<(Bookmark, Delivery), Error> {
     let delivery = delivery.ok_or(Error::Lost("the broker ended the subscription"))??;
     let offset = number(&delivery.properties, OFFSET).ok_or(Error::Lost("a stream's entry has no offset"))?;
-    Ok((Bookmark { offset, hash: Digest::of(&delivery.data).0 as u64 }, delivery))
+    Ok((Bookmark { offset, hash: Digest::of(&delivery.data).short() }, delivery))
 }
 
-/// A stream's last entry, unless it is empty.
-///
 /// A subscription to `last` gets the last chunk of entries in one go, so once the first has come, the answer to any
 /// request follows the rest. An empty stream sends nothing at all, and the broker's count can be seconds old, so a
 /// stream is empty only if it stays silent and counts none over several round trips.
-pub(crate) async fn last_entry(session: &Session, stream: &str) -> Result<Option<Bookmark>, Error> {
+async fn last_entry(session: &Session, stream: &str) -> Result<Option<Bookmark>, Error> {
     let (channel, mut consumer) = subscribe(session, stream, AMQPValue::LongString("last".into()), u16::MAX).await?;
     let Some(mut last) = first_delivered(&channel, &mut consumer, stream, |depth| depth.ready == 0).await? else {
         return Ok(None);
@@ -65,17 +96,21 @@ pub(crate) async fn last_entry(session: &Session, stream: &str) -> Result<Option
     Ok(Some(last))
 }
 
-/// The first entry that the broker stored in this second since 1970, or later.
-pub(crate) async fn first_since(session: &Session, stream: &str, seconds: u64) -> Result<Option<Bookmark>, Error> {
-    let (channel, mut consumer) = subscribe(session, stream, AMQPValue::Timestamp(seconds), 1).await?;
-    first_delivered(&channel, &mut consumer, stream, |_| true).await
+async fn first_from(
+    session: &Session,
+    stream: &str,
+    from: AMQPValue,
+    may_have_none: fn(Depth) -> bool,
+) -> Result<Option<u64>, Error> {
+    let (channel, mut consumer) = subscribe(session, stream, from, 1).await?;
+    Ok(first_delivered(&channel, &mut consumer, stream, may_have_none).await?.map(|first| first.offset))
 }
 
 async fn first_delivered(
     channel: &Channel,
     consumer: &mut Consumer,
     stream: &str,
-    may_have_none: impl Fn(Depth) -> bool,
+    may_have_none: fn(Depth) -> bool,
 ) -> Result<Option<Bookmark>, Error> {
     let mut rounds = 0;
     loop {

@@ -8,12 +8,11 @@ use futures_util::{FutureExt, StreamExt};
 use lapin::options::{BasicCancelOptions, BasicConsumeOptions, BasicGetOptions, BasicQosOptions};
 use lapin::types::FieldTable;
 use lapin::{Channel, Consumer};
-use tokio::time::timeout;
 
 use crate::broker::Session;
 use crate::delivery::Delivery;
 use crate::error::Error;
-use crate::topology::JobQueue;
+use crate::topology::{DEAD, JobQueue};
 
 /// Consumers of one queue, on a channel of their own.
 ///
@@ -36,8 +35,12 @@ impl Subscription {
 
     /// Takes one message without subscribing, if the queue has any.
     pub async fn get(session: &Session, queue: JobQueue) -> Result<Option<Delivery>, Error> {
-        let message = Session::answered(session.channel.basic_get(queue.name().into(), BasicGetOptions::default()));
-        Ok(message.await?.map(|message| Delivery::new(queue, message.delivery, &session.channel)))
+        get(session, queue.name(), queue).await
+    }
+
+    /// Takes one of the dead jobs, which were suspects last. It goes back when the session closes, unless it is acked.
+    pub async fn get_dead(session: &Session) -> Result<Option<Delivery>, Error> {
+        get(session, DEAD, JobQueue::Suspects).await
     }
 
     /// Subscribes, and lets the broker push up to `prefetch` messages that are not yet acked.
@@ -84,7 +87,8 @@ impl Subscription {
     pub fn poll_next(&mut self, context: &mut Context<'_>) -> Poll<Result<Delivery, Error>> {
         for consumer in &mut self.consumers {
             if let Poll::Ready(delivery) = consumer.poll_next_unpin(context) {
-                (self.received, self.last_delivery) = (self.received + 1, Instant::now());
+                self.received += 1;
+                self.last_delivery = Instant::now();
                 let ended = Error::Lost("the broker ended a subscription: was its queue deleted?");
                 return Poll::Ready(Ok(Delivery::new(self.queue, delivery.ok_or(ended)??, &self.channel)));
             }
@@ -105,10 +109,15 @@ impl Subscription {
     }
 }
 
+async fn get(session: &Session, name: &str, queue: JobQueue) -> Result<Option<Delivery>, Error> {
+    let message = Session::answered(session.channel.basic_get(name.into(), BasicGetOptions::default())).await?;
+    Ok(message.map(|message| Delivery::new(queue, message.delivery, &session.channel)))
+}
+
 /// A consumer that is there to be counted, and takes no jobs. It ends when it is dropped.
 #[derive(Debug)]
 pub struct Presence {
-    consumer: Consumer,
+    _consumer: Consumer,
     _channel: Channel,
 }
 
@@ -118,11 +127,6 @@ impl Presence {
         let channel = Session::answered(session.connection.create_channel()).await?;
         let options = BasicConsumeOptions { no_ack: true, ..Default::default() };
         let consumer = channel.basic_consume(queue.into(), "".into(), options, FieldTable::default());
-        Ok(Self { consumer: Session::answered(consumer).await?, _channel: channel })
-    }
-
-    /// Whether a message comes within `limit`.
-    pub(crate) async fn receives_within(&mut self, limit: Duration) -> bool {
-        matches!(timeout(limit, self.consumer.next()).await, Ok(Some(Ok(_))))
+        Ok(Self { _consumer: Session::answered(consumer).await?, _channel: channel })
     }
 }

@@ -16,7 +16,7 @@ pub(crate) fn config(
     ca: Option<&Path>,
     identity: Option<(&Path, &Path)>,
 ) -> Result<OwnedTLSConfig, Error> {
-    if nodes.0.iter().any(|node| node.scheme == AMQPScheme::AMQP) && (ca.is_some() || identity.is_some()) {
+    if nodes.uris.iter().any(|node| node.scheme == AMQPScheme::AMQP) && (ca.is_some() || identity.is_some()) {
         return Err(Error::Setting("certificates are given, but the broker's URL is not amqps://".into()));
     }
     let cert_chain = ca.map(|path| read_pem(path, "CERTIFICATE")).transpose()?;

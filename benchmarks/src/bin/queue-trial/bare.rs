@@ -2,11 +2,11 @@
 //! it, publish a ready-made outcome with a confirm, ack, and read that from the results log.
 
 use anyhow::{Context, ensure};
-use floodq_queue::{Broker, Lane, topology};
+use floodq_queue::{Broker, JobQueue, Lane, topology};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use lapin::options::{BasicAckOptions, BasicPublishOptions};
 use lapin::types::{AMQPValue, FieldTable};
-use lapin::{BasicProperties, Channel, Confirmation, Consumer};
+use lapin::{BasicProperties, Channel, Confirmation, Connection, Consumer};
 
 /// The windows that floodq itself reaches on trivial boards.
 const CONFIRMS: usize = 1024;
@@ -21,14 +21,17 @@ pub struct Loop {
 }
 
 impl Loop {
-    pub async fn open(broker: &Broker) -> anyhow::Result<Self> {
+    pub async fn open(url: &str) -> anyhow::Result<Self> {
+        // This declares the queues.
+        Broker::at(url, "bare")?.connect().await?.close().await;
+        let channel = async || Connection::connect(url, Default::default()).await?.create_channel().await;
         let publisher = async || {
-            let channel = broker.connect().await?.channel;
+            let channel = channel().await?;
             channel.confirm_select(Default::default()).await?;
             anyhow::Ok(channel)
         };
         let consumer = async |queue: &str, arguments| {
-            let channel = broker.connect().await?.channel;
+            let channel = channel().await?;
             channel.basic_qos(PREFETCH, Default::default()).await?;
             anyhow::Ok(channel.basic_consume(queue.into(), "".into(), Default::default(), arguments).await?)
         };
@@ -36,7 +39,7 @@ impl Loop {
         from_first.insert("x-stream-offset".into(), AMQPValue::LongString("first".into()));
         Ok(Self {
             jobs_out: publisher().await?,
-            jobs_in: consumer(Lane::Bulk.queue(), FieldTable::default()).await?,
+            jobs_in: consumer(JobQueue::Single(Lane::Bulk).name(), FieldTable::default()).await?,
             outcomes_out: publisher().await?,
             outcomes_in: consumer(topology::RESULTS_LOG, from_first).await?,
         })

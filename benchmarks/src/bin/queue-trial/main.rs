@@ -20,6 +20,11 @@ enum Trial {
         #[arg(long, default_value_t = 100_000)]
         boards: usize,
     },
+    /// `results` for a batch of 20, before and after many later boards. Target: at most twice as long
+    Query {
+        #[arg(long, default_value_t = 500_000)]
+        boards: usize,
+    },
     /// Real boards through the queue, against `floodq solve` on the same cores. Target: 70%
     Throughput {
         /// An archive [default: random 14x14 boards of 8 colors]
@@ -69,6 +74,7 @@ enum Trial {
 fn main() -> anyhow::Result<()> {
     match Trial::parse() {
         Trial::Packs { boards } => packs::run(boards),
+        Trial::Query { boards } => speed::query(boards),
         Trial::Throughput { file, boards, rounds } => speed::throughput(file, boards, rounds),
         Trial::Overhead { boards, rounds } => speed::overhead(boards, rounds),
         Trial::Latency { backlog } => speed::latency(backlog),

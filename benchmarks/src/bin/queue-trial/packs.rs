@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use floodq_common::puzzle::RandomBoards;
 use floodq_common::{Algorithm, Job};
-use floodq_tests::{Broker, Program, wait_until};
+use floodq_tests::{Broker, Program};
 
 use crate::archive::{Archive, Run, worker, write_jobs};
 
 /// Linux counts CPU time in hundredths of a second.
 const TICKS_A_SECOND: f64 = 100.0;
+const SETTLE_TIME: Duration = Duration::from_secs(10);
 const SLOW_BOARD: Duration = Duration::from_secs(2);
 
 /// The sum of two neighboring fields of `/proc/PID/stat`, counted from 1, in seconds.
@@ -39,8 +40,8 @@ fn costs(broker: &Broker, archive: &Archive, pack: bool) -> anyhow::Result<[f64;
     let broker_id = broker.ctl(0, &["eval", "list_to_integer(os:getpid())."]).trim().to_owned();
     let vhost = broker.vhost();
     let worker = worker(&vhost, &[]);
-    // Keeping the tally is part of the cost.
-    wait_until("the worker to keep the tally", || worker.metrics().0.contains("floodq_packed_jobs_waiting{"));
+    // What the worker and the broker do as they start is no cost of a board.
+    std::thread::sleep(SETTLE_TIME);
     // A new broker loads its code as it is first used, which a running one has long done.
     Run::submit_as(&vhost, Archive::new(100, 14, 6, 3)?.path(), pack)?.finish()?;
     let before = [cpu_of(&broker_id)?, cpu_of(worker.id())?];
@@ -59,8 +60,8 @@ fn stay_busy(broker: &Broker, boards: usize) -> anyhow::Result<bool> {
         random.choose_multiple(0..boards, slow_boards).into_iter().zip(RandomBoards::new(40, 40, 10, 1)?)
     {
         jobs[place] = Job::new(board);
-        (jobs[place].algorithm, jobs[place].time_limit_ms) =
-            (Some(Algorithm::Ida), Some(SLOW_BOARD.as_millis() as u64));
+        jobs[place].algorithm = Some(Algorithm::Ida);
+        jobs[place].time_limit_ms = Some(SLOW_BOARD.as_millis() as u64);
     }
     write_jobs(archive.path(), jobs.into_iter())?;
     let vhost = broker.vhost();
@@ -98,9 +99,9 @@ pub fn run(boards: usize) -> anyhow::Result<()> {
     let [by_broker, by_sender, in_all] = show("packs", costs(&broker, &archive, true)?);
     show("single jobs (a tenth as many)", costs(&broker, &Archive::new(boards.div_ceil(10), 14, 6, 1)?, false)?);
     let targets = [
-        (by_broker >= 30.0, "a broker core feeds 30 worker cores"),
+        (by_broker >= 60.0, "a broker core feeds 60 worker cores"),
         (by_sender >= 8.0, "a sender feeds 8"),
-        (in_all <= 1.4, "at most 1.4 times the CPU"),
+        (in_all <= 1.2, "at most 1.2 times the CPU"),
         (stay_busy(&broker, boards.div_ceil(5))?, "both workers are busy to the end"),
     ];
     let missed = Vec::from_iter(targets.into_iter().filter(|&(is_met, _)| !is_met).map(|(_, target)| target));

@@ -118,7 +118,9 @@ pub fn soak(boards: usize, kills: usize, seed: u64, pack: bool) -> anyhow::Resul
         }
         if place == kill_at && kills > 0 {
             let victim = match random.u8(..4) {
-                0 => cluster.kill_leader(if pack { JobQueue::Packs.name() } else { Lane::Bulk.queue() }),
+                0 => {
+                    cluster.kill_leader(if pack { JobQueue::Packs.name() } else { JobQueue::Single(Lane::Bulk).name() })
+                }
                 1 => cluster.kill_leader(if pack { topology::PACK_RESULTS_LOG } else { topology::RESULTS_LOG }),
                 _ => cluster.kill_worker(random.usize(..WORKERS))?,
             };

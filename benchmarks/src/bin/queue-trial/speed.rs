@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use floodq_queue::{Broker, Message};
 use floodq_solver::Solver;
-use floodq_tests::{Program, Vhost, wait_until};
+use floodq_tests::{Process, Program, Vhost, wait_until};
 use tokio::runtime::Runtime;
 
 use crate::archive::{Archive, Run, worker};
@@ -63,14 +63,36 @@ pub fn throughput(file: Option<PathBuf>, boards: usize, rounds: usize) -> anyhow
 pub fn overhead(boards: usize, rounds: usize) -> anyhow::Result<()> {
     let (archive, runtime) = (Archive::new(boards, 3, 3, 1)?, Runtime::new()?);
     let mut job = archive.jobs().next().context("no boards")?;
-    (job.id, job.batch, job.index) =
-        (Some(archive.path().display().to_string()), Some("batch-00000000".into()), Some(0));
+    job.id = Some(archive.path().display().to_string());
+    job.batch = Some("batch-00000000".into());
+    job.index = Some(0);
     let (job, outcome) = (Message::encode(&job), Message::encode(&Solver::new().run(job)));
     compare(archive.path(), rounds, 0.5, "the bare loop", || {
         let vhost = Vhost::new();
-        let bare = runtime.block_on(bare::Loop::open(&Broker::at(&vhost.url(), "bare")?))?;
+        let bare = runtime.block_on(bare::Loop::open(&vhost.url()))?;
         timed(|| runtime.block_on(bare.run(boards, job.clone(), outcome.clone())).map(|()| boards))
     })
+}
+
+pub fn query(later: usize) -> anyhow::Result<()> {
+    let vhost = Vhost::new();
+    let _worker = worker(&vhost, &[]);
+    let small = Archive::new(20, 5, 4, 1)?;
+    Run::start(Program::Cli.on(&vhost).args(["submit", "--wait", "--pack", "--batch", "small"]), small.path())?
+        .finish()?;
+    let time_results = || {
+        let mut results = Program::Cli.on(&vhost);
+        results.args(["results", "--json", "--batch", "small"]);
+        let (printed, seconds) = timed(|| Ok(Process::spawn(&mut results).outcomes().len()))?;
+        ensure!(printed == small.count, "{printed} outcomes for {} boards", small.count);
+        Ok(seconds)
+    };
+    let before = time_results()?;
+    Run::submit_as(&vhost, Archive::new(later, 5, 4, 2)?.path(), true)?.finish()?;
+    let after = time_results()?;
+    println!("`floodq results` for 20 boards took {before:.3} s, and {after:.3} s after {later} later ones");
+    ensure!(after <= 2.0 * before, "the target is at most twice as long");
+    Ok(())
 }
 
 pub fn latency(backlog: usize) -> anyhow::Result<()> {

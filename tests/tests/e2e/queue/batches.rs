@@ -28,11 +28,11 @@ fn another_tool_s_batch_shows_its_progress_and_ends() {
     let mut jobs = in_batch("node1", archive_around(FOREVER_MS));
     jobs.iter_mut().for_each(|job| job.batch_size = Some(201));
     let rig = Rig::new();
-    let worker = rig.worker(&["--log-level", "info"]);
+    let _worker = rig.worker(&["--log-level", "info"]);
     // A job that is answered twice is done once.
     rig.send(Lane::Bulk, &[&jobs[..50], &jobs[40..50]].concat());
     let follow = rig.floodq(&["results", "--batch", "node1", "--follow", "--json"]);
-    wait_until("the worker to count them", || worker.metrics().sum("floodq_batch_done_jobs", &[]) == 50.0);
+    wait_until("them to be counted", || rig.status()["batches"][0]["done"] == 50);
     rig.send_pack(&[&jobs[50..100], &jobs[101..]].concat());
     let batch = wait_for("a rate", || {
         Some(rig.status()["batches"][0].take()).filter(|batch| batch["done"] == 200 && batch["eta_seconds"].is_f64())
@@ -47,7 +47,7 @@ fn another_tool_s_batch_shows_its_progress_and_ends() {
     let mut outcomes = follow.outcomes();
     outcomes.sort_by_key(|outcome| outcome.index);
     assert_solved(&jobs, &outcomes);
-    wait_until("its slot to be freed", || worker.metrics().sum("floodq_batch_done_jobs", &[]) == 0.0);
+    assert_eq!([&batch["slot"], &rig.status()["batches"][0]["slot"]], [&json!(1), &Value::Null]);
 }
 
 #[test]
@@ -172,10 +172,7 @@ fn a_results_log_that_was_replaced_is_read_from_its_start() {
     rig.send(Lane::Bulk, &quick_ones("second", 2));
     rig.log(5);
     assert_eq!(read(cursor).0, 2);
-    rig.with_channel(async |channel| {
-        channel.queue_delete(topology::RESULTS_LOG.into(), Default::default()).await.unwrap();
-        topology::declare(channel).await.unwrap();
-    });
+    rig.replace_queue(topology::RESULTS_LOG);
     rig.send(Lane::Bulk, &quick_ones("third", 7));
     let kept = rig.log(7).len();
     assert_eq!(read(cursor).0, kept);

@@ -104,11 +104,11 @@ fn a_cancelled_batch_stops_and_can_be_sent_again() {
     let (worker, submit) = (rig.worker(&[]), rig.submit(&jobs, &["--batch", "night"]));
     wait_for_start(&worker, "middle");
     rig.send(Lane::Bulk, &[quick("bystander")]);
-    assert_eq!(rig.floodq(&["cancel", "night"]).success(), "withdrew batch night\n");
+    assert_eq!(rig.floodq(&["cancel", "night"]).success(), "cancelled batch night\n");
     let outcomes = submit.outcomes();
     let (solved, cancelled) = (statuses(&outcomes, Status::Optimal), statuses(&outcomes, Status::Cancelled));
     assert_eq!((outcomes.len(), solved + cancelled, outcomes[100].status), (201, 201, Status::Cancelled));
-    assert!(cancelled > 1, "the waiting jobs are withdrawn too");
+    assert!(cancelled > 1, "the waiting jobs are cancelled too");
     assert_eq!(statuses(&rig.log(202), Status::Optimal), solved + 1);
 
     // An answered board that has changed must not get its old answer.
@@ -121,11 +121,11 @@ fn a_cancelled_batch_stops_and_can_be_sent_again() {
 #[test]
 fn a_worker_that_starts_later_knows_what_was_cancelled() {
     let rig = Rig::new();
-    rig.send(Lane::Bulk, &[slow("withdrawn", FOREVER_MS), quick("kept")]);
-    rig.floodq(&["cancel", "withdrawn"]).success();
+    rig.send(Lane::Bulk, &[slow("unwanted", FOREVER_MS), quick("kept")]);
+    rig.floodq(&["cancel", "unwanted"]).success();
     let worker = rig.worker(&[]);
     assert_eq!(Vec::from_iter(rig.log(2).iter().map(|outcome| outcome.status)), [Status::Cancelled, Status::Optimal]);
-    assert!(events(&worker, "started", "withdrawn").is_empty());
+    assert!(events(&worker, "started", "unwanted").is_empty());
 }
 
 #[test]
@@ -190,6 +190,18 @@ fn a_large_batch_of_single_jobs_is_told_of_packs_once() {
     }
     let status = rig.status();
     assert_eq!([&status["bulk"], &status["packed"]], [10_200, 5100]);
+}
+
+#[test]
+fn the_broker_timeout_covers_the_start() {
+    let rig = Rig::new();
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    for (port, reason) in [(silent.local_addr().unwrap().port(), "did not answer"), (free_port(), "refused")] {
+        let submit =
+            rig.submit(&[quick("one")], &["--amqp-url", &format!("amqp://127.0.0.1:{port}"), "--broker-timeout", "2s"]);
+        let (code, error) = (submit.wait().code(), submit.stderr());
+        assert!(code == Some(1) && error.contains("gave up after 2s") && error.contains(reason), "{error}");
+    }
 }
 
 #[test]

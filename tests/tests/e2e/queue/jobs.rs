@@ -78,7 +78,7 @@ fn a_reply_reaches_its_queue_and_a_bad_reply_queue_fails_no_job() {
             channel.queue_declare(name.into(), durable, arguments).await.unwrap();
         }
     });
-    let queues = ["gone", "full", Lane::Bulk.queue(), "mine"];
+    let queues = ["gone", "full", BULK.name(), "mine"];
     let request = |queue: &str| {
         let properties = BasicProperties::default().with_reply_to(queue.into()).with_correlation_id("c-1".into());
         (serde_json::to_vec(&quick(queue)).unwrap(), properties)

@@ -3,6 +3,8 @@
 mod batches;
 mod commands;
 mod jobs;
+mod membership;
+mod model;
 mod own_broker;
 mod packs;
 mod workers;
@@ -13,15 +15,16 @@ use std::path::PathBuf;
 
 use floodq_common::puzzle::RandomBoards;
 use floodq_common::{Algorithm, Game, Job, Outcome, Puzzle, Status};
-use floodq_queue::{self as queue, Depths, JobQueue, Lane, OutcomeLog, Position, Session, StreamReader, topology};
+use floodq_queue::{self as queue, Depths, JobQueue, Lane, Log, OutcomeLog, topology};
 use floodq_tests::{Process, Program, Vhost, http, wait_for, wait_until};
 use lapin::options::{BasicPublishOptions, ConfirmSelectOptions};
-use lapin::{BasicProperties, Channel, Confirmation};
+use lapin::{BasicProperties, Channel, Confirmation, Connection};
 use serde_json::Value;
 use tokio::runtime::Runtime;
 
 /// A time limit that no test outlasts.
 const FOREVER_MS: u64 = 500_000;
+const BULK: JobQueue = JobQueue::Single(Lane::Bulk);
 
 fn job(id: &str, side: usize, colors: usize) -> Job {
     let seed = id.bytes().fold(0, |seed: u64, byte| seed.wrapping_mul(257).wrapping_add(byte.into()));
@@ -40,9 +43,12 @@ fn quick_ones(prefix: &str, count: usize) -> Vec<Job> {
 
 /// A board that nothing proves, so it takes exactly its time limit.
 fn slow(id: &str, ms: u64) -> Job {
-    let mut job = job(id, 40, 10);
-    (job.time_limit_ms, job.algorithm, job.memory_limit_bytes) = (Some(ms), Some(Algorithm::Ida), Some(16 << 20));
-    job
+    Job {
+        time_limit_ms: Some(ms),
+        algorithm: Some(Algorithm::Ida),
+        memory_limit_bytes: Some(16 << 20),
+        ..job(id, 40, 10)
+    }
 }
 
 /// An archive with a slow board, `middle`, which gives a test time to break something mid-batch.
@@ -151,11 +157,26 @@ impl Rig {
 
     fn with_channel<T>(&self, action: impl AsyncFnOnce(&Channel) -> T) -> T {
         self.runtime.block_on(async {
-            let session: Session = self.broker.connect().await.unwrap();
-            let result = action(&session.channel).await;
-            session.close().await;
+            // This declares the queues.
+            self.broker.connect().await.unwrap().close().await;
+            let connection = Connection::connect(&self.vhost.url(), Default::default()).await.unwrap();
+            let result = action(&connection.create_channel().await.unwrap()).await;
+            let _ = connection.close(200, "done".into()).await;
             result
         })
+    }
+
+    /// Deletes a queue, and declares it again at once.
+    fn replace_queue(&self, name: &str) {
+        self.with_channel(async |channel| {
+            let session = self.broker.connect().await.unwrap();
+            channel.queue_delete(name.into(), Default::default()).await.unwrap();
+            session.declare_again().await.unwrap();
+        });
+    }
+
+    fn depth(&self, queue: JobQueue) -> queue::Depth {
+        self.runtime.block_on(async { self.broker.connect().await?.depth(queue.name()).await }).unwrap()
     }
 
     /// Publishes as another tool would, with none of floodq's headers.
@@ -223,9 +244,10 @@ impl Rig {
     fn log(&self, jobs: usize) -> Vec<Outcome> {
         wait_for(&format!("outcomes of {jobs} jobs"), || {
             let outcomes: Vec<Outcome> = self.runtime.block_on(async {
-                let (mut reader, mut outcomes) = (StreamReader::outcomes(&self.broker, Position::First), Vec::new());
-                while let Some(entry) = reader.next_kept().await {
-                    outcomes.push(entry.decode().expect("the log holds only outcomes"));
+                let (mut reader, mut outcomes) =
+                    (OutcomeLog::only(&self.broker, Log::Single, Default::default()), Vec::new());
+                while let Some(message) = reader.next_kept().await.unwrap() {
+                    outcomes.extend(message.outcomes());
                 }
                 reader.close().await;
                 outcomes

@@ -92,14 +92,17 @@ fn a_memory_alarm_is_waited_out() {
     let broker = &private().broker;
     let (rig, jobs) = (Rig::on(broker.vhost()), quick_ones("board", 100));
     rig.send(Lane::Bulk, &quick_ones("earlier", 20));
+    let waiting = rig.submit(&jobs[..1], &[]);
+    rig.wait_for_depths(|depths| depths.interactive == 1);
     broker.set_memory_alarm(0, true);
+    waiting.wait_for_log("low on memory");
     let (worker, submit) = (rig.start_worker(&[]), rig.submit(&jobs, &["--broker-timeout", "1s"]));
     submit.wait_for_log("low on memory");
     wait_until("the alarm to show", || probe(&worker, "/readyz").1.contains("low on memory"));
-    rig.floodq(&["status"]).success();
+    assert!(rig.floodq(&["status"]).success().contains("alarm        the broker is low on memory"));
     broker.set_memory_alarm(0, false);
     assert_solved(&jobs, &submit.outcomes());
-    assert_eq!(rig.log(120).len(), 120);
+    assert_eq!(rig.log(120).len(), 121);
     worker.wait_until_ready();
 }
 
@@ -141,36 +144,51 @@ fn a_message_above_the_broker_s_size_limit_stops_nothing_else() {
         job.board.name = Some("x".repeat(bytes));
         job
     };
-    let refused = rig.submit(&[padded("job", MAX_MESSAGE_BYTES)], &[]);
-    assert!(refused.wait().code() == Some(1) && refused.stderr().contains("message size"), "{}", refused.stderr());
-
-    let jobs = [quick("first"), padded("outcome", MAX_MESSAGE_BYTES - 300), quick("last")];
+    let jobs =
+        [quick("first"), padded("outcome", MAX_MESSAGE_BYTES - 300), padded("job", MAX_MESSAGE_BYTES), quick("last")];
     let worker = rig.worker(&[]);
-    let outcomes = rig.submit(&jobs, &[]).outcomes();
+    let outcomes = rig.submit(&jobs, &["--batch", "large"]).outcomes();
     assert_eq!(
         Vec::from_iter(outcomes.iter().map(|it| it.status)),
-        [Status::Optimal, Status::Invalid, Status::Optimal]
+        [Status::Optimal, Status::Invalid, Status::Invalid, Status::Optimal]
     );
+    assert!(outcomes[2].error.as_ref().unwrap().contains("message size"), "{:?}", outcomes[2].error);
+    assert_eq!(ids(&rig.results(&["--batch", "large"])), ids(&outcomes));
 
     // Text that does not compress, so that both the pack and its outcomes are several times the limit.
     let (mut random, mut jobs) = (fastrand::Rng::with_seed(1), quick_ones("packed", 100));
     jobs.iter_mut().for_each(|job| job.board.name = Some((0..4000).map(|_| random.alphanumeric()).collect()));
-    assert_solved(&jobs, &rig.submit(&jobs, &["--pack"]).outcomes());
+    let mut too_large = quick("too large");
+    too_large.board.name = Some((0..2 * MAX_MESSAGE_BYTES).map(|_| random.alphanumeric()).collect());
+    let outcomes = rig.submit(&[&[too_large], &jobs[..]].concat(), &["--pack"]).outcomes();
+    assert_eq!(outcomes[0].status, Status::Invalid);
+    assert_solved(&jobs, &outcomes[1..]);
     rig.assert_empty_after(&worker);
+}
+
+#[test]
+fn a_job_that_outlasts_the_consumer_timeout_ends_and_idle_consumers_stay() {
+    let broker = Broker::with_config("consumer_timeout = 2000\nchannel_tick_interval = 200");
+    let (rig, jobs) = (Rig::on(broker.vhost()), [slow("long", 5000)]);
+    let worker = rig.worker(&[]);
+    // The worker reads this from a stream, and then nothing for longer than the timeout.
+    rig.floodq(&["cancel", "nothing"]).success();
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    assert_eq!(worker.metrics().sum("floodq_reconnects_total", &[]), 0.0);
+
+    assert_solved(&jobs, &rig.submit(&jobs, &[]).outcomes());
+    rig.wait_for_depths(|depths| depths.is_idle());
+    assert!(worker.metrics().sum("floodq_reconnects_total", &[]) >= 1.0);
+    assert_eq!(events(&worker, "started", "long").len(), 1);
 }
 
 #[test]
 fn others_take_over_when_a_worker_is_lost_along_with_its_node() {
     let mut broker = Broker::cluster(3, "");
     let (rig, jobs) = (Rig::on(broker.vhost()), [slow("running", 4000), quick("waiting")]);
-    let keeps_tally = |worker: &Process, batch| {
-        rig.send(Lane::Bulk, &in_batch(batch, quick_ones(batch, 5)));
-        wait_until("the worker to keep the tally", || worker.metrics().sum("floodq_batch_done_jobs", &[]) >= 5.0);
-    };
     // This declares the queues, so that the first node leads them.
     rig.depths();
     let lost = rig.worker(&["--amqp-url", &rig.vhost.urls()[2]]);
-    keeps_tally(&lost, "earlier");
 
     // To hand a job back the worker cancels its consumer, whose other job the broker then keeps until the node returns.
     let submit = rig.submit(&jobs, &["--priority", "interactive"]);
@@ -179,9 +197,8 @@ fn others_take_over_when_a_worker_is_lost_along_with_its_node() {
     broker.kill(2);
     lost.kill();
 
-    let other = rig.worker(&[]);
+    let _other = rig.worker(&[]);
     assert_solved(&jobs, &submit.outcomes());
-    keeps_tally(&other, "later");
     // Deleting the virtual host would wait for the lost node.
     drop(broker);
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use floodq_queue::{Client, Depth, Event, SubmitOptions};
+use floodq_client::{Client, Event, SubmitOptions};
 use floodq_tests::tool;
 use lapin::options::{BasicGetOptions, QueueDeclareOptions};
 
@@ -61,6 +61,17 @@ fn another_tool_s_pack_gets_a_reply_for_every_line() {
 }
 
 #[test]
+fn a_pack_of_too_many_lines_gets_one_outcome() {
+    let rig = Rig::new();
+    let worker = rig.worker(&[]);
+    rig.send_raw("pack", [(b"x\n".repeat(queue::MAX_PACK_JOBS + 1), Default::default())]);
+    let error = rig.log(1).remove(0).error.unwrap();
+    assert_eq!(error, "the pack has too many lines: the limit is 100000");
+    rig.assert_empty_after(&worker);
+    assert_eq!(rig.both_logs(1).len(), 1);
+}
+
+#[test]
 fn no_board_waits_behind_a_slow_one_which_can_be_cancelled_alone() {
     let (rig, jobs) = (Rig::new(), archive_around(FOREVER_MS));
     let (busy, submit) = (rig.worker(&[]), rig.submit(&jobs, &["--pack"]));
@@ -85,11 +96,11 @@ fn one_pack_spreads_over_the_workers_and_lets_an_interactive_job_by() {
     }
     rig.send(Lane::Interactive, &[quick("urgent")]);
     wait_until("both busy workers to hand it back", || {
-        let depth = rig.with_channel(async |channel| Depth::of(channel, Lane::Interactive.queue()).await.unwrap());
+        let depth = rig.depth(JobQueue::Single(Lane::Interactive));
         (depth.ready, depth.consumers) == (1, 0)
     });
     // The one thread that comes free must take it, since the next slow board would never end.
-    rig.floodq(&["cancel", "slow0"]).success();
+    rig.floodq(&["cancel", "slow0", "--batch", "long"]).success();
     assert_solved(&[quick("urgent")], &rig.log(1));
     rig.floodq(&["cancel", "--batch", "long"]).success();
     assert_eq!(statuses(&rig.both_logs(9), Status::Cancelled), 8);
@@ -143,8 +154,7 @@ fn a_board_that_crashes_workers_is_narrowed_down_and_dies_alone() {
 fn a_client_draws_an_endless_input_only_as_its_outcomes_are_taken() {
     let rig = Rig::new();
     let _worker = rig.worker(&["--log-level", "info"]);
-    let mut options = SubmitOptions::default();
-    (options.pack, options.read_ahead) = (true, Some(40));
+    let options = SubmitOptions { pack: true, read_ahead: Some(40), ..SubmitOptions::default() };
     let (outcomes, read) = rig.runtime.block_on(async {
         let endless = (0..).map(|number| Ok(quick(&format!("board{number}"))));
         let mut submission = Client::new(&rig.vhost.url()).unwrap().submit(endless, options).await.unwrap();

@@ -1,6 +1,5 @@
 //! Workers that die, restart, lose their connection or get stuck on one board.
 
-use floodq_queue::Depth;
 use floodq_tests::{Proxy, Signal};
 use nix::unistd::Pid;
 
@@ -55,7 +54,7 @@ fn a_solve_longer_than_the_heartbeat_keeps_its_connection() {
 fn deleted_queues_are_declared_again_and_heard() {
     let rig = Rig::new();
     let worker = rig.worker(&[]);
-    for (round, queue) in [Lane::Bulk.queue(), topology::RESULTS_LOG].into_iter().enumerate() {
+    for (round, queue) in [BULK.name(), topology::RESULTS_LOG].into_iter().enumerate() {
         assert_eq!(rig.vhost.api("DELETE", &format!("queues/{}/{queue}", rig.vhost.name()), None).status, 204);
         let jobs = quick_ones(&format!("round{round}-"), 20);
         assert_solved(&jobs, &rig.submit(&jobs, &[]).outcomes());
@@ -67,15 +66,12 @@ fn deleted_queues_are_declared_again_and_heard() {
 fn a_queue_that_is_declared_again_at_once_is_heard() {
     let rig = Rig::new();
     let worker = rig.worker(&[]);
-    let queues = [Lane::Bulk.queue(), topology::SUSPECT];
+    let queues = [BULK, JobQueue::Suspects];
     for queue in queues {
-        let consumers = || rig.with_channel(async |channel| Depth::of(channel, queue).await.unwrap().consumers);
-        wait_until("a consumer", || consumers() > 0);
-        rig.with_channel(async |channel| {
-            channel.queue_delete(queue.into(), Default::default()).await.unwrap();
-            topology::declare(channel).await.unwrap();
-        });
+        wait_until("a consumer", || rig.depth(queue).consumers > 0);
+        rig.replace_queue(queue.name());
     }
+    let queues = queues.map(JobQueue::name);
     rig.with_channel(async |channel| {
         channel.confirm_select(ConfirmSelectOptions::default()).await.unwrap();
         for queue in queues {
@@ -150,7 +146,7 @@ fn a_job_that_is_handed_back_can_bear_one_more_return() {
         wait_for_start(&worker, "long");
         assert!(worker.terminate().success());
         // As a consumer would that leaves just when the job reaches it.
-        let get = async |channel: &Channel| channel.basic_get(Lane::Bulk.queue().into(), Default::default()).await;
+        let get = async |channel: &Channel| channel.basic_get(BULK.name().into(), Default::default()).await;
         wait_until("the job to be in its lane", || rig.with_channel(get).unwrap().is_some());
         rig.wait_for_depths(|depths| depths.waiting() == 1);
         assert_eq!(rig.depths().bulk, 1);
@@ -186,4 +182,14 @@ fn a_slow_board_does_not_hold_up_those_fetched_beside_it() {
     let _idle = rig.worker(&[]);
     assert_eq!(rig.log(200).len(), 200);
     assert_eq!((busy.metrics().sum("floodq_jobs_running", &[]), rig.depths().workers), (1.0, 2));
+}
+
+#[test]
+fn idle_threads_help_the_one_hard_board() {
+    let (rig, jobs) = (Rig::new(), [slow("hard", 6000)]);
+    let worker = rig.worker(&["--threads", "3"]);
+    let outcomes = rig.submit(&jobs, &[]).outcomes();
+    assert_solved(&jobs, &outcomes);
+    assert_eq!(Vec::from_iter(events(&worker, "idle threads help", "hard").iter().map(|it| &it["helpers"])), [2]);
+    assert!(outcomes[0].stats.unwrap().seconds > 5.9);
 }
