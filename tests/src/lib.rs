@@ -34,7 +34,7 @@ mod wait;
 
 pub use broker::{Broker, Vhost};
 pub use files::FileServer;
-pub use locate::{chromium, free_port, repository, tool};
+pub use locate::{chromium, firefox, free_port, repository, tool};
 pub use metrics::Metrics;
 pub use nix::sys::signal::Signal;
 pub use process::{Process, peak_memory_of};

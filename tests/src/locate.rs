@@ -32,6 +32,11 @@ pub fn chromium() -> PathBuf {
         .unwrap_or_else(|| tool("chromium"))
 }
 
+/// Debian calls it `firefox-esr`, and Ubuntu and the rest `firefox`.
+pub fn firefox() -> PathBuf {
+    on_path("firefox-esr").unwrap_or_else(|| tool("firefox"))
+}
+
 /// A loopback port that nothing listens on, and that this process has not handed out lately.
 ///
 /// It lies below the range of outgoing connections, so none of them takes it while its server restarts.

@@ -1,33 +1,55 @@
-//! `hint`, `review` and `verify`.
+//! `hint`, `hint_many` and `review`.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor};
-use std::path::PathBuf;
+use std::ops::ControlFlow;
 
-use floodq_toolkit::Breadth;
+use floodq_common::{Job, Outcome};
+use floodq_search::Solver;
+use floodq_toolkit::{self as toolkit, Operation, Position};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::PyDict;
+use serde_json::{Value, json};
 
 use crate::interrupt;
-use crate::json::{self, value_error};
-use crate::moves::Names;
+use crate::json::{self, refusal};
 use crate::options::Options;
 use crate::source::One;
+use crate::stream::Boards;
 
 /// Every best move after `moves`, each with its reason, as `floodq hint --json` prints them.
 #[pyfunction]
 #[pyo3(signature = (board, moves = None, **options))]
 pub fn hint<'py>(
     board: &Bound<'py, PyAny>,
-    moves: Option<&Bound<PyAny>>,
-    options: Option<&Bound<PyDict>>,
+    moves: Option<&Bound<'py, PyAny>>,
+    options: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, options) = (board.py(), Options::new(options)?);
-    let (one, search) = (One::read(board, &options)?, options.search);
-    let played = Names { board: &one.job.board, nodes: &one.nodes }.steps(moves, &one.puzzle()?)?;
-    let find = |stop| floodq_toolkit::hint(&search.solver(stop), &one.job.board, &played, Breadth::All);
-    let hint = interrupt::run(py, search.threads(), find)?.map_err(value_error)?;
-    json::to_record(py, &hint.to_json())
+    let (position, options) = One::position(Operation::Hint, board, moves, options)?;
+    let (py, search, detail) = (board.py(), options.search, options.request.detail);
+    let hint = interrupt::run(py, search.threads(), |stop| toolkit::hint(&search.solver(stop), &position.0, detail))?;
+    json::to_record(py, &hint.map_err(refusal)?)
+}
+
+/// A hint for each of the boards or games, on every core. A bad board gets its "invalid" outcome's JSON in its place.
+#[pyfunction]
+#[pyo3(signature = (boards, **options))]
+pub fn hint_many<'py>(boards: &Bound<'py, PyAny>, options: Option<&Bound<PyDict>>) -> PyResult<Bound<'py, PyAny>> {
+    let (py, options) = (boards.py(), Options::of(Operation::Hint, options)?);
+    let (search, detail) = (options.search.on_all_cores(), options.request.detail);
+    let moves = options.request.moves.clone().unwrap_or_default();
+    let jobs = Boards::new(boards, options)?.all(py)?;
+    let hint = |solver: &Solver, job: Result<Job, Box<Outcome>>| -> Result<Value, Box<Outcome>> {
+        let job = job?;
+        let hint = Position::typed(job.clone(), &moves).and_then(|position| toolkit::hint(solver, &position, detail));
+        hint.map(|hint| json!(hint)).map_err(|error| Outcome::invalid(job, error).into())
+    };
+    let mut hints = Vec::new();
+    interrupt::run(py, search.threads(), |stop| {
+        toolkit::for_each_board(&search.solver(stop), jobs.into_iter(), hint, |answer| {
+            hints.push(answer.unwrap_or_else(|outcome| json!(outcome)));
+            ControlFlow::Continue(())
+        });
+    })?;
+    json::to_record(py, &hints)
 }
 
 /// Judges a game move by move, as `floodq review --json` does.
@@ -35,32 +57,11 @@ pub fn hint<'py>(
 #[pyo3(signature = (board, moves, **options))]
 pub fn review<'py>(
     board: &Bound<'py, PyAny>,
-    moves: &Bound<PyAny>,
-    options: Option<&Bound<PyDict>>,
+    moves: &Bound<'py, PyAny>,
+    options: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, options) = (board.py(), Options::new(options)?);
-    let (one, search) = (One::read(board, &options)?, options.search);
-    let puzzle = one.puzzle()?;
-    let played = Names { board: &one.job.board, nodes: &one.nodes }.steps(Some(moves), &puzzle)?;
-    let judge = |stop| floodq_search::advice::review(&search.solver(stop), &puzzle, &played);
-    json::to_record(py, &interrupt::run(py, search.threads(), judge)?.map_err(value_error)?)
-}
-
-/// Checks a proof, given as a path or as bytes, and that it is of `board`. One that does not hold raises ValueError.
-#[pyfunction]
-#[pyo3(signature = (proof, board = None, **options))]
-pub fn verify<'py>(
-    proof: &Bound<'py, PyAny>,
-    board: Option<&Bound<PyAny>>,
-    options: Option<&Bound<PyDict>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let (py, options) = (proof.py(), Options::new(options)?);
-    let puzzle = board.map(|board| One::read(board, &options)?.puzzle()).transpose()?;
-    let file: Box<dyn BufRead + Send> = match proof.cast::<PyBytes>() {
-        Ok(bytes) => Box::new(Cursor::new(bytes.as_bytes())),
-        Err(_) => Box::new(BufReader::new(File::open(proof.extract::<PathBuf>()?)?)),
-    };
-    let verified =
-        interrupt::run(py, 1, |stop| floodq_proof::verify_until(file, puzzle.as_ref(), &|| stop.is_stopped()))?;
-    json::to_record(py, &verified.map_err(value_error)?)
+    let (position, Options { search, .. }) = One::position(Operation::Review, board, Some(moves), options)?;
+    let review =
+        interrupt::run(board.py(), search.threads(), |stop| toolkit::review(&search.solver(stop), &position.0))?;
+    json::to_record(board.py(), &review.map_err(refusal)?)
 }

@@ -91,7 +91,19 @@ impl Board {
         Ok(self.puzzle()?.colors().to_vec())
     }
 
-    /// The doubts about how it was read.
+    /// Each doubt's `kind`, `message`, `cures` and whether it is `blocking`.
+    #[getter]
+    fn doubts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        json::to_record(py, &self.job.doubts)
+    }
+
+    /// Which of "rules" and "start" nothing in the picture gave.
+    #[getter]
+    fn assumed(&self) -> Vec<&'static str> {
+        self.job.assumed.iter().map(|setting| setting.name()).collect()
+    }
+
+    /// The doubts in words.
     #[getter]
     fn warnings(&self) -> &[String] {
         &self.job.warnings

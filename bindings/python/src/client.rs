@@ -111,7 +111,7 @@ impl Client {
 
 fn remote_options(keywords: Option<&Bound<PyDict>>) -> PyResult<Options> {
     let options = Options::new(keywords)?;
-    match options.search.threads {
+    match options.search.0.threads {
         Some(_) => Err(PyTypeError::new_err("threads: each worker sets its own")),
         None => Ok(options),
     }

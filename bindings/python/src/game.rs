@@ -1,5 +1,6 @@
 //! A game to play moves on. The referee plays them, so its rules are those that check every solution.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use floodq_common::puzzle::RegionGraph;
@@ -9,7 +10,7 @@ use pyo3::types::{PyBytes, PyDict, PyTuple};
 
 use crate::board::{self, Board, Nodes};
 use crate::json::value_error;
-use crate::moves::{Move, Names};
+use crate::moves::{Move, Names, color_numbers};
 use crate::options::Options;
 use crate::source::One;
 
@@ -17,18 +18,23 @@ use crate::source::One;
 #[pyclass(module = "floodq")]
 #[derive(Clone)]
 pub struct Game {
-    first: Arc<(common::Board, Nodes)>,
+    first: Arc<(Job, Nodes)>,
     position: Arc<Puzzle>,
     steps: Vec<common::Move>,
     is_won: bool,
 }
 
 impl Game {
-    fn cells(&self) -> impl Iterator<Item = i8> {
-        let (puzzle, topology) = (&self.position, self.position.topology());
-        let number = |color| puzzle.colors().iter().position(|&known| known == color);
+    fn cells(&self) -> impl Iterator<Item = i64> {
+        let (puzzle, topology, numbers) = (&self.position, self.position.topology(), color_numbers(&self.position));
+        let number = move |color| puzzle.colors().iter().position(|&known| known == color).map(|place| numbers[place]);
         (0..puzzle.rows() * puzzle.cols())
-            .map(move |index| puzzle.color_at(topology.cell(index)).and_then(number).map_or(-1, |number| number as i8))
+            .map(move |index| puzzle.color_at(topology.cell(index)).and_then(&number).unwrap_or(-1))
+    }
+
+    /// Each color with its number, in the order of the numbers.
+    fn numbered_colors(&self) -> BTreeMap<i64, char> {
+        color_numbers(&self.position).into_iter().zip(self.position.colors().iter().copied()).collect()
     }
 }
 
@@ -42,7 +48,7 @@ impl Game {
         let steps = Names { board: &one.job.board, nodes: &one.nodes }.steps(moves, &puzzle)?;
         let game = common::Game::after(&puzzle, &steps).map_err(value_error)?;
         Ok(Self {
-            first: Arc::new((one.job.board, one.nodes)),
+            first: Arc::new((one.job, one.nodes)),
             position: Arc::new(game.position()),
             steps,
             is_won: game.is_won(),
@@ -61,9 +67,10 @@ impl Game {
                 ));
             }
         };
-        let step = Names { board: &self.first.0, nodes: &self.first.1 }.step(&value, &self.position)?;
+        let step = Names { board: &self.first.0.board, nodes: &self.first.1 }.step(&value, &self.position)?;
         let game = common::Game::after(&self.position, &[step]).map_err(value_error)?;
-        (self.is_won, self.position) = (game.is_won(), Arc::new(game.position()));
+        self.is_won = game.is_won();
+        self.position = Arc::new(game.position());
         self.steps.push(step);
         Ok(self.is_won)
     }
@@ -85,7 +92,12 @@ impl Game {
                 .filter(move |&&color| puzzle.color_at(cell) != Some(color))
                 .map(move |&color| common::Move::new(cell, color))
         };
-        Move::all(py, &cells.into_iter().flat_map(recolorings).collect::<Vec<_>>(), &self.first.0, &self.first.1)
+        // In a game for two, the other player's color is taken.
+        let is_taken =
+            |step: &common::Move| puzzle.opponent().and_then(|cell| puzzle.color_at(cell)) == Some(step.color);
+        let is_over = puzzle.opponent().is_some() && common::Game::new(puzzle).is_over();
+        let steps = cells.into_iter().flat_map(recolorings).filter(|step| !is_over && !is_taken(step));
+        Move::all(py, &Vec::from_iter(steps), &self.first.0.board, &self.first.1)
     }
 
     #[getter]
@@ -96,13 +108,28 @@ impl Game {
     /// The moves played so far.
     #[getter]
     fn moves(&self, py: Python) -> PyResult<Vec<Move>> {
-        Move::all(py, &self.steps, &self.first.0, &self.first.1)
+        Move::all(py, &self.steps, &self.first.0.board, &self.first.1)
     }
 
-    /// The characters of the colors. Their order never changes.
+    /// The characters of the colors, in the order of their numbers. It never changes.
     #[getter]
     fn colors(&self) -> Vec<char> {
-        self.position.colors().to_vec()
+        self.numbered_colors().into_values().collect()
+    }
+
+    /// The number that `to_list` gives, and `play` takes, for the color with this character.
+    fn number(&self, color: char) -> PyResult<i64> {
+        let found = self.numbered_colors().into_iter().find(|&(_, own)| own == color);
+        found
+            .map(|(number, _)| number)
+            .ok_or_else(|| value_error(format_args!("{color:?} is not one of the board's colors")))
+    }
+
+    /// In a game for two, the first player's cells less the other's.
+    #[getter]
+    fn score(&self) -> Option<i32> {
+        let for_next_player = common::Game::new(&self.position).score()?;
+        Some(if self.steps.len().is_multiple_of(2) { for_next_player } else { -for_next_player })
     }
 
     /// The number of regions left.
@@ -116,17 +143,19 @@ impl Game {
     fn board(&self) -> Board {
         let mut board = self.position.to_board();
         board.quota = board.quota.map(|quota| quota.saturating_sub(self.steps.len().try_into().unwrap_or(u32::MAX)));
-        Board::new(Job::new(board), self.first.1.clone())
+        Board::new(Job { board, known_moves: Vec::new(), ..self.first.0.clone() }, self.first.1.clone())
     }
 
-    /// Each cell's place in `colors`, row by row. A blank is -1.
-    fn to_list(&self) -> Vec<Vec<i8>> {
-        self.cells().collect::<Vec<_>>().chunks(self.position.cols()).map(<[i8]>::to_vec).collect()
+    /// The number of each cell's color, row by row, as `play` takes it. A blank is -1.
+    fn to_list(&self) -> Vec<Vec<i64>> {
+        self.cells().collect::<Vec<_>>().chunks(self.position.cols()).map(<[i64]>::to_vec).collect()
     }
 
     /// The same as one signed byte a cell, for `numpy.frombuffer` or as a key.
-    fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &self.cells().map(i8::cast_unsigned).collect::<Vec<_>>())
+    fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let bytes: Result<Vec<u8>, _> =
+            self.cells().map(|number| i8::try_from(number).map(i8::cast_unsigned)).collect();
+        Ok(PyBytes::new(py, &bytes.map_err(|_| value_error("a color's number is over 127: use to_list"))?))
     }
 
     fn copy(&self) -> Self {
@@ -142,7 +171,7 @@ impl Game {
     }
 
     fn __getnewargs__(&self, py: Python) -> PyResult<(Board, Vec<Move>)> {
-        Ok((Board::new(Job::new(self.first.0.clone()), self.first.1.clone()), self.moves(py)?))
+        Ok((Board::new(self.first.0.clone(), self.first.1.clone()), self.moves(py)?))
     }
 
     fn __repr__(&self) -> String {

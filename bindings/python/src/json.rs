@@ -2,13 +2,23 @@
 
 use std::fmt::Display;
 
-use pyo3::exceptions::PyValueError;
+use floodq_toolkit::ErrorKind;
+use pyo3::exceptions::{PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 use serde::Serialize;
 
 /// Bad input, with our own message.
 pub fn value_error(cause: impl Display) -> PyErr {
     PyValueError::new_err(cause.to_string())
+}
+
+/// The exception for a request that `toolkit` has refused.
+pub fn refusal(error: floodq_toolkit::Error) -> PyErr {
+    match error.kind() {
+        ErrorKind::Failed => PyRuntimeError::new_err(error.to_string()),
+        ErrorKind::OutOfTime => PyTimeoutError::new_err(error.to_string()),
+        _ => value_error(error),
+    }
 }
 
 /// Something in `floodq._helpers`.

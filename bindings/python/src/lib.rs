@@ -3,6 +3,7 @@
 mod advice;
 mod board;
 mod client;
+mod files;
 mod game;
 mod interrupt;
 mod json;
@@ -19,11 +20,12 @@ mod values;
 mod _native {
     #[pymodule_export]
     use crate::{
-        advice::{hint, review, verify},
+        advice::{hint, hint_many, review},
         board::Board,
         client::Client,
+        files::{picture, proof, verify},
         game::Game,
-        levels::{generate, rate},
+        levels::{check, compare, generate, rate},
         moves::Move,
         outcome::Outcome,
         solve::{read, read_many, solve, solve_many},

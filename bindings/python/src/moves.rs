@@ -1,5 +1,7 @@
 //! One move, and the ways in which Python names moves.
 
+use std::collections::HashSet;
+
 use floodq_common::{self as common, Cell, Puzzle};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
@@ -73,6 +75,17 @@ impl Move {
     }
 }
 
+/// The number of each of the puzzle's colors: its own, if all are named by whole numbers, and else its place.
+pub fn color_numbers(puzzle: &Puzzle) -> Vec<i64> {
+    let own = |&color: &char| {
+        let label = puzzle.swatch(color).and_then(|swatch| swatch.name.clone()).unwrap_or_else(|| color.into());
+        label.parse().ok().filter(|number| *number >= 0)
+    };
+    let own: Option<Vec<i64>> = puzzle.colors().iter().map(own).collect();
+    let are_distinct = |numbers: &Vec<i64>| HashSet::<&i64>::from_iter(numbers).len() == numbers.len();
+    own.filter(are_distinct).unwrap_or_else(|| (0..).take(puzzle.colors().len()).collect())
+}
+
 /// Names the moves of one board.
 pub struct Names<'a> {
     pub board: &'a common::Board,
@@ -117,16 +130,17 @@ impl Names<'_> {
         node.or_else(cell).ok_or_else(|| value_error(format_args!("{text:?} is not a cell or a node of this board")))
     }
 
-    /// A label comes before a character, since a number may be written with any character.
+    /// A number is one of [`color_numbers`], and text is a label or a character.
     fn color(&self, value: &Bound<PyAny>, position: &Puzzle) -> PyResult<char> {
         let (text, colors) = (as_flag(value, ",")?, position.colors().iter().copied());
-        let is_named = |color: &char| {
-            position
-                .swatch(*color)
-                .and_then(|swatch| swatch.name.as_ref())
-                .is_some_and(|name| name.eq_ignore_ascii_case(&text))
+        let found = match value.extract::<i64>() {
+            Ok(number) => {
+                colors.clone().zip(color_numbers(position)).find(|&(_, own)| own == number).map(|(color, _)| color)
+            }
+            Err(_) => {
+                self.board.color_labeled(&text).or(text.parse().ok()).filter(|color| position.colors().contains(color))
+            }
         };
-        let found = colors.clone().find(is_named).or_else(|| colors.clone().find(|&color| text.parse() == Ok(color)));
         found.ok_or_else(|| {
             let labels: Vec<String> = colors.map(|color| self.board.label(color)).collect();
             value_error(format_args!("{text:?} is not one of the board's colors: use {}", labels.join(", ")))
@@ -142,7 +156,9 @@ impl Names<'_> {
         let (mut steps, mut started) = (Vec::new(), None);
         for value in moves.try_iter()? {
             let step = self.step(&value?, started.as_ref().unwrap_or(puzzle))?;
-            if steps.is_empty() && puzzle.has_best_start() && puzzle.color_at(step.cell()).is_some() {
+            if puzzle.opponent().is_some() {
+                started = puzzle.mover(steps.len() + 1).map(|cell| puzzle.with_start(cell));
+            } else if steps.is_empty() && puzzle.has_best_start() && puzzle.color_at(step.cell()).is_some() {
                 started = Some(puzzle.with_start(step.cell()));
             }
             steps.push(step);

@@ -48,7 +48,8 @@ impl Outcome {
     #[getter]
     fn board(&self) -> Option<Board> {
         let board = self.inner.board.clone().filter(|board| common::Puzzle::new(board).is_ok())?;
-        Some(Board::new(Job::new(board), self.nodes.clone()))
+        let Job { doubts, accept_doubts, assumed, .. } = self.inner.to_job()?;
+        Some(Board::new(Job { doubts, accept_doubts, assumed, ..Job::new(board) }, self.nodes.clone()))
     }
 
     /// Whether the quota can be met. None if there is none, or if that is still open.
@@ -63,7 +64,31 @@ impl Outcome {
         self.inner.error.as_deref()
     }
 
-    /// The doubts about how the board was read.
+    /// In a game for two, the first player's cells less the other's at the end of `moves`.
+    #[getter]
+    fn score(&self) -> Option<i32> {
+        self.inner.score
+    }
+
+    /// In a game for two that is "bounded", the least and the most that the score of perfect play can be.
+    #[getter]
+    fn score_bounds(&self) -> Option<(i32, i32)> {
+        self.inner.score_bounds.map(Into::into)
+    }
+
+    /// Each doubt's `kind`, `message`, `cures` and whether it is `blocking`.
+    #[getter]
+    fn doubts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        json::to_record(py, &self.inner.doubts)
+    }
+
+    /// Which of "rules" and "start" nothing in the picture gave.
+    #[getter]
+    fn assumed(&self) -> Vec<&'static str> {
+        self.inner.assumed.iter().map(|setting| setting.name()).collect()
+    }
+
+    /// The doubts in words.
     #[getter]
     fn warnings(&self) -> &[String] {
         &self.inner.warnings
@@ -100,10 +125,12 @@ impl Outcome {
             (Some(length), Some(bound)) if bound < length => {
                 format!("{}, and at least {bound}", words::count(length, "move"))
             }
+            _ if self.inner.score.is_some() => words::answer(&self.inner).unwrap_or_default(),
             (Some(length), _) => words::count(length, "move"),
             _ => self.inner.error.clone().unwrap_or_else(|| "no answer".into()),
         };
-        format!("<floodq.Outcome: {}, {summary}>", self.status())
+        let doubt = if self.inner.lower_bound.is_some() { words::if_read_right(&self.inner.doubts) } else { "" };
+        format!("<floodq.Outcome: {}, {summary}{doubt}>", self.status())
     }
 
     fn _repr_svg_(&self) -> Option<String> {

@@ -8,14 +8,15 @@ use std::sync::Arc;
 
 use floodq_common::{Cell, Job, Lattice, Outcome, Puzzle, Start};
 use floodq_format as format;
-use floodq_toolkit::{Input, Options as Reading};
+use floodq_toolkit::{Input, Operation, Options as Reading, Position};
 use floodq_vision::Picture;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyInt, PyList, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyInt, PyList, PyString, PyTuple};
 
 use crate::board::{Board, Nodes};
-use crate::json::{self, value_error};
+use crate::json::{self, refusal, value_error};
+use crate::moves::Names;
 use crate::options::Options;
 use crate::values::as_flag;
 
@@ -50,6 +51,29 @@ impl One {
         };
         json::warn(board.py(), "BoardWarning", &job.warnings)?;
         Ok(Self { job, nodes })
+    }
+
+    /// The board after `moves`, or after those among the keywords, and the keywords of `operation`.
+    pub fn position(
+        operation: Operation,
+        board: &Bound<PyAny>,
+        moves: Option<&Bound<PyAny>>,
+        keywords: Option<&Bound<PyDict>>,
+    ) -> PyResult<((Position, Nodes), Options)> {
+        // A move may name a node by its own object, which `toolkit` could not read.
+        let keywords = keywords.map(|keywords| keywords.copy()).transpose()?;
+        let takes_after = operation.own_options().contains(&"after");
+        let after = keywords
+            .as_ref()
+            .filter(|_| takes_after)
+            .map(|keywords| keywords.call_method1("pop", ("after", None::<u8>)));
+        let after = after.transpose()?.filter(|after| !after.is_none());
+        let options = Options::of(operation, keywords.as_ref())?;
+        let mut one = Self::read(board, &options)?;
+        options.search.apply(&mut one.job);
+        let played =
+            Names { board: &one.job.board, nodes: &one.nodes }.steps(moves.or(after.as_ref()), &one.puzzle()?)?;
+        Ok(((Position::new(one.job, played).map_err(refusal)?, one.nodes), options))
     }
 
     pub fn puzzle(&self) -> PyResult<Puzzle> {
@@ -96,7 +120,10 @@ impl Source {
 
     fn bytes(py: Python, bytes: Vec<u8>, options: &Options) -> PyResult<Self> {
         let is_slow = bytes.len() > 4096 || floodq_vision::is_picture(&bytes) || bytes.starts_with(&[0x1f, 0x8b]);
-        Ok(Self { is_slow, ..Self::stream(py, floodq_toolkit::read(Cursor::new(bytes), &options.reading), options)? })
+        Ok(Self {
+            is_slow,
+            ..Self::stream(py, floodq_toolkit::read(Cursor::new(bytes), &options.request.board), options)?
+        })
     }
 
     fn file(py: Python, path: PathBuf, options: &Options) -> PyResult<Self> {
@@ -106,7 +133,7 @@ impl Source {
             PyOSError::new_err((error.raw_os_error(), cause, name.clone()))
         };
         let file = py.detach(|| File::open(&path)).map_err(os_error)?;
-        let mut reading = options.reading.clone();
+        let mut reading = options.request.board.clone();
         reading.name = Some(name);
         Self::stream(py, floodq_toolkit::read(file, &reading), options)
     }
@@ -119,7 +146,7 @@ impl Source {
         let node = options
             .start
             .as_ref()
-            .filter(|_| options.reading.start.is_none())
+            .filter(|_| options.request.board.start.is_none())
             .map(|start| as_flag(start.bind(py), ","))
             .transpose()?;
         let jobs = inputs.map(move |input| {
@@ -133,7 +160,7 @@ impl Source {
     }
 
     fn job(py: Python, mut job: Job, nodes: Nodes, options: &Options) -> PyResult<Self> {
-        let mut reading = Cow::Borrowed(&options.reading);
+        let mut reading = Cow::Borrowed(&options.request.board);
         if let Some(start) = options.start.as_ref().map(|start| start.bind(py)) {
             // A node comes first, since those of a grid graph look like cells.
             match nodes.as_ref().and_then(|nodes| nodes.bind(py).index(start).ok()) {
@@ -202,19 +229,31 @@ impl Source {
         if rows.len() > 1 && rows.iter().try_for_each(&mut add_row).is_some() {
             return Self::labeled(py, &cells, cols, options, |_| Ok(None));
         }
-        let mut reading: Reading = options.reading.clone();
+        let mut reading: Reading = options.request.board.clone();
         reading.format = Some(format::Format::Json);
         Self::stream(py, floodq_toolkit::read(Cursor::new(json::from_python(list)?), &reading), options)
     }
 
     /// A graph, as `_helpers.simplify` takes it apart.
     fn graph(parts: &Bound<PyAny>, options: &Options) -> PyResult<Self> {
-        type Parts<'py> = (Bound<'py, PyList>, Vec<String>, Vec<String>, Vec<[usize; 2]>, Vec<String>);
-        let (nodes, names, colors, edges, warnings): Parts = parts.extract()?;
+        type Parts<'py> = (Bound<'py, PyList>, Vec<String>, Vec<String>, Vec<[usize; 2]>, Bound<'py, PyDict>);
+        let (nodes, names, colors, edges, settings): Parts = parts.extract()?;
         let colors: Vec<Cow<str>> = colors.into_iter().map(Cow::from).collect();
-        Self::labeled(parts.py(), &colors, colors.len(), options, |job| {
-            (job.board.lattice, job.board.nodes, job.board.edges) = (Some(Lattice::Graph), names, edges);
-            job.warnings.extend(warnings);
+        // The graph's own settings stand where no keyword overrides them.
+        let mut own = Options::new(Some(&settings))?;
+        let (given, of_graph) = (&options.request.board, own.request.board);
+        own.request.board = Reading {
+            rules: given.rules.or(of_graph.rules),
+            start: if options.start.is_some() { given.start } else { of_graph.start },
+            target: given.target.clone().or(of_graph.target),
+            quota: given.quota.or(of_graph.quota),
+            ..given.clone()
+        };
+        own.start = options.start.as_ref().map(|start| start.clone_ref(parts.py())).or(own.start);
+        Self::labeled(parts.py(), &colors, colors.len(), &own, |job| {
+            job.board.lattice = Some(Lattice::Graph);
+            job.board.nodes = names;
+            job.board.edges = edges;
             Ok(Some(Arc::new(nodes.unbind())))
         })
     }
@@ -222,15 +261,17 @@ impl Source {
     fn pixels(parts: &Bound<PyAny>, options: &Options) -> PyResult<Self> {
         let (width, height, rgb): (u32, u32, Bound<PyBytes>) = parts.extract()?;
         let picture = Picture::from_rgb(width, height, rgb.as_bytes().into()).map_err(value_error)?;
-        let reading = options.reading.clone();
+        let reading = options.request.board.clone();
         Self::stream(parts.py(), std::iter::once_with(move || Input::from_picture(picture, &reading)), options)
     }
 }
 
 /// Text of one line is a file if there is one of that name, or if it ends as a file's name does.
 fn names_a_file(text: &str) -> bool {
-    const EXTENSIONS: [&str; 14] =
-        ["txt", "csv", "tsv", "json", "jsonl", "gz", "png", "jpg", "jpeg", "webp", "dot", "sav", "rec", "yaml"];
+    const EXTENSIONS: [&str; 20] = [
+        "txt", "csv", "tsv", "json", "jsonl", "gz", "png", "jpg", "jpeg", "webp", "dot", "sav", "rec", "yaml", "gif",
+        "bmp", "xlsx", "ods", "xml", "puz",
+    ];
     let path = Path::new(text);
     let has_extension =
         || path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)));

@@ -53,6 +53,16 @@ impl Boards {
         Ok(Self { objects: objects.unbind(), current: None, options, count: 0 })
     }
 
+    /// Every job that is left.
+    pub fn all(mut self, py: Python) -> PyResult<Vec<Item>> {
+        let mut jobs = Vec::new();
+        while let Some((job, _)) = self.next(py)? {
+            jobs.push(job);
+            py.check_signals()?;
+        }
+        Ok(jobs)
+    }
+
     /// The next job, with its place and the settings of the search. A bad board is an outcome in its place.
     pub fn next(&mut self, py: Python) -> PyResult<Option<(Item, Nodes)>> {
         let (mut item, nodes) = loop {

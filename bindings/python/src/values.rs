@@ -1,12 +1,13 @@
-//! The values of keywords: times, sizes, and whatever a flag takes as text.
+//! The values of keywords, in the forms that `toolkit` takes.
 
 use std::time::Duration;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString, PyTuple};
+use pyo3::types::{PyBool, PyInt, PyList, PyRange, PyString, PyTuple};
+use serde_json::{Value, json};
 
-use crate::json::value_error;
+use crate::json::{self, value_error};
 
 pub fn bad(name: &str, cause: impl std::fmt::Display) -> PyErr {
     value_error(format_args!("{name}: {cause}"))
@@ -21,6 +22,23 @@ pub fn as_flag(value: &Bound<PyAny>, separator: &str) -> PyResult<String> {
     Ok(value.str()?.to_str()?.to_owned())
 }
 
+/// The value of the keyword `name`. The usual kinds are taken directly, since a call must cost only microseconds.
+pub fn as_json(name: &str, value: &Bound<PyAny>) -> PyResult<Value> {
+    Ok(match name {
+        _ if value.is_none() => Value::Null,
+        _ if value.is_instance_of::<PyString>() => as_flag(value, "")?.into(),
+        // No search lasts a century, and more would not fit the text of a time.
+        "time_limit" => duration(name, value)?.as_secs_f64().min(3e9).into(),
+        "start" | "target" => as_flag(value, ",")?.into(),
+        _ if value.is_instance_of::<PyBool>() => value.is_truthy()?.into(),
+        _ if value.is_instance_of::<PyInt>() && value.extract::<u64>().is_ok() => value.extract::<u64>()?.into(),
+        _ if value.is_instance_of::<PyRange>() => {
+            json!([value.getattr("start")?.extract::<i64>()?, value.getattr("stop")?.extract::<i64>()? - 1])
+        }
+        _ => serde_json::from_str(&json::from_python(value)?).map_err(|error| bad(name, error))?,
+    })
+}
+
 /// Seconds, a `timedelta`, or a time such as `"500ms"`.
 pub fn duration(name: &str, value: &Bound<PyAny>) -> PyResult<Duration> {
     if let Ok(text) = value.cast::<PyString>() {
@@ -32,16 +50,4 @@ pub fn duration(name: &str, value: &Bound<PyAny>) -> PyResult<Duration> {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|_| bad(name, "give 0 or more seconds")),
         Err(_) => Err(PyTypeError::new_err(format!("{name}: give seconds, a timedelta, or a time such as \"500ms\""))),
     }
-}
-
-/// Bytes, or a size such as `"2GiB"`.
-pub fn size(name: &str, value: &Bound<PyAny>) -> PyResult<u64> {
-    const LEAST: u64 = 1_000_000;
-    let bytes = as_flag(value, "")?.parse().ok().map(|bytesize::ByteSize(bytes)| bytes);
-    bytes.filter(|&bytes| bytes >= LEAST).ok_or_else(|| bad(name, "give at least 1MB, in bytes or as in \"500MB\""))
-}
-
-pub fn number(name: &str, value: &Bound<PyAny>, range: std::ops::RangeInclusive<u64>) -> PyResult<u64> {
-    let refusal = || bad(name, format_args!("give a whole number from {} to {}", range.start(), range.end()));
-    value.extract().ok().filter(|number| range.contains(number)).ok_or_else(refusal)
 }

@@ -2,6 +2,7 @@
 
 import copy
 import gzip
+import io
 import itertools
 import pickle
 import random
@@ -21,6 +22,7 @@ import networkx
 import numpy
 import pandas
 import pytest
+from PIL import Image
 
 ROWS = ["01221", "11232", "30310", "32103"]
 CELLS = [[int(cell) for cell in row] for row in ROWS]
@@ -55,7 +57,8 @@ def test_every_kind_of_board_is_the_same_board(tmp_path: Path) -> None:
     boards += [array, array * 10.0, list(array), numpy.array(ROWS), pandas.DataFrame(names), SHADES[array], pixels]
     boards += [path, str(path), gzip.compress(text.encode()), floodq.read(ROWS), floodq.Game(ROWS)]
     for board in boards:
-        assert floodq.Game(board).to_list() == CELLS, board
+        numbers = numpy.array(floodq.Game(board).to_list())
+        assert (numpy.unique(numbers, return_inverse=True)[1].reshape(array.shape) == array).all(), board
     with path.open() as file:
         assert floodq.solve(file).length == shortest(floodq.Game(ROWS))
 
@@ -98,7 +101,7 @@ def test_a_graph_keeps_its_own_nodes() -> None:
         (numpy.array([[1, numpy.nan], [1, 2]]), {}, "a missing value"),
         (numpy.zeros((2, 3, 3)), {}, "use solve_many"),
         ("ab\nba\n\nab\nba", {}, "more than one board"),
-        (ROWS, {"rules": "kami"}, "rules: .* use fixed or free"),
+        (ROWS, {"rules": "kami"}, "rules: .* use fixed, free or two-player"),
         (ROWS, {"start": (9, 9)}, "outside the board"),
         (ROWS, {"start": "middle"}, "start: .*middle"),
         (ROWS, {"time_limit": -1}, "time_limit: give 0 or more"),
@@ -123,9 +126,67 @@ def test_other_mistakes_raise_what_python_would() -> None:
         floodq.solve("missing.txt")
 
 
-def test_a_doubt_is_a_warning() -> None:
-    with pytest.warns(floodq.BoardWarning, match="-1 was read as a blank"):
-        assert len(floodq.solve([[0, 1], [-1, 1]]).warnings) == 1
+def test_a_board_in_doubt_is_read_but_solved_only_on_request() -> None:
+    with pytest.warns(floodq.BoardWarning, match="is not on the board"):
+        board = floodq.read("ab\nba", target="B")
+    for tool in (floodq.solve, floodq.hint, floodq.rate, floodq.Game):
+        with pytest.raises(ValueError, match="accept_doubts=True"):
+            tool(board)
+    with pytest.warns(floodq.BoardWarning):
+        outcome = floodq.solve(board, accept_doubts=True)
+        hint = floodq.hint(floodq.Game(outcome))
+    assert outcome.doubts == hint.doubts == board.doubts and "if read right" in repr(outcome)
+
+
+def test_a_graphs_own_settings_count_and_a_directed_one_is_refused() -> None:
+    path = networkx.path_graph("abcde")
+    networkx.set_node_attributes(path, dict(zip("abcde", ["red", "teal", "blue", "teal", "red"])), "color")
+    path.graph.update(start="c", target="blue")
+    assert [floodq.solve(path).length, floodq.solve(path, start="a").length, floodq.solve(path, target="red").length] == [3, 5, 2]
+    with pytest.raises(ValueError, match="directed"):
+        floodq.solve(path.to_directed())
+
+
+def test_a_pillow_picture_is_turned_as_its_exif_says() -> None:
+    upright, file, exif = Image.open(REPOSITORY / "examples/pictures/flood.png").convert("RGB"), io.BytesIO(), Image.Exif()
+    exif[0x0112] = 6
+    upright.rotate(90, expand=True).save(file, "PNG", exif=exif)
+    assert floodq.read(Image.open(file)).rows == floodq.read(upright).rows
+
+
+@pytest.mark.parametrize("board", [[[2, 0], [1, 1]], [[7, 30], [5, 5]], [["teal", "red"], ["1", "1"]]])
+def test_play_takes_the_numbers_that_to_list_gives(board: Any) -> None:
+    game = floodq.Game(board, accept_doubts=True)
+    number = game.to_list()[1][0]
+    assert isinstance(board[0][0], str) or game.to_list() == board
+    game.play(number)
+    assert game.to_list() == [[number, game.to_list()[0][1]], [number, number]]
+
+
+def test_a_game_for_two_ends_at_the_score_that_was_proven() -> None:
+    board = "rules: two-player\nabcd\ncdab\nbadc"
+    outcome, game = floodq.solve(board), floodq.Game(board)
+    assert outcome.moves and floodq.Game(board, [move.color for move in outcome.moves]).score == outcome.score
+    for move in outcome.moves:
+        assert move in game.legal_moves() and len(game.legal_moves()) == 2
+        game.play(move.color)
+    assert game.score == outcome.score
+
+
+def test_many_hints_a_comparison_and_a_picture() -> None:
+    hints = floodq.hint_many([ROWS, ["a", "bc"], floodq.Game(ROWS, [1])], threads=2)
+    assert [hints[0].moves, hints[1].status, hints[2].length] == [floodq.hint(ROWS).moves, "invalid", floodq.hint(ROWS, [1]).length]
+    rows = floodq.compare([ROWS, CELLS], algorithms=["greedy", "optimal"])
+    assert [(row.algorithm, row.boards) for row in rows] == [("greedy", 2), ("optimal", 2)]
+    assert rows[1].mean_length == floodq.solve(ROWS).length
+    assert Image.open(io.BytesIO(floodq.picture(ROWS, image="png", board_only=True))).format == "PNG"
+
+
+def test_verify_keeps_its_time_limit() -> None:
+    proof = floodq.proof(numpy.random.default_rng(5).integers(0, 6, (16, 16)))
+    assert floodq.verify(proof).sets > 0
+    with pytest.raises(TimeoutError):
+        floodq.verify(proof, time_limit=0)
 
 
 def test_many_boards_come_lazily_and_in_order() -> None:

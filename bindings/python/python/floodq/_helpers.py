@@ -1,13 +1,14 @@
 """What is easier in Python than in Rust. It imports no library whose objects it takes."""
 
+import importlib
 import io
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 # An array of shades with a longer side than this is a picture. A smaller one has a pixel for each cell.
-LARGEST_SIDE_IN_CELLS = 64
+MAX_SIDE_IN_CELLS = 64
 
 
 class BoardWarning(UserWarning):
@@ -41,6 +42,8 @@ def _plain(value: Any) -> Any:
         return value.tolist()
     if hasattr(value, "name") and hasattr(value, "value"):  # A member of an enum.
         return value.name
+    if isinstance(value, Iterable):
+        return list(value)
     raise TypeError(f"a {type(value).__name__} cannot be a cell or an option's value")
 
 
@@ -65,7 +68,9 @@ def simplify(board: Any) -> tuple[str, Any]:
         return "simple", board.board
     if hasattr(board, "getpixel"):  # A picture of Pillow's.
         file = io.BytesIO()
-        board.save(file, "PNG", compress_level=1)
+        # A phone stores a photo as its sensor saw it, with the turn and the color space beside it.
+        upright = importlib.import_module("PIL.ImageOps").exif_transpose(board)
+        upright.save(file, "PNG", compress_level=1, icc_profile=board.info.get("icc_profile"))
         return "simple", file.getvalue()
     if hasattr(board, "to_numpy"):
         return "simple", board.to_numpy()
@@ -82,13 +87,15 @@ def _array(array: Any) -> tuple[str, Any]:
     height, width, channels = array.shape
     if channels not in (3, 4) or str(array.dtype) != "uint8":
         raise ValueError("an array of three dimensions must be RGB or RGBA in uint8: for many boards, use solve_many")
-    if max(height, width) > LARGEST_SIDE_IN_CELLS:
+    if max(height, width) > MAX_SIDE_IN_CELLS:
         return "pixels", (width, height, array[:, :, :3].tobytes())
     return "simple", [["#" + bytes(pixel[:3]).hex() for pixel in row] for row in array.tolist()]
 
 
-def _graph_parts(graph: Any) -> tuple[list[Any], list[str], list[str], list[tuple[int, int]], list[str]]:
-    """The nodes, their names, their colors, the edges by column, and the doubts."""
+def _graph_parts(graph: Any) -> tuple[list[Any], list[str], list[str], list[tuple[int, int]], dict[str, Any]]:
+    """The nodes, their names, their colors, the edges by column, and the graph's settings."""
+    if graph.is_directed():
+        raise ValueError("the graph is directed, and a flood runs both ways: give graph.to_undirected() if that is meant")
     nodes = list(graph.nodes)
     colors = []
     for node, attributes in graph.nodes(data=True):
@@ -101,5 +108,5 @@ def _graph_parts(graph: Any) -> tuple[list[Any], list[str], list[str], list[tupl
         names = [str(column) for column in range(len(nodes))]
     columns = {node: column for column, node in enumerate(nodes)}
     edges = [(columns[edge[0]], columns[edge[1]]) for edge in graph.edges]
-    doubts = ["the graph is directed, and each of its edges was read as running both ways"] * graph.is_directed()
-    return nodes, names, colors, edges, doubts
+    settings = {key: value for key, value in graph.graph.items() if key in ("rules", "start", "target", "quota")}
+    return nodes, names, colors, edges, settings

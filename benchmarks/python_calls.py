@@ -1,4 +1,4 @@
-"""What a call of the installed package costs beyond its search: python benchmark.py [BOARDS]."""
+"""What a call of the installed package costs beyond its search: python benchmarks/python_calls.py [BOARDS]."""
 
 import copy
 import sys
