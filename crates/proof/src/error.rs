@@ -1,7 +1,7 @@
 //! Why a proof is refused, and the limits on its file.
 
 use floodq_common::puzzle::IllegalMove;
-use floodq_common::{Cell, PuzzleError};
+use floodq_common::{Cell, PuzzleError, Rules};
 
 /// The most bytes in a proof.
 pub const MAX_FILE_BYTES: u64 = 4 << 30;
@@ -32,8 +32,8 @@ pub enum ProofError {
     TooLarge { bytes: u64, of: &'static str },
     #[error("the proof's board cannot be played: {0}")]
     Board(#[from] PuzzleError),
-    #[error("the proof's board has free rules, and proofs exist only for fixed rules")]
-    FreeRules,
+    #[error("the proof's board has {0} rules, and proofs exist only for fixed rules")]
+    Rules(Rules),
     #[error("the proof is of another board: {difference}")]
     #[non_exhaustive]
     OtherBoard { difference: String },

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufWriter, Read, Write};
 
-use floodq_common::{Board, Cell, Move, Puzzle};
+use floodq_common::{Assumption, Board, Cell, Doubt, Move, Outcome, Puzzle};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{MAX_FILE_BYTES, MAX_LINE_BYTES, ProofError};
@@ -19,14 +19,45 @@ pub(crate) struct Header {
     pub board: Board,
     pub moves: Vec<Move>,
     pub regions: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumed: Vec<Assumption>,
+}
+
+impl Header {
+    fn new(puzzle: &Puzzle, moves: &[Move], lower_bound: usize, sets: &LostSets) -> Self {
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            lower_bound,
+            board: puzzle.to_board(),
+            moves: moves.to_vec(),
+            regions: sets.regions.clone(),
+            doubts: Vec::new(),
+            assumed: Vec::new(),
+        }
+    }
 }
 
 /// Writes the proof that `moves` win `puzzle`, and that by `sets` no solution is shorter than `lower_bound`.
 pub fn write(file: impl Write, puzzle: &Puzzle, moves: &[Move], lower_bound: usize, sets: &LostSets) -> io::Result<()> {
-    let (board, moves, regions) = (puzzle.to_board(), moves.to_vec(), sets.regions.clone());
+    write_file(file, &Header::new(puzzle, moves, lower_bound, sets), sets)
+}
+
+/// Writes the proof of a solved `outcome` under fixed rules, with its doubts and assumptions.
+pub fn write_outcome(file: impl Write, outcome: &Outcome, sets: &LostSets) -> io::Result<()> {
+    // The job's board, since the outcome's names the start that proved best, and the proof covers every start.
+    let (Some(job), Some(moves), Some(lower_bound)) = (outcome.to_job(), &outcome.moves, outcome.lower_bound) else {
+        return Err(io::Error::other("the outcome has no lower bound to prove"));
+    };
+    let header = Header::new(&Puzzle::new(&job.board).map_err(io::Error::other)?, moves, lower_bound, sets);
+    write_file(file, &Header { doubts: job.doubts, assumed: job.assumed, ..header }, sets)
+}
+
+fn write_file(file: impl Write, header: &Header, sets: &LostSets) -> io::Result<()> {
     let mut file = BufWriter::with_capacity(1 << 16, file);
-    let header = Header { format: FORMAT.into(), version: VERSION, lower_bound, board, moves, regions };
-    serde_json::to_writer(&mut file, &header)?;
+    serde_json::to_writer(&mut file, header)?;
     writeln!(file)?;
     let mut digits = Vec::new();
     for (need, words) in sets.iter() {
@@ -92,7 +123,8 @@ impl<R: BufRead> Reader<R> {
         let mut fields = str::from_utf8(&self.line).ok()?.split_ascii_whitespace();
         let need = fields.next()?.parse().ok().filter(|&need| need > 0)?;
         let prefix: usize = fields.next()?.parse().ok().filter(|&prefix| prefix <= bit_count)?;
-        let mut bits: Vec<usize> = (0..prefix).collect();
+        let mut bits = Vec::with_capacity(bit_count);
+        bits.extend(0..prefix);
         for (place, digit) in fields.next()?.chars().rev().enumerate() {
             let digit = digit.to_digit(16)?;
             bits.extend((0..4).filter(|bit| digit >> bit & 1 == 1).map(|bit| prefix + 4 * place + bit));
@@ -107,7 +139,8 @@ impl<R: BufRead> Reader<R> {
     fn read_line(&mut self) -> Result<bool, ProofError> {
         self.line.clear();
         let bytes = self.file.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut self.line)? as u64;
-        (self.bytes_read, self.line_number) = (self.bytes_read + bytes, self.line_number.saturating_add(1));
+        self.bytes_read += bytes;
+        self.line_number = self.line_number.saturating_add(1);
         if bytes > MAX_LINE_BYTES {
             return Err(ProofError::TooLarge { bytes: MAX_LINE_BYTES, of: "in a line" });
         }

@@ -18,6 +18,7 @@ mod check;
 mod error;
 mod file;
 mod index;
+mod lanes;
 mod lost;
 mod reach;
 mod regions;
@@ -27,8 +28,8 @@ mod tests;
 use std::io::BufRead;
 
 pub use error::{MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_SET_BYTES, ProofError};
-pub use file::write;
-use floodq_common::{Board, Game, Puzzle, Rules};
+pub use file::{write, write_outcome};
+use floodq_common::{Assumption, Board, Doubt, Game, Puzzle, Rules};
 pub use lost::LostSets;
 
 /// What a proof has shown.
@@ -43,6 +44,12 @@ pub struct Verified {
     pub sets: usize,
     /// The board that the proof is about.
     pub board: Board,
+    /// The doubts about how that board was read. If one is blocking, the real puzzle may be another one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
+    /// The settings of the board that nothing in its picture or page gave.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub assumed: Vec<Assumption>,
 }
 
 impl Verified {
@@ -67,7 +74,7 @@ pub fn verify_until(
     let header = reader.header()?;
     let puzzle = Puzzle::new(&header.board)?;
     if puzzle.rules() != Rules::Fixed {
-        return Err(ProofError::FreeRules);
+        return Err(ProofError::Rules(puzzle.rules()));
     }
     if let Some(difference) = board.and_then(|board| regions::difference(&puzzle, board)) {
         return Err(ProofError::OtherBoard { difference });
@@ -85,5 +92,6 @@ pub fn verify_until(
     }
     index.finish();
     check::Checker { regions: &regions, index: &index, must_stop }.check(header.lower_bound)?;
-    Ok(Verified { length: header.moves.len(), lower_bound: header.lower_bound, sets: index.len(), board: header.board })
+    let file::Header { lower_bound, board, moves, doubts, assumed, .. } = header;
+    Ok(Verified { length: moves.len(), lower_bound, sets: index.len(), board, doubts, assumed })
 }

@@ -1,91 +1,97 @@
 //! A reach: the flooded regions and their neighbors. It is all that matters of a game under way.
 
+use crate::lanes::Lanes;
 use crate::regions::Regions;
 
-/// A set of regions, always with its finishing moves played.
+/// A set of regions in each lane, always with its finishing moves played.
 #[derive(Clone)]
-pub(crate) struct Reach<'a> {
+pub(crate) struct Reaches<'a> {
     regions: &'a Regions<'a>,
-    pub holds: Vec<bool>,
-    /// The regions inside that may have a neighbor outside.
-    border: Vec<usize>,
-    /// How many regions of each color are outside.
-    outside: Vec<usize>,
+    /// The lanes that hold each region.
+    pub holds: Vec<Lanes>,
+    /// The lanes in use.
+    used: Lanes,
+    /// The regions that some lane holds, each with the lanes that may still lack a neighbor of it.
+    border: Vec<(usize, Lanes)>,
+    /// For each color, the lanes in which it has been finished.
+    finished: Vec<Lanes>,
 }
 
-impl<'a> Reach<'a> {
-    pub fn new(regions: &'a Regions<'a>, members: impl IntoIterator<Item = usize>) -> Self {
-        let (holds, outside) = (vec![false; regions.count()], regions.counts.clone());
-        let mut reach = Self { regions, holds, border: Vec::new(), outside };
-        members.into_iter().for_each(|region| reach.insert(region));
-        let Self { border, holds, .. } = &mut reach;
-        border.retain(|&region| regions.neighbors[region].iter().any(|&next| !holds[next]));
-        reach.play_finishing_moves();
-        reach
+impl<'a> Reaches<'a> {
+    pub fn new(regions: &'a Regions<'a>, holds: Vec<Lanes>, used: Lanes) -> Self {
+        let held = (0..holds.len()).filter(|&region| !holds[region].is_empty());
+        let border = held.map(|region| (region, used & !used.holding_all(&regions.neighbors[region], &holds))).collect();
+        let mut reaches = Self { regions, holds, used, border, finished: vec![Lanes::NONE; regions.of_color.len()] };
+        reaches.play_finishing_moves();
+        reaches
     }
 
-    pub fn is_whole(&self) -> bool {
-        self.outside.iter().all(|&count| count == 0)
+    /// The lanes that hold the whole board.
+    pub fn whole(&self) -> Lanes {
+        self.regions.of_color.iter().fold(self.used, |lanes, regions| lanes.holding_all(regions, &self.holds))
     }
 
-    /// The reach after a paid move, unless `color` adds nothing.
-    pub fn after(&self, color: usize) -> Option<Self> {
-        let mut child = self.clone();
-        child.play(1 << color).then(|| {
-            child.play_finishing_moves();
-            child
-        })
+    /// The reaches after a paid move, and the lanes in which `color` adds something.
+    pub fn after(&self, color: usize) -> (Self, Lanes) {
+        let mut children = self.clone();
+        let grown = children.play(|other| if other == color { Lanes::ALL } else { Lanes::NONE });
+        children.play_finishing_moves();
+        (children, grown)
     }
 
-    /// The color-blind bound: whether `need` paid moves are needed even if each plays every color at once.
-    pub fn needs_by_bound(&self, need: usize) -> bool {
-        let mut reach = self.clone();
+    /// The color-blind bound: the lanes that need `need` paid moves even if each move plays every color at once.
+    pub fn needing_by_bound(&self, need: usize) -> Lanes {
+        let mut reaches = self.clone();
         for _ in 1..need {
             // A board is connected, so only an empty or a whole reach stops growing.
-            if !reach.play(u64::MAX) {
+            if reaches.play(|_| Lanes::ALL).is_empty() {
                 break;
             }
-            reach.play_finishing_moves();
+            reaches.play_finishing_moves();
         }
-        need == 0 || !reach.is_whole()
+        if need == 0 { Lanes::ALL } else { !reaches.whole() }
     }
 
     /// Plays each color that lies wholly inside, but for the target, whose last move must wait for the end.
     fn play_finishing_moves(&mut self) {
-        let mut played = 0;
         loop {
-            let inside = |&color: &usize| self.outside[color] == 0 && Some(color) != self.regions.target;
-            let colors = (0..self.outside.len()).filter(inside).fold(0, |colors, color| colors | 1 << color);
-            if colors == played {
+            let inside = |(color, regions): (usize, &Vec<usize>)| match self.regions.target == Some(color) {
+                true => Lanes::NONE,
+                false => self.used.holding_all(regions, &self.holds),
+            };
+            let finished: Vec<Lanes> = self.regions.of_color.iter().enumerate().map(inside).collect();
+            if finished == self.finished {
                 return;
             }
-            self.play(colors);
-            played = colors;
+            self.play(|color| finished[color]);
+            self.finished = finished;
         }
     }
 
-    /// Adds the neighbors of the regions inside that have one of `colors`, a bit each. Returns whether any was new.
-    fn play(&mut self, colors: u64) -> bool {
-        let (regions, before, mut kept) = (self.regions, self.border.len(), 0);
-        for place in 0..before {
-            let region = self.border[place];
-            if colors >> regions.colors[region] & 1 == 1 {
-                regions.neighbors[region].iter().for_each(|&next| self.insert(next));
-            } else {
-                self.border[kept] = region;
-                kept += 1;
+    /// Adds the neighbors of the regions inside, in the lanes that `playing` gives for their color.
+    ///
+    /// Returns the lanes that grew.
+    fn play(&mut self, playing: impl Fn(usize) -> Lanes) -> Lanes {
+        // All that floods is noted first, so that a region which this move adds is not also flooded by it.
+        let mut flooding = Vec::with_capacity(self.border.len());
+        self.border.retain_mut(|(region, open)| {
+            let lanes = self.holds[*region] & *open & playing(self.regions.colors[*region]);
+            if !lanes.is_empty() {
+                flooding.push((*region, lanes));
+            }
+            *open = *open & !lanes;
+            !open.is_empty()
+        });
+        let mut grown = Lanes::NONE;
+        for (region, lanes) in flooding {
+            for &next in &self.regions.neighbors[region] {
+                if self.holds[next].is_empty() {
+                    self.border.push((next, self.used));
+                }
+                grown = grown | lanes & !self.holds[next];
+                self.holds[next] = self.holds[next] | lanes;
             }
         }
-        let grew = self.border.len() > before;
-        self.border.drain(kept..before);
-        grew
-    }
-
-    fn insert(&mut self, region: usize) {
-        if !self.holds[region] {
-            self.holds[region] = true;
-            self.outside[self.regions.colors[region]] -= 1;
-            self.border.push(region);
-        }
+        grown
     }
 }

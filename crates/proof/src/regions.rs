@@ -11,8 +11,8 @@ pub(crate) struct Regions<'a> {
     /// Each region's color, as its place in [`Puzzle::colors`].
     pub colors: Vec<usize>,
     pub neighbors: Vec<Vec<usize>>,
-    /// How many regions each color has.
-    pub counts: Vec<usize>,
+    /// The regions of each color, last first: that one is seldom reached, so it soon shows that a color is not finished.
+    pub of_color: Vec<Vec<usize>>,
     pub target: Option<usize>,
     of_cell: Vec<Vec<Option<usize>>>,
 }
@@ -20,8 +20,8 @@ pub(crate) struct Regions<'a> {
 impl<'a> Regions<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Self {
         let mut of_cell = vec![vec![None; puzzle.cols()]; puzzle.rows()];
-        let (mut cells, mut colors, mut counts) = (Vec::new(), Vec::new(), vec![0; puzzle.colors().len()]);
-        for first in every_cell(puzzle) {
+        let (mut cells, mut colors) = (Vec::new(), Vec::new());
+        for first in puzzle.topology().cells() {
             let (Some(color), None) = (number(puzzle, puzzle.color_at(first)), of_cell[first.row][first.col]) else {
                 continue;
             };
@@ -34,10 +34,13 @@ impl<'a> Regions<'a> {
             }
             cells.push(first);
             colors.push(color);
-            counts[color] += 1;
+        }
+        let mut of_color = vec![Vec::new(); puzzle.colors().len()];
+        for (region, &color) in colors.iter().enumerate().rev() {
+            of_color[color].push(region);
         }
         let mut neighbors = vec![Vec::new(); cells.len()];
-        for cell in every_cell(puzzle) {
+        for cell in puzzle.topology().cells() {
             let Some(region) = of_cell[cell.row][cell.col] else { continue };
             let around = puzzle.neighbors(cell).filter_map(|next| of_cell[next.row][next.col]);
             neighbors[region].extend(around.filter(|&other| other != region));
@@ -46,7 +49,7 @@ impl<'a> Regions<'a> {
             list.sort_unstable();
             list.dedup();
         }
-        Self { puzzle, cells, colors, neighbors, counts, target: number(puzzle, puzzle.target()), of_cell }
+        Self { puzzle, cells, colors, neighbors, of_color, target: number(puzzle, puzzle.target()), of_cell }
     }
 
     pub fn count(&self) -> usize {
@@ -64,11 +67,11 @@ pub(crate) fn difference(a: &Puzzle, b: &Puzzle) -> Option<String> {
         return Some(format!("it has {}x{} cells, not {}x{}", a.rows(), a.cols(), b.rows(), b.cols()));
     }
     // Colors are numbered as they first appear, so their names do not matter.
-    if let Some(cell) = every_cell(a).find(|&cell| number(a, a.color_at(cell)) != number(b, b.color_at(cell))) {
+    if let Some(cell) = a.topology().cells().find(|&cell| number(a, a.color_at(cell)) != number(b, b.color_at(cell))) {
         return Some(format!("the cell at {cell} has another color"));
     }
     let around = |puzzle: &Puzzle, cell| puzzle.neighbors(cell).collect::<BTreeSet<Cell>>();
-    if let Some(cell) = every_cell(a).find(|&cell| around(a, cell) != around(b, cell)) {
+    if let Some(cell) = a.topology().cells().find(|&cell| around(a, cell) != around(b, cell)) {
         return Some(format!("the cell at {cell} has other neighbors"));
     }
     let settings = [
@@ -77,10 +80,6 @@ pub(crate) fn difference(a: &Puzzle, b: &Puzzle) -> Option<String> {
         (number(a, a.target()) != number(b, b.target()), "another target"),
     ];
     settings.iter().find(|(differs, _)| *differs).map(|(_, what)| format!("it has {what}"))
-}
-
-fn every_cell(puzzle: &Puzzle) -> impl Iterator<Item = Cell> {
-    (0..puzzle.rows()).flat_map(|row| (0..puzzle.cols()).map(move |col| Cell::new(row, col)))
 }
 
 fn number(puzzle: &Puzzle, color: Option<char>) -> Option<usize> {

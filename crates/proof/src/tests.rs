@@ -2,7 +2,7 @@
 
 use std::io::{BufReader, Read};
 
-use floodq_common::{Cell, Move};
+use floodq_common::{Cell, Job, Move, Outcome, Start, Stats};
 
 use super::*;
 
@@ -31,6 +31,19 @@ fn a_set_proves_what_the_bound_cannot() {
 }
 
 #[test]
+fn a_proof_carries_the_doubts_of_its_outcome_and_covers_every_start() {
+    let mut job = Job::new(Board::new(["aba"]));
+    job.board.start = Some(Start::Best);
+    job.doubts = vec![Doubt::blocking("covered", "a cell is covered")];
+    job.assumed = vec![Assumption::Rules];
+    let outcome = Outcome::solved(job.clone(), vec![Move::new(Cell::new(0, 1), 'a')], 1, Stats::default());
+    let mut file = Vec::new();
+    write_outcome(&mut file, &outcome, &LostSets::default()).unwrap();
+    let verified = verify(&file[..], Some(&Puzzle::new(&job.board).unwrap())).unwrap();
+    assert_eq!((verified.doubts, verified.assumed), (job.doubts, job.assumed));
+}
+
+#[test]
 fn a_broken_file_is_refused_with_its_place() {
     for set in ["2 0", "0 0 1c", "2 8 0", "2 0 80", "2 0 1c 1", "-2 0 1c", "2 0 1g", "2 99999999999999999999 0"] {
         assert!(refusal(&proof(5, set)).starts_with("line 2: a set is NEED PREFIX HEX"), "{set}");
@@ -53,7 +66,7 @@ fn limits_end_an_endless_line_too_many_sets_and_a_stopped_check() {
     assert!(matches!(endless, Err(ProofError::TooLarge { bytes: MAX_LINE_BYTES, .. })));
     assert!(matches!(verify_until(proof(4, "").as_bytes(), None, &|| true), Err(ProofError::Stopped)));
     let mut index = index::Index::new(1 << 18);
-    assert_eq!((1..1000).find(|&need| index.insert(need, 0, std::iter::empty()).is_err()), Some(256));
+    assert_eq!((1..1000).find(|&need| index.insert(need, 0, std::iter::empty()).is_err()), Some(103));
 }
 
 #[test]

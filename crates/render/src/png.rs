@@ -113,7 +113,7 @@ impl Canvas {
         encoder.add_text_chunk("Comment".into(), Picture::MARK.into())?;
         // Unfiltered, each panel is mostly a repeat of the one on its left, which even a low level finds.
         encoder.set_filter(Filter::NoFilter);
-        encoder.set_deflate_compression(DeflateCompression::Level(2));
+        encoder.set_deflate_compression(DeflateCompression::Level(1));
         let mut file = encoder.write_header()?;
         file.write_image_data(&self.pixels)?;
         file.finish()?;
