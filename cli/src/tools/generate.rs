@@ -6,10 +6,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use floodq_common::{Lattice, Puzzle, Rules, Start};
 use floodq_format::{Format, Writer};
-use floodq_levels::{self as levels, Flaw, GenerateError, Level, Recipe, Size, Span, Style, Symmetry};
+use floodq_levels::{self as levels, Flaw, GenerateError, Level, Recipe, Sizes, Span, Style, Symmetry};
 use serde::Serialize;
 
 use super::usage::usage;
@@ -21,13 +20,16 @@ const THUMBNAIL_PIXELS: f32 = 320.0;
 
 #[derive(clap::Args)]
 pub struct Generate {
-    /// Rows and columns, or one number for a square
-    #[arg(long, value_name = "ROWSxCOLS", default_value = "14x14")]
-    size: Size,
-    /// The colors to draw cells from [default: 6, and 4 for shapes]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
-    colors: Option<u8>,
-    /// Which regions a move may recolor [default: free on triangles, else fixed]
+    /// Rows and columns, one number for a square, or sizes that grow, as in 6..14 [default: 14x14, and 7x8 for two players]
+    #[arg(long, value_name = "ROWSxCOLS")]
+    size: Option<Sizes>,
+    /// How many colors. A range grows from the first board to the last [default: the palette's, or 6, and 4 for shapes]
+    #[arg(long, value_name = "N|MIN..MAX")]
+    colors: Option<Span<usize>>,
+    /// The colors: names, codes or both, as in teal,#f4a261,sea=#5bbfba
+    #[arg(long, value_name = "COLORS", value_delimiter = ',')]
+    palette: Vec<String>,
+    /// Which regions a move may recolor. two-player deals boards as Filler does [default: free on triangles, else fixed]
     #[arg(long, value_parser = one_of(Rules::ALL, Rules::name), ignore_case = true)]
     rules: Option<Rules>,
     /// The shape of the cells [default: squares]
@@ -43,10 +45,10 @@ pub struct Generate {
     #[arg(long, value_name = "CHANCE", default_value = "0", value_parser = parse_chance)]
     blanks: f64,
     /// noise: random cells. shapes: bands, rings, blobs and motifs
-    #[arg(long, default_value = "noise", value_parser = by_name(Style::ALL, Style::name), ignore_case = true)]
+    #[arg(long, default_value = "noise", value_parser = one_of(Style::ALL, Style::name), ignore_case = true)]
     style: Style,
     /// mirror swaps left and right, and flip top and bottom [default: none for noise, and any but flip for shapes]
-    #[arg(long, value_parser = by_name(Symmetry::ALL, Symmetry::name), ignore_case = true)]
+    #[arg(long, value_parser = one_of(Symmetry::ALL, Symmetry::name), ignore_case = true)]
     symmetry: Option<Symmetry>,
     /// How many regions a board has
     #[arg(long, value_name = "N|MIN..MAX")]
@@ -54,8 +56,8 @@ pub struct Generate {
     /// How many boards to make
     #[arg(long, short = 'n', value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
-    /// The same seed gives the same boards [default: a random one, shown in each board's name]
-    #[arg(long, value_name = "N")]
+    /// A number or a date. The same seed gives the same boards [default: a random one, shown in each board's name]
+    #[arg(long, value_name = "N|YYYY-MM-DD", value_parser = levels::parse_seed)]
     seed: Option<u64>,
     /// The fewest moves that a board needs
     #[arg(long, value_name = "N|MIN..MAX")]
@@ -114,15 +116,27 @@ impl Generate {
     }
 
     fn recipe(&self) -> Recipe {
-        let mut recipe = Recipe::default();
-        (recipe.size, recipe.colors, recipe.blanks) = (self.size, self.colors.map(usize::from), self.blanks);
-        (recipe.rules, recipe.lattice, recipe.start) = (self.rules, self.lattice, self.start);
-        (recipe.target, recipe.style, recipe.symmetry) = (self.target.clone(), self.style, self.symmetry);
-        (recipe.regions, recipe.optimum, recipe.difficulty) = (self.regions, self.optimum, self.difficulty);
-        (recipe.count, recipe.tries, recipe.spare) = (self.count, self.tries, self.spare);
-        (recipe.no_quota, recipe.pack) = (self.no_quota, self.pack);
-        recipe.seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
-        recipe
+        Recipe {
+            size: self.size,
+            colors: self.colors,
+            palette: self.palette.clone(),
+            rules: self.rules,
+            lattice: self.lattice,
+            start: self.start,
+            target: self.target.clone(),
+            blanks: self.blanks,
+            style: self.style,
+            symmetry: self.symmetry,
+            regions: self.regions,
+            optimum: self.optimum,
+            difficulty: self.difficulty,
+            count: self.count,
+            seed: self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000)),
+            tries: self.tries,
+            spare: self.spare,
+            no_quota: self.no_quota,
+            pack: self.pack,
+        }
     }
 
     fn print_level(&self, level: &Level) -> anyhow::Result<()> {
@@ -173,16 +187,6 @@ fn warn_if_unproven(level: &Level) {
              {lower_bound} and {length}"
         );
     }
-}
-
-/// Parses one of `choices` by name, so that help and completions list them.
-fn by_name<T: Copy + Send + Sync>(
-    choices: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().copied().map(name)).try_map(move |text| {
-        choices.iter().copied().find(|&choice| name(choice).eq_ignore_ascii_case(&text)).ok_or("unknown name")
-    })
 }
 
 fn parse_chance(text: &str) -> Result<f64, &'static str> {

@@ -1,15 +1,16 @@
 //! `floodq rate`: how many shortest solutions each board has, and how hard it is.
 
 use std::process::ExitCode;
+use std::time::Duration;
 
-use floodq_common::{Job, Printable, Puzzle};
-use floodq_levels::{self as levels, Rating};
+use floodq_common::{Cure, Job, Printable, Puzzle};
+use floodq_levels::{RateOptions, Rating, rate_with};
 use floodq_search::Solver;
-use serde::Serialize;
+use floodq_toolkit::Report;
 
 use crate::input::InputArgs;
 use crate::local::interrupt;
-use crate::output::{Limits, Threads, json_line, progress, report, words, write_out};
+use crate::output::{Limits, Threads, json_line, parse_duration, progress, report, words, write_out};
 
 #[derive(clap::Args)]
 pub struct Rate {
@@ -19,21 +20,15 @@ pub struct Rate {
     /// The seed of the simulated players
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Go on counting solutions for this long, such as 10s, where the count reads "at least"
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    count_time: Option<Duration>,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
     threads: Threads,
-}
-
-#[derive(Serialize)]
-struct Rated {
-    id: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<String>,
-    #[serde(flatten)]
-    rating: Rating,
 }
 
 impl Rate {
@@ -55,7 +50,7 @@ impl Rate {
                     if !std::mem::replace(&mut has_rows, true) {
                         write_out(row(["length", "solutions", "difficulty", "stars"], "board"))?;
                     }
-                    write_out(rated.row())?;
+                    write_out(rating_row(&rated))?;
                 }
                 Err(cause) => {
                     anstream::eprintln!("floodq: {}", Printable(&cause));
@@ -72,30 +67,33 @@ impl Rate {
         Ok(status)
     }
 
-    fn rate(&self, solver: &Solver, job: Job) -> Result<Rated, String> {
+    fn rate(&self, solver: &Solver, job: Job) -> Result<Report<Rating>, String> {
+        let id = job.id.as_deref().unwrap_or_default();
+        if let Some(refusal) = job.refusal(Cure::to_string) {
+            return Err(format!("{id}: {refusal}"));
+        }
         job.warnings.iter().for_each(|warning| anstream::eprintln!("floodq: warning: {}", Printable(warning)));
-        let id = job.id.unwrap_or_default();
         let puzzle = Puzzle::new(&job.board).map_err(|error| format!("{id}: {error}"))?;
-        let rating = progress::wait_for(|| levels::rate(solver, &puzzle, self.seed));
-        Ok(Rated { rating: rating.map_err(|error| format!("{id}: {error}"))?, id, name: job.board.name })
+        let options = RateOptions { seed: self.seed, count_time: self.count_time.unwrap_or_default() };
+        let rating = progress::wait_for(|| rate_with(solver, &puzzle, options));
+        Ok(Report::new(&job, rating.map_err(|error| format!("{id}: {error}"))?))
     }
 }
 
-impl Rated {
-    fn row(&self) -> String {
-        let Rating { length, lower_bound, solutions, solutions_exact, difficulty, stars, .. } = self.rating;
-        let cells = [
-            if length == lower_bound { length.to_string() } else { format!("{lower_bound}..{length}") },
-            match (solutions, solutions_exact) {
-                (1, true) => "1 (unique)".into(),
-                (_, true) => words::grouped(solutions),
-                (_, false) => format!("at least {}", words::grouped(solutions)),
-            },
-            difficulty.map_or("?".into(), |difficulty| format!("{difficulty:.3}")),
-            stars.map_or("?".into(), |[three, two, one]| format!("{three}/{two}/{one}")),
-        ];
-        row(cells.each_ref().map(String::as_str), self.name.as_ref().unwrap_or(&self.id))
-    }
+fn rating_row(report: &Report<Rating>) -> String {
+    let Rating { length, lower_bound, solutions, solutions_exact, difficulty, stars, .. } = report.found;
+    let cells = [
+        if length == lower_bound { length.to_string() } else { format!("{lower_bound}..{length}") },
+        match (solutions, solutions_exact) {
+            (1, true) => "1 (unique)".into(),
+            (_, true) => words::grouped(solutions),
+            (_, false) => format!("at least {}", words::grouped(solutions)),
+        },
+        difficulty.map_or("?".into(), |difficulty| format!("{difficulty:.3}")),
+        stars.map_or("?".into(), |[three, two, one]| format!("{three}/{two}/{one}")),
+    ];
+    let title = report.name.as_deref().or(report.id.as_deref()).unwrap_or_default();
+    row(cells.each_ref().map(String::as_str), &format!("{title}{}", words::if_read_right(&report.doubts)))
 }
 
 fn row([length, solutions, difficulty, stars]: [&str; 4], board: &str) -> String {

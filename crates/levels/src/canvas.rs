@@ -1,26 +1,16 @@
 //! A recipe's board before its cells are colored.
 
 use floodq_common::puzzle::RandomBoards;
-use floodq_common::{Board, Lattice, Swatch};
+use floodq_common::{Board, Lattice, Start};
 
-use super::error::{GenerateError, counted};
-use super::random::Random;
-use super::recipe::{Recipe, Size, Style, Symmetry};
-
-/// The palette of Okabe and Ito, which was chosen for color-blind eyes. The shades that differ most come first.
-const PALETTE: [(&str, [u8; 3]); 8] = [
-    ("blue", [0, 114, 178]),
-    ("yellow", [240, 228, 66]),
-    ("red", [213, 94, 0]),
-    ("sky", [86, 180, 233]),
-    ("black", [0, 0, 0]),
-    ("green", [0, 158, 115]),
-    ("orange", [230, 159, 0]),
-    ("pink", [204, 121, 167]),
-];
+use crate::error::{GenerateError, counted};
+use crate::palette::{self, FILLER, OKABE_ITO};
+use crate::random::Random;
+use crate::recipe::{Recipe, Style, Symmetry};
+use crate::size::Size;
 
 /// A level pack is held in memory until it is sorted.
-const MOST_IN_A_PACK: u64 = 10_000;
+const MAX_PACK_LEVELS: u64 = 10_000;
 
 #[derive(Clone)]
 pub(crate) struct Canvas {
@@ -31,25 +21,37 @@ pub(crate) struct Canvas {
 }
 
 impl Canvas {
-    /// Also checks the recipe.
-    pub fn new(recipe: &Recipe) -> Result<Self, GenerateError> {
-        check(recipe)?;
-        let Size { rows, cols } = recipe.size;
-        let size =
-            if recipe.lattice == Some(Lattice::Graph) { Size { rows: 1, cols: rows * cols } } else { recipe.size };
+    /// The canvas for this `place` in the series. Also checks the recipe there.
+    pub fn new(recipe: &Recipe, place: u64) -> Result<Self, GenerateError> {
+        let (mut size, colors) = (recipe.size_at(place), recipe.colors_at(place));
+        check(recipe, size, colors)?;
+        if recipe.lattice == Some(Lattice::Graph) {
+            size = Size { rows: 1, cols: size.rows * size.cols };
+        }
         let symbols = ('a'..='z').chain('0'..='9').chain('A'..='Z').chain(['+', '@']);
-        let colors: Vec<char> = symbols.take(recipe.color_count()).collect();
+        let colors: Vec<char> = symbols.take(colors).collect();
         let mut settings = Board::new(vec!["a".repeat(size.cols); size.rows]);
-        (settings.rules, settings.lattice) = (recipe.rules, recipe.lattice);
-        recipe.start.into_iter().for_each(|start| settings.set_start(start));
+        settings.rules = recipe.rules;
+        settings.lattice = recipe.lattice;
+        if let Some(start) = recipe.start {
+            settings.set_start(start);
+        }
         if let Some(start) = settings.start_cell().filter(|start| start.row >= size.rows || start.col >= size.cols) {
-            let cause = format!("{start} is outside a board of {}x{}, counted from 0", size.rows, size.cols);
+            let cause = format!("{start} is outside a board of {size}, counted from 0");
             return Err(GenerateError::setting("start", cause));
         }
-        if (recipe.style == Style::Shapes || recipe.pack) && colors.len() <= PALETTE.len() {
-            let swatches = PALETTE.map(|(name, shade)| Swatch::new(Some(name.into()), Some(shade)));
-            settings.palette = colors.iter().copied().zip(swatches).collect();
+        if let ([first, other], true) = (settings.player_cells(), recipe.is_for_two())
+            && first == other
+        {
+            return Err(GenerateError::setting("start", format!("both players would begin at {first}")));
         }
+        let swatches = match colors.len() {
+            _ if !recipe.palette.is_empty() => palette::parse(&recipe.palette)?,
+            ..=6 if recipe.is_for_two() => palette::swatches(&FILLER),
+            ..=8 if recipe.is_for_two() || recipe.style == Style::Shapes || recipe.pack => palette::swatches(&OKABE_ITO),
+            _ => Vec::new(),
+        };
+        settings.palette = colors.iter().copied().zip(swatches).collect();
         if let Some(target) = &recipe.target {
             let is_named = |&color: &char| settings.label(color).eq_ignore_ascii_case(target);
             let labels = Vec::from_iter(colors.iter().map(|&color| settings.label(color))).join(", ");
@@ -89,27 +91,25 @@ impl Canvas {
         let mut canvas = self.clone();
         if self.settings.lattice == Some(Lattice::Graph) {
             let graphs = RandomBoards::new(1, self.cell_count(), 1, random.seed()).ok();
-            canvas
-                .settings
-                .edges
-                .extend(graphs.and_then(|all| all.lattice(Lattice::Graph).next()).unwrap_or_default().edges);
+            canvas.settings.edges = graphs.and_then(|all| all.lattice(Lattice::Graph).next()).unwrap_or_default().edges;
         }
         canvas
     }
 }
 
-fn check(recipe: &Recipe) -> Result<(), GenerateError> {
-    let (Size { rows, cols }, colors) = (recipe.size, recipe.color_count());
+fn check(recipe: &Recipe, Size { rows, cols }: Size, colors: usize) -> Result<(), GenerateError> {
     let (is_graph, has_shapes) = (recipe.lattice == Some(Lattice::Graph), recipe.style == Style::Shapes);
     let is_symmetric = recipe.symmetry.is_some_and(|symmetry| symmetry != Symmetry::None);
     let is_share = |number: f64| (0.0..=1.0).contains(&number);
     let is_difficulty = recipe.difficulty.is_none_or(|span| is_share(span.min) && span.max.is_none_or(is_share));
     let faults = [
         ("colors", !(1..=64).contains(&colors), "a board has 1 to 64 colors"),
-        ("colors", has_shapes && !(2..=PALETTE.len()).contains(&colors), "shapes have 2 to 8 colors"),
+        ("colors", has_shapes && !(2..=8).contains(&colors), "shapes have 2 to 8 colors"),
+        ("colors", recipe.is_for_two() && colors < 3, "a game for two needs at least 3 colors"),
+        ("palette", (1..colors).contains(&recipe.palette.len()), "it has fewer colors than the boards"),
         ("blanks", !(0.0..1.0).contains(&recipe.blanks), "the chance is from 0 to below 1"),
         ("count", recipe.count == 0, "make at least 1 board"),
-        ("count", recipe.pack && recipe.count > MOST_IN_A_PACK, "a level pack has at most 10,000 levels"),
+        ("count", recipe.pack && recipe.count > MAX_PACK_LEVELS, "a level pack has at most 10,000 levels"),
         ("style", is_graph && has_shapes, "a graph has no cells to draw shapes on"),
         ("symmetry", is_graph && is_symmetric, "a graph has no sides to mirror or turn"),
         ("difficulty", !is_difficulty, "a difficulty is from 0 to 1"),
@@ -117,6 +117,20 @@ fn check(recipe: &Recipe) -> Result<(), GenerateError> {
     ];
     if let Some(&(setting, _, cause)) = faults.iter().find(|(_, is_wrong, _)| *is_wrong) {
         return Err(GenerateError::setting(setting, cause));
+    }
+    let for_one_player = [
+        ("target", recipe.target.is_some()),
+        ("start", recipe.start == Some(Start::Best)),
+        ("style", has_shapes),
+        ("symmetry", is_symmetric),
+        ("regions", recipe.regions.is_some()),
+        ("optimum", recipe.optimum.is_some()),
+        ("difficulty", recipe.difficulty.is_some()),
+        ("spare", recipe.spare > 0),
+        ("pack", recipe.pack),
+    ];
+    if let Some(&(setting, _)) = for_one_player.iter().find(|(_, is_given)| *is_given && recipe.is_for_two()) {
+        return Err(GenerateError::setting(setting, "this does not apply to a game for two"));
     }
     RandomBoards::new(rows, cols, colors, 0).map_err(|error| GenerateError::setting("size", error))?;
 

@@ -1,28 +1,40 @@
 //! Counts a puzzle's shortest solutions.
 //!
 //! The count follows every move that keeps the optimum, a move at a time. The engines only tell which moves those are,
-//! so the solutions that they prune as redundant are counted too.
+//! so the solutions that they prune as redundant are counted too. A move that the budget cannot pay to ask
+//! about is left out, which leaves the count too low but never too high.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
+use std::num::NonZero;
 use std::time::Duration;
 
 use floodq_common::puzzle::RegionGraph;
 use floodq_common::{Game, Move, Puzzle, Rules};
 
-use super::games::{FixedGame, Playable};
-use floodq_search::SolveError;
+use crate::games::{FixedGame, Playable};
+use floodq_search::{SolveError, Solver};
 use floodq_search::advice::Searches;
 use floodq_search::advice::{Candidates, fixed_start};
 
 const WIDTH_GROWTH: usize = 8;
 
+/// The work that a count gets by default, in about microseconds. It is estimated and not timed, so that a board gets the
+/// same count on every machine. Following moves and searching each get this much. Free rules need more to count anything.
+const FIXED_BUDGET: u64 = 4_500;
+const FREE_BUDGET: u64 = 100_000;
+
 /// What a map's entry takes beside the contents of its lists.
 const ENTRY_BYTES: usize = 200;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Count {
     pub solutions: u64,
     pub is_exact: bool,
+}
+
+impl Count {
+    pub const ONE_OR_MORE: Self = Self { solutions: 1, is_exact: false };
 }
 
 /// Why a count ended early.
@@ -50,57 +62,93 @@ struct Beginnings {
 /// A move that keeps the optimum, and the number that stands for the cells that it recolors and their new color.
 type NumberedMove = (Move, u64);
 
-pub(crate) struct Counter<'a, 'b> {
+pub(crate) struct Counter<'a> {
     puzzle: &'a Puzzle,
     graph: &'a RegionGraph,
-    searches: &'b mut Searches<'a>,
-    optimum: usize,
+    searches: Searches<'a>,
+    /// One shortest solution.
+    solution: Vec<Move>,
     /// Under fixed rules, whether a reach can be won in some number of moves.
     can_win: HashMap<(Key, usize), bool>,
     /// Under free rules, the best moves of each position, which is the color of each of the puzzle's regions.
     best_moves: HashMap<Vec<u8>, Vec<NumberedMove>>,
     move_numbers: HashMap<(Vec<u32>, char), u64>,
     bytes_left: usize,
+    following_left: u64,
+    searching_left: u64,
+    /// Whether the present pass has left out a move for want of budget.
+    has_skipped: bool,
 }
 
-impl<'a, 'b> Counter<'a, 'b> {
+impl<'a> Counter<'a> {
     pub fn new(
         puzzle: &'a Puzzle,
         graph: &'a RegionGraph,
-        searches: &'b mut Searches<'a>,
-        optimum: usize,
+        searches: Searches<'a>,
+        solution: Vec<Move>,
         bytes_left: usize,
     ) -> Self {
-        let (can_win, best_moves, move_numbers) = Default::default();
-        Self { puzzle, graph, searches, optimum, can_win, best_moves, move_numbers, bytes_left }
+        let budget = if puzzle.rules() == Rules::Fixed { FIXED_BUDGET } else { FREE_BUDGET };
+        let mut counter = Self {
+            puzzle,
+            graph,
+            searches,
+            solution,
+            can_win: HashMap::new(),
+            best_moves: HashMap::new(),
+            move_numbers: HashMap::new(),
+            bytes_left,
+            following_left: budget,
+            searching_left: budget,
+            has_skipped: false,
+        };
+        let first = counter.solution.first().filter(|_| puzzle.rules() == Rules::Fixed);
+        if let Some(start) = first.and_then(|step| graph.region_at(step.cell())) {
+            counter.note_win(FixedGame::new(graph, start), &counter.solution.clone());
+        }
+        counter
     }
 
-    /// Counts in ever wider passes, so that one which a limit ends leaves the count of the pass before.
-    pub fn count(&mut self) -> Result<Count, SolveError> {
-        let (mut count, mut width) = (Count { solutions: 1, is_exact: false }, 1);
-        while !count.is_exact && count.solutions < u64::MAX {
-            match self.pass(width) {
-                Ok(wider) => count = Count { solutions: wider.solutions.max(count.solutions), ..wider },
-                Err(Halt::Limit) => break,
+    /// From now on only `time` and the solver's limits end a count.
+    pub fn lift_budget(&mut self, solver: &Solver, time: Duration) {
+        let solver = solver.clone().time_limit(time.min(self.searches.time_left()));
+        self.searches = Searches::new(&solver, self.puzzle, self.graph);
+        self.following_left = u64::MAX;
+        self.searching_left = u64::MAX;
+    }
+
+    /// Improves on `count` in ever wider passes, so that one which a limit ends leaves the count of the pass before.
+    pub fn count(&mut self, mut count: Count) -> Result<Count, SolveError> {
+        let mut width = WIDTH_GROWTH;
+        loop {
+            self.has_skipped = false;
+            let (solutions, is_whole) = match self.pass(width) {
+                Ok(result) => result,
+                Err(Halt::Limit) => return Ok(count),
                 Err(Halt::Failed(error)) => return Err(error),
+            };
+            count.solutions = count.solutions.max(solutions);
+            if is_whole || solutions == u64::MAX {
+                return Ok(Count { is_exact: !self.has_skipped && solutions < u64::MAX, ..count });
             }
             width = width.saturating_mul(WIDTH_GROWTH);
         }
-        Ok(count)
     }
 
-    /// Follows at most `width` keys of each length.
-    fn pass(&mut self, width: usize) -> Result<Count, Halt> {
-        let (mut layer, mut is_exact) = (vec![(Key::new(), Beginnings { example: Vec::new(), count: 1 })], true);
-        for _ in 0..self.optimum {
+    /// Follows at most `width` keys of each length. Gives the solutions found, and whether no key was dropped.
+    fn pass(&mut self, width: usize) -> Result<(u64, bool), Halt> {
+        let mut layer = vec![(Key::new(), Beginnings { example: Vec::new(), count: 1 })];
+        let mut is_whole = true;
+        for _ in 0..self.solution.len() {
             layer.sort_by_key(|(_, beginnings)| Reverse(beginnings.count));
-            is_exact &= layer.len() <= width;
+            is_whole &= layer.len() <= width;
             layer.truncate(width);
             let (mut next, mut bytes) = (BTreeMap::<Key, Beginnings>::new(), 0);
             for (key, Beginnings { example, count }) in layer {
                 let is_fixed = self.puzzle.rules() == Rules::Fixed;
                 for (step, key) in if is_fixed { self.fixed_moves(&example)? } else { self.free_moves(&example, &key)? }
                 {
+                    self.following_left = self.following_left.checked_sub(1).ok_or(Halt::Limit)?;
                     let longer = next.entry(key).or_insert_with_key(|key| {
                         // Twice over, for the layer that is being read.
                         bytes += 2 * (ENTRY_BYTES + size_of_val(&key[..]) + size_of_val(&example[..]));
@@ -116,7 +164,7 @@ impl<'a, 'b> Counter<'a, 'b> {
             layer = next.into_iter().collect();
         }
         let solutions = layer.iter().map(|(_, beginnings)| beginnings.count).fold(0, u64::saturating_add);
-        Ok(Count { solutions, is_exact: is_exact && solutions < u64::MAX })
+        Ok((solutions, is_whole))
     }
 
     /// The best moves after `played`. A key is the start, the reach, and the colors that wait beside the flood and
@@ -148,29 +196,59 @@ impl<'a, 'b> Counter<'a, 'b> {
         Ok(best)
     }
 
-    /// Whether `game`, which is where `played` lead, can be won in the moves that the optimum leaves.
+    /// Whether `game`, which is where `played` lead, is known to be won in the moves that the optimum leaves.
     fn can_win(&mut self, mut game: FixedGame, mut played: Vec<Move>) -> Result<bool, Halt> {
-        // Finishing moves never lose ground, and with them played many games ask the same question.
-        while let colors @ 1.. = game.finishing_colors() {
-            game.play(colors.trailing_zeros() as u8);
-            played.push(Move::new(played[0].cell(), self.puzzle.colors()[colors.trailing_zeros() as usize]));
-        }
-        let Some(left) = self.optimum.checked_sub(played.len()) else { return Ok(false) };
+        let cell = played[0].cell();
+        played.extend(play_finishing_moves(&mut game).map(|color| Move::new(cell, self.puzzle.colors()[color])));
+        let Some(left) = self.solution.len().checked_sub(played.len()) else { return Ok(false) };
         if game.colors_beside() == 0 {
             return Ok(game.last_moves() <= left);
         }
-        let question = (game.reach, left);
+        let question = (game.reach.clone(), left);
         if let Some(&answer) = self.can_win.get(&question) {
             return Ok(answer);
         }
-        self.charge(size_of_val(&question.0[..]))?;
+        if !self.can_afford(4 + self.graph.region_count() as u64 / 32, left / 5, left) {
+            return Ok(false);
+        }
         let finish = self.searches.finish(&played, left..left + 1)?;
         let answer = finish.moves.len() <= left;
         if !answer && finish.lower_bound <= left {
             return Err(Halt::Limit);
         }
+        self.charge(size_of_val(&question.0[..]))?;
         self.can_win.insert(question, answer);
+        if answer {
+            self.note_win(game, &finish.moves);
+        }
         Ok(answer)
+    }
+
+    /// Notes that each position on the way is won by the rest of `finish`, which is a shortest one of `game`.
+    fn note_win(&mut self, mut game: FixedGame, finish: &[Move]) {
+        for (done, step) in finish.iter().enumerate() {
+            let Some(color) = self.puzzle.colors().iter().position(|&color| color == step.color) else { return };
+            game.play(color as u8);
+            let mut finished = game.clone();
+            let left = (finish.len() - done - 1).saturating_sub(play_finishing_moves(&mut finished).count());
+            // A flooded board has the same reach as one that still needs its target.
+            if finished.colors_beside() == 0 {
+ return;
+ }
+            let Some(bytes_left) = self.bytes_left.checked_sub(ENTRY_BYTES + size_of_val(&game.reach[..])) else { return };
+            if self.can_win.insert((finished.reach, left), true).is_none() {
+                self.bytes_left = bytes_left;
+            }
+        }
+    }
+
+    /// Pays for searches that cost `base` doubled some times, unless that leaves too little for the `left` moves to come.
+    fn can_afford(&mut self, base: u64, doublings: usize, left: usize) -> bool {
+        let cost = base << doublings.min(24);
+        let can_afford = cost <= self.searching_left / left.max(1) as u64;
+        self.searching_left -= if can_afford { cost } else { 0 };
+        self.has_skipped |= !can_afford;
+        can_afford
     }
 
     /// The best moves after `played`. A key is the sorted numbers of the moves.
@@ -181,13 +259,17 @@ impl<'a, 'b> Counter<'a, 'b> {
         let regions =
             Vec::from_iter((0..original.region_count()).filter_map(|old| graph.region_at(original.anchor(old))));
         let colors: Vec<u8> = regions.iter().map(|&region| graph.colors()[region]).collect();
-        if !self.best_moves.contains_key(&colors) {
-            let (mut candidates, left) = (Candidates::new(&position, &graph), self.optimum - played.len());
-            let best = self.searches.keeping_optimum(played, &mut candidates, left, Duration::MAX)?;
-            if candidates.count() > 0 {
-                return Err(Halt::Limit);
+        let mut numbered = self.best_moves.get(&colors).cloned().unwrap_or_default();
+        if numbered.is_empty() {
+            let (mut candidates, left) = (Candidates::new(&position, &graph), self.solution.len() - played.len());
+            let is_searched = self.can_afford((candidates.count() * (4 + graph.region_count()) / 4) as u64, left / 3, left);
+            let mut best = Vec::from_iter(self.solution.strip_prefix(played).map(|rest| rest[0]));
+            if is_searched {
+                best = self.searches.keeping_optimum(played, &mut candidates, left, Duration::MAX)?;
+                if candidates.count() > 0 {
+                    return Err(Halt::Limit);
+                }
             }
-            let mut numbered = Vec::new();
             for step in best {
                 let is_recolored = |&old: &u32| Some(regions[old as usize]) == graph.region_at(step.cell());
                 let recolored: Vec<u32> = (0..regions.len() as u32).filter(is_recolored).collect();
@@ -195,15 +277,17 @@ impl<'a, 'b> Counter<'a, 'b> {
                 let next_number = self.move_numbers.len() as u64;
                 numbered.push((step, *self.move_numbers.entry((recolored, step.color)).or_insert(next_number)));
             }
-            self.charge(colors.len())?;
-            self.best_moves.insert(colors.clone(), numbered);
+            if is_searched {
+                self.charge(colors.len())?;
+                self.best_moves.insert(colors, numbered.clone());
+            }
         }
         let longer = |&(step, number): &NumberedMove| {
             let mut key = key.clone();
             key.insert(key.partition_point(|&other| other < number), number);
             (step, key)
         };
-        Ok(self.best_moves[&colors].iter().map(longer).collect())
+        Ok(numbered.iter().map(longer).collect())
     }
 
     /// Takes the bytes of a new entry off the memory that is left.
@@ -211,4 +295,13 @@ impl<'a, 'b> Counter<'a, 'b> {
         self.bytes_left = self.bytes_left.checked_sub(ENTRY_BYTES + bytes).ok_or(Halt::Limit)?;
         if self.searches.time_left().is_zero() { Err(Halt::Limit) } else { Ok(()) }
     }
+}
+
+/// Plays and gives each color that can be finished. That never loses ground, and makes many games ask the same question.
+fn play_finishing_moves(game: &mut FixedGame) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(|| {
+        let color = NonZero::new(game.finishing_colors())?.trailing_zeros();
+        game.play(color as u8);
+        Some(color as usize)
+    })
 }

@@ -6,10 +6,10 @@ use floodq_common::puzzle::RandomBoards;
 use floodq_common::{Algorithm, Board, Job, Outcome, Puzzle, Start, Status};
 use web_time::Instant;
 
-use super::canvas::Canvas;
-use super::error::{Flaw, GenerateError, Misses};
-use super::level::Level;
-use super::recipe::Recipe;
+use crate::canvas::Canvas;
+use crate::error::{Flaw, GenerateError, Misses};
+use crate::level::Level;
+use crate::recipe::Recipe;
 use floodq_search::Solver;
 
 /// Hands fit boards to `deliver` until it breaks. Gives the misses instead if the tries or the time run out.
@@ -27,7 +27,8 @@ pub(crate) fn draw(
     let mut take = |drawn: Result<Level, Flaw>| match drawn {
         _ if solver.is_stopped() => ControlFlow::Break(Err(GenerateError::Stopped)),
         Ok(level) => {
-            (misses, last_fit) = (Misses::default(), Instant::now());
+            misses = Misses::default();
+            last_fit = Instant::now();
             deliver(level).map_break(|()| Ok(None))
         }
         Err(flaw) => {

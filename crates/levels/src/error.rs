@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::recipe::Recipe;
+use crate::recipe::Recipe;
 
-/// Why [`generate`](super::generate()) ended early.
+/// Why [`generate`](crate::generate()) ended early.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GenerateError {

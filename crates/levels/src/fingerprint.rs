@@ -2,7 +2,7 @@
 
 use floodq_common::puzzle::RegionGraph;
 
-use super::random::mix;
+use crate::random::mix;
 
 /// After this many rounds, a region's hash depends on everything within that many steps of it.
 const ROUNDS: usize = 6;

@@ -2,8 +2,8 @@
 
 use floodq_common::{Board, Cell, Lattice, Puzzle, Rules};
 
-use super::error::GenerateError;
-use super::recipe::Size;
+use crate::error::GenerateError;
+use crate::size::Size;
 
 pub(crate) type Point = [f32; 2];
 
@@ -36,7 +36,8 @@ impl Axis {
 impl Geometry {
     pub fn new(size: Size, lattice: Option<Lattice>) -> Result<Self, GenerateError> {
         let mut board = Board::new(vec!["a".repeat(size.cols); size.rows]);
-        (board.rules, board.lattice) = (Some(Rules::Free), lattice);
+        board.rules = Some(Rules::Free);
+        board.lattice = lattice;
         let puzzle = Puzzle::new(&board).map_err(|error| GenerateError::setting("size", error))?;
         let outlines = puzzle.topology().outlines();
         let cells = || (0..size.rows).flat_map(|row| (0..size.cols).map(move |col| Cell::new(row, col)));

@@ -20,7 +20,7 @@ pub struct Level {
     pub lower_bound: Option<usize>,
     /// The shortest solution found.
     pub moves: Vec<Move>,
-    /// As in a [`Rating`](super::Rating), in a level pack or where a difficulty was asked for.
+    /// As in a [`Rating`](crate::Rating), in a level pack or where a difficulty was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difficulty: Option<f64>,
     /// The most moves for three, two and one stars, wherever there is a `difficulty`.

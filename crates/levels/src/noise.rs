@@ -3,14 +3,14 @@
 use floodq_common::puzzle::BLANK;
 use floodq_common::{Board, Cell, Game, Move, Puzzle};
 
-use super::canvas::Canvas;
-use super::error::Flaw;
-use super::random::Random;
-use super::symmetry::Orbits;
-use super::trial::{Design, Trial};
+use crate::canvas::Canvas;
+use crate::error::Flaw;
+use crate::random::Random;
+use crate::symmetry::Orbits;
+use crate::trial::{Design, Trial};
 
 /// The changes that are compared to find a helpful one. Each costs a pass over the board, so a large one gets fewer.
-const MOST_CHANGES: usize = 24;
+const MAX_CHANGES: usize = 24;
 const CELLS_TO_VISIT: usize = 1 << 17;
 
 #[derive(Clone)]
@@ -37,7 +37,7 @@ impl<'a> Noise<'a> {
 
     /// The board with one cell changed, so as to mend what `trial` found wrong with it.
     pub fn changed(&self, trial: &Trial, random: &mut Random) -> Self {
-        let changes = (CELLS_TO_VISIT / self.cells.len()).clamp(1, MOST_CHANGES);
+        let changes = (CELLS_TO_VISIT / self.cells.len()).clamp(1, MAX_CHANGES);
         let anywhere = |random: &mut Random| self.recolored(random.below(self.cells.len()), random);
         match trial.result {
             Err(Flaw::TooLong) => self.toward_shortcut(&trial.moves, changes, random),

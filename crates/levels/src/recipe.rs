@@ -1,28 +1,35 @@
 //! What levels to make.
 
-use std::str::FromStr;
-
-use floodq_common::{Lattice, Rules, Start};
-use serde::{Deserialize, Deserializer};
+use floodq_common::{Lattice, Rules, Start, named_enum};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::span::{Span, SyntaxError, parse_json};
+use crate::seed::parse_seed;
+use crate::size::{Size, Sizes};
+use crate::span::{Span, parse_json};
 
-/// The settings of [`generate`](super::generate()). The default makes one board of 14x14 random cells.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+/// The settings of [`generate`](crate::generate()). The default makes one board of 14x14 random cells.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Recipe {
-    /// The rows and columns. A graph gets a node for each cell.
-    pub size: Size,
-    /// How many colors: by default 6 for noise and 4 for shapes.
-    pub colors: Option<usize>,
+    /// The rows and columns: by default 14x14, and 7x8 for two players. A range grows from the first board to the last.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
+    pub size: Option<Sizes>,
+    /// How many colors: by default the palette's, or else 6, and 4 for shapes. A range grows as sizes do.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
+    pub colors: Option<Span<usize>>,
+    /// The colors, in order. Each is a name such as `teal`, a code such as `#5bbfba`, or `NAME=CODE`.
+    #[serde(deserialize_with = "list")]
+    pub palette: Vec<String>,
     /// By default those that the lattice implies.
     pub rules: Option<Rules>,
     /// By default squares.
     pub lattice: Option<Lattice>,
-    /// Where fixed rules flood from.
-    #[serde(deserialize_with = "start")]
+    /// Where fixed rules flood from, or the first player's cell.
+    #[serde(deserialize_with = "read_start", serialize_with = "write_start")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub start: Option<Start>,
     /// The color that each board must end in: a character from `a` on, or a name in the palette.
     pub target: Option<String>,
@@ -33,14 +40,18 @@ pub struct Recipe {
     /// By default none for noise, and for shapes one drawn for each board.
     pub symmetry: Option<Symmetry>,
     /// How many regions a board has.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub regions: Option<Span<usize>>,
     /// The fewest moves that a board needs.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub optimum: Option<Span<usize>>,
-    /// The difficulty that [`rate`](super::rate()) gives a board with the seed 0.
+    /// The difficulty that [`rate`](crate::rate()) gives a board with the seed 0.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub difficulty: Option<Span<f64>>,
     /// How many boards to make.
     pub count: u64,
-    /// The same seed gives the same boards, as long as no search meets its limits.
+    /// The same seed gives the same boards, as long as no search meets its limits. In JSON it may be a date.
+    #[serde(deserialize_with = "seed")]
     pub seed: u64,
     /// After this many unfit boards in a row there is no hope of a fit one.
     pub tries: u64,
@@ -55,8 +66,9 @@ pub struct Recipe {
 impl Default for Recipe {
     fn default() -> Self {
         Self {
-            size: Size { rows: 14, cols: 14 },
+            size: None,
             colors: None,
+            palette: Vec::new(),
             rules: None,
             lattice: None,
             start: None,
@@ -78,8 +90,31 @@ impl Default for Recipe {
 }
 
 impl Recipe {
-    pub(crate) fn color_count(&self) -> usize {
-        self.colors.unwrap_or(if self.style == Style::Shapes { 4 } else { 6 })
+    pub(crate) fn is_for_two(&self) -> bool {
+        self.rules == Some(Rules::TwoPlayer)
+    }
+
+    /// The size of the board at this `place` in the series, from 0.
+    pub fn size_at(&self, place: u64) -> Size {
+        let usual = if self.is_for_two() { Size { rows: 7, cols: 8 } } else { Size { rows: 14, cols: 14 } };
+        let Sizes { first, last } = self.size.unwrap_or(usual.into());
+        Size { rows: self.grown(first.rows, last.rows, place), cols: self.grown(first.cols, last.cols, place) }
+    }
+
+    pub(crate) fn colors_at(&self, place: u64) -> usize {
+        let usual = match self.palette.len() {
+            0 if self.style == Style::Shapes => 4,
+            0 => 6,
+            given => given,
+        };
+        self.colors.map_or(usual, |Span { min, max }| self.grown(min, max.unwrap_or(usual).max(min), place))
+    }
+
+    /// The number from `first` to `last` for this `place`. Each gets an equal share of the places, and both ends get one.
+    pub(crate) fn grown(&self, first: usize, last: usize, place: u64) -> usize {
+        let (steps, place, count) = (last.saturating_sub(first) as u128, u128::from(place), u128::from(self.count));
+        let step = if count > steps { place * (steps + 1) / count } else { place * steps / (count.max(2) - 1) };
+        first + step as usize
     }
 
     /// Whether a board is fit only if its optimum is proven.
@@ -88,91 +123,51 @@ impl Recipe {
     }
 }
 
-fn start<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Start>, D::Error> {
+fn read_start<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Start>, D::Error> {
     Option::<Value>::deserialize(deserializer)?.map(|value| parse_json(value, ",")).transpose()
 }
 
-/// The size of a board. It is written `29x10`, or `14` for a square, and in JSON also `[29, 10]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Size {
-    /// The number of rows.
-    pub rows: usize,
-    /// The number of columns.
-    pub cols: usize,
+fn write_start<S: Serializer>(start: &Option<Start>, serializer: S) -> Result<S::Ok, S::Error> {
+    start.map(|start| start.to_string()).serialize(serializer)
 }
 
-impl FromStr for Size {
-    type Err = SyntaxError;
+fn seed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    let text: String = parse_json(Value::deserialize(deserializer)?, ",")?;
+    parse_seed(&text).map_err(|error| D::Error::custom(format!("{text:?}: {error}")))
+}
 
-    fn from_str(text: &str) -> Result<Self, SyntaxError> {
-        let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        let size = rows.trim().parse().ok().zip(cols.trim().parse().ok());
-        size.map(|(rows, cols)| Self { rows, cols }).ok_or(SyntaxError("rows and columns, such as 14x14"))
+/// A list, or one text with commas.
+fn list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::String(text) => Ok(text.split(',').map(String::from).collect()),
+        other => Vec::deserialize(other).map_err(D::Error::custom),
     }
 }
 
-impl<'de> Deserialize<'de> for Size {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        parse_json(Value::deserialize(deserializer)?, "x")
+named_enum! {
+    /// How boards look.
+    pub enum Style as "style" {
+        /// Each cell is drawn at random.
+        Noise = "noise",
+        /// Bands, rings, blobs and motifs lie over one another.
+        Shapes = "shapes",
     }
 }
 
-/// How boards look.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Style {
-    /// Each cell is drawn at random.
-    Noise,
-    /// Bands, rings, blobs and motifs lie over one another.
-    Shapes,
-}
-
-impl Style {
-    /// Every style.
-    pub const ALL: &[Self] = &[Self::Noise, Self::Shapes];
-
-    /// The name in JSON and flags.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Noise => "noise",
-            Self::Shapes => "shapes",
-        }
-    }
-}
-
-/// What leaves a board's picture as it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Symmetry {
-    /// Nothing need do so.
-    None,
-    /// Swapping left and right.
-    Mirror,
-    /// Swapping top and bottom.
-    Flip,
-    /// Either swap.
-    Both,
-    /// Half a turn.
-    Turn,
-    /// A quarter of a turn.
-    QuarterTurn,
-}
-
-impl Symmetry {
-    /// Every symmetry.
-    pub const ALL: &[Self] = &[Self::None, Self::Mirror, Self::Flip, Self::Both, Self::Turn, Self::QuarterTurn];
-
-    /// The name in JSON and flags.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Mirror => "mirror",
-            Self::Flip => "flip",
-            Self::Both => "both",
-            Self::Turn => "turn",
-            Self::QuarterTurn => "quarter-turn",
-        }
+named_enum! {
+    /// What leaves a board's picture as it is.
+    pub enum Symmetry as "symmetry" {
+        /// Nothing need do so.
+        None = "none",
+        /// Swapping left and right.
+        Mirror = "mirror",
+        /// Swapping top and bottom.
+        Flip = "flip",
+        /// Either swap.
+        Both = "both",
+        /// Half a turn.
+        Turn = "turn",
+        /// A quarter of a turn.
+        QuarterTurn = "quarter-turn",
     }
 }

@@ -2,9 +2,9 @@
 
 use floodq_common::puzzle::BLANK;
 
-use super::geometry::{Geometry, Point, distance};
-use super::random::Random;
-use super::symmetry::Orbits;
+use crate::geometry::{Geometry, Point, distance};
+use crate::random::Random;
+use crate::symmetry::Orbits;
 
 /// The outline of a shape's rings. Some differ between lattices of two axes and of three.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +31,7 @@ const OUTLINES: [Outline; 13] = {
     [Polygon, Polygon, Polygon, Polygon, Pointed, Pointed, Star, Box, Box, Band, Band, Chevron, Blob]
 };
 
-const MOST_RINGS: usize = 4;
+const MAX_RINGS: usize = 4;
 
 /// What shapes are drawn on and with. Lengths count `unit` strips, so that a larger board gets larger shapes.
 pub(crate) struct Paints<'a> {
@@ -85,7 +85,7 @@ impl Shape {
     /// Makes one small change.
     pub fn change(&mut self, paints: &Paints, random: &mut Random) {
         match random.below(7) {
-            0 if self.colors.len() <= MOST_RINGS => self.add_color(paints, random),
+            0 if self.colors.len() <= MAX_RINGS => self.add_color(paints, random),
             1 if self.colors.len() > 1 + usize::from(self.is_hollow) => drop(self.colors.pop()),
             2 => self.core = if self.core > 1 && random.chance(0.6) { self.core - 1 } else { self.core + 1 },
             3 => self.center = random_center(paints.geometry, random),

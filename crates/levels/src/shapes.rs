@@ -5,16 +5,16 @@ use std::cmp::Reverse;
 use floodq_common::puzzle::RegionGraph;
 use floodq_common::{Board, Cell, Puzzle};
 
-use super::canvas::Canvas;
-use super::random::Random;
-use super::shape::{Paints, Shape};
-use super::trial::Design;
+use crate::canvas::Canvas;
+use crate::random::Random;
+use crate::shape::{Paints, Shape};
+use crate::trial::Design;
 
 /// A region of less than this share of the board is a speck: it looks like an accident.
 const SPECK_SHARE: usize = 96;
 
 /// No color should cover more of the board than this.
-const MOST_COVER: f64 = 0.6;
+const MAX_COVER: f64 = 0.6;
 
 #[derive(Clone)]
 pub(crate) struct Shapes<'a> {
@@ -81,7 +81,7 @@ impl Design for Shapes<'_> {
         graph.colors().iter().zip(graph.sizes()).for_each(|(&color, size)| cover[usize::from(color)] += size);
         let unused = self.paints.colors.len().saturating_sub(cover.iter().filter(|&&cells| cells > 0).count());
         let largest = f64::from(cover.iter().copied().fold(0, u32::max)) / f64::from(cover.iter().sum::<u32>());
-        let is_uneven = self.paints.colors.len() > 1 && largest > MOST_COVER;
+        let is_uneven = self.paints.colors.len() > 1 && largest > MAX_COVER;
         let has_specks = (0..graph.region_count()).any(|region| self.is_speck(graph, region));
         (unused + usize::from(is_uneven) + usize::from(has_specks)) as f64
     }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 /// A setting that cannot be read. The message says how to write it.
@@ -29,6 +29,10 @@ impl<T: Copy + PartialOrd> Span<T> {
 
     pub(crate) fn is_below(self, number: T) -> bool {
         self.max.is_some_and(|max| max < number)
+    }
+
+    pub(crate) fn contains(self, number: T) -> bool {
+        self.min <= number && !self.is_below(number)
     }
 
     /// The number in the span that is nearest to `number`.
@@ -58,6 +62,13 @@ impl<T: Display + PartialEq> Display for Span<T> {
             Some(max) => write!(f, "{} to {max}", self.min),
             None => write!(f, "{} or more", self.min),
         }
+    }
+}
+
+impl<T: Display> Serialize for Span<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let max = self.max.as_ref().map(T::to_string).unwrap_or_default();
+        serializer.collect_str(&format_args!("{}..{max}", self.min))
     }
 }
 

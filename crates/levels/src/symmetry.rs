@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::geometry::{Geometry, Point, distance, order};
-use super::recipe::Symmetry;
+use crate::geometry::{Geometry, Point, distance, order};
+use crate::recipe::Symmetry;
 
 /// Centers are looked up to within one part in this many of a cell.
 const PRECISION: f32 = 16.0;

@@ -8,7 +8,7 @@ use floodq_common::puzzle::{RandomBoards, RegionGraph};
 use floodq_common::{Board, Game, Lattice, Puzzle, Rules};
 use serde_json::{Value, json};
 
-use super::fingerprint::fingerprint;
+use crate::fingerprint::fingerprint;
 use super::*;
 use crate::brute_force::{BruteForce, State, puzzles};
 use floodq_search::{Solver, StopFlag};
@@ -30,6 +30,10 @@ fn shortest_solutions(brute: &mut BruteForce, state: &State) -> Vec<Vec<Change>>
 
 fn rating(board: &Board) -> Rating {
     rate(&Solver::new(), &Puzzle::new(board).unwrap(), 0).unwrap()
+}
+
+fn full_rating(puzzle: &Puzzle) -> Rating {
+    rate_with(&Solver::new(), puzzle, RateOptions { seed: 0, count_time: Duration::MAX }).unwrap()
 }
 
 fn try_levels(solver: &Solver, recipe: Value) -> Result<Vec<Level>, GenerateError> {
@@ -68,7 +72,7 @@ fn counts_agree_with_brute_force() {
         if puzzle.rules() == Rules::Free {
             solutions.iter_mut().for_each(|solution| solution.sort());
         }
-        let (expected, rating) = (BTreeSet::from_iter(solutions).len() as u64, rating(&puzzle.to_board()));
+        let (expected, rating) = (BTreeSet::from_iter(solutions).len() as u64, full_rating(&puzzle));
         assert_eq!((rating.solutions, rating.solutions_exact), (expected, true), "{puzzle:?}");
         with_several += usize::from(expected > 3);
     }
@@ -84,7 +88,7 @@ fn comb(colors: usize) -> Board {
 fn finishing_moves_are_counted_in_every_order() {
     let rating = rating(&comb(8));
     assert_eq!((rating.length, rating.solutions, rating.solutions_exact), (8, 40_320, true));
-    assert_eq!((rating.difficulty, rating.stars), (Some(0.0), Some([8, 9, 10])));
+    assert_eq!((rating.difficulty, rating.stars), (Some(0.179), Some([8, 9, 10])));
 }
 
 #[test]
@@ -101,7 +105,7 @@ fn boards_of_one_length_differ_in_difficulty() {
     // Both take 5 moves. The stripes leave no choice.
     let [plain, tempting] = [["ababab"; 3], ["baba", "cbab", "babc"]].map(|rows| rating(&Board::new(rows)));
     assert!(
-        plain.length == tempting.length && plain.difficulty == Some(0.0) && tempting.difficulty > Some(0.1),
+        plain.length == tempting.length && plain.difficulty < Some(0.12) && tempting.difficulty > Some(0.15),
         "{plain:?} {tempting:?}"
     );
 }
@@ -175,6 +179,67 @@ fn a_pack_rises_in_difficulty_and_is_the_same_on_any_threads() {
 }
 
 #[test]
+fn size_colors_length_and_difficulty_grow_through_a_pack() {
+    let recipe = json!({"style": "shapes", "size": "8..12", "colors": "3..5", "optimum": "4..8", "count": 15, "pack": true});
+    let pack = levels(recipe);
+    assert_eq!(lengths(&pack), (4..=8).flat_map(|length| [length; 3]).collect::<Vec<_>>());
+    assert!(pack.is_sorted_by_key(|level| level.difficulty));
+    let stages = Vec::from_iter(pack.iter().map(|level| (level.board.rows.len(), level.board.palette.len())));
+    assert!(stages.is_sorted() && stages[0] == (8, 3) && stages[14] == (12, 5), "{stages:?}");
+    assert!(lengths(&levels(json!({"size": 8, "count": 12, "pack": true}))).is_sorted());
+}
+
+#[test]
+fn a_bullseye_of_two_moves_is_easier_than_any_level_of_eight() {
+    let mut bullseye = Board::new(["aaaaa", "abbba", "abcba", "abbba", "aaaaa"]);
+    bullseye.rules = Some(Rules::Free);
+    let easy = rating(&bullseye).difficulty.unwrap();
+    for level in levels(json!({"style": "shapes", "optimum": 8, "count": 4, "pack": true})) {
+        assert!(level.difficulty.unwrap() > 2.0 * easy, "{easy} {level:?}");
+    }
+}
+
+#[test]
+fn the_default_count_is_never_too_high_and_is_exact_when_it_says_so() {
+    let mut exact = 0;
+    let sizes = [(8, Rules::Fixed), (12, Rules::Fixed), (4, Rules::Free)];
+    for board in sizes.into_iter().flat_map(|(side, rules)| RandomBoards::new(side, side, 5, 3).unwrap().rules(rules).take(8)) {
+        let (quick, full) = (rating(&board), full_rating(&Puzzle::new(&board).unwrap()));
+        assert!(full.solutions_exact && (1..=full.solutions).contains(&quick.solutions));
+        assert!(!quick.solutions_exact || quick == full);
+        exact += usize::from(quick.solutions_exact);
+    }
+    assert!((8..24).contains(&exact), "{exact}");
+}
+
+#[test]
+fn a_date_is_a_seed_and_a_maker_chooses_the_palette() {
+    let recipe = |seed: Value| json!({"size": 5, "seed": seed, "palette": "teal,#123456,sea=#5bbfba", "target": "sea"});
+    let level = &levels(recipe(json!("2028-02-29")))[0];
+    assert_eq!(level, &levels(recipe(json!(20280229)))[0]);
+    assert_eq!((level.board.target, level.board.palette.len()), (Some('c'), 3));
+    assert_eq!(json!(level.board.palette[&'b']), json!({"rgb": "#123456"}));
+    assert!(["2027-02-29", "2027-13-01", "01-02-2027", "-1", ""].iter().all(|text| parse_seed(text).is_err()));
+}
+
+#[test]
+fn a_recipe_is_read_as_it_was_written() {
+    let recipe = json!({"size": "6x8..9x12", "colors": "3..", "start": "center", "optimum": 5, "difficulty": [0.1, 0.5]});
+    let recipe: Recipe = serde_json::from_value(recipe).unwrap();
+    assert_eq!(serde_json::from_value::<Recipe>(json!(recipe)).unwrap(), recipe);
+}
+
+#[test]
+fn a_board_for_two_is_dealt_as_in_filler() {
+    for level in try_levels(&Solver::new(), json!({"rules": "two-player", "count": 50})).unwrap() {
+        let puzzle = Puzzle::new(&level.board).unwrap();
+        assert_eq!((puzzle.rows(), puzzle.cols(), puzzle.colors().len(), puzzle.quota()), (7, 8, 6, None));
+        assert_eq!(RegionGraph::new(&puzzle).region_count(), 56);
+        assert_ne!(puzzle.color_at(puzzle.start().unwrap()), puzzle.color_at(puzzle.opponent().unwrap()));
+    }
+}
+
+#[test]
 fn a_pack_has_no_two_levels_alike() {
     // Up to mirroring and renaming, three cells of two colors are `aaa`, `aab` or `aba`.
     let recipe = |count| json!({"size": [1, 3], "colors": 2, "count": count, "pack": true});
@@ -188,7 +253,7 @@ fn a_pack_has_no_two_levels_alike() {
 
 #[test]
 fn a_difficulty_is_met() {
-    for (min, max) in [(0.0, 0.1), (0.7, 1.0)] {
+    for (min, max) in [(0.0, 0.25), (0.55, 1.0)] {
         let level = &levels(json!({"size": 7, "colors": 4, "difficulty": [min, max]}))[0];
         assert!((min..=max).contains(&rating(&level.board).difficulty.unwrap()));
     }
@@ -203,6 +268,11 @@ fn a_recipe_that_cannot_work_names_its_setting() {
         (json!({"difficulty": "0.5..2"}), "difficulty: "),
         (json!({"difficulty": "NaN.."}), "difficulty: "),
         (json!({"target": "z"}), "target: "),
+        (json!({"palette": "red,nonsense"}), "palette: \"nonsense\" is no color"),
+        (json!({"palette": ["#f00", "x=#ff0000"]}), "palette: \"x=#ff0000\" has the name or the shade"),
+        (json!({"palette": "red,blue", "colors": "2..3", "count": 2}), "palette: it has fewer"),
+        (json!({"rules": "two-player", "optimum": 5}), "optimum: this does not apply"),
+        (json!({"rules": "two-player", "size": 5, "start": "center"}), "start: both players"),
         (json!({"size": 0}), "size: "),
         (json!({"start": [14, 0]}), "start: "),
         (json!({"size": 2, "regions": 5}), "no 2x2 board"),

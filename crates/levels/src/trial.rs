@@ -3,11 +3,11 @@
 use floodq_common::puzzle::RegionGraph;
 use floodq_common::{Algorithm, Board, Move, Puzzle};
 
-use super::error::{Flaw, GenerateError};
-use super::level::Level;
-use super::players;
-use super::recipe::Recipe;
-use super::span::Span;
+use crate::error::{Flaw, GenerateError};
+use crate::level::Level;
+use crate::players;
+use crate::recipe::Recipe;
+use crate::span::Span;
 use floodq_search::{Solution, SolveError, Solver};
 
 /// A beam this narrow is nearly always right on boards that can be proven, and much faster than the proof.
@@ -30,6 +30,8 @@ pub(crate) trait Design: Sized {
 pub(crate) struct Wanted {
     pub optimum: Option<Span<usize>>,
     pub regions: Option<Span<usize>>,
+    pub difficulty: Option<Span<f64>>,
+    pub tries: u64,
 }
 
 pub(crate) struct Trial {
@@ -87,11 +89,12 @@ impl Trial {
                 solver.with_budget(solver.limits().0, |budget| players::model(&puzzle, &graph, &moves, 0, budget));
             let Some(model) = model else { return unfit(Flaw::Unproven, f64::INFINITY, moves) };
             let off_by =
-                recipe.difficulty.map_or(0.0, |span| (span.nearest(model.difficulty) - model.difficulty).abs());
+                wanted.difficulty.map_or(0.0, |span| (span.nearest(model.difficulty) - model.difficulty).abs());
             if off_by > 0.0 {
                 return unfit(Flaw::Difficulty, off_by / REGIONS_PER_MOVE, moves);
             }
-            (level.difficulty, level.stars) = (Some(model.difficulty), Some(model.stars));
+            level.difficulty = Some(model.difficulty);
+            level.stars = Some(model.stars);
         }
         Ok(Self { result: Ok(level), distance, moves })
     }
