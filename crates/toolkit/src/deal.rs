@@ -30,12 +30,16 @@ impl Deal {
     /// The board.
     pub fn board(self) -> Result<Board, GenerateError> {
         const MOST_TRIES: u64 = 200;
-        let mut recipe = Recipe::default();
-        if let Some(size) = self.size {
-            (recipe.size.rows, recipe.size.cols) = (size.into(), size.into());
-        }
-        (recipe.colors, recipe.lattice, recipe.style) = (self.colors, self.lattice, self.style.unwrap_or(Style::Noise));
-        (recipe.seed, recipe.no_quota, recipe.tries) = (self.seed.into(), true, MOST_TRIES);
+        let recipe = Recipe {
+            size: self.size.map(|side| levels::Size { rows: side.into(), cols: side.into() }.into()),
+            colors: self.colors.map(|colors| levels::Span::new(colors, colors)),
+            lattice: self.lattice,
+            style: self.style.unwrap_or(Style::Noise),
+            seed: self.seed.into(),
+            no_quota: true,
+            tries: MOST_TRIES,
+            ..Recipe::default()
+        };
         let mut board = Board::default();
         levels::generate(&Solver::new(), &recipe, |level| {
             board = level.board;
