@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::usage::usage;
 use crate::input::one_of;
-use crate::output::{Limits, Threads, json_line, progress, write_out};
+use crate::output::{ForceArg, Limits, Threads, json_line, progress, write_out};
 
 /// The longer side of a thumbnail.
 const THUMBNAIL_PIXELS: f32 = 320.0;
@@ -87,6 +87,8 @@ pub struct Generate {
     #[arg(long, value_name = "FOLDER", requires = "pack")]
     thumbnails: Option<PathBuf>,
     #[command(flatten)]
+    force: ForceArg,
+    #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
     threads: Threads,
@@ -149,7 +151,7 @@ impl Generate {
         }
         let path = self.thumbnails.as_ref().zip(level.id.as_ref()).map(|(folder, id)| folder.join(format!("{id}.png")));
         if let Some(path) = &path {
-            floodq_render::board(&Puzzle::new(&level.board)?, THUMBNAIL_PIXELS).save(path)?;
+            self.force.files(&[]).save(&floodq_render::board(&Puzzle::new(&level.board)?, THUMBNAIL_PIXELS), path)?;
         }
         let mut line = Vec::new();
         json_line(&mut line, &PackLine { level, thumbnail: path.map(|path| path.display().to_string()) });

@@ -1,16 +1,17 @@
 //! `floodq rate`: how many shortest solutions each board has, and how hard it is.
 
+use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use floodq_common::{Cure, Job, Printable, Puzzle};
+use floodq_common::{Cure, Job, Outcome, Printable, Puzzle};
 use floodq_levels::{RateOptions, Rating, rate_with};
 use floodq_search::Solver;
-use floodq_toolkit::Report;
+use floodq_toolkit::{Report, for_each_board};
 
 use crate::input::InputArgs;
 use crate::local::interrupt;
-use crate::output::{Limits, Threads, json_line, parse_duration, progress, report, words, write_out};
+use crate::output::{Limits, Threads, Warnings, parse_duration, progress, report, words, write_json, write_out};
 
 #[derive(clap::Args)]
 pub struct Rate {
@@ -36,29 +37,36 @@ impl Rate {
         // Until there is a board, Ctrl-C should simply end the program.
         let mut jobs = self.input.jobs().peekable();
         jobs.peek();
-        let stop = interrupt::stop_flag();
-        let solver = self.limits.solver().threads(self.threads.count()).stop_flag(stop.clone());
-        let (mut has_rows, mut status) = (false, ExitCode::SUCCESS);
-        for job in jobs {
-            match job.map_err(|outcome| report::refusal(&outcome)).and_then(|job| self.rate(&solver, job)) {
-                Ok(rated) if self.json => {
-                    let mut line = Vec::new();
-                    json_line(&mut line, &rated);
-                    write_out(line)?;
+        let solver = self.limits.solver().threads(self.threads.count()).stop_flag(interrupt::stop_flag());
+        let (mut has_rows, mut warnings) = (false, Warnings::default());
+        let (mut status, mut written) = (ExitCode::SUCCESS, Ok(()));
+        let mut print = |rated: Rated| match rated {
+            Ok((job, rating)) => {
+                warnings.say(&job);
+                let report = Report::new(&job, rating);
+                if self.json {
+                    return write_json(&report);
                 }
-                Ok(rated) => {
-                    if !std::mem::replace(&mut has_rows, true) {
-                        write_out(row(["length", "solutions", "difficulty", "stars"], "board"))?;
-                    }
-                    write_out(rating_row(&rated))?;
+                if !std::mem::replace(&mut has_rows, true) {
+                    write_out(row(["length", "solutions", "difficulty", "stars"], "board"))?;
                 }
-                Err(cause) => {
-                    anstream::eprintln!("floodq: {}", Printable(&cause));
-                    status = ExitCode::FAILURE;
-                }
+                write_out(rating_row(&report))
             }
-            anyhow::ensure!(!stop.is_stopped(), "interrupted");
-        }
+            Err(refusal) => {
+                status = ExitCode::FAILURE;
+                report::refuse(&refusal, self.json)
+            }
+        };
+        progress::counting(Box::new(|| None), |meter| {
+            let deliver = |rated| {
+                meter.count_one();
+                written = meter.progress().suspend(|| print(rated));
+                if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            };
+            for_each_board(&solver, jobs, |solver, job| self.rate(solver, job?), deliver);
+        });
+        written?;
+        anyhow::ensure!(!solver.is_stopped(), "interrupted");
         if has_rows {
             write_out(
                 "\nDifficulty and stars come from simulated players. They are a model, not a measurement of people.\n",
@@ -67,18 +75,23 @@ impl Rate {
         Ok(status)
     }
 
-    fn rate(&self, solver: &Solver, job: Job) -> Result<Report<Rating>, String> {
-        let id = job.id.as_deref().unwrap_or_default();
-        if let Some(refusal) = job.refusal(Cure::to_string) {
-            return Err(format!("{id}: {refusal}"));
-        }
-        job.warnings.iter().for_each(|warning| anstream::eprintln!("floodq: warning: {}", Printable(warning)));
-        let puzzle = Puzzle::new(&job.board).map_err(|error| format!("{id}: {error}"))?;
+    fn rate(&self, solver: &Solver, job: Job) -> Rated {
         let options = RateOptions { seed: self.seed, count_time: self.count_time.unwrap_or_default() };
-        let rating = progress::wait_for(|| rate_with(solver, &puzzle, options));
-        Ok(Report::new(&job, rating.map_err(|error| format!("{id}: {error}"))?))
+        let rating = match job.refusal(Cure::to_string) {
+            Some(refusal) => Err(refusal),
+            None => Puzzle::new(&job.board)
+                .map_err(|error| error.to_string())
+                .and_then(|puzzle| rate_with(solver, &puzzle, options).map_err(|error| error.to_string())),
+        };
+        match rating {
+            Ok(rating) => Ok((job, rating)),
+            Err(cause) => Err(Box::new(Outcome::invalid(job, cause))),
+        }
     }
 }
+
+/// A job with its rating, or its refusal.
+type Rated = Result<(Job, Rating), Box<Outcome>>;
 
 fn rating_row(report: &Report<Rating>) -> String {
     let Rating { length, lower_bound, solutions, solutions_exact, difficulty, stars, .. } = report.found;

@@ -2,6 +2,7 @@
 
 mod bench;
 mod files;
+mod levels;
 mod proofs;
 mod read;
 mod solve;

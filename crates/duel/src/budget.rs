@@ -4,20 +4,22 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use crate::tuning::MAX_MEMORY;
+
 /// The limits of one call. At a limit the answer holds true bounds and the best moves so far.
 #[derive(Clone, Copy)]
 pub struct Limits<'a> {
     /// How long the whole call may take: 60 s by default.
     pub time: Duration,
-    /// The bytes that the tables may hold: 2 GiB by default.
+    /// The bytes that the tables may hold. They never use more than the default, 768 MiB.
     pub memory: u64,
-    /// Ends the search once it returns `true`. It is called about every 100 µs, so it must be quick.
+    /// Ends the search once it returns `true`. It is called often, so it must be quick.
     pub stop: &'a dyn Fn() -> bool,
 }
 
 impl Default for Limits<'_> {
     fn default() -> Self {
-        Self { time: Duration::from_secs(60), memory: 2 << 30, stop: &|| false }
+        Self { time: Duration::from_secs(60), memory: MAX_MEMORY, stop: &|| false }
     }
 }
 
@@ -33,8 +35,7 @@ pub(crate) struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub fn new(limits: Limits<'a>) -> Self {
-        // Where addresses have 32 bits, sums of byte counts must not overflow.
-        let memory = limits.memory.min(usize::MAX as u64 / 4) as usize;
+        let memory = limits.memory.min(MAX_MEMORY) as usize;
         Self { deadline: Instant::now().checked_add(limits.time), stop: limits.stop, memory, states: u64::MAX }
     }
 

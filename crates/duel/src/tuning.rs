@@ -14,6 +14,9 @@ pub const MAX_PROVABLE_SIZE: f64 = 400.0;
 /// The states that the first attempt to narrow a bound may take.
 pub const FIRST_NARROWING_STATES: u64 = 2_000;
 
+/// The bytes that a search uses at most. Doubling a larger table would keep it from noticing a stop for seconds.
+pub const MAX_MEMORY: u64 = 768 << 20;
+
 /// The verdicts kept for dominance in each list. A longer list cuts more, and takes longer to scan.
 pub const RECENT_VERDICTS: usize = 128;
 

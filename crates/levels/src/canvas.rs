@@ -48,7 +48,9 @@ impl Canvas {
         let swatches = match colors.len() {
             _ if !recipe.palette.is_empty() => palette::parse(&recipe.palette)?,
             ..=6 if recipe.is_for_two() => palette::swatches(&FILLER),
-            ..=8 if recipe.is_for_two() || recipe.style == Style::Shapes || recipe.pack => palette::swatches(&OKABE_ITO),
+            ..=8 if recipe.is_for_two() || recipe.style == Style::Shapes || recipe.pack => {
+                palette::swatches(&OKABE_ITO)
+            }
             _ => Vec::new(),
         };
         settings.palette = colors.iter().copied().zip(swatches).collect();

@@ -13,9 +13,9 @@ use floodq_common::puzzle::RegionGraph;
 use floodq_common::{Game, Move, Puzzle, Rules};
 
 use crate::games::{FixedGame, Playable};
-use floodq_search::{SolveError, Solver};
 use floodq_search::advice::Searches;
 use floodq_search::advice::{Candidates, fixed_start};
+use floodq_search::{SolveError, Solver};
 
 const WIDTH_GROWTH: usize = 8;
 
@@ -233,9 +233,11 @@ impl<'a> Counter<'a> {
             let left = (finish.len() - done - 1).saturating_sub(play_finishing_moves(&mut finished).count());
             // A flooded board has the same reach as one that still needs its target.
             if finished.colors_beside() == 0 {
- return;
- }
-            let Some(bytes_left) = self.bytes_left.checked_sub(ENTRY_BYTES + size_of_val(&game.reach[..])) else { return };
+                return;
+            }
+            let Some(bytes_left) = self.bytes_left.checked_sub(ENTRY_BYTES + size_of_val(&game.reach[..])) else {
+                return;
+            };
             if self.can_win.insert((finished.reach, left), true).is_none() {
                 self.bytes_left = bytes_left;
             }
@@ -262,7 +264,8 @@ impl<'a> Counter<'a> {
         let mut numbered = self.best_moves.get(&colors).cloned().unwrap_or_default();
         if numbered.is_empty() {
             let (mut candidates, left) = (Candidates::new(&position, &graph), self.solution.len() - played.len());
-            let is_searched = self.can_afford((candidates.count() * (4 + graph.region_count()) / 4) as u64, left / 3, left);
+            let is_searched =
+                self.can_afford((candidates.count() * (4 + graph.region_count()) / 4) as u64, left / 3, left);
             let mut best = Vec::from_iter(self.solution.strip_prefix(played).map(|rest| rest[0]));
             if is_searched {
                 best = self.searches.keeping_optimum(played, &mut candidates, left, Duration::MAX)?;

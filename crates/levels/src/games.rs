@@ -61,7 +61,8 @@ impl<'a> FixedGame<'a> {
         for &color in graph.colors() {
             colors[usize::from(color)].regions_out_of_reach += 1;
         }
-        let mut game = Self { graph, reach: vec![0; graph.region_count().div_ceil(64)], beside: vec![], colors, color: 0 };
+        let mut game =
+            Self { graph, reach: vec![0; graph.region_count().div_ceil(64)], beside: vec![], colors, color: 0 };
         game.add_to_reach(start as u32);
         game.play(graph.colors()[start]);
         game

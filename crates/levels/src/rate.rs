@@ -6,9 +6,9 @@ use floodq_common::Puzzle;
 use floodq_common::puzzle::RegionGraph;
 use serde::{Deserialize, Serialize};
 
-use floodq_search::Budget;
 use crate::count::{Count, Counter};
 use crate::players;
+use floodq_search::Budget;
 use floodq_search::advice::Searches;
 use floodq_search::{SolveError, Solver};
 
@@ -57,11 +57,13 @@ pub fn rate_with(solver: &Solver, puzzle: &Puzzle, options: RateOptions) -> Resu
     let best = searches.finish_in(&[], 0..usize::MAX, time_limit - time_limit / 10)?;
     let (length, lower_bound) = (best.moves.len(), best.lower_bound);
     let play = |budget: Budget<'_>| players::model(puzzle, &graph, &best.moves, options.seed, budget);
-    let (difficulty, stars) = solver.with_budget(searches.time_left(), play).map(|all| (all.difficulty, all.stars)).unzip();
+    let (difficulty, stars) =
+        solver.with_budget(searches.time_left(), play).map(|all| (all.difficulty, all.stars)).unzip();
 
     let mut count = Count::ONE_OR_MORE;
     if length == lower_bound {
-        let mut counter = Counter::new(puzzle, &graph, searches, best.moves, usize::try_from(memory / 4).unwrap_or(usize::MAX));
+        let mut counter =
+            Counter::new(puzzle, &graph, searches, best.moves, usize::try_from(memory / 4).unwrap_or(usize::MAX));
         count = counter.count(count)?;
         if !count.is_exact && !options.count_time.is_zero() {
             counter.lift_budget(&solver, options.count_time);

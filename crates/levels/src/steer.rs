@@ -118,7 +118,8 @@ impl<'a> Steering<'a> {
         let has_geometry = !is_plain && recipe.lattice != Some(Lattice::Graph);
         let geometry = has_geometry.then(|| Geometry::new(canvas.size, recipe.lattice)).transpose()?;
         let allowed = recipe.symmetry.map_or(USUAL_SYMMETRIES.to_vec(), |symmetry| vec![symmetry]).into_iter();
-        let mut orbits: Vec<Orbits> = allowed.filter_map(|symmetry| Orbits::new(geometry.as_ref()?, symmetry)).collect();
+        let mut orbits: Vec<Orbits> =
+            allowed.filter_map(|symmetry| Orbits::new(geometry.as_ref()?, symmetry)).collect();
         if orbits.is_empty() {
             if let Some(symmetry) = recipe.symmetry.filter(|_| has_geometry) {
                 let (size, lattice) = (canvas.size, recipe.lattice.unwrap_or_default());

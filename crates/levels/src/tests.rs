@@ -8,9 +8,9 @@ use floodq_common::puzzle::{RandomBoards, RegionGraph};
 use floodq_common::{Board, Game, Lattice, Puzzle, Rules};
 use serde_json::{Value, json};
 
-use crate::fingerprint::fingerprint;
 use super::*;
 use crate::brute_force::{BruteForce, State, puzzles};
+use crate::fingerprint::fingerprint;
 use floodq_search::{Solver, StopFlag};
 
 /// The cells that a move recolors, and their new color.
@@ -180,7 +180,8 @@ fn a_pack_rises_in_difficulty_and_is_the_same_on_any_threads() {
 
 #[test]
 fn size_colors_length_and_difficulty_grow_through_a_pack() {
-    let recipe = json!({"style": "shapes", "size": "8..12", "colors": "3..5", "optimum": "4..8", "count": 15, "pack": true});
+    let recipe =
+        json!({"style": "shapes", "size": "8..12", "colors": "3..5", "optimum": "4..8", "count": 15, "pack": true});
     let pack = levels(recipe);
     assert_eq!(lengths(&pack), (4..=8).flat_map(|length| [length; 3]).collect::<Vec<_>>());
     assert!(pack.is_sorted_by_key(|level| level.difficulty));
@@ -203,7 +204,9 @@ fn a_bullseye_of_two_moves_is_easier_than_any_level_of_eight() {
 fn the_default_count_is_never_too_high_and_is_exact_when_it_says_so() {
     let mut exact = 0;
     let sizes = [(8, Rules::Fixed), (12, Rules::Fixed), (4, Rules::Free)];
-    for board in sizes.into_iter().flat_map(|(side, rules)| RandomBoards::new(side, side, 5, 3).unwrap().rules(rules).take(8)) {
+    for board in
+        sizes.into_iter().flat_map(|(side, rules)| RandomBoards::new(side, side, 5, 3).unwrap().rules(rules).take(8))
+    {
         let (quick, full) = (rating(&board), full_rating(&Puzzle::new(&board).unwrap()));
         assert!(full.solutions_exact && (1..=full.solutions).contains(&quick.solutions));
         assert!(!quick.solutions_exact || quick == full);
@@ -224,7 +227,8 @@ fn a_date_is_a_seed_and_a_maker_chooses_the_palette() {
 
 #[test]
 fn a_recipe_is_read_as_it_was_written() {
-    let recipe = json!({"size": "6x8..9x12", "colors": "3..", "start": "center", "optimum": 5, "difficulty": [0.1, 0.5]});
+    let recipe =
+        json!({"size": "6x8..9x12", "colors": "3..", "start": "center", "optimum": 5, "difficulty": [0.1, 0.5]});
     let recipe: Recipe = serde_json::from_value(recipe).unwrap();
     assert_eq!(serde_json::from_value::<Recipe>(json!(recipe)).unwrap(), recipe);
 }

@@ -20,7 +20,8 @@ pub(crate) struct Reaches<'a> {
 impl<'a> Reaches<'a> {
     pub fn new(regions: &'a Regions<'a>, holds: Vec<Lanes>, used: Lanes) -> Self {
         let held = (0..holds.len()).filter(|&region| !holds[region].is_empty());
-        let border = held.map(|region| (region, used & !used.holding_all(&regions.neighbors[region], &holds))).collect();
+        let border =
+            held.map(|region| (region, used & !used.holding_all(&regions.neighbors[region], &holds))).collect();
         let mut reaches = Self { regions, holds, used, border, finished: vec![Lanes::NONE; regions.of_color.len()] };
         reaches.play_finishing_moves();
         reaches
