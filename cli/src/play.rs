@@ -1,22 +1,19 @@
 //! `floodq play`: solves the board in a page and plays it there, once or on a schedule.
 
 use std::process::ExitCode;
-use std::time::Duration;
 
-use backon::{ExponentialBuilder, Retryable};
-use floodq_browser::{self as browser, PageBoardArgs, Player, Site};
-use floodq_common::{Board, Job, Outcome, Printable};
+use clap::error::ErrorKind;
+use floodq_browser::{Player, Site};
+use floodq_common::{Board, Printable};
 use floodq_search::StopFlag;
-use floodq_service::{Schedule, sleep_until};
-use jiff::Timestamp;
+use floodq_service::BoardArgs;
+use floodq_service::sources::{PageArgs, Schedule, Timer};
 use tokio_util::sync::CancellationToken;
 
 use crate::output::{OutputArgs, Printer, SearchArgs, Threads};
 
-/// On a schedule, a page that cannot be reached is tried again this often, so that a short outage costs no streak.
-const RETRIES: usize = 8;
-const FIRST_PAUSE: Duration = Duration::from_secs(5);
-const LONGEST_PAUSE: Duration = Duration::from_secs(10 * 60);
+/// On a schedule, a page that cannot be reached is tried for most of an hour, so that a short outage costs no streak.
+const RETRIES: usize = 12;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -29,8 +26,8 @@ pub enum Command {
 #[derive(clap::Args)]
 pub struct Play {
     /// The game's address, an .html file, a .toml profile, or `ponder`
-    #[arg(value_name = "URL", value_parser = parse_site)]
-    site: Site,
+    #[arg(value_name = "URL")]
+    site: String,
     /// Play even if the board takes more moves than the game allows
     #[arg(long)]
     ignore_quota: bool,
@@ -38,11 +35,11 @@ pub struct Play {
     #[arg(long, requires = "browser_profile", conflicts_with_all = ["every", "daily"])]
     log_in: bool,
     #[command(flatten)]
-    board: PageBoardArgs,
+    boards: BoardArgs,
     #[command(flatten)]
     schedule: Schedule,
     #[command(flatten)]
-    page: browser::Options,
+    page: PageArgs,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -53,16 +50,17 @@ pub struct Play {
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let Self::Play(mut play) = self;
+        let Self::Play(play) = self;
+        // clap's own error would quote the address, secrets and all.
+        let usage =
+            |error| clap::Error::raw(ErrorKind::ValueValidation, format!("{}\n", Printable(&format!("{error}"))));
+        let site = Site::parse(&play.site).map_err(usage)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         if play.log_in {
             anstream::eprintln!("floodq: log in, and then close the browser's window");
-            runtime.block_on(browser::log_in(&play.site, &play.page))?;
+            runtime.block_on(floodq_browser::log_in(&site, &play.page.options()))?;
             return Ok(ExitCode::SUCCESS);
         }
-        let site = &mut play.site;
-        (site.rules, site.start) = (play.board.rules.or(site.rules), play.board.start.or(site.start));
-        site.target = play.board.target.take().or(site.target.take());
 
         let printer = Printer::new(&play.output);
         if play.schedule.period().is_some() {
@@ -70,28 +68,40 @@ impl Command {
         } else {
             printer.expect(1)
         }
-        runtime.block_on(play.keep_playing(&printer))?;
+        runtime.block_on(play.keep_playing(&site, &printer))?;
         printer.finish()
     }
 }
 
 impl Play {
     /// Plays now, and again whenever the schedule says and the page has a new board.
-    async fn keep_playing(&self, printer: &Printer) -> std::io::Result<()> {
+    async fn keep_playing(&self, site: &Site, printer: &Printer) -> std::io::Result<()> {
         let (stop_search, stop) = on_interrupt();
         let player = self.player(printer.clone(), stop_search).until(stop.clone());
-        let mut last_won = None;
+        let (page, boards) = (self.page.options(), self.boards.options());
+        let mut timer = Timer::new(self.schedule.clone(), self.schedule.period().map_or(0, |_| RETRIES));
+        let mut last_won: Option<Board> = None;
         loop {
-            let due = self.schedule.after(Timestamp::now());
-            if let Some(outcome) = self.play_once(&player, last_won.as_ref(), due, &stop).await {
+            let played = player.play(site, &page, &boards, last_won.as_ref()).await;
+            if let Err(error) = &played
+                && error.is_outage()
+                && let Some(pause) = timer.retry_pause()
+            {
+                printer.note(&Printable(&format!("{error}; trying again in {} s", pause.as_secs())).to_string());
+                if stop.run_until_cancelled(tokio::time::sleep(pause)).await.is_some() {
+                    continue;
+                }
+            }
+            if let Some(outcome) = played.unwrap_or_else(|error| Some(error.into_unplayed(site))) {
                 printer.print(&outcome)?;
                 last_won = outcome.board.filter(|_| outcome.won == Some(true));
-            } else if !self.output.quiet && !stop.is_cancelled() {
+            } else if !self.output.quiet {
                 printer.note("the page still shows the board that was won");
             }
-            let Some(due) = due else { return Ok(()) };
-            printer.finish_progress();
-            if stop.is_cancelled() || stop.run_until_cancelled(sleep_until(due)).await.is_none() {
+            if self.schedule.period().is_some() {
+                printer.finish_progress();
+            }
+            if stop.is_cancelled() || stop.run_until_cancelled(timer.wait_for_next()).await != Some(true) {
                 return Ok(());
             }
         }
@@ -105,39 +115,6 @@ impl Play {
             }
         })
     }
-
-    /// Gives nothing if the page still shows the `last_won` board.
-    async fn play_once(
-        &self,
-        player: &Player,
-        last_won: Option<&Board>,
-        next_due: Option<Timestamp>,
-        stop: &CancellationToken,
-    ) -> Option<Outcome> {
-        let hints = self.board.hints();
-        let pauses = ExponentialBuilder::new().with_min_delay(FIRST_PAUSE).with_max_delay(LONGEST_PAUSE);
-        let played = (|| player.play_unless(last_won, &self.site, &self.page, &hints))
-            .retry(pauses.with_max_times(RETRIES))
-            .sleep({
-                let stop = stop.clone();
-                move |pause| {
-                    let stop = stop.clone();
-                    async move { stop.run_until_cancelled(tokio::time::sleep(pause)).await.unwrap_or_default() }
-                }
-            })
-            .when(|error| error.is_outage() && next_due.is_some_and(|due| Timestamp::now() < due));
-        played.await.unwrap_or_else(|error| {
-            let job = Job { id: Some(self.site.to_string()), ..Job::default() };
-            let mut outcome =
-                if error.is_outage() { Outcome::failed(job, error) } else { Outcome::invalid(job, error) };
-            (outcome.won, outcome.moves) = (Some(false), Some(Vec::new()));
-            Some(outcome)
-        })
-    }
-}
-
-fn parse_site(text: &str) -> Result<Site, String> {
-    Site::parse(text).map_err(|error| Printable(&error.to_string()).to_string())
 }
 
 /// Ctrl-C ends the search and the game, so that the moves so far are still printed.

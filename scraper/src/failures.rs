@@ -7,13 +7,13 @@ use crate::files::{files_in, stamp, write_durably};
 
 const SUFFIX: &str = ".failed.png";
 
-/// Adds `png` to `folder`, and removes the oldest screenshots beyond `most`. Gives its path, if it was kept.
-pub fn keep(folder: &Path, most: usize, label: &str, png: &[u8]) -> io::Result<Option<PathBuf>> {
-    let path = (most > 0).then(|| folder.join(format!("{}-{label}{SUFFIX}", stamp())));
+/// Adds `png` to `folder`, and removes the oldest screenshots beyond `max_kept`. Gives its path, if it was kept.
+pub fn keep(folder: &Path, max_kept: usize, label: &str, png: &[u8]) -> io::Result<Option<PathBuf>> {
+    let path = (max_kept > 0).then(|| folder.join(format!("{}-{label}{SUFFIX}", stamp())));
     if let Some(path) = &path {
         write_durably(path, png)?;
     }
-    for old in files_in(folder, SUFFIX)?.iter().rev().skip(most) {
+    for old in files_in(folder, SUFFIX)?.iter().rev().skip(max_kept) {
         // Another capture may have got there first.
         let _ = std::fs::remove_file(old);
     }

@@ -3,10 +3,10 @@
 mod failures;
 mod files;
 mod metrics;
+mod names;
 mod scraper;
 mod sender;
 mod settings;
-mod source;
 mod store;
 
 use std::process::ExitCode;
@@ -17,6 +17,7 @@ use anyhow::Context;
 use clap::Parser;
 use floodq_common::Printable;
 use floodq_queue::Publisher;
+use floodq_service::sources::Origin;
 use floodq_service::{Monitor, SCRAPER_METRICS_PORT, Shutdown};
 use tokio::task::JoinSet;
 
@@ -24,7 +25,6 @@ use self::metrics::Metrics;
 use self::scraper::Scraper;
 use self::sender::Sender;
 use self::settings::{Settings, usage_error};
-use self::source::Origin;
 use self::store::Store;
 
 const PROGRAM: &str = "floodq-scraper";
@@ -33,23 +33,24 @@ const SHUTDOWN_WAIT: Duration = Duration::from_secs(3);
 
 #[tokio::main(flavor = "multi_thread", worker_threads = 2)]
 async fn main() -> ExitCode {
-    run(Settings::parse()).await.unwrap_or_else(|error| {
+    run(Arc::new(Settings::parse())).await.unwrap_or_else(|error| {
         eprintln!("{PROGRAM}: {}", Printable(&format!("{error:#}")));
         ExitCode::FAILURE
     })
 }
 
-async fn run(settings: Settings) -> anyhow::Result<ExitCode> {
-    let sources = settings.sources().unwrap_or_else(|error| usage_error(error));
+async fn run(settings: Arc<Settings>) -> anyhow::Result<ExitCode> {
+    let mut sources = settings.sources().unwrap_or_else(|error| usage_error(error));
     let broker = settings.broker.broker(PROGRAM).unwrap_or_else(|error| usage_error(error));
-    if settings.pages.attach.is_none() && sources.iter().all(|source| matches!(source.origin, Origin::Page(_))) {
-        settings.pages.find_browser()?;
+    let pages = settings.pages.options();
+    if pages.attach.is_none() && sources.iter().all(|source| matches!(source.origin, Origin::Page(_))) {
+        pages.find_browser()?;
     }
     settings.log.init();
     let folder = settings.state_dir(&broker)?;
-    let store = Store::open(&folder, settings.keep_failures);
-    let store =
-        Arc::new(store.with_context(|| format!("cannot keep state in {} (see --state-dir)", folder.display()))?);
+    let cannot_keep = || format!("cannot keep state in {} (see --state-dir)", folder.display());
+    let store = Arc::new(Store::open(&folder, settings.keep_failures).with_context(cannot_keep)?);
+    names::make_distinct(&mut sources, &folder.join("names")).with_context(cannot_keep)?;
     let shutdown = Shutdown::on_signals()?;
 
     let monitor = Monitor::new(PROGRAM, None);
@@ -62,12 +63,14 @@ async fn run(settings: Settings) -> anyhow::Result<ExitCode> {
     });
 
     let sender = Sender::new(publisher, store.clone(), metrics.clone(), settings.priority);
-    let scraper = Arc::new(Scraper::new(settings.clone(), store, metrics.clone()));
     let mut running = JoinSet::new();
-    for source in sources {
-        tracing::info!(source = source.label, address = %source.origin, "added a source");
-        metrics.add_source(&source, &settings.schedule);
-        running.spawn(scraper.clone().follow(source));
+    for (place, source) in sources.into_iter().enumerate() {
+        let label = scraper::label(place, &source.origin);
+        tracing::info!(source = label, address = %source.origin, link_name = source.name, "added a source");
+        metrics.add_source(&label, settings.schedule.period().filter(|_| !matches!(source.origin, Origin::Watched(_))));
+        let scraper =
+            Scraper { source, label, settings: settings.clone(), store: store.clone(), metrics: metrics.clone() };
+        running.spawn(async move { scraper.source.follow(&scraper).await });
     }
     settings.metrics.serve(&monitor, SCRAPER_METRICS_PORT).await?;
 

@@ -3,31 +3,12 @@
 use std::time::Duration;
 
 use floodq_service::Monitor;
+use floodq_service::sources::{Look, LookResult};
 use prometheus::{GaugeVec, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts};
 
-use crate::source::{Origin, Source};
 use crate::store::Store;
-use floodq_service::Schedule;
 
 const DURATIONS: &[f64] = &[0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0];
-
-/// What came of one attempt.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Captured {
-    New,
-    Unchanged,
-    Failed,
-}
-
-impl Captured {
-    fn label(self) -> &'static str {
-        match self {
-            Self::New => "new",
-            Self::Unchanged => "unchanged",
-            Self::Failed => "failed",
-        }
-    }
-}
 
 #[derive(Clone)]
 pub struct Metrics {
@@ -58,27 +39,29 @@ impl Metrics {
     }
 
     /// Starts the source's series at zero, so that its first failure shows as an increase.
-    pub fn add_source(&self, Source { label, origin }: &Source, schedule: &Schedule) {
-        for result in [Captured::New, Captured::Unchanged, Captured::Failed] {
-            self.captures.with_label_values(&[label, result.label()]);
+    pub fn add_source(&self, label: &str, period: Option<Duration>) {
+        for result in ["new", "unchanged", "failed"] {
+            self.captures.with_label_values(&[label, result]);
         }
         self.duration.with_label_values(&[label]);
         self.last_success.with_label_values(&[label]);
-        if let Some(period) = schedule.period().filter(|_| !matches!(origin, Origin::Watched(_))) {
+        if let Some(period) = period {
             self.interval.with_label_values(&[label]).set(period.as_secs_f64());
         }
     }
 
-    pub fn count(&self, label: &str, result: Captured, took: Duration) {
-        if result != Captured::Failed {
-            self.note_success(label);
+    pub fn count(&self, label: &str, look: &Look) {
+        if !matches!(look.result, LookResult::Failed { .. }) {
+            self.last_success.with_label_values(&[label]).set(jiff::Timestamp::now().as_duration().as_secs_f64());
         }
-        self.duration.with_label_values(&[label]).observe(took.as_secs_f64());
-        self.captures.with_label_values(&[label, result.label()]).inc();
-    }
-
-    pub fn note_success(&self, label: &str) {
-        self.last_success.with_label_values(&[label]).set(jiff::Timestamp::now().as_duration().as_secs_f64());
+        let result = match look.result {
+            LookResult::New => "new",
+            LookResult::Unchanged => "unchanged",
+            LookResult::Failed { .. } => "failed",
+            LookResult::Idle => return,
+        };
+        self.duration.with_label_values(&[label]).observe(look.took.as_secs_f64());
+        self.captures.with_label_values(&[label, result]).inc();
     }
 
     pub fn note_outbox(&self, store: &Store) {

@@ -37,7 +37,10 @@ impl Sender {
             loop {
                 match self.store.unsent()?.len() {
                     0 => return Ok(()),
-                    left if left < fewest => (fewest, since) = (left, Instant::now()),
+                    left if left < fewest => {
+                        fewest = left;
+                        since = Instant::now();
+                    }
                     left if since.elapsed() > wait => {
                         let (link, outbox) =
                             (self.publisher.link().borrow().to_string(), self.store.outbox().display());

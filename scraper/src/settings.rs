@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -10,22 +11,19 @@ use clap::CommandFactory;
 use clap::builder::BoolishValueParser;
 use clap::error::ErrorKind;
 use etcetera::base_strategy::{BaseStrategy, Xdg};
-use floodq_browser::{self as browser, PageBoardArgs, Site};
-use floodq_common::{Job, Printable};
+use floodq_common::{Job, Printable, parse_duration};
 use floodq_queue::{Broker, BrokerArgs, Lane};
-use floodq_service::{LogArgs, MetricsArgs, Schedule};
-use floodq_toolkit::Options;
-use floodq_vision::Corners;
-
-use crate::source::{Origin, Source};
+use floodq_service::sources::{PageArgs, Schedule, Source, WatchSettings};
+use floodq_service::{BoardArgs, LogArgs, MetricsArgs};
 
 /// Captures boards from pages and pictures, and publishes them to RabbitMQ: once, or on a schedule.
 ///
 /// The id of each job that the broker has taken goes to standard output.
-#[derive(Clone, clap::Parser)]
+#[derive(clap::Parser)]
 #[command(name = crate::PROGRAM, version, max_term_width = 110)]
 pub struct Settings {
-    /// A URL, a picture, a folder of pictures, a .toml profile, or `ponder` [env: FLOODQ_SOURCES, separated by spaces]
+    /// A URL, a picture, a folder of pictures, a .toml profile, or `ponder`. NAME= in front names its link
+    /// [env: FLOODQ_SOURCES, separated by spaces]
     #[arg(value_name = "SOURCE")]
     sources: Vec<OsString>,
     /// Keep running, and read each picture that appears or changes in this folder. May be repeated
@@ -35,7 +33,7 @@ pub struct Settings {
     pub schedule: Schedule,
     /// How often to try a page again [default: 2, or on a schedule until the next capture is due]
     #[arg(long, env = "FLOODQ_RETRIES", value_name = "N")]
-    pub retries: Option<usize>,
+    retries: Option<usize>,
     /// Publish a board even if it has not changed
     #[arg(long, env = "FLOODQ_FORCE", value_parser = BoolishValueParser::new())]
     pub force: bool,
@@ -48,26 +46,19 @@ pub struct Settings {
     pub keep_failures: usize,
     /// How long a single run waits for the broker, before it leaves its boards to the next run
     #[arg(long, env = "FLOODQ_PUBLISH_TIMEOUT", value_name = "TIME", default_value = "20s")]
-    #[arg(value_parser = floodq_service::parse_duration)]
+    #[arg(value_parser = parse_duration)]
     pub publish_timeout: Duration,
 
     /// The queue that the jobs wait in
     #[arg(long, env = "FLOODQ_PRIORITY", value_enum, default_value = "interactive", help_heading = "Jobs")]
     pub priority: Lane,
     /// How long a worker may spend on each board [default: the worker's own limit]
-    #[arg(long, value_name = "TIME", value_parser = floodq_service::parse_duration, help_heading = "Jobs")]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, help_heading = "Jobs")]
     time_limit: Option<Duration>,
     #[command(flatten)]
-    board: PageBoardArgs,
-    /// A color that is an obstacle, and no cell. May be repeated
-    #[arg(long, value_name = "COLOR", help_heading = "Boards")]
-    blank: Vec<String>,
-    /// The corners of a tilted board, in pixels, clockwise from its top left
-    #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", allow_hyphen_values = true, help_heading = "Boards")]
-    corners: Option<Corners>,
-
+    boards: BoardArgs,
     #[command(flatten)]
-    pub pages: browser::Options,
+    pub pages: PageArgs,
     #[command(flatten)]
     pub broker: BrokerArgs,
     #[command(flatten)]
@@ -82,22 +73,22 @@ pub fn usage_error(error: impl Display) -> ! {
 }
 
 impl Settings {
-    pub fn sources(&self) -> anyhow::Result<Vec<Source>> {
+    pub fn sources(&self) -> Result<Vec<Source>, String> {
+        let mut watching = WatchSettings::new(self.schedule.clone(), self.pages.options(), self.boards.options());
+        watching.retries = self.retries;
+        let watching = Arc::new(watching);
         let listed = std::env::var("FLOODQ_SOURCES").unwrap_or_default();
         let listed: Vec<OsString> = listed.split_whitespace().map(Into::into).collect();
-        let named = if self.sources.is_empty() { &listed } else { &self.sources };
-        let mut origins = Vec::new();
-        for name in named {
-            origins.push(match name.to_str().filter(|text| Site::is_site(text) || text.contains("://")) {
-                Some(text) => Origin::Page(Box::new(Site::parse(text)?.with(&self.pages)?)),
-                None => Origin::Files(std::path::absolute(name)?),
-            });
+        let given = if self.sources.is_empty() { &listed } else { &self.sources };
+        let scheduled = given.iter().map(|text| Source::parse(text, &watching));
+        let watched = self.watched().map(|folder| Source::watched(folder, &watching));
+        let sources: Vec<Source> = scheduled.chain(watched).collect::<Result<_, _>>()?;
+        let named: Vec<&String> = sources.iter().filter(|source| source.is_named).map(|source| &source.name).collect();
+        match named.iter().enumerate().find(|(place, name)| named[..*place].contains(name)) {
+            Some((_, name)) => Err(format!("two sources are called \"{name}\"")),
+            None if sources.is_empty() => Err("give at least one SOURCE, or a folder to --watch".into()),
+            None => Ok(sources),
         }
-        for folder in self.watched() {
-            origins.push(Origin::Watched(std::path::absolute(folder)?));
-        }
-        anyhow::ensure!(!origins.is_empty(), "give at least one SOURCE, or a folder to --watch");
-        Ok(origins.into_iter().enumerate().map(|(place, origin)| Source::new(place, origin)).collect())
     }
 
     /// An empty value is how a compose file leaves a variable unset.
@@ -117,19 +108,6 @@ impl Settings {
             Some(state.join(format!("floodq/scraper-{:.8}", Job::id_of_body(broker.to_string().as_bytes()))))
         };
         self.state_dir.clone().or_else(usual).context("there is no home folder to keep state in: pass --state-dir")
-    }
-
-    /// How to read a board, and what to override in it.
-    pub fn options(&self) -> Options {
-        let mut options = Options::default();
-        (options.rules, options.start, options.hints) = (self.board.rules, self.board.start, self.board.hints());
-        (options.lattice, options.hints.corners) = (options.hints.lattice, self.corners);
-        (options.target, options.blanks) = (self.board.target.clone(), self.blank.clone());
-        options.spell = |cure| match Self::command().get_arguments().any(|flag| flag.get_id() == cure.option.as_str()) {
-            true => format!("--{} {}", cure.option, cure.value.as_deref().unwrap_or_default()).trim_end().into(),
-            false => cure.to_string(),
-        };
-        options
     }
 
     pub fn time_limit_ms(&self) -> Option<u64> {

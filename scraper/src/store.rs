@@ -15,17 +15,23 @@ pub struct Store {
     outbox: PathBuf,
     seen: PathBuf,
     failures: PathBuf,
-    most_failures: usize,
+    max_failures: usize,
     /// Notified for each job that enters the outbox.
     pub posted: Notify,
 }
 
 impl Store {
-    pub fn open(folder: &Path, most_failures: usize) -> io::Result<Self> {
+    pub fn open(folder: &Path, max_failures: usize) -> io::Result<Self> {
         let [outbox, seen, failures] = ["outbox", "seen", "failures"].map(|name| folder.join(name));
-        [&outbox, &seen, &failures].into_iter().try_for_each(fs::create_dir_all)?;
+        // Screenshots may show a page behind a login.
+        let mut private = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
+        for inner in [&outbox, &seen, &failures] {
+            private.recursive(true).create(inner)?;
+        }
         tempfile::tempfile_in(&outbox)?;
-        Ok(Self { outbox, seen, failures, most_failures, posted: Notify::new() })
+        Ok(Self { outbox, seen, failures, max_failures, posted: Notify::new() })
     }
 
     /// Whether `fingerprint` is the last that was posted under `key`.
@@ -51,7 +57,7 @@ impl Store {
     }
 
     pub fn keep_failure(&self, label: &str, screenshot: &Picture) -> io::Result<Option<PathBuf>> {
-        failures::keep(&self.failures, self.most_failures, label, &screenshot.to_png())
+        failures::keep(&self.failures, self.max_failures, label, &screenshot.to_png())
     }
 
     fn seen_file(&self, key: &str) -> PathBuf {

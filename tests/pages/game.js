@@ -16,6 +16,7 @@
 //   push=PX                the board moves down this far when two colors are left
 //   dialog=NAME            a dialog with such a button; gate=NAME a button that shows the board,
 //                          which has the class btnStart if it has no name
+//   boxed                  a box hides the space below a canvas's cells
 //   shuffle=MS             random boards flash for this long first
 "use strict";
 
@@ -223,6 +224,10 @@ for (const letter of ["buttons", "words", "brush", "none"].includes(input) ? let
 part("above").style.height = `${number("above")}px`;
 part("palette").style.paddingTop = `${number("gap")}px`;
 if (query.has("dialog")) showDialog("How to play", query.get("dialog") ?? "");
+if (query.has("boxed")) {
+  part("board").style.cssText = `overflow: clip; height: ${rows.length * side + 20}px`;
+  part("board").querySelector("canvas")?.style.setProperty("padding-bottom", "60px");
+}
 if (query.has("gate")) {
   const gate = part("above").appendChild(document.createElement("button"));
   [gate.id, gate.textContent, part("board").hidden] = ["gate", query.get("gate"), true];

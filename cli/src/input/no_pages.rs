@@ -1,6 +1,6 @@
 //! Stands in for `pages.rs` in a build without the `browser` feature.
 
-use floodq_common::Outcome;
+use floodq_common::{Outcome, public_name};
 use floodq_toolkit::Options;
 
 use super::opened::{Opened, refusal};
@@ -16,12 +16,6 @@ pub fn is_page(name: &str) -> bool {
         || name == "ponder" && !std::path::Path::new(&name).exists()
 }
 
-pub fn open(_: &str, _: &PageArgs, _: &Options) -> Result<Opened, Box<Outcome>> {
-    // The address is left out, since it may hold a password.
-    Err(refusal("page", crate::features::lacking("open a page", "browser")))
-}
-
-#[cfg(feature = "serve")]
-pub fn source(_: &str, _: &PageArgs, _: Options) -> Result<floodq_web::Source, String> {
-    Err(crate::features::lacking("watch a page", "browser"))
+pub fn open(address: &str, _: &PageArgs, _: &Options) -> Result<Opened, Box<Outcome>> {
+    Err(refusal(&public_name(address), crate::features::lacking("open a page", "browser")))
 }

@@ -28,16 +28,6 @@ impl Error {
         self.screenshot.as_deref()
     }
 
-    /// What the address held, if that was a file of UTF-8 text and not a page.
-    pub fn text(&self) -> Option<&str> {
-        str::from_utf8(self.bytes()?).ok()
-    }
-
-    /// What the address held, if that was a file and not a page.
-    pub fn bytes(&self) -> Option<&[u8]> {
-        if let Fault::File(FileBytes(bytes)) = &self.fault { Some(bytes) } else { None }
-    }
-
     /// Whether the fault lies with the browser or the network, and not with the page or what was asked.
     pub fn is_outage(&self) -> bool {
         use Fault::{Attach, Browser, Launch, NoBrowser, NoBrowserAt, Timeout, Unreachable};
@@ -88,7 +78,7 @@ pub(crate) enum Fault {
     #[error("the page shows no board ({0}); if it must be started first, name the button with --click")]
     NoBoard(String),
     #[error("the address holds a file, not a page")]
-    File(FileBytes),
+    NotAPage,
     #[error("the file has more than {} MiB, which is the limit for an address: download it first", .0 >> 20)]
     FileTooLarge(usize),
     #[error("cannot attach to a browser at {0} ({1}): start it with --remote-debugging-port and a --user-data-dir")]
@@ -109,15 +99,6 @@ pub(crate) enum Fault {
     OverQuota(String),
     #[error("interrupted")]
     Interrupted,
-}
-
-/// A whole file, which is too long for a debug message.
-pub(crate) struct FileBytes(pub Vec<u8>);
-
-impl std::fmt::Debug for FileBytes {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} bytes", self.0.len())
-    }
 }
 
 impl From<CallError> for Fault {

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use floodq_common::Doubt;
+use floodq_toolkit::{self as toolkit, Input};
 use floodq_vision::{Hints, Picture, Reading};
 use serde::Deserialize;
 use tokio::time::{Instant, sleep, timeout};
@@ -29,6 +31,27 @@ pub(super) struct FoundBoard {
     pub holder: Option<Rect>,
 }
 
+impl FoundBoard {
+    /// The board as the toolkit takes it, with the user's overrides. The reading then lacks the colors made blank.
+    pub fn apply_options(&mut self, site: &Site, boards: &toolkit::Options) -> Result<Input, toolkit::Error> {
+        let mut boards = boards.clone();
+        boards.name = Some(site.to_string());
+        // The site has set the target already, since only it knows its own names for colors.
+        boards.target = None;
+        let read = Input::from_reading(self.reading.clone(), Picture::clone(&self.frame), &boards);
+        if let Ok(Input { picture: Some(seen), .. }) = &read {
+            self.reading.clone_from(&seen.reading);
+        }
+        read
+    }
+}
+
+/// What an address held.
+pub(super) enum Opened {
+    Board(Box<FoundBoard>),
+    File(Vec<u8>),
+}
+
 #[derive(PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Place {
@@ -47,6 +70,8 @@ pub(super) struct BoardFinder<'a> {
     tab: &'a mut Tab,
     site: &'a Site,
     hints: Hints,
+    /// The user's choice, which comes before the profile's.
+    target: Option<&'a str>,
     is_in_game: bool,
     /// The latest screenshots and what they showed, which spares reading them again and explains a failure.
     recent: VecDeque<(Arc<Picture>, Option<Reading>)>,
@@ -55,11 +80,12 @@ pub(super) struct BoardFinder<'a> {
 }
 
 impl<'a> BoardFinder<'a> {
-    pub fn new(tab: &'a mut Tab, site: &'a Site, hints: Hints) -> Self {
+    pub fn new(tab: &'a mut Tab, site: &'a Site, boards: &'a toolkit::Options) -> Self {
         Self {
             tab,
             site,
-            hints: site.complete(hints),
+            hints: site.complete(boards.picture_hints()),
+            target: boards.target.as_deref(),
             is_in_game: false,
             recent: VecDeque::new(),
             has_seen_change: false,
@@ -68,19 +94,21 @@ impl<'a> BoardFinder<'a> {
     }
 
     /// Opens the site and finds its board.
-    pub async fn open(mut self, limit: Duration) -> Result<FoundBoard, Error> {
+    pub async fn open(mut self, limit: Duration) -> Result<Opened, Error> {
         let found = timeout(limit, async {
-            self.tab.open(&self.site.url, &self.site.to_string()).await?;
+            if let Some(file) = self.tab.open(&self.site.url, &self.site.to_string()).await? {
+                return Ok(Opened::File(file));
+            }
             while !self.tab.probe::<Arrival>("arrival", ()).await?.has_arrived {
                 sleep(POLL).await;
             }
             for selector in &self.site.clicks {
                 press(self.tab, selector).await?;
             }
-            self.find().await
+            self.find().await.map(|found_board| Opened::Board(Box::new(found_board)))
         });
         let fault = match found.await {
-            Ok(Ok(found_board)) => return Ok(found_board),
+            Ok(Ok(opened)) => return Ok(opened),
             Ok(Err(fault)) => fault,
             Err(_) if self.has_seen_change => Fault::StillChanging(limit),
             Err(_) => Fault::Timeout(limit),
@@ -242,11 +270,12 @@ impl<'a> BoardFinder<'a> {
         if !self.is_in_game {
             reading.board.quota = quota::moves_left(&self.tab.collect_text("lines").await?);
         }
-        self.site.describe(reading).map_err(Fault::Target)?;
+        self.site.describe(reading, self.target).map_err(Fault::Target)?;
         if let Some(selector) = self.site.board.as_ref().filter(|_| self.is_selector_gone) {
-            let warning =
+            // The page has then been read as any page without a profile is, with the same checks.
+            let message =
                 format!("the profile's board selector \"{selector}\" matches nothing, so the whole page was searched");
-            screenshot::warn(reading, warning);
+            reading.doubts.push(Doubt::note("no_selector", message));
         }
         Ok(found_board)
     }

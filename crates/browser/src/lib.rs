@@ -1,16 +1,15 @@
 //! Reads the board in a live page, and plays it. The browser only supplies pixels and clicks.
 //!
 //! ```no_run
-//! use floodq_browser::{Options, Site, capture_blocking};
-//! use floodq_vision::Hints;
+//! use floodq_browser::{Capture, Options, Site, capture_blocking};
 //!
 //! let site = Site::parse("http://localhost:8000/")?;
-//! let capture = capture_blocking(&site, &Options::default(), &Hints::default())?;
-//! println!("{}", capture.reading.board.rows.join("\n"));
-//! # Ok::<(), floodq_browser::Error>(())
+//! if let Capture::Page(read) = capture_blocking(&site, &Options::default(), &floodq_toolkit::Options::default())? {
+//!     println!("{}", (*read)?.job.board.rows.join("\n"));
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod board_args;
 mod buttons;
 mod capture;
 pub mod devtools;
@@ -25,8 +24,6 @@ mod screenshot;
 mod site;
 mod tab;
 
-#[doc(hidden)]
-pub use board_args::PageBoardArgs;
 pub use capture::{Capture, capture, capture_blocking};
 pub use error::Error;
 pub use log_in::log_in;

@@ -1,6 +1,6 @@
 //! Reads one screenshot, with the page's layout as a second opinion on where the board is.
 
-use floodq_common::Lattice;
+use floodq_common::{Doubt, Lattice};
 use floodq_vision::{Hints, Picture, Reading, Size, VisionError};
 use serde::Deserialize;
 
@@ -32,6 +32,19 @@ impl Area {
         Rect::from(reading.geometry.bounds()).share_in(self.rect) > 0.6
     }
 
+    /// Why the area may hold cells that `reading` lacks.
+    fn hides(&self, reading: &Reading, window: Rect) -> Option<&'static str> {
+        let side = cell_side(&reading.geometry);
+        let with_next_cells = Rect::from(reading.geometry.bounds()).grown(side).intersection(self.rect);
+        if self.is_clipped {
+            Some("the board scrolls inside a box, which may hide some of its cells")
+        } else if with_next_cells.share_in(window.grown(side / 4.0)) < 0.999 {
+            Some("the board may go on beyond the edge of the browser's window")
+        } else {
+            None
+        }
+    }
+
     /// Whether `reading` has spread from the area over the page around it, as if that were a color.
     fn lies_in(&self, reading: &Reading) -> bool {
         let is_several_cells = self.rect.width.min(self.rect.height) > 1.5 * cell_side(&reading.geometry);
@@ -57,8 +70,8 @@ pub(super) fn read(
     // that may have padding.
     let within = |rect: Rect, size: Option<Size>| {
         let mut narrowed = *hints;
-        (narrowed.crop, narrowed.size) =
-            (Some(rect.intersection(window).into()), size.map(|own| hints.size.unwrap_or(own)));
+        narrowed.crop = Some(rect.intersection(window).into());
+        narrowed.size = size.map(|own| hints.size.unwrap_or(own));
         let has_wanted_size = |reading: &Reading| hints.size.is_none_or(|size| size == reading.geometry.size());
         frame.read(&narrowed).ok().filter(has_wanted_size).filter(|reading| is_game(reading, hints))
     };
@@ -75,24 +88,25 @@ pub(super) fn read(
     let whole = || areas.iter().filter(|area| area.is_whole(frame));
     let by_layout = || whole().find_map(|area| within(area.rect, area.size()).filter(is_convincing));
     let Some(mut reading) = found else { return Ok(by_layout()) };
-    let is_doubtful = !reading.doubts.is_empty();
+    let is_doubtful = is_in_doubt(&reading);
     let second = match whole().find(|area| area.holds(&reading) || area.lies_in(&reading)) {
         Some(area) if is_doubtful || area.contradicts(&reading) => within(area.rect, area.size()),
         None if is_doubtful => by_layout(),
         _ => None,
     };
-    if let Some(second) = second.filter(|second| second.doubts.is_empty() || second.confidence > reading.confidence) {
+    if let Some(second) = second.filter(|second| !is_in_doubt(second) || second.confidence > reading.confidence) {
         reading = second;
     }
-    if areas.iter().any(|area| area.is_clipped && area.holds(&reading)) {
-        warn(&mut reading, "the board scrolls inside a box, which may hide some of its cells".into());
+    if let Some(cause) = areas.iter().filter(|area| area.holds(&reading)).find_map(|area| area.hides(&reading, window))
+    {
+        reading.doubts.push(Doubt::blocking("clipped", cause));
+        reading.confidence = reading.confidence.min(0.5);
     }
     Ok(Some(reading))
 }
 
-pub(super) fn warn(reading: &mut Reading, warning: String) {
-    reading.doubts.push(floodq_common::Doubt::note("page", warning));
-    reading.confidence = reading.confidence.min(0.5);
+fn is_in_doubt(reading: &Reading) -> bool {
+    reading.doubts.iter().any(|doubt| doubt.blocking)
 }
 
 /// A board of one color is a placeholder, or a game that is over. Any page is patches of color, so those count as a
@@ -106,7 +120,7 @@ fn is_game(reading: &Reading, hints: &Hints) -> bool {
 fn is_convincing(reading: &Reading) -> bool {
     let cells = reading.board.rows.concat();
     let is_common = |color: &&char| cells.matches(**color).count() * 16 >= cells.chars().count();
-    reading.doubts.is_empty() && reading.board.palette.keys().filter(is_common).count() >= 3
+    !is_in_doubt(reading) && reading.board.palette.keys().filter(is_common).count() >= 3
 }
 
 /// Whether two readings show the same board in the same place.
@@ -125,18 +139,18 @@ mod tests {
     use super::*;
 
     /// Six rows of six cells of 40 pixels, from 40,40 on a white page.
-    fn page() -> Picture {
+    fn page(height: u32) -> Picture {
         let shades = [[217, 66, 58], [58, 112, 217], [63, 166, 83], [240, 208, 64]];
-        let pixels = (0..320 * 320).flat_map(|index| match (index / 320 / 40, index % 320 / 40) {
+        let pixels = (0..320 * height as usize).flat_map(|index| match (index / 320 / 40, index % 320 / 40) {
             (row @ 1..=6, col @ 1..=6) => shades[(row * row + 3 * col + row * col / 3) % 4],
             _ => [255; 3],
         });
-        Picture::from_rgb(320, 320, pixels.collect()).unwrap()
+        Picture::from_rgb(320, height, pixels.collect()).unwrap()
     }
 
     #[test]
     fn the_layout_trims_a_reading_that_takes_in_its_surroundings() {
-        let size = |areas: &[Area]| read(&page(), areas, None, &Hints::default()).unwrap().unwrap().geometry.size();
+        let size = |areas: &[Area]| read(&page(320), areas, None, &Hints::default()).unwrap().unwrap().geometry.size();
         let grid = |rows: usize, cols: usize| {
             let rect = Rect { x: 40.0, y: 40.0, width: 40.0 * cols as f32, height: 40.0 * rows as f32 };
             Area { rect, size: Some((rows, cols)), is_clipped: false, is_frame: false }
@@ -146,14 +160,15 @@ mod tests {
     }
 
     #[test]
-    fn a_board_in_a_scrolling_box_is_doubted() {
-        let area = Area {
-            rect: Rect { x: 40.0, y: 40.0, width: 240.0, height: 900.0 },
-            size: None,
-            is_clipped: true,
-            is_frame: false,
+    fn a_board_that_may_have_hidden_cells_is_blocked() {
+        let refusal = |picture_height: u32, is_clipped| {
+            let rect = Rect { x: 40.0, y: 40.0, width: 240.0, height: 900.0 };
+            let area = Area { rect, size: None, is_clipped, is_frame: false };
+            let reading = read(&page(picture_height), &[area], None, &Hints::default()).unwrap().unwrap();
+            reading.to_job().refusal(floodq_common::Cure::to_string).unwrap_or_default()
         };
-        let reading = read(&page(), &[area], None, &Hints::default()).unwrap().unwrap();
-        assert!(reading.confidence < 0.8 && reading.to_job().warnings.concat().contains("scrolls"));
+        assert!(refusal(320, true).contains("scrolls inside a box"));
+        assert!(refusal(280, false).contains("beyond the edge"));
+        assert_eq!(refusal(320, false), "");
     }
 }

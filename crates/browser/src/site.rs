@@ -5,7 +5,7 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
-use floodq_common::{Board, Lattice, Rules, Start, Swatch, UnknownName, public_name};
+use floodq_common::{Assumption, Board, Lattice, Rules, Start, Swatch, UnknownName, public_name};
 use floodq_vision::{BadHint, Hints, Reading, Size};
 use serde::Deserialize;
 use url::Url;
@@ -20,14 +20,10 @@ const SAME_COLOR: f32 = 12.0;
 
 /// A page with a board, and what is known about it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Site {
-    /// The game's rules, if they are not those that its lattice suggests.
-    pub rules: Option<Rules>,
-    /// The cell that fixed rules flood from, if it is not the top left one.
-    pub start: Option<Start>,
-    /// The color that the board must end in: its name or its shade.
-    pub target: Option<String>,
+    rules: Option<Rules>,
+    start: Option<Start>,
+    target: Option<String>,
     name: Option<String>,
     quota: Option<u32>,
     size: Option<Size>,
@@ -77,32 +73,41 @@ impl Site {
     }
 
     fn at(url: Url) -> Self {
-        let (clicks, colors) = (Vec::new(), Vec::new());
-        let (name, quota, size, lattice, target) = (None, None, None, None, None);
-        Self { rules: None, start: None, target, name, quota, size, lattice, url, clicks, board: None, colors }
+        Self {
+            rules: None,
+            start: None,
+            target: None,
+            name: None,
+            quota: None,
+            size: None,
+            lattice: None,
+            url,
+            clicks: Vec::new(),
+            board: None,
+            colors: Vec::new(),
+        }
     }
 
-    /// What the profile calls the site.
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
+    /// The whole address, with any secret that it holds. To show it, display the site.
+    pub fn url(&self) -> &Url {
+        &self.url
     }
 
     /// A name for the site that stays the same from day to day: the profile's, or else the host or the file's.
-    #[doc(hidden)]
     pub fn short_name(&self) -> String {
         let file = || Path::new(self.url.path()).file_stem()?.to_str();
-        self.name().or(self.url.host_str()).or_else(file).unwrap_or("page").into()
+        self.name.as_deref().or(self.url.host_str()).or_else(file).unwrap_or("page").into()
     }
 
-    /// The site with the profile and clicks of `options` added.
-    #[doc(hidden)]
+    /// The site as it is opened with `options`: with their profile and their clicks.
     pub fn with(&self, options: &Options) -> Result<Self, Error> {
         let mut site = match &options.profile {
             Some(name) => Self::from_profile(name, Some(self.url.clone()))?,
             None => self.clone(),
         };
-        (site.rules, site.start) = (self.rules.or(site.rules), self.start.or(site.start));
-        site.target = self.target.clone().or(site.target);
+        site.rules = site.rules.or(self.rules);
+        site.start = site.start.or(self.start);
+        site.target = site.target.or_else(|| self.target.clone());
         site.clicks.extend_from_slice(&options.clicks);
         Ok(site)
     }
@@ -138,14 +143,16 @@ impl Site {
 
     /// The caller's hints, and the profile's where the caller gives none.
     pub(super) fn complete(&self, mut hints: Hints) -> Hints {
-        (hints.size, hints.lattice) = (hints.size.or(self.size), hints.lattice.or(self.lattice));
+        hints.size = hints.size.or(self.size);
+        hints.lattice = hints.lattice.or(self.lattice);
         hints.rules = hints.rules.or(self.rules).or(Rules::implied_by(self.start));
         hints
     }
 
     /// Adds what pixels cannot tell: the start, the quota, the target, and the site's own names.
-    pub(super) fn describe(&self, reading: &mut Reading) -> Result<(), UnknownName> {
-        let target_shade = self.target.as_deref().and_then(|target| self.shade_of(target));
+    pub(super) fn describe(&self, reading: &mut Reading, chosen_target: Option<&str>) -> Result<(), UnknownName> {
+        let target = chosen_target.or(self.target.as_deref());
+        let target_shade = target.and_then(|target| self.shade_of(target));
         let target_on_board = target_shade.and_then(|shade| reading.nearest_color(shade));
         let mut matches: Vec<_> =
             self.colors.iter().filter_map(|(name, shade)| Some((name, reading.nearest_color(*shade)?))).collect();
@@ -165,8 +172,9 @@ impl Site {
         board.name = self.name.clone().or(board.name.take());
         if let Some(start) = self.start {
             board.set_start(start);
+            reading.assumed.retain(|&assumption| assumption != Assumption::Start);
         }
-        match (&self.target, target_on_board) {
+        match (target, target_on_board) {
             (Some(_), Some((color, distance))) if distance <= SAME_COLOR => board.target = Some(color),
             (Some(target), _) => add_target(board, target, target_shade)?,
             (None, _) => {}

@@ -1,19 +1,27 @@
-//! Logs, metrics, health checks, shutdown signals, and the flags that the programs share.
+//! What floodq's programs share: flags, logs, metrics, shutdown, and the watching of sources.
 //!
-//! This crate serves floodq's own programs, and has no stable Rust API.
-#![doc(hidden)]
+//! Each part is a feature, so that a program compiles only what it uses. The crate has no stable Rust API.
 
+#[cfg(feature = "boards")]
+mod board_args;
+#[cfg(feature = "monitor")]
 mod logs;
+#[cfg(feature = "monitor")]
 mod monitor;
-mod schedule;
+#[cfg(feature = "monitor")]
 mod server;
+#[cfg(feature = "monitor")]
 mod shutdown;
-mod size;
+#[cfg(feature = "sources")]
+pub mod sources;
 
-pub use floodq_common::parse_duration;
-pub use logs::LogArgs;
-pub use monitor::{Monitor, SECONDS_BUCKETS};
-pub use schedule::{Schedule, sleep_until};
-pub use server::{ListenError, MetricsArgs, SCRAPER_METRICS_PORT, SOLVER_METRICS_PORT};
-pub use shutdown::Shutdown;
-pub use size::parse_size;
+#[cfg(feature = "boards")]
+pub use board_args::{BoardArgs, one_of};
+pub use floodq_common::{parse_duration, parse_size};
+#[cfg(feature = "monitor")]
+pub use {
+    logs::LogArgs,
+    monitor::{Monitor, SECONDS_BUCKETS},
+    server::{ListenError, MetricsArgs, SCRAPER_METRICS_PORT, SOLVER_METRICS_PORT},
+    shutdown::Shutdown,
+};

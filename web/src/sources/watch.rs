@@ -1,20 +1,14 @@
-//! Captures each source on its schedule, and submits the boards that are new.
+//! Submits the new boards of a watched source, and notes how each look went.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use backon::{BackoffBuilder, ExponentialBuilder};
-use floodq_common::{Job, Puzzle};
-use floodq_service::{Schedule, sleep_until};
+use floodq_service::sources::{Look, LookResult, Observer, Sighting, Source};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
 use crate::jobs::Jobs;
-use crate::settings::Source;
-
-const DEFAULT_INTERVAL: Duration = Duration::from_secs(3600);
-const LONGEST_BACKOFF: Duration = Duration::from_secs(10 * 60);
 
 /// How the last look at each source went.
 #[derive(Clone)]
@@ -36,45 +30,47 @@ impl Checks {
     }
 }
 
-/// Captures `source` now, and then whenever it is due. A capture that fails is tried again sooner.
-pub(crate) async fn run(jobs: Arc<Jobs>, source: Source, schedule: Schedule, checks: Checks) {
-    let backoff = ExponentialBuilder::new().with_max_delay(LONGEST_BACKOFF).without_max_times().with_jitter();
-    let mut pauses = backoff.build();
-    let counter = |result| jobs.metrics.captures.with_label_values(&[source.name.as_str(), result]);
-    let (new, unchanged, failed) = (counter("new"), counter("unchanged"), counter("failed"));
-    loop {
-        let began = Timestamp::now();
-        let mut due = schedule.after(began).unwrap_or(began + DEFAULT_INTERVAL);
-        let result = capture(&jobs, &source).await;
-        match &result {
-            Ok(is_new) => {
-                pauses = backoff.build();
-                if *is_new { new.inc() } else { unchanged.inc() }
-            }
-            Err(error) => {
-                tracing::error!(source = source.name, "the capture failed: {error}");
-                failed.inc();
-                due = due.min(Timestamp::now() + pauses.next().unwrap_or(LONGEST_BACKOFF));
-            }
-        }
-        checks.0.lock().insert(source.name.clone(), Check { at: Some(Timestamp::now()), error: result.err() });
-        sleep_until(due).await;
+/// Follows `source` for as long as the server runs.
+pub(crate) async fn run(jobs: Arc<Jobs>, source: Source, checks: Checks) {
+    // Each series starts at zero, so that its first event shows as an increase.
+    for result in ["new", "unchanged", "failed"] {
+        jobs.metrics.captures.with_label_values(&[source.name.as_str(), result]);
     }
+    source.follow(&Submitter { jobs, source: source.name.clone(), checks }).await;
 }
 
-/// Says whether the board was new.
-async fn capture(jobs: &Arc<Jobs>, source: &Source) -> Result<bool, String> {
-    let read = (source.capture)().await?;
-    let fingerprint = floodq_toolkit::fingerprint(&Puzzle::new(&read.board).map_err(|error| error.to_string())?);
-    // Only the board and its doubts are the source's to choose. The limits are the server's.
-    let (mut job, now) = (Job::new(read.board), Timestamp::now());
-    let id = format!("{}-{}", source.name, now.strftime("%Y%m%dT%H%M%S%.3fZ"));
-    (job.id, job.warnings) = (Some(id.clone()), read.warnings);
-    job.board.name.get_or_insert_with(|| source.name.clone());
-    job.time_limit_ms = jobs.limits.time.as_millis().try_into().ok();
-    let is_new = jobs.submit_capture(source.name.clone(), fingerprint, job).await.map_err(|error| error.to_string())?;
-    if is_new {
-        tracing::info!(source = source.name, job_id = id, "captured a board");
+struct Submitter {
+    jobs: Arc<Jobs>,
+    source: String,
+    checks: Checks,
+}
+
+impl Observer for Submitter {
+    async fn take(&self, Sighting { mut job, fingerprint, .. }: Sighting) -> Result<bool, String> {
+        // The id holds the time in milliseconds, and two files of a folder must not share it.
+        tokio::time::sleep(Duration::from_millis(2)).await;
+        let id = format!("{}-{}", self.source, Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ"));
+        job.id = Some(id.clone());
+        job.board.name.get_or_insert_with(|| self.source.clone());
+        job.time_limit_ms = self.jobs.limits.time.as_millis().try_into().ok();
+        let submitted = self.jobs.submit_capture(self.source.clone(), fingerprint, job).await;
+        let is_new = submitted.map_err(|error| error.to_string())?;
+        if is_new {
+            tracing::info!(source = self.source, job_id = id, "captured a board");
+        }
+        Ok(is_new)
     }
-    Ok(is_new)
+
+    fn report(&self, look: Look) {
+        let (result, error) = match look.result {
+            LookResult::New => ("new", None),
+            LookResult::Unchanged | LookResult::Idle => ("unchanged", None),
+            LookResult::Failed { cause, .. } => {
+                tracing::error!(source = self.source, "the capture failed: {cause}");
+                ("failed", Some(cause))
+            }
+        };
+        self.jobs.metrics.captures.with_label_values(&[self.source.as_str(), result]).inc();
+        self.checks.0.lock().insert(self.source.clone(), Check { at: Some(Timestamp::now()), error });
+    }
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 use tempfile::TempDir;
 
-use crate::options::parse_name;
+use crate::options::Options;
 
 const SNAP_PROGRAMS: &str = "/snap/bin/";
 /// Ubuntu's `chromium-browser` is a script shorter than this, which starts the snap.
@@ -27,7 +27,8 @@ impl Folders {
         let _ = File::open(program).and_then(|file| file.take(MAX_SCRIPT_BYTES).read_to_string(&mut script));
         let snap_in = |text: &str| {
             let (_, rest) = text.split_once(SNAP_PROGRAMS)?;
-            parse_name(rest.split(|letter: char| !letter.is_alphanumeric() && letter != '-').next()?).ok()
+            Options::parse_profile_name(rest.split(|letter: char| !letter.is_alphanumeric() && letter != '-').next()?)
+                .ok()
         };
         Self { snap: snap_in(&program.to_string_lossy()).or_else(|| snap_in(&script)) }
     }
@@ -55,7 +56,7 @@ impl Folders {
 
     /// The folder of the profile with this name. It holds logins, so only the user may read it.
     pub fn kept(&self, name: &str) -> io::Result<PathBuf> {
-        let name = parse_name(name).map_err(io::Error::other)?;
+        let name = Options::parse_profile_name(name).map_err(io::Error::other)?;
         let data = || etcetera::choose_base_strategy().map(|folders| folders.data_dir()).map_err(io::Error::other);
         let folder = self.in_snap().map_or_else(data, Ok)?.join("floodq/browser-profiles").join(name);
         let mut builder = fs::DirBuilder::new();

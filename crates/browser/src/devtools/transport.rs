@@ -34,6 +34,9 @@ pub(super) fn over_pipes(mut to_browser: ChildStdin, from_browser: ChildStdout) 
 /// `address` is the socket's own, or the http address of the debugging port. The error is the cause.
 pub(super) async fn over_socket(address: &str) -> Result<Connection, String> {
     let mut address = address.to_owned();
+    if !address.starts_with("http://") && !address.starts_with("ws://") {
+        return Err("give a port such as 9222, or an address that begins with http:// or ws://".into());
+    }
     if address.starts_with("http") {
         address = tokio::task::spawn_blocking(move || look_up(&address)).await.map_err(|error| error.to_string())??;
     }

@@ -113,7 +113,7 @@ impl Clicker {
     }
 }
 
-/// The window, some way from where the board is watched.
+/// The window after a scroll, which brings into view the buttons that lie far from the board.
 struct View {
     frame: Arc<Picture>,
     scrolled: Point,

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use floodq_common::{Game, Job, Move, Outcome, Puzzle};
-use floodq_vision::Hints;
+use floodq_common::{Doubt, Game, Job, Move, Outcome, Puzzle};
+use floodq_toolkit as toolkit;
 use tokio::time::sleep;
 
 use super::clicker::Clicker;
@@ -37,7 +37,7 @@ pub(super) struct OpenPage<'a> {
     pub tab: &'a mut Tab,
     pub site: &'a Site,
     pub options: &'a Options,
-    pub hints: &'a Hints,
+    pub boards: &'a toolkit::Options,
 }
 
 /// What came of trying a move.
@@ -195,10 +195,10 @@ impl<'a> Playthrough<'a> {
             self.tracker.confirm(self.record.position(), samples);
             return Ok(Turn::Surprised);
         }
-        let OpenPage { tab, site, options, hints } = &mut self.page;
-        let found = BoardFinder::new(tab, site, **hints).resume(options.timeout).await;
+        let OpenPage { tab, site, options, boards } = &mut self.page;
+        let found = BoardFinder::new(tab, site, boards).resume(options.timeout).await;
         self.messages.gather(self.page.tab).await?;
-        let found_board = match found {
+        let mut found_board = match found {
             _ if is_last && self.messages.win().is_some() => {
                 return Ok(self.accept(step, self.tracker.sample(self.tracker.frame.clone())));
             }
@@ -208,6 +208,7 @@ impl<'a> Playthrough<'a> {
             found => found?,
         };
 
+        let read = found_board.apply_options(self.page.site, self.page.boards).or_else(toolkit::Error::into_input);
         self.clicker.forget_places();
         let seen = self.tracker.translate(&found_board.reading);
         if let Some(colors) = &seen {
@@ -229,13 +230,20 @@ impl<'a> Playthrough<'a> {
             return Err(Fault::Game(format!("the page dealt a new board at move {number} and showed no win{said}")));
         }
         let mut job = self.record.job.clone();
-        job.board = found_board.reading.board.clone();
-        job.doubts.extend_from_slice(&found_board.reading.doubts);
-        job.word_doubts(floodq_common::Cure::to_string);
+        let read = read.map_err(|error| Fault::Game(error.to_string()))?.job;
+        job.board = read.board;
+        job.accept_doubts |= read.accept_doubts;
+        for doubt in read.doubts {
+            job.add_doubt(doubt);
+        }
         if seen.is_some() {
             job.board.start = self.record.job.board.start;
         }
         self.restart(job, number)?;
+        if let Some(refusal) = self.record.job.refusal(self.page.boards.spell) {
+            self.record.solution = Some(Outcome::invalid(self.record.job.clone(), &refusal));
+            return Err(Fault::Game(refusal));
+        }
         self.tracker = Tracker::new(&found_board, self.record.first.clone());
         Ok(Turn::Surprised)
     }
@@ -270,7 +278,9 @@ impl<'a> Playthrough<'a> {
             return Err(Fault::Game(format!("the page keeps breaking the rules: {what}{said}")));
         }
         (self.player.report)(&what);
-        self.record.job.warnings.push(what);
+        // The record holds what the page was seen to do, so this cannot make the outcome wrong.
+        self.record.job.add_doubt(Doubt::note("surprise", what));
+        self.record.job.word_doubts(self.page.boards.spell);
         Ok(())
     }
 }

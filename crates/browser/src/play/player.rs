@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use floodq_common::{Board, Job, Outcome};
-use floodq_vision::Hints;
+use floodq_common::{Board, Job, Outcome, Rules};
+use floodq_toolkit as toolkit;
 use tokio_util::sync::CancellationToken;
 
 use super::game::{Behavior, OpenPage, Playthrough};
 use super::record::Record;
 use crate::error::{Error, Fault};
-use crate::finder::{BoardFinder, FoundBoard};
+use crate::finder::{BoardFinder, FoundBoard, Opened};
 use crate::options::Options;
 use crate::site::Site;
 use crate::tab::Tab;
@@ -42,56 +42,71 @@ impl Player {
     }
 
     /// Ends the game, with the moves played so far, once `stop` is cancelled.
-    #[doc(hidden)]
     pub fn until(self, stop: CancellationToken) -> Self {
         Self { stop, ..self }
     }
 
-    /// Plays the board in `site`. The outcome holds the moves that the page took, and `won`.
+    /// Plays the board in `site`, read as `boards` says. The outcome holds the moves that the page took, and `won`.
     ///
-    /// It is an error only if the page showed no board.
-    pub async fn play(&self, site: &Site, options: &Options, hints: &Hints) -> Result<Outcome, Error> {
-        let outcome = self.play_unless(None, site, options, hints).await?;
-        Ok(outcome.expect("no board was to be left out"))
-    }
-
-    /// The same, but gives nothing if the page still shows the board that was `last` played.
-    #[doc(hidden)]
-    pub async fn play_unless(
+    /// It gives nothing if the page still shows the `last_won` board, and is an error only if the page shows no board.
+    pub async fn play(
         &self,
-        last: Option<&Board>,
         site: &Site,
         options: &Options,
-        hints: &Hints,
+        boards: &toolkit::Options,
+        last_won: Option<&Board>,
     ) -> Result<Option<Outcome>, Error> {
         let site = site.with(options)?;
         let mut tab = self.stop.run_until_cancelled(Tab::launch(options)).await.ok_or(Fault::Interrupted)??;
-        let found =
-            self.stop.run_until_cancelled(BoardFinder::new(&mut tab, &site, *hints).open(options.timeout)).await;
-        let outcome = match found.unwrap_or_else(|| Err(Fault::Interrupted.into())) {
-            Ok(found) if last.is_some_and(|last| last.rows == found.reading.board.rows) => Ok(None),
-            Ok(found) => {
-                Ok(Some(self.play_from(&found, OpenPage { tab: &mut tab, site: &site, options, hints }).await))
+        let opening = BoardFinder::new(&mut tab, &site, boards).open(options.timeout);
+        let outcome = match self.stop.run_until_cancelled(opening).await {
+            Some(Ok(Opened::Board(found))) => {
+                let page = OpenPage { tab: &mut tab, site: &site, options, boards };
+                Ok(self.play_from(*found, page, last_won).await)
             }
-            Err(error) => Err(error),
+            Some(Ok(Opened::File(_))) => Err(Fault::NotAPage.into()),
+            Some(Err(error)) => Err(error),
+            None => Err(Fault::Interrupted.into()),
         };
         tab.close().await;
         outcome
     }
 
-    async fn play_from(&self, found: &FoundBoard, page: OpenPage<'_>) -> Outcome {
-        let mut job = found.reading.to_job();
-        job.id = Some(page.site.to_string());
-        let record = match Record::new(job.clone()) {
-            Ok(record) => record,
-            Err(error) => {
-                let mut outcome = Outcome::invalid(job, error);
-                (outcome.won, outcome.moves) = (Some(false), Some(Vec::new()));
-                return outcome;
+    async fn play_from(&self, mut found: FoundBoard, page: OpenPage<'_>, last_won: Option<&Board>) -> Option<Outcome> {
+        let read = found.apply_options(page.site, page.boards);
+        if last_won.is_some_and(|last| last.rows == found.reading.board.rows) {
+            return None;
+        }
+        let is_for_two = page.boards.rules.or(found.reading.board.rules) == Some(Rules::TwoPlayer);
+        let record = match read {
+            _ if is_for_two => {
+                let job = Job { id: Some(page.site.to_string()), ..found.reading.to_job() };
+                let cause =
+                    "this is a game for two, which floodq cannot play in a page: `floodq hint` gives a best move";
+                return Some(unplayed(Outcome::invalid(job, cause)));
             }
+            Ok(input) => Record::new(input.job.clone()).map_err(|cause| Outcome::invalid(input.job, cause)),
+            Err(error) => Err(error.into_outcome()),
         };
-        let mut game = Playthrough::new(&self.behavior, page, found, record);
+        let mut game = match record {
+            Ok(record) => Playthrough::new(&self.behavior, page, &found, record),
+            Err(refusal) => return Some(unplayed(refusal)),
+        };
         let ending = self.stop.run_until_cancelled(game.play()).await.unwrap_or(Err(Fault::Interrupted));
-        game.record.into_outcome(ending.map_err(|fault| fault.to_string()))
+        Some(game.record.into_outcome(ending.map_err(|fault| fault.to_string())))
     }
+}
+
+impl Error {
+    /// The outcome that stands for `site` when it gave no game to play.
+    pub fn into_unplayed(self, site: &Site) -> Outcome {
+        let job = Job { id: Some(site.to_string()), ..Job::default() };
+        unplayed(if self.is_outage() { Outcome::failed(job, self) } else { Outcome::invalid(job, self) })
+    }
+}
+
+fn unplayed(mut outcome: Outcome) -> Outcome {
+    outcome.won = Some(false);
+    outcome.moves = Some(Vec::new());
+    outcome
 }

@@ -68,7 +68,7 @@ impl Tracker {
             colors: BoardColors::of(&reading.board),
             frame,
             shades,
-            geometry: reading.geometry,
+            geometry: reading.geometry.clone(),
             sampled_share,
             holder: *holder,
         }
@@ -88,7 +88,9 @@ impl Tracker {
 
     /// Takes `samples` as the look of `position` from now on.
     pub fn confirm(&mut self, position: Puzzle, samples: CellSamples) {
-        (self.position, self.frame, self.shades) = (position, samples.frame, samples.shades);
+        self.position = position;
+        self.frame = samples.frame;
+        self.shades = samples.shades;
     }
 
     /// Moves along with the board's element, which a message above it may push. Late in a game too few regions are
@@ -96,13 +98,15 @@ impl Tracker {
     pub fn follow(&mut self, holder: Option<Rect>) {
         let Some((old, new)) = self.holder.zip(holder) else { return };
         if (new.width - old.width).hypot(new.height - old.height) < 1.0 {
-            (self.geometry, self.holder) = (self.geometry.moved(new.x - old.x, new.y - old.y), holder);
+            self.geometry = self.geometry.moved(new.x - old.x, new.y - old.y);
+            self.holder = holder;
         }
     }
 
     /// Follows the board to where a new search found it.
     pub fn relocate(&mut self, found_board: &FoundBoard) -> CellSamples {
-        (self.geometry, self.holder) = (found_board.reading.geometry, found_board.holder);
+        self.geometry.clone_from(&found_board.reading.geometry);
+        self.holder = found_board.holder;
         self.sample(found_board.frame.clone())
     }
 

@@ -57,7 +57,8 @@ pub(super) async fn watch(
             continue;
         }
         if !still.as_ref().is_some_and(|still| still.is_like(&samples)) {
-            (still, still_since) = (Some(samples.clone()), Instant::now());
+            still = Some(samples.clone());
+            still_since = Instant::now();
         }
         let rest = taken.saturating_duration_since(still_since);
         let is_overdue = began.elapsed() > MAX_ANIMATION;

@@ -4,6 +4,7 @@ mod files;
 mod frames;
 mod probe;
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,7 +21,7 @@ use url::Url;
 
 use self::frames::{Frame, Frames};
 use crate::devtools::{Browser, CallError, Session};
-use crate::error::{Fault, FileBytes};
+use crate::error::Fault;
 use crate::geometry::Point;
 use crate::options::Options;
 
@@ -82,24 +83,29 @@ impl Tab {
         Ok(tab)
     }
 
-    /// Goes to `url`. If it holds a file and not a page, the error has the file's bytes.
-    pub async fn open(&self, url: &Url, shown_as: &str) -> Result<(), Fault> {
+    /// Goes to `url`. If it holds a file and not a page, gives the file's bytes.
+    pub async fn open(&self, url: &Url, shown_as: &str) -> Result<Option<Vec<u8>>, Fault> {
         let cannot_open = |reason: String| Fault::Unreachable(shown_as.into(), reason);
         let responses = files::intercept(&self.page).await?;
-        let navigation = async {
+        let mut navigation = pin!(async {
             match timeout(LOAD_WAIT, self.page.goto(url.as_str())).await {
                 Ok(Err(CallError::Refused(reason))) => Err(cannot_open(self.explain(url, reason))),
                 Ok(Err(error)) => Err(error.into()),
                 Ok(Ok(())) | Err(_) => Ok(()),
             }
-        };
-        let download = async {
-            match files::download_unless_page(&self.page, responses).await? {
-                Some(bytes) => Err(Fault::File(FileBytes(bytes))),
-                None => Ok(()),
+        });
+        let mut download = pin!(files::download_unless_page(&self.page, responses));
+        // The navigation to a file never ends, since its response has been taken.
+        tokio::select! {
+            file = &mut download => match file? {
+                Some(bytes) => Ok(Some(bytes)),
+                None => navigation.await.map(|()| None),
+            },
+            arrival = &mut navigation => {
+                arrival?;
+                download.await
             }
-        };
-        tokio::try_join!(navigation, download).map(drop)
+        }
     }
 
     /// The browser gives only a code for a file that it cannot open.

@@ -137,6 +137,24 @@ fn hexagons_that_must_end_in_a_color_that_no_cell_has() {
 }
 
 #[test]
+fn a_board_in_doubt_is_played_only_on_request() {
+    let (outcome, played) = play("draw=canvas&boxed", &[]);
+    assert_eq!((outcome.status, played.as_str()), (Status::Invalid, ""));
+    assert!(outcome.error.as_ref().unwrap().ends_with("give --accept-doubts"), "{outcome:?}");
+    let (outcome, _) = play(&format!("rows={SMALL}&draw=canvas&boxed"), &["--accept-doubts"]);
+    assert!(outcome.won == Some(true) && !outcome.assumed.is_empty(), "{outcome:?}");
+    assert!(outcome.doubts.iter().any(|doubt| doubt.kind == "clipped" && doubt.blocking), "{outcome:?}");
+}
+
+#[test]
+fn a_game_for_two_is_refused() {
+    let (server, sandbox) = (GameServer::new(), Sandbox::new());
+    let outcome = start(&sandbox, &server.url(""), &["--rules", "two-player"]).outcomes().remove(0);
+    assert_eq!((outcome.status, server.played().as_str()), (Status::Invalid, ""));
+    assert!(outcome.error.unwrap().starts_with("this is a game for two"));
+}
+
+#[test]
 fn a_page_that_takes_no_clicks_is_no_win() {
     let (outcome, _) = play("input=none", &[]);
     assert_eq!((outcome.won, outcome.moves), (Some(false), Some(Vec::new())));

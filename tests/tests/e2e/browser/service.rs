@@ -55,8 +55,7 @@ fn save_picture(path: &Path, rows: &str) {
 
 /// Presses the outcome's colors by name in the example page, with none of floodq's help, and gives its status line.
 async fn replay(sandbox: &Sandbox, url: &str, outcome: &Outcome) -> String {
-    let mut options = Options::default();
-    options.browser = Some(sandbox.path().join("browser"));
+    let options = Options { browser: Some(sandbox.path().join("browser")), ..Options::default() };
     let browser = Browser::launch(&options, &[]).await.unwrap();
     let page = browser.new_page().await.unwrap();
     page.goto(url).await.unwrap();
@@ -78,14 +77,17 @@ async fn a_page_goes_through_the_scraper_and_two_workers_and_the_moves_win_in_it
     sandbox.assert_nothing_is_left();
 
     let mut results = StreamReader::outcomes(&Broker::at(&vhost.url(), "test").unwrap(), Position::First);
-    let mut unanswered = urls.to_vec();
+    let (mut unanswered, mut names) = (urls.to_vec(), Vec::new());
     while !unanswered.is_empty() {
         let (_, outcome) = tokio::time::timeout(PATIENCE, results.next_outcome()).await.unwrap();
         assert!(outcome.status == Status::Optimal && ids.lines().any(|id| id == outcome.id), "{outcome:?}");
         let url = outcome.board.as_ref().unwrap().name.as_ref().unwrap();
         assert_eq!(replay(&sandbox, url, &outcome).await, format!("You won in {} moves!", outcome.length.unwrap()));
         unanswered.retain(|other| other != url);
+        names.push(outcome.meta.unwrap()["floodq_source"].as_str().unwrap().to_owned());
     }
+    names.sort();
+    assert_eq!(names, ["ponder", "ponder-seed-8"]);
 }
 
 #[test]
@@ -161,6 +163,38 @@ fn a_failing_page_is_retried_and_fails_the_run_but_not_the_other_source() {
         Process::spawn(scraper(&sandbox, &vhost).arg(server.server.url("gone")).arg(picture).args(["--retries", "1"]));
     assert_eq!((run.wait().code(), run.stdout().lines().count()), (Some(1), 1));
     assert_eq!((sandbox.browsers().len(), sandbox.files("state/failures")), (2, 2));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_board_in_doubt_is_published_to_be_refused_until_its_doubts_are_accepted() {
+    let (vhost, sandbox, server) = (Vhost::new(), Sandbox::new(), GameServer::new());
+    let _worker = Process::spawn(Program::Solver.on(&vhost).args(["--threads", "1"]));
+    let mut results = StreamReader::outcomes(&Broker::at(&vhost.url(), "test").unwrap(), Position::First);
+    for (options, code, status) in [(&[][..], 1, Status::Invalid), (&["--accept-doubts"], 0, Status::Optimal)] {
+        let run = Process::spawn(scraper(&sandbox, &vhost).arg(server.url("draw=canvas&boxed")).args(options));
+        assert_eq!(run.wait().code(), Some(code), "{}", run.stderr());
+        let (_, outcome) = tokio::time::timeout(PATIENCE, results.next_outcome()).await.unwrap();
+        assert!(outcome.status == status && outcome.doubts.iter().any(|doubt| doubt.kind == "clipped"), "{outcome:?}");
+        assert!(!outcome.assumed.is_empty());
+    }
+    assert_eq!((sandbox.browsers().len(), sandbox.files("state/failures")), (2, 1));
+}
+
+#[test]
+fn a_server_solves_every_picture_of_a_folder_once() {
+    let (sandbox, folder) = (Sandbox::new(), tempfile::tempdir().unwrap());
+    for (name, rows) in [("a", ROWS), ("b", OTHER_ROWS), ("copy", ROWS)] {
+        save_picture(&folder.path().join(format!("{name}.png")), rows);
+    }
+    for (new, unchanged) in [(2.0, 1.0), (0.0, 3.0)] {
+        let mut command = Program::Cli.command();
+        command.args(["serve", "--listen", "0", "--source"]).arg(folder.path()).arg("--data-dir").arg(sandbox.path());
+        let run = Process::spawn(&mut command);
+        let count = |result| run.metrics().sum("floodq_web_captures_total", &[("result", result)]);
+        run.wait_for("three looks", || (count("new") + count("unchanged") >= 3.0).then_some(()));
+        assert_eq!((count("new"), count("unchanged")), (new, unchanged));
+        assert!(run.terminate().success());
+    }
 }
 
 #[test]

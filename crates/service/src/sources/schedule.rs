@@ -24,13 +24,18 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    /// A capture at each `interval`.
+    pub fn every(interval: Duration) -> Self {
+        Self { every: Some(interval), ..Self::default() }
+    }
+
     /// The usual time between captures, unless there is only one.
     pub fn period(&self) -> Option<Duration> {
         self.every.into_iter().chain(self.daily.map(|_| DAY)).min()
     }
 
     /// When the capture after the one that began at `last` is due.
-    pub fn after(&self, last: Timestamp) -> Option<Timestamp> {
+    pub(super) fn after(&self, last: Timestamp) -> Option<Timestamp> {
         let by_interval = self.every.and_then(|interval| last.checked_add(interval).ok());
         let by_clock = self.daily.and_then(|time| {
             let zone = self.time_zone.clone().unwrap_or_else(TimeZone::system);
@@ -39,15 +44,6 @@ impl Schedule {
             days.filter_map(|day| zone.to_timestamp(day.to_datetime(time)).ok()).find(|&due| due > last)
         });
         by_interval.into_iter().chain(by_clock).min()
-    }
-}
-
-/// Sleeps a little at a time, since the timer stands still while a laptop sleeps and the clock does not.
-pub async fn sleep_until(due: Timestamp) {
-    while let Ok(left) = Duration::try_from(Timestamp::now().duration_until(due))
-        && !left.is_zero()
-    {
-        tokio::time::sleep(left.min(Duration::from_secs(30))).await;
     }
 }
 
