@@ -17,5 +17,5 @@ mod webhook;
 pub use archive::{back_up, source_name};
 pub use data_dir::{is_token, stored_token};
 pub use server::Server;
-pub use settings::{Access, Durability, Limits, Settings, Solvers, Source, Watching};
+pub use settings::{Access, Durability, Limits, Settings, Solvers, Watching};
 pub use webhook::Webhook;

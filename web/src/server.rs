@@ -56,10 +56,10 @@ impl Server {
         }
         let jobs = jobs::start(archive, metrics.clone(), &settings, &monitor, &mut background).await?;
 
-        let Watching { sources, schedule, webhooks, with_moves, public_url } = settings.watching;
+        let Watching { sources, webhooks, with_moves, public_url } = settings.watching;
         let (checks, base) = (Checks::new(&sources), public_url.clone().unwrap_or(local_url(&listener)?));
         for source in sources {
-            background.spawn(watch::run(Arc::clone(&jobs), source, schedule.clone(), checks.clone()));
+            background.spawn(watch::run(Arc::clone(&jobs), source, checks.clone()));
         }
         for webhook in webhooks {
             background.spawn(notices::run(Arc::clone(&jobs), webhook, base.clone(), with_moves));

@@ -4,10 +4,8 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use floodq_common::Job;
 use floodq_queue::Broker;
-use floodq_service::Schedule;
-use futures_util::future::BoxFuture;
+use floodq_service::sources::Source;
 
 use crate::webhook::Webhook;
 
@@ -44,22 +42,12 @@ pub enum Durability {
 pub struct Watching {
     /// The sources that this server captures itself.
     pub sources: Vec<Source>,
-    /// When it does so. By default it is once an hour.
-    pub schedule: Schedule,
     /// Each is told the answers of these sources, and of a scraper's.
     pub webhooks: Vec<Webhook>,
     /// Whether a notice gives the moves, and not only their number.
     pub with_moves: bool,
     /// The server's address in links, with no slash at its end.
     pub public_url: Option<String>,
-}
-
-/// A page or a file that shows one board at a time.
-pub struct Source {
-    /// Its name in links, as [`source_name`](crate::source_name) gives it.
-    pub name: String,
-    /// Reads the board that it shows now, or says why it cannot.
-    pub capture: Box<dyn Fn() -> BoxFuture<'static, Result<Job, String>> + Send + Sync>,
 }
 
 /// Who may call.

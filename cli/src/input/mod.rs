@@ -8,7 +8,6 @@ pub mod pages;
 mod progress;
 mod sources;
 
-#[cfg(feature = "serve")]
-pub use args::BoardArgs;
-pub use args::{InputArgs, one_of};
+pub use args::InputArgs;
+pub use floodq_service::one_of;
 pub use progress::Progress;

@@ -15,13 +15,3 @@ pub fn refusal(name: &str, cause: impl Display) -> Box<Outcome> {
     let job = Job { id: Some(name.to_owned()), ..Job::default() };
     Box::new(Outcome::invalid(job, Printable(&if is_named { cause } else { format!("{name}: {cause}") })))
 }
-
-/// The board that a watched source shows: its first.
-#[cfg(feature = "serve")]
-pub fn first_job(mut boards: impl Iterator<Item = Result<Input, Error>>) -> Result<Job, String> {
-    let mut job = boards.next().ok_or("there is no board")?.map_err(|error| error.to_string())?.job;
-    if boards.next().is_some() {
-        job.warnings.push("the source holds several boards, and this is the first".into());
-    }
-    Ok(job)
-}
