@@ -63,6 +63,8 @@ impl Command {
         }
 
         let printer = Printer::new(&play.output);
+        let page_file = site.url().to_file_path().unwrap_or_else(|()| play.site.clone().into());
+        printer.protect(&[page_file.into_os_string()])?;
         if play.schedule.period().is_some() {
             printer.expect_many()
         } else {

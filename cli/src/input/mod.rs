@@ -2,9 +2,9 @@
 
 mod args;
 mod jobs;
-pub mod opened;
+mod opened;
 #[cfg_attr(not(feature = "browser"), path = "no_pages.rs")]
-pub mod pages;
+mod pages;
 mod progress;
 mod sources;
 

@@ -1,6 +1,6 @@
 //! Stands in for `pages.rs` in a build without the `browser` feature.
 
-use floodq_common::{Outcome, public_name};
+use floodq_common::Outcome;
 use floodq_toolkit::Options;
 
 use super::opened::{Opened, refusal};
@@ -17,5 +17,5 @@ pub fn is_page(name: &str) -> bool {
 }
 
 pub fn open(address: &str, _: &PageArgs, _: &Options) -> Result<Opened, Box<Outcome>> {
-    Err(refusal(&public_name(address), crate::features::lacking("open a page", "browser")))
+    Err(refusal(address, crate::features::lacking("open a page", "browser")))
 }

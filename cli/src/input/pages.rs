@@ -1,7 +1,7 @@
 //! Boards in live pages.
 
 use floodq_browser::{Capture, Site};
-use floodq_common::{Outcome, Status, public_name};
+use floodq_common::{Outcome, Status};
 pub use floodq_service::sources::PageArgs;
 use floodq_toolkit::Options;
 
@@ -14,7 +14,7 @@ pub fn is_page(name: &str) -> bool {
 
 /// Opens the page in a browser, and reads its board.
 pub fn open(address: &str, args: &PageArgs, options: &Options) -> Result<Opened, Box<Outcome>> {
-    let site = Site::parse(address).map_err(|error| refusal(&public_name(address), error))?;
+    let site = Site::parse(address).map_err(|error| refusal(address, error))?;
     let mut options = options.clone();
     options.name = Some(site.to_string());
     match floodq_browser::capture_blocking(&site, &args.options(), &options) {
