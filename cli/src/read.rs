@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use floodq_common::{Assumption, Board, Cell, Doubt, Job, Outcome, Printable, Puzzle};
-use floodq_format::{self as format, Format};
+use floodq_format::{Format, Writer};
 use floodq_toolkit::{BOARD_PIXELS, Seen};
 
 use crate::input::{InputArgs, one_of};
@@ -62,7 +62,7 @@ impl Command {
         while let Some(job) = jobs.next() {
             printer.print(job, jobs.seen())?;
         }
-        printer.output.flush()?;
+        printer.writer.finish()?;
         Ok(printer.status)
     }
 }
@@ -107,7 +107,8 @@ impl<'a> DoubtedBoard<'a> {
 struct BoardPrinter<'a> {
     args: &'a ReadArgs,
     files: Files,
-    output: BufWriter<StdoutLock<'static>>,
+    /// Boards in the formats that `--to` names go through this.
+    writer: Writer<BufWriter<StdoutLock<'static>>>,
     /// Whether the user gave `--accept-doubts`.
     is_accepted: bool,
     /// Whether someone may be waiting for each board before sending the next.
@@ -121,7 +122,7 @@ impl<'a> BoardPrinter<'a> {
         Self {
             args,
             files: args.force.files(&args.input.inputs),
-            output: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            writer: Writer::new(BufWriter::with_capacity(1 << 16, io::stdout().lock()), args.to),
             is_accepted,
             is_live: io::stdout().is_terminal() || args.input.inputs.iter().any(|input| input == "-"),
             boards: 0,
@@ -141,30 +142,25 @@ impl<'a> BoardPrinter<'a> {
             let picture = floodq_render::board(&Puzzle::new(&job.board)?, BOARD_PIXELS);
             self.files.save(&picture, &files::numbered(path, self.boards))?;
         }
-        match self.text(&job, seen) {
-            Ok(text) => self.output.write_all(&text)?,
-            Err(error) => self.fail(&format!("{id}: {error}"))?,
+        if self.args.graph {
+            self.writer.get_mut().write_all(output::dot(&Puzzle::new(&job.board)?).as_bytes())?;
+        } else if self.args.json || self.args.to == Format::Json {
+            let mut line = Vec::new();
+            output::json_line(&mut line, &DoubtedBoard::new(&job, seen));
+            self.writer.get_mut().write_all(&line)?;
+        } else {
+            match self.writer.write_job(&job) {
+                Err(error) if error.kind() == io::ErrorKind::InvalidInput => self.fail(&format!("{id}: {error}"))?,
+                written => written?,
+            }
         }
         for warning in &job.warnings {
             self.remark(&format!("{id}: warning: {warning}"))?;
         }
         if self.is_live {
-            self.output.flush()?;
+            self.writer.flush()?;
         }
         Ok(())
-    }
-
-    fn text(&self, job: &Job, seen: Option<&Seen>) -> anyhow::Result<Vec<u8>> {
-        let mut text = Vec::new();
-        if self.args.graph {
-            text.extend(output::dot(&Puzzle::new(&job.board)?).bytes());
-        } else if self.args.json || self.args.to == Format::Json {
-            output::json_line(&mut text, &DoubtedBoard::new(job, seen));
-        } else {
-            text.extend((self.boards > 1 && self.args.to == Format::Native).then_some(b'\n'));
-            text.extend(format::write(&job.board, self.args.to)?.bytes());
-        }
-        Ok(text)
     }
 
     fn fail(&mut self, error: &str) -> io::Result<()> {
@@ -173,7 +169,7 @@ impl<'a> BoardPrinter<'a> {
     }
 
     fn remark(&mut self, text: &str) -> io::Result<()> {
-        self.output.flush()?;
+        self.writer.flush()?;
         io::stderr().write_all(format!("floodq: {}\n", Printable(text)).as_bytes())
     }
 }

@@ -1,20 +1,18 @@
 //! Measures the static page in Chromium: its size, its solver against the native one, and a screenshot's answer.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use chromiumoxide::cdp::js_protocol::runtime::EvaluateParams;
-use chromiumoxide::{Browser, BrowserConfig, Page};
 use clap::Parser;
+use floodq_browser::Options;
+use floodq_browser::devtools::{Browser, Session};
 use floodq_common::puzzle::RandomBoards;
 use floodq_common::{Board, Job, Lattice, Outcome, Status};
 use floodq_solver::Solver;
-use floodq_tests::{FileServer, PATIENCE, chromium, repository, wait_for_async};
-use futures_util::StreamExt;
+use floodq_tests::{FileServer, chromium, repository};
 use serde_json::{Value, json};
 
 /// Measures the static page in Chromium. Build it first, with page/build-static.
@@ -34,27 +32,20 @@ struct Arguments {
 async fn main() -> Result<()> {
     let Arguments { page: folder, boards, mut pictures } = Arguments::parse();
     let folder = folder.unwrap_or_else(|| repository("target/page"));
-    ensure!(folder.join("floodq.wasm").is_file(), "{} has no page: run page/build-static", folder.display());
+    ensure!(folder.join("floodq/floodq.wasm").is_file(), "{} has no page: run page/build-static", folder.display());
     println!("Size, each file gzipped: {:.2} MB", gzipped_size(&folder)? as f64 / 1e6);
 
-    let (files, profile) = (FileServer::new(folder), tempfile::tempdir()?);
-    let mut config = BrowserConfig::builder()
-        .chrome_executable(chromium())
-        .user_data_dir(profile.path())
-        .request_timeout(PATIENCE)
-        .args(["disable-gpu", "disable-component-update", "no-proxy-server"]);
-    if profile.path().metadata()?.uid() == 0 {
-        config = config.no_sandbox();
-    }
-    let (mut browser, handler) = Browser::launch(config.build().map_err(|cause| anyhow!(cause))?).await?;
-    tokio::spawn(handler.for_each(async |_| ()));
-    let page = wait_for_async("a tab", async || browser.new_page("about:blank").await.ok()).await;
+    let files = FileServer::new(folder);
+    let options = Options { browser: Some(chromium()), ..Options::default() };
+    let browser = Browser::launch(&options, &["--no-proxy-server"]).await?;
+    let page = browser.new_page().await?.with_timeout(Duration::from_secs(600));
 
     if pictures.is_empty() {
         pictures.push(repository("examples/pictures/kami2.jpg"));
     }
     for picture in &pictures {
-        page.goto("about:blank").await?.goto(files.url("")).await?;
+        page.goto("about:blank").await?;
+        page.goto(&files.url("")).await?;
         println!("{}: {}", picture.display(), answer_screenshot(&page, picture).await?);
     }
     let random = |size, colors| RandomBoards::new(size, size, colors, 1);
@@ -65,8 +56,7 @@ async fn main() -> Result<()> {
     compare(&page, "18x18, 6 colors", random(18, 6)?.take(boards * 5).collect()).await?;
     compare(&page, "24x24, 6 colors", random(24, 6)?.take(boards).collect()).await?;
     compare(&page, "10x10 triangles, 4 colors, free", random(10, 4)?.take(boards).map(kami).collect()).await?;
-    browser.close().await?;
-    browser.wait().await?;
+    browser.close().await;
     Ok(())
 }
 
@@ -79,14 +69,12 @@ fn gzipped_size(path: &Path) -> Result<usize> {
     Ok(zipped.stdout.len())
 }
 
-async fn evaluate(page: &Page, body: &str) -> Result<Value> {
-    let call = EvaluateParams::builder().expression(format!("(async () => {{ {body} }})()")).await_promise(true);
-    let result = page.evaluate_expression(call.return_by_value(true).build().map_err(|cause| anyhow!(cause))?).await?;
-    Ok(result.value().cloned().unwrap_or_default())
+async fn evaluate(page: &Session, body: &str) -> Result<Value> {
+    Ok(page.evaluate(&format!("(async () => {{ {body} }})()")).await?)
 }
 
-/// The time from pasting a picture into a page that has just loaded, through a tap on Solve, to its first answer.
-async fn answer_screenshot(page: &Page, picture: &Path) -> Result<String> {
+/// The time from pasting a picture into a page that has just loaded to its first answer.
+async fn answer_screenshot(page: &Session, picture: &Path) -> Result<String> {
     let bytes = BASE64_STANDARD.encode(std::fs::read(picture).with_context(|| picture.display().to_string())?);
     let script = format!(
         "const shows = (id) => document.getElementById(id).checkVisibility();
@@ -96,9 +84,9 @@ async fn answer_screenshot(page: &Page, picture: &Path) -> Result<String> {
          clipboardData.items.add(new File([Uint8Array.from(atob('{bytes}'), (byte) => byte.charCodeAt(0))], 'picture'));
          const began = performance.now();
          document.dispatchEvent(new ClipboardEvent('paste', {{clipboardData}}));
-         await until('edit');
+         await until('workspace');
          const read = performance.now() - began;
-         document.getElementById('edit-solve').click();
+         document.getElementById('tab-solution').click();
          await until('verdict');
          const [length, verdict] = ['length', 'verdict'].map((id) => document.getElementById(id).textContent);
          const answered = performance.now() - began;
@@ -108,16 +96,16 @@ async fn answer_screenshot(page: &Page, picture: &Path) -> Result<String> {
 }
 
 /// Solves the same boards on one thread of each. The page's time includes its messages to and from the worker.
-async fn compare(page: &Page, name: &str, boards: Vec<Board>) -> Result<()> {
+async fn compare(page: &Session, name: &str, boards: Vec<Board>) -> Result<()> {
     let jobs: Vec<Job> = boards.into_iter().map(Job::new).collect();
     let began = Instant::now();
     let native: Vec<Outcome> = jobs.iter().map(|job| Solver::new().run(job.clone())).collect();
     let native_seconds = began.elapsed().as_secs_f64();
     ensure!(native.iter().all(|outcome| outcome.status == Status::Optimal), "{name}: a board was not proven");
     let script = format!(
-        "const {{run}} = await import('./page/js/backend/engine.js');
+        "const {{solve}} = await import('./floodq/browser.js');
          const [began, answers] = [performance.now(), []];
-         for (const job of {}) answers.push(await run({{call: 'solve', job}}));
+         for (const job of {}) answers.push(await solve(job));
          return [(performance.now() - began) / 1000, answers.map(({{status, length}}) => [status, length])]",
         json!(jobs)
     );

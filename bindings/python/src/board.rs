@@ -128,11 +128,14 @@ impl Board {
     /// The board as "native", "json", "lines" or "tatham" text.
     #[pyo3(signature = (format = "native"))]
     fn to_text(&self, format: &str) -> PyResult<String> {
-        format::write(&self.job.board, format.parse::<Format>().map_err(value_error)?).map_err(value_error)
+        let mut text = Vec::new();
+        let mut writer = format::Writer::new(&mut text, format.parse::<Format>().map_err(value_error)?);
+        writer.write_job(&self.job).and_then(|()| writer.finish()).map_err(value_error)?;
+        String::from_utf8(text).map_err(value_error)
     }
 
     fn __str__(&self) -> String {
-        format::to_native(&self.job.board)
+        format::job_to_native(&self.job)
     }
 
     fn __repr__(&self) -> String {

@@ -22,7 +22,9 @@ pub fn rate<'py>(board: &Bound<'py, PyAny>, options: Option<&Bound<PyDict>>) -> 
     let (py, options) = (board.py(), Options::of(Operation::Rate, options)?);
     let (mut job, search) = (One::read(board, &options)?.job, options.search);
     search.apply(&mut job);
-    let rating = interrupt::run(py, search.threads(), |stop| toolkit::rate(&search.solver(stop), &job))?;
+    let rating = interrupt::run(py, search.threads(), |stop| {
+        toolkit::rate(&search.solver(stop), &job, options.request.count_time)
+    })?;
     json::to_record(py, &rating.map_err(refusal)?)
 }
 

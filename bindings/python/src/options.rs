@@ -41,7 +41,7 @@ pub fn refuse(error: OptionError) -> PyErr {
 impl Options {
     /// The keywords of a function that reads and solves boards, and has no options of its own.
     pub fn new(keywords: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        Self::of(Operation::Rate, keywords)
+        Self::of(Operation::Verify, keywords)
     }
 
     /// The keywords of `operation`. One that is `None` is left out.

@@ -28,7 +28,7 @@ pub fn as_json(name: &str, value: &Bound<PyAny>) -> PyResult<Value> {
         _ if value.is_none() => Value::Null,
         _ if value.is_instance_of::<PyString>() => as_flag(value, "")?.into(),
         // No search lasts a century, and more would not fit the text of a time.
-        "time_limit" => duration(name, value)?.as_secs_f64().min(3e9).into(),
+        "time_limit" | "count_time" => duration(name, value)?.as_secs_f64().min(3e9).into(),
         "start" | "target" => as_flag(value, ",")?.into(),
         _ if value.is_instance_of::<PyBool>() => value.is_truthy()?.into(),
         _ if value.is_instance_of::<PyInt>() && value.extract::<u64>().is_ok() => value.extract::<u64>()?.into(),

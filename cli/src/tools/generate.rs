@@ -113,6 +113,7 @@ impl Generate {
             })
         });
         written?;
+        writer.finish()?;
         made.map_err(Self::explain)?;
         Ok(ExitCode::SUCCESS)
     }

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use floodq_common::{Cure, Job, Outcome, Printable, Puzzle};
-use floodq_levels::{RateOptions, Rating, rate_with};
+use floodq_common::{Job, Outcome, Printable};
+use floodq_levels::Rating;
 use floodq_search::Solver;
 use floodq_toolkit::{Report, for_each_board};
 
@@ -76,15 +76,9 @@ impl Rate {
     }
 
     fn rate(&self, solver: &Solver, job: Job) -> Rated {
-        let options = RateOptions { seed: self.seed, count_time: self.count_time.unwrap_or_default() };
-        let rating = match job.refusal(Cure::to_string) {
-            Some(refusal) => Err(refusal),
-            None => Puzzle::new(&job.board)
-                .map_err(|error| error.to_string())
-                .and_then(|puzzle| rate_with(solver, &puzzle, options).map_err(|error| error.to_string())),
-        };
-        match rating {
-            Ok(rating) => Ok((job, rating)),
+        let job = Job { seed: Some(self.seed), ..job };
+        match floodq_toolkit::rate(solver, &job, self.count_time.unwrap_or_default()) {
+            Ok(report) => Ok((job, report.found)),
             Err(cause) => Err(Box::new(Outcome::invalid(job, cause))),
         }
     }

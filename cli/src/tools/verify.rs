@@ -77,6 +77,11 @@ fn describe(Verdict { verified, .. }: &Verdict) -> anyhow::Result<String> {
     board.extend(puzzle.target().map(|target| format!(", to end in {}", verified.board.label(target))));
     fact(&mut out, "Board", &Printable(&board).to_string());
     let key = if verified.is_optimal() { "Optimum" } else { "Best found" };
-    fact(&mut out, key, &words::length(verified.length, verified.lower_bound));
+    fact(
+        &mut out,
+        key,
+        &(words::length(verified.length, verified.lower_bound) + words::if_read_right(&verified.doubts)),
+    );
+    report::facts(&mut out, "Read", words::caveats(&verified.board, &verified.doubts, &verified.assumed));
     Ok(out)
 }

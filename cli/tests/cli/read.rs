@@ -172,7 +172,7 @@ fn solve_answers_in_place_of_a_bad_board() {
 #[test]
 fn every_example_is_proven_within_its_quota() {
     let outcomes = floodq(&["solve", "--json", EXAMPLES], "").json_lines();
-    assert_eq!(outcomes.len(), 43);
+    assert_eq!(outcomes.len(), 44);
     for outcome in outcomes {
         assert_eq!(outcome["status"], "optimal");
         assert!(

@@ -179,7 +179,7 @@ fn compare_prints_a_row_for_each_board() {
 #[test]
 fn rate_counts_solutions_and_goes_on_after_a_bad_board() {
     let run = floodq(&words("rate -"), format!("name: one way\nabc\n\nname: ragged\nab\na\nab\n\n{PINWHEEL}"));
-    assert!(run.code == 1 && run.stdout.contains("1 (unique)       0.000     2/3/4  one way"), "{run:?}");
+    assert!(run.code == 1 && run.stdout.contains("1 (unique)       0.030     2/3/4  one way"), "{run:?}");
     assert!(run.stdout.contains("not a measurement") && run.stderr.contains("has 1 cell"), "{run:?}");
     let rating = &floodq(&words("rate - --json"), SMALL).json_lines()[0];
     assert_eq!(

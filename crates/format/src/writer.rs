@@ -290,6 +290,11 @@ impl<W: Write> Writer<W> {
         self.output.flush()
     }
 
+    /// What the boards are written to.
+    pub fn get_mut(&mut self) -> &mut W {
+        &mut self.output
+    }
+
     /// Ends the text and flushes it. Lines that are as many as the rows of one board get `format: lines` under them.
     pub fn finish(&mut self) -> io::Result<()> {
         let could_be_rows = self.width > 0 && one_per_line::board_heights(self.width).contains(&self.count);

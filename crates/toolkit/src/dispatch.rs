@@ -71,7 +71,7 @@ impl Request {
             }
             Operation::Rate => {
                 let job = self.job(file)?;
-                Ok(Answer::json(&crate::rate(&self.solver(solver, &job), &job)?))
+                Ok(Answer::json(&crate::rate(&self.solver(solver, &job), &job, self.count_time)?))
             }
             Operation::Proof | Operation::Picture => self.file(self.position(file)?.into_rest(), solver),
             Operation::Verify => {

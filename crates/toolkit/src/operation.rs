@@ -45,12 +45,13 @@ impl Operation {
             Self::Solve | Self::Proof => &["after"],
             Self::Hint => &["after", "moves", "one", "costs"],
             Self::Review => &["after", "moves"],
+            Self::Rate => &["count_time"],
             Self::Check => &["exact"],
             Self::Compare => &["algorithms"],
             Self::Picture => &["after", "image", "board_only"],
             Self::Layout => &["shape"],
             Self::Export => &["csv"],
-            Self::Rate | Self::Generate | Self::Verify | Self::Read | Self::ReadMany | Self::Merge => &[],
+            Self::Generate | Self::Verify | Self::Read | Self::ReadMany | Self::Merge => &[],
         }
     }
 

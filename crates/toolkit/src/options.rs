@@ -172,7 +172,8 @@ impl Options {
     /// The hints to read a picture with: [`hints`](Self::hints), and what the overrides say about the game.
     pub fn picture_hints(&self) -> Hints {
         let mut hints = self.hints;
-        (hints.rules, hints.lattice) = (self.known_rules(), self.lattice.or(hints.lattice));
+        hints.rules = self.known_rules();
+        hints.lattice = self.lattice.or(hints.lattice);
         hints
     }
 
@@ -182,9 +183,15 @@ impl Options {
 
     pub(crate) fn for_text(&self) -> ReadOptions {
         let mut text = ReadOptions::default();
-        (text.name, text.without_ids, text.format) = (self.name.clone(), self.name.is_none(), self.format);
-        (text.rules, text.start, text.lattice) = (self.rules, self.start, self.lattice);
-        (text.edges, text.target) = (self.edges.clone(), self.target.clone());
+        text.name.clone_from(&self.name);
+        text.without_ids = self.name.is_none();
+        text.format = self.format;
+        text.rules = self.rules;
+        text.start = self.start;
+        text.lattice = self.lattice;
+        text.edges.clone_from(&self.edges);
+        text.target.clone_from(&self.target);
+        text.keep_claims = self.keep_claims;
         text
     }
 }

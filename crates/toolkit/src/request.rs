@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use floodq_common::Spelling;
+use floodq_common::{Spelling, parse_duration};
 use floodq_levels::Recipe;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -79,6 +79,8 @@ pub struct Request {
     pub board_only: bool,
     /// Whether `check` also fails a quota above the optimum.
     pub exact: bool,
+    /// The further time that a rating may spend on counting solutions.
+    pub count_time: Duration,
     /// The methods to compare. By default, all that fit the rules.
     pub algorithms: Vec<Method>,
     /// Whether a layout has the outlines of the cells.
@@ -101,6 +103,7 @@ impl Request {
             image: Image::Svg,
             board_only: false,
             exact: false,
+            count_time: Duration::ZERO,
             algorithms: Vec::new(),
             shape: true,
             csv: false,
@@ -133,6 +136,7 @@ impl Request {
             "algorithms" => {
                 value.split(',').map(parse).collect::<Result<_, _>>().map(|methods| self.algorithms = methods)
             }
+            "count_time" => parse_duration(value).map(|time| self.count_time = time).map_err(|why| why.to_string()),
             "shape" => flag(value).map(|is_on| self.shape = is_on),
             "csv" => flag(value).map(|is_on| self.csv = is_on),
             _ if SearchOptions::NAMES.contains(&name) => return self.search.set(name, value),

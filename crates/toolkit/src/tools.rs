@@ -4,7 +4,7 @@ use std::io::{BufRead, Write};
 use std::time::Duration;
 
 use floodq_common::{Job, Outcome, Rules};
-use floodq_levels::Rating;
+use floodq_levels::{RateOptions, Rating};
 use floodq_proof::{ProofError, Verified};
 use floodq_search::advice::{self, Review};
 use floodq_search::{LostSets, Solver};
@@ -25,8 +25,13 @@ pub fn review(solver: &Solver, position: &Position) -> Result<Report<Advice<Revi
 }
 
 /// Counts the shortest solutions of the job's board, and models how hard it is. The job's seed is that of the players.
-pub fn rate(solver: &Solver, job: &Job) -> Result<Report<Rating>, Error> {
-    Ok(Report::new(job, floodq_levels::rate(solver, &checked(job)?, job.seed.unwrap_or(0))?))
+///
+/// The count has a small budget of its own, and then `count_time` more.
+pub fn rate(solver: &Solver, job: &Job, count_time: Duration) -> Result<Report<Rating>, Error> {
+    Ok(Report::new(
+        job,
+        floodq_levels::rate_with(solver, &checked(job)?, RateOptions { seed: job.seed.unwrap_or(0), count_time })?,
+    ))
 }
 
 /// A solved board, and the evidence for its lower bound.
@@ -34,7 +39,6 @@ pub fn rate(solver: &Solver, job: &Job) -> Result<Report<Rating>, Error> {
 pub struct Proof {
     /// The answer that the evidence is for.
     pub outcome: Outcome,
-    puzzle: floodq_common::Puzzle,
     sets: LostSets,
 }
 
@@ -48,7 +52,7 @@ pub fn prove(solver: &Solver, job: Job) -> Result<Proof, Error> {
         ));
     }
     let (outcome, sets) = solver.run_with_proof(job);
-    Ok(Proof { outcome: Error::unless_solved(outcome)?, puzzle, sets })
+    Ok(Proof { outcome: Error::unless_solved(outcome)?, sets })
 }
 
 impl Proof {
@@ -57,8 +61,7 @@ impl Proof {
 
     /// Writes the proof file.
     pub fn write(&self, file: impl Write) -> std::io::Result<()> {
-        let moves = self.outcome.moves.as_deref().unwrap_or_default();
-        floodq_proof::write(file, &self.puzzle, moves, self.outcome.lower_bound.unwrap_or(0), &self.sets)
+        floodq_proof::write_outcome(file, &self.outcome, &self.sets)
     }
 }
 

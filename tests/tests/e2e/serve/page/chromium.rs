@@ -1,58 +1,36 @@
 //! Chromium, driven through its DevTools protocol.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::rc::Rc;
 
-use chromiumoxide::cdp::browser_protocol::dom::SetFileInputFilesParams;
-use chromiumoxide::cdp::browser_protocol::emulation::SetDeviceMetricsOverrideParams;
-use chromiumoxide::cdp::browser_protocol::input::{DispatchMouseEventParams, DispatchMouseEventType, MouseButton};
-use chromiumoxide::cdp::browser_protocol::target::SetAutoAttachParams;
-use chromiumoxide::cdp::js_protocol::runtime::EvaluateParams;
-use chromiumoxide::{Browser, BrowserConfig, Page};
-use floodq_tests::{PATIENCE, chromium, wait_for_async};
-use futures_util::StreamExt;
-use serde_json::Value;
-use tempfile::TempDir;
+use floodq_browser::Options;
+use floodq_browser::devtools::{Browser, Session};
+use floodq_tests::chromium;
+use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
 use super::tab::{Driver, WATCH_FOR_FAULTS};
 
-/// Chromium drops its requests when a network interface comes or goes, as one does for each container of the Docker
-/// tests. A script that is really missing fails every time, so its test still fails.
-const RELOAD_IF_CUT_OFF: &str = "addEventListener('error', ({target}) => {
-    if (target instanceof HTMLScriptElement) { window.isLeaving = true; location.reload() } }, {capture: true})";
-
 /// One tab. The browser closes with the last of them.
 #[derive(Clone)]
 pub struct Chromium {
-    page: Page,
+    page: Session,
     running: Rc<Running>,
 }
 
 struct Running {
-    browser: Browser,
+    browser: Option<Browser>,
     runtime: Runtime,
     size: [u32; 2],
-    _profile: TempDir,
 }
 
 impl Chromium {
     pub fn start(size: [u32; 2]) -> Self {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
-        let profile = TempDir::new().unwrap();
-        let mut config = BrowserConfig::builder()
-            .chrome_executable(chromium())
-            .user_data_dir(profile.path())
-            .launch_timeout(PATIENCE)
-            .request_timeout(PATIENCE)
-            .args(["disable-gpu", "disable-quic", "disable-component-update", "no-proxy-server"]);
-        if profile.path().metadata().unwrap().uid() == 0 {
-            config = config.no_sandbox();
-        }
-        let (browser, handler) = runtime.block_on(Browser::launch(config.build().unwrap())).unwrap();
-        runtime.spawn(handler.for_each(async |_| ()));
-        Self::tab_of(Rc::new(Running { browser, runtime, size, _profile: profile }))
+        let mut options = Options::default();
+        options.browser = Some(chromium());
+        let browser = runtime.block_on(Browser::launch(&options, &["--no-proxy-server"])).unwrap();
+        Self::tab_of(Rc::new(Running { browser: Some(browser), runtime, size }))
     }
 
     /// Another tab of the same browser, which shares its storage.
@@ -61,73 +39,72 @@ impl Chromium {
     }
 
     fn tab_of(running: Rc<Running>) -> Self {
-        let page = running.runtime.block_on(async {
-            let page = wait_for_async("a tab", async || running.browser.new_page("about:blank").await.ok()).await;
-            page.evaluate_on_new_document(WATCH_FOR_FAULTS).await.unwrap();
-            page.evaluate_on_new_document(RELOAD_IF_CUT_OFF).await.unwrap();
-            page
-        });
+        let page = running.runtime.block_on(running.browser.as_ref().unwrap().new_page()).unwrap();
         let tab = Self { page, running };
+        tab.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": WATCH_FOR_FAULTS}));
         tab.resize(tab.running.size);
         tab
     }
 
-    pub fn resize(&self, [width, height]: [u32; 2]) {
-        self.wait(self.page.execute(SetDeviceMetricsOverrideParams::new(width, height, 1.0, false))).unwrap();
+    pub fn call(&self, method: &str, parameters: Value) -> Value {
+        self.running.runtime.block_on(self.page.call(method, parameters)).unwrap()
     }
 
-    /// chromiumoxide pauses each new worker to attach to it, and a service worker never resumes.
-    pub fn allow_service_workers(self) -> Self {
-        self.wait(self.page.execute(SetAutoAttachParams::new(false, false))).unwrap();
-        self
+    pub fn resize(&self, [width, height]: [u32; 2]) {
+        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
     }
 
     pub fn bring_to_front(&self) {
-        self.wait(self.page.bring_to_front()).unwrap();
+        self.call("Page.bringToFront", json!({}));
     }
 
-    /// Presses keys wherever the focus is.
+    /// Presses keys wherever the focus is. `Control+` may come before a key's name.
     pub fn press(&self, keys: &[&str]) {
-        let body = self.wait(self.page.find_element("body")).unwrap();
         for key in keys {
-            self.wait(body.press_key(key)).unwrap();
+            let (key, modifiers) = key.strip_prefix("Control+").map_or((*key, 0), |key| (key, 2));
+            let text = if key == "Enter" { "\r" } else { Some(key).filter(|key| key.len() == 1).unwrap_or_default() };
+            for kind in ["keyDown", "keyUp"] {
+                let event = json!({"type": kind, "key": key, "text": text, "modifiers": modifiers});
+                self.call("Input.dispatchKeyEvent", event);
+            }
         }
     }
 
-    fn wait<T>(&self, work: impl Future<Output = T>) -> T {
-        self.running.runtime.block_on(work)
+    /// Drags one finger through these points.
+    pub fn touch(&self, path: &[[f64; 2]]) {
+        for (index, [x, y]) in path.iter().enumerate() {
+            let kind = if index == 0 { "touchStart" } else { "touchMove" };
+            self.call("Input.dispatchTouchEvent", json!({"type": kind, "touchPoints": [{"x": x, "y": y}]}));
+        }
+        self.call("Input.dispatchTouchEvent", json!({"type": "touchEnd", "touchPoints": []}));
     }
 }
 
 impl Driver for Chromium {
     fn evaluate(&self, script: &str) -> Result<Value, String> {
-        let call = EvaluateParams::builder().expression(script).await_promise(true).return_by_value(true).build()?;
-        let result = self.wait(self.page.evaluate_expression(call)).map_err(|error| format!("{error:?}"))?;
-        Ok(result.value().cloned().unwrap_or_default())
+        self.running.runtime.block_on(self.page.evaluate(script)).map_err(|error| error.to_string())
     }
 
     fn drag(&self, from: [f64; 2], to: [f64; 2]) {
-        use DispatchMouseEventType::{MouseMoved, MousePressed, MouseReleased};
-        let moved = (from != to).then_some((MouseMoved, to));
-        for (kind, [x, y]) in [Some((MousePressed, from)), moved, Some((MouseReleased, to))].into_iter().flatten() {
-            let event = DispatchMouseEventParams::builder().r#type(kind).x(x).y(y).button(MouseButton::Left);
-            self.wait(self.page.execute(event.click_count(1).build().unwrap())).unwrap();
+        let moved = (from != to).then_some(("mouseMoved", to));
+        for (kind, [x, y]) in [Some(("mousePressed", from)), moved, Some(("mouseReleased", to))].into_iter().flatten() {
+            let event = json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1});
+            self.call("Input.dispatchMouseEvent", event);
         }
     }
 
     fn choose_file(&self, selector: &str, path: &Path) {
-        let input = self.wait(self.page.find_element(selector)).unwrap().backend_node_id;
-        let choice = SetFileInputFilesParams::builder().file(path.display().to_string()).backend_node_id(input);
-        self.wait(self.page.execute(choice.build().unwrap())).unwrap();
+        let input =
+            self.call("Runtime.evaluate", json!({"expression": format!("document.querySelector({selector:?})")}));
+        self.call("DOM.setFileInputFiles", json!({"objectId": input["result"]["objectId"], "files": [path]}));
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        self.runtime.block_on(async {
-            if self.browser.close().await.is_ok() {
-                self.browser.wait().await.ok();
-            }
-        });
+        if let Some(browser) = self.browser.take() {
+            self.runtime.block_on(browser.close());
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use std::path::Path;
 use std::process::Command;
 
-use floodq_tests::{PATIENCE, Process, tool};
+use floodq_tests::{PATIENCE, Process};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -31,7 +31,7 @@ impl Firefox {
     pub fn start() -> Self {
         let profile = TempDir::new().unwrap();
         std::fs::write(profile.path().join("user.js"), PREFERENCES).unwrap();
-        let mut command = Command::new(tool("firefox-esr"));
+        let mut command = Command::new(floodq_tests::firefox());
         command.args(["--headless", "--marionette", "--no-remote", "--profile"]).arg(profile.path());
         let process = Process::spawn(command.env("HOME", profile.path()));
         let socket = process.wait_for("Firefox to listen", || {

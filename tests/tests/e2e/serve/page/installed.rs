@@ -7,7 +7,7 @@ fn it_works_offline_and_takes_a_shared_screenshot() {
     // Hosts often serve a site from a folder.
     let files = FileServer::new(STATIC_PAGE.parent().unwrap());
     let url = files.url(&format!("{}/", STATIC_PAGE.file_name().unwrap().display()));
-    let tab = Tab::open(Chromium::start(PHONE).allow_service_workers(), &url);
+    let tab = Tab::open(Chromium::start(PHONE), &url);
     wait_until("the service worker", || tab.run("Boolean(navigator.serviceWorker.controller)") == true);
     let manifest = tab.run("fetch(document.querySelector('[rel=manifest]').href).then((file) => file.json())");
     drop(files);
