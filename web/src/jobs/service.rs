@@ -62,10 +62,6 @@ impl Jobs {
         .await
     }
 
-    pub async fn submit_capture(self: &Arc<Self>, source: String, fingerprint: String, job: Job) -> Result<bool> {
-        self.submit_board(source, fingerprint, job, false).await
-    }
-
     /// Submits a board of `source`, unless it is the one that the source had before. Says whether it was new.
     ///
     /// A board that `is_one_of_many`, as in a folder, is new only if the source has never had it.

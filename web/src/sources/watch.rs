@@ -46,14 +46,14 @@ struct Submitter {
 }
 
 impl Observer for Submitter {
-    async fn take(&self, Sighting { mut job, fingerprint, .. }: Sighting) -> Result<bool, String> {
+    async fn take(&self, Sighting { mut job, fingerprint, is_one_of_many, .. }: Sighting) -> Result<bool, String> {
         // The id holds the time in milliseconds, and two files of a folder must not share it.
         tokio::time::sleep(Duration::from_millis(2)).await;
         let id = format!("{}-{}", self.source, Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ"));
         job.id = Some(id.clone());
         job.board.name.get_or_insert_with(|| self.source.clone());
         job.time_limit_ms = self.jobs.limits.time.as_millis().try_into().ok();
-        let submitted = self.jobs.submit_capture(self.source.clone(), fingerprint, job).await;
+        let submitted = self.jobs.submit_board(self.source.clone(), fingerprint, job, is_one_of_many).await;
         let is_new = submitted.map_err(|error| error.to_string())?;
         if is_new {
             tracing::info!(source = self.source, job_id = id, "captured a board");
