@@ -7,7 +7,6 @@ use std::borrow::Cow;
 struct Files;
 
 /// The media type and the content of the file at `path`, such as `index.html` or `js/main.js`.
-#[doc(hidden)]
 pub fn file(path: &str) -> Option<(&'static str, Cow<'static, [u8]>)> {
     let media_type = match path.rsplit_once('.')?.1 {
         "html" => "text/html; charset=utf-8",

@@ -9,11 +9,13 @@ const { scope } = worker.registration;
 const CACHE_PREFIX = `floodq ${scope} `;
 const CACHE = CACHE_PREFIX + worker.BUILD.hash;
 
-// A new build takes over once every tab of the old one has closed, so no tab mixes the files of two.
 worker.addEventListener("install", (event) => {
   const requests = worker.BUILD.files.map((file) => new Request(file, { cache: "no-cache" }));
   event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)));
 });
+
+// A new build waits until the user takes the offer to update, or every tab of the old one has closed.
+worker.addEventListener("message", () => worker.skipWaiting());
 
 worker.addEventListener("activate", (event) => {
   const dropOldBuilds = async () => {

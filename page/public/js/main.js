@@ -1,19 +1,21 @@
 // Shows the view that the address names, and opens new boards.
 
-/** @import {Version} from "./board/saved.js" */
 /** @import {Offer} from "./intake/listen.js" */
 import { boardAddress } from "./address.js";
 import { Refusal, Unreachable } from "./backend/errors.js";
 import { isStatic } from "./backend/index.js";
 import { offerTokenPrompt, useTokenOfLink } from "./backend/token.js";
 import { BoardDocument } from "./board/document.js";
-import { create, migrateFirstRelease, storeInput, versionOf } from "./board/saved.js";
+import { isInDoubt } from "./board/doubts.js";
+import { create, migrateLocalStorage, storeInput } from "./board/saved.js";
 import { listenForInput, takeShared } from "./intake/listen.js";
 import { readOffer } from "./intake/read.js";
 import { boardAt } from "./routes.js";
 import { setUpSettings } from "./storage/settings.js";
 import { byId, setText } from "./ui/dom.js";
-import { causeOf, complain, tell } from "./ui/notice.js";
+import { complain, tell } from "./ui/notice.js";
+import { causeOf, spokenDate } from "./ui/words.js";
+import { workOffline } from "./updates.js";
 import { closeResults, openResults } from "./views/results.js";
 import { renderStart } from "./views/start.js";
 import { modeNamed } from "./workspace/mode.js";
@@ -36,32 +38,28 @@ function show(view) {
 }
 
 /**
- * Stores a new board and opens it. If the user is busy with something else by now, it only offers to.
- * @param {Version} version
- * @param {string} mode
- * @param {number} visit When it was asked for.
- * @param {Blob | string} [input]
+ * Reads a board, stores it and opens it. If the user is busy with something else by then, it only offers to.
+ * @param {Offer} offer
  */
-async function begin(version, mode, visit, input) {
-  const { id } = await create(version, { listed: Date.now(), mode });
-  if (input) await storeInput(id, input);
-  const open = () => location.assign(boardAddress(id, mode));
-  if (visit === visits && !workspace.isMidGame()) open();
-  else tell("A new board is ready. It is kept under New.", "news", [["Open it", open]]);
+function receive(offer) {
+  const visit = visits;
+  return readOffer(offer, async (read, input) => {
+    const name = read.board.name ?? `${read.corners ? "Screenshot" : "Board"} of ${spokenDate(Date.now())}`;
+    const mode = isInDoubt(read) ? "edit" : "solution";
+    const { id } = await create({ ...read, board: { ...read.board, name } }, { listed: Date.now(), mode });
+    await storeInput(id, input);
+    const open = () => location.assign(boardAddress(id, mode));
+    if (visit === visits && !workspace.isMidGame()) open();
+    else tell("A new board is ready. It is kept under New.", "news", [["Open it", open]]);
+  });
 }
-
-/** @type {(offer: Offer, visit?: number) => Promise<void>} */
-const receive = (offer, visit = visits) => readOffer(offer, (version, input) => begin(version, "edit", visit, input));
 
 async function showStart() {
   history.replaceState(null, "", "#/");
   show("start");
-  const visit = visits;
   // The prompt for the token, or its banner, already says why the examples have no pictures.
-  const isAboutToken = (/** @type {unknown} */ error) => error instanceof Refusal && error.status === 401;
-  await renderStart((board) => begin(versionOf(board), "play", visit)).catch(
-    (error) => isAboutToken(error) || complain(error),
-  );
+  const isAboutToken = (/** @type {unknown} */ error) => error instanceof Refusal && error.kind === "token";
+  await renderStart().catch((error) => isAboutToken(error) || complain(error));
 }
 
 /** @type {(view: string, rest: string, visit: number) => Promise<void>} */
@@ -80,8 +78,8 @@ async function showAddressed(view, rest, visit) {
   if (board) {
     byId("workspace").inert = false;
     show("workspace");
-    workspace.open(board, modeNamed(destination.mode));
-    return workspace.bringIntoView();
+    scrollTo(0, 0);
+    return workspace.open(board, modeNamed(destination.mode), destination.address);
   }
   await Promise.all([showStart(), view === "shared" && takeShared().then(receive)]);
 }
@@ -91,7 +89,7 @@ async function route() {
   workspace.close();
   closeResults();
   byId("workspace").inert = true;
-  const [, view = "", rest = ""] = location.hash.match(/^#\/?([a-z]+)[/=]?(.*)$/) ?? [];
+  const [, view = "", rest = ""] = location.hash.match(/^#\/?([a-z]+)[/=?]?(.*)$/) ?? [];
   try {
     await showAddressed(view, rest, visit);
   } catch (error) {
@@ -115,8 +113,7 @@ listenForInput(receive);
 offerTokenPrompt(route);
 byId("reopen").onclick = route;
 byId("privacy").hidden = !isStatic;
-await migrateFirstRelease().catch(complain);
+await migrateLocalStorage().catch(complain);
 addEventListener("hashchange", route);
 route();
-// Only pages on HTTPS or on this machine may have a service worker. The others work, but not offline.
-if (isStatic) navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+if (isStatic) workOffline();

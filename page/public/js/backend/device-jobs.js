@@ -1,10 +1,9 @@
 // Jobs that are solved on this device, and kept in its database.
 
 /** @import {Bounds, Job, Outcome} from "../types.js" */
-import { better } from "../board/answer.js";
 import * as database from "../storage/database.js";
-import { run } from "./engine.js";
 import { Refusal } from "./errors.js";
+import { floodq } from "./floodq.js";
 
 /**
  * @typedef {object} StoredJob
@@ -17,7 +16,7 @@ import { Refusal } from "./errors.js";
 
 /** @typedef {{controller: AbortController, done: Promise<void>, progress?: Bounds}} Running */
 
-export const LONGEST_SEARCH_MS = 60000;
+const MAX_SEARCH_MS = 60000;
 /** Stopping a worker loses what it has found, so a job with no answer yet first gets a search of this length. */
 const FIRST_ANSWER_MS = 1000;
 const WAIT_MS = 500;
@@ -26,14 +25,9 @@ const WAIT_MS = 500;
 const running = new Map();
 
 /** @type {(stored: StoredJob, status: Outcome["status"]) => Outcome} */
-const withoutAnswer = ({ id, job: { board, batch, index, warnings } }, status) => ({
-  id,
-  status,
-  board,
-  batch,
-  index,
-  warnings,
-});
+function withoutAnswer({ id, job: { board, batch, index, doubts, assumed, warnings } }, status) {
+  return { version: 1, id, status, board, batch, index, doubts, assumed, warnings };
+}
 
 /**
  * A job as the server's API would show it.
@@ -41,8 +35,13 @@ const withoutAnswer = ({ id, job: { board, batch, index, warnings } }, status) =
  * @returns {Outcome}
  */
 export function shown(stored) {
-  const [search, received_at] = [running.get(stored.id), new Date(stored.received).toJSON()];
-  if (!search && !stored.queued) return { ...(stored.outcome ?? withoutAnswer(stored, "cancelled")), received_at };
+  const search = running.get(stored.id);
+  const received_at = new Date(stored.received).toJSON();
+  if (!search && !stored.queued) {
+    const outcome = stored.outcome ?? withoutAnswer(stored, "cancelled");
+    // The board may have been renamed since it was solved.
+    return { ...outcome, board: outcome.board && { ...outcome.board, name: stored.job.board.name }, received_at };
+  }
   return { ...withoutAnswer(stored, "pending"), received_at, best: stored.outcome, progress: search?.progress };
 }
 
@@ -52,7 +51,7 @@ export function shown(stored) {
  */
 async function load(id) {
   const stored = await database.get("jobs", id);
-  if (!stored) throw new Refusal("this device has no such result", 404);
+  if (!stored) throw new Refusal("this device has no such result", "missing");
   return stored;
 }
 
@@ -67,16 +66,30 @@ const update = (id, change) => database.update("jobs", id, (stored) => ({ ...sto
 async function searchInSteps(stored, milliseconds, search) {
   const needsFirstAnswer = !stored.outcome?.moves && milliseconds > FIRST_ANSWER_MS;
   const { signal } = search.controller;
-  const progress = (/** @type {Bounds} */ bounds) => Object.assign(search, { progress: bounds });
+  const onProgress = (/** @type {Bounds} */ progress) => Object.assign(search, { progress });
+  let best = stored.outcome;
   for (const limit of needsFirstAnswer ? [FIRST_ANSWER_MS, milliseconds] : [milliseconds]) {
-    const job = { ...stored.job, id: stored.id, time_limit_ms: limit };
+    const job = {
+      ...stored.job,
+      id: stored.id,
+      time_limit_ms: limit,
+      known_moves: best?.moves ?? stored.job.known_moves,
+    };
     /** @type {Outcome} */
-    const found = await run({ call: "solve", job }, { signal, progress }).catch((error) =>
-      signal.aborted
-        ? withoutAnswer(stored, "cancelled")
-        : { ...withoutAnswer(stored, "failed"), error: error.message },
-    );
-    await update(stored.id, ({ outcome }) => ({ outcome: better(outcome, found) }));
+    const found = await floodq.solve(job, { signal, onProgress }).catch((error) => {
+      if (signal.aborted) return withoutAnswer(stored, "cancelled");
+      const isRefused = error instanceof floodq.FloodqError && error.fault !== "failed";
+      return {
+        ...withoutAnswer(stored, isRefused ? "invalid" : "failed"),
+        error: error.refusal?.message ?? error.message,
+      };
+    });
+    const known = best;
+    // If the solver cannot even be loaded, what is known must stay.
+    best = known
+      ? await /** @type {Promise<Outcome>} */ (floodq.call("merge", { outcomes: [known, found] })).catch(() => known)
+      : found;
+    await update(stored.id, () => ({ outcome: best }));
     if (found.status !== "bounded") break;
   }
   await update(stored.id, () => ({ queued: undefined }));
@@ -90,7 +103,7 @@ async function searchInSteps(stored, milliseconds, search) {
 function start(stored, milliseconds) {
   const known = running.get(stored.id);
   if (known) return known.done;
-  const search = { controller: new AbortController() };
+  const search = { controller: new AbortController(), progress: { length: null, lower_bound: 0 } };
   const done = searchInSteps(stored, milliseconds, search).finally(() => running.delete(stored.id));
   running.set(stored.id, Object.assign(search, { done }));
   return done;
@@ -112,23 +125,24 @@ export async function get(id, wait) {
 
 /** @param {Job & {id: string}} job */
 export async function submit(job) {
-  if (!(await database.get("jobs", job.id))) {
-    const stored = { id: job.id, received: Date.now(), job };
-    await database.put("jobs", stored);
-    start(stored, job.time_limit_ms ?? LONGEST_SEARCH_MS);
-  }
+  const stored = { id: job.id, received: Date.now(), job };
+  await database.put("jobs", stored);
+  start(stored, job.time_limit_ms ?? MAX_SEARCH_MS);
   return get(job.id, true);
 }
 
 /** @type {(id: string, seconds?: number) => Promise<Outcome>} */
 export async function retry(id, seconds) {
   const stored = await load(id);
-  if (canImprove(stored)) start(stored, seconds ? seconds * 1000 : LONGEST_SEARCH_MS);
+  if (canImprove(stored)) start(stored, seconds ? seconds * 1000 : MAX_SEARCH_MS);
   return get(id, true);
 }
 
 /** @param {StoredJob} stored */
 export const canImprove = ({ outcome }) => outcome?.status !== "optimal" && outcome?.status !== "invalid";
+
+/** @type {(id: string, name: string) => Promise<void>} */
+export const rename = (id, name) => update(id, ({ job }) => ({ job: { ...job, board: { ...job.board, name } } }));
 
 /** @param {string} id */
 export async function stop(id) {
@@ -156,7 +170,7 @@ export function solveQueued() {
       /** @type {StoredJob[]} */
       const [next] = await database.all("jobs", { index: "queued", count: 1 });
       if (!next) return;
-      await start(next, next.job.time_limit_ms ?? LONGEST_SEARCH_MS);
+      await start(next, next.job.time_limit_ms ?? MAX_SEARCH_MS);
     }
   };
   // One tab works at a time. Only HTTPS pages have locks, and without them a job may be solved twice.

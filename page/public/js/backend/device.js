@@ -1,10 +1,10 @@
 // The backend of the static page. Nothing leaves the device.
 
-/** @import {Backend, Batch, Job, Options, Outcome} from "../types.js" */
+/** @import {Backend, Batch, Options, Outcome} from "../types.js" */
 /** @import {StoredJob} from "./device-jobs.js" */
 import * as database from "../storage/database.js";
 import * as jobs from "./device-jobs.js";
-import { run, runQuick } from "./engine.js";
+import { floodq, inPlainWords } from "./floodq.js";
 
 /** What each board of a batch gets at first. A retry gets the longest search. */
 const BATCH_SEARCH_MS = 10000;
@@ -21,8 +21,11 @@ const jobsOf = async (batch) => (await allJobs()).filter(({ job }) => job.batch 
 
 /** @type {(search: string, ...texts: (string | undefined)[]) => boolean} Whether each word is part of some text. */
 function matches(search, ...texts) {
-  const [words, text] = [search.toLowerCase().split(/\s+/), texts.join("\n").toLowerCase()];
-  return words.every((word) => text.includes(word));
+  const text = texts.join("\n").toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
 }
 
 /** @type {Record<string, (job: Outcome) => number>} Larger comes first. */
@@ -43,7 +46,8 @@ async function list({ search = "", status, batch, since, until, sort = "", curso
   const found = (await allJobs()).map(jobs.shown).filter(passes);
   const key = SORT_KEYS[sort];
   if (key) found.sort((a, b) => key(b) - key(a));
-  const [first, end] = [Number(cursor ?? 0), Number(cursor ?? 0) + Number(limit)];
+  const first = Number(cursor ?? 0);
+  const end = first + Number(limit);
   return { jobs: found.slice(first, end), next: end < found.length ? String(end) : undefined };
 }
 
@@ -63,18 +67,14 @@ async function batches(search, limit) {
 
 /** @type {Backend["submitBatch"]} */
 async function submitBatch(input, options, batch) {
-  /** @type {(Job | Outcome)[]} A board that cannot be played comes as its outcome. */
-  const boards = await run({ call: "jobs", options }, { input });
-  const [received, prefix] = [Date.now(), database.freshId(16)];
+  const { boards } = await floodq.readMany(input, options).catch(inPlainWords);
+  const received = Date.now();
+  const prefix = database.freshId(16);
   /** @type {StoredJob[]} */
   const stored = boards.map((read, index) => {
     const place = { id: `${prefix}:${index}`, batch, index };
-    const job = {
-      board: read.board ?? { rows: [] },
-      warnings: read.warnings,
-      time_limit_ms: BATCH_SEARCH_MS,
-      ...place,
-    };
+    const { board = { rows: [] }, doubts, assumed, warnings } = read;
+    const job = { board, doubts, assumed, warnings, time_limit_ms: BATCH_SEARCH_MS, ...place };
     return { id: place.id, received, job, outcome: "status" in read ? { ...read, ...place } : undefined };
   });
   await database.put("jobs", ...stored.filter(({ outcome }) => outcome));
@@ -97,19 +97,19 @@ async function retryBatch(batch) {
 /** @type {Backend["exportBatch"]} */
 async function exportBatch(batch, format) {
   const outcomes = (await jobsOf(batch)).map(jobs.shown).filter(({ status }) => status !== "pending");
-  return new Blob([await run({ call: "export", outcomes, format })]);
+  return new Blob([(await device.call("export", { outcomes, csv: format === "csv" })).text]);
 }
 
 /** @type {Backend} */
 export const device = {
-  read: (input, options) => run({ call: "read", options }, { input }),
-  layout: (board, shape) => runQuick({ call: "layout", board, shape }),
-  generate: (recipe) => run({ call: "generate", recipe }),
-  hint: (board, moves, one, signal) => run({ call: "hint", board, moves, one }, { signal }),
-  submit: async (job) => jobs.submit({ ...job, id: await runQuick({ call: "id", job }) }),
+  read: (input, options) => floodq.read(input, options).catch(inPlainWords),
+  call: (operation, request, signal) => floodq.call(operation, request, { signal }).catch(inPlainWords),
+  sources: async () => [],
+  submit: (job) => jobs.submit({ ...job, id: database.freshId(16) }),
   get: ({ id }, wait) => jobs.get(id, wait),
   retry: ({ id }, seconds) => jobs.retry(id, seconds),
   stop: ({ id }) => jobs.stop(id),
+  rename: ({ id }, name) => jobs.rename(id, name),
   list,
   submitBatch,
   batches,

@@ -1,17 +1,18 @@
 // The two ways in which a backend fails.
 
 /** @import {Cure} from "../types.js" */
+import { withoutCures } from "../board/doubts.js";
 
 /** The backend understood the request and refused it. */
 export class Refusal extends Error {
   /**
-   * @param {string} cause
-   * @param {number} status As in HTTP.
+   * @param {string} message
+   * @param {string} kind One of floodq's, such as `unplayable`, or else `missing` or `token`.
    * @param {Cure[]} cures
    */
-  constructor(cause, status, cures = []) {
-    super(cause);
-    this.status = status;
+  constructor(message, kind, cures = []) {
+    super(withoutCures({ message, cures }));
+    this.kind = kind;
     this.cures = cures;
   }
 }

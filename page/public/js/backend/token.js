@@ -39,7 +39,8 @@ async function promptUntilAccepted() {
 export async function obtainToken() {
   if (isDeclined) return false;
   openPrompt ??= promptUntilAccepted().then((isAccepted) => {
-    [openPrompt, isDeclined] = [undefined, !isAccepted];
+    openPrompt = undefined;
+    isDeclined = !isAccepted;
     byId("token-needed").hidden = isAccepted;
     return isAccepted;
   });
@@ -61,7 +62,8 @@ export async function useTokenOfLink(text) {
   // Browsers encode the five characters of the second pattern themselves.
   for (const token of new Set([decoded(/%[0-9a-f]{2}/gi), decoded(/%(20|22|3C|3E|60)/g), text])) {
     if (!(await storeIfAccepted(token))) continue;
-    [isDeclined, byId("token-needed").hidden] = [false, true];
+    isDeclined = false;
+    byId("token-needed").hidden = true;
     return;
   }
   tell("The token in that link is wrong.", "problem");

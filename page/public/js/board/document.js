@@ -2,21 +2,28 @@
 
 /** @import {Board} from "../types.js" */
 /** @import {FullLayout} from "./layouts.js" */
-/** @import {SavedBoard, Version} from "./saved.js" */
-import * as database from "../storage/database.js";
+/** @import {SavedBoard} from "./saved.js" */
+/** @import {Version} from "./version.js" */
 import { complain } from "../ui/notice.js";
+import { isBlocked } from "./doubts.js";
 import { gridOf } from "./grid.js";
 import { layoutOf, shapeKeyOf } from "./layouts.js";
-import { load, loadInput, versionOf } from "./saved.js";
+import { load, loadInput, store } from "./saved.js";
+import { edited, isSamePuzzle, restored } from "./version.js";
 
-/** Undo keeps as many versions as hold this many cells in all, and at least `FEWEST_VERSIONS`. */
-const MOST_UNDO_CELLS = 500000;
-const FEWEST_VERSIONS = 10;
+/** Undo keeps as many versions as hold this many cells in all, and at least `MIN_VERSIONS`. */
+const MAX_UNDO_CELLS = 500000;
+const MIN_VERSIONS = 10;
 
-/** Sends `change` after every change, and before that `replace` if the board is to be another. */
+/**
+ * Sends `change` after every change. Before that it sends `replace` if the puzzle is to be another, or if doubts begin
+ * or cease to block it.
+ */
 export class BoardDocument extends EventTarget {
   /** @type {ImageBitmap | undefined} */
   picture;
+  /** Whether `layout` is still that of the board before its last change. */
+  isLayoutStale = false;
   #saved;
   #channel;
 
@@ -29,6 +36,7 @@ export class BoardDocument extends EventTarget {
     super();
     this.#saved = saved;
     this.id = saved.id;
+    this.origin = saved.origin;
     this.input = input;
     this.layout = layout;
     this.grid = gridOf(saved.version.board, layout);
@@ -58,6 +66,16 @@ export class BoardDocument extends EventTarget {
     return this.version.board;
   }
 
+  /** Whether the board may be solved: it can be played, and no doubt blocks it. */
+  get isSolvable() {
+    return !this.layout.problem && !isBlocked(this.version);
+  }
+
+  /** The answer that may be shown. */
+  get answer() {
+    return isBlocked(this.version) ? undefined : this.version.answer;
+  }
+
   get canUndo() {
     return this.#saved.earlier.length > 0;
   }
@@ -81,13 +99,11 @@ export class BoardDocument extends EventTarget {
     this.#store({ version: { ...this.version, ...changes }, listed: Date.now() });
   }
 
-  /** @param {Partial<Version>} changes What undo can take back. Another board starts with no game and no answer. */
+  /** @param {Partial<Version>} changes What undo can take back. */
   edit(changes) {
-    const { game, job, answer, searches, followed, ...reading } = this.version;
-    const kept = changes.board ? { ...versionOf(changes.board), ...reading } : this.version;
-    const most = Math.max(FEWEST_VERSIONS, Math.floor(MOST_UNDO_CELLS / this.grid.cells.length));
+    const most = Math.max(MIN_VERSIONS, Math.floor(MAX_UNDO_CELLS / this.grid.cells.length));
     const earlier = [...this.#saved.earlier, this.version].slice(-most);
-    this.#store({ version: { ...kept, ...changes }, earlier, later: [], listed: Date.now() });
+    this.#store({ version: edited(this.version, changes), earlier, later: [], listed: Date.now() });
   }
 
   undo() {
@@ -102,10 +118,7 @@ export class BoardDocument extends EventTarget {
 
   /** @type {(version: Version, earlier: Version[], later: Version[]) => void} */
   #restore(version, earlier, later) {
-    // Taking back the settling of a doubt must not take back the moves played since.
-    const { doubts, doubtful, rulesGuessed } = version;
-    const isSame = isSameBoard(version.board, this.board);
-    this.#store({ version: isSame ? { ...this.version, doubts, doubtful, rulesGuessed } : version, earlier, later });
+    this.#store({ version: restored(this.version, version), earlier, later });
   }
 
   /** Takes up what another tab has stored. */
@@ -118,19 +131,21 @@ export class BoardDocument extends EventTarget {
   /** @param {Partial<SavedBoard>} changes */
   #store(changes) {
     const saved = { ...this.#saved, ...changes };
-    database.put("boards", saved).then(() => this.#channel.postMessage("stored"), complain);
+    store(saved).then(() => this.#channel.postMessage("stored"), complain);
     this.#show(saved);
   }
 
   /** @param {SavedBoard} saved */
   #show(saved) {
-    const isReplaced = !isSameBoard(saved.version.board, this.board);
-    if (isReplaced) this.dispatchEvent(new Event("replace"));
+    const [before, { board }] = [this.version, saved.version];
+    const isReplaced = !isSamePuzzle(board, before.board);
+    if (isReplaced || isBlocked(before) !== isBlocked(saved.version)) this.dispatchEvent(new Event("replace"));
     this.#saved = saved;
-    if (isReplaced) {
+    if (!isSameBoard(board, before.board)) {
       // The old layout serves until the new one comes, so that painting shows at once.
-      this.layout = { ...this.layout, problem: undefined };
-      if (this.isCurrent) this.grid = gridOf(this.board, this.layout);
+      if (isReplaced) this.layout = { ...this.layout, problem: undefined };
+      if (this.isCurrent) this.grid = gridOf(board, this.layout);
+      this.isLayoutStale = true;
       this.refreshLayout();
     }
     this.dispatchEvent(new Event("change"));
@@ -141,7 +156,9 @@ export class BoardDocument extends EventTarget {
     try {
       const layout = await layoutOf(board);
       if (!isSameBoard(board, this.board)) return;
-      [this.layout, this.grid] = [layout, gridOf(board, layout)];
+      this.layout = layout;
+      this.isLayoutStale = false;
+      this.grid = gridOf(board, layout);
       this.dispatchEvent(new Event("change"));
     } catch (error) {
       complain(error, [["Try again", () => this.refreshLayout()]]);

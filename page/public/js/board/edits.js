@@ -2,9 +2,10 @@
 
 /** @import {Board, Pair} from "../types.js" */
 /** @import {BoardDocument} from "./document.js" */
-/** @import {Version} from "./saved.js" */
+/** @import {Version} from "./version.js" */
 import { perspective } from "../draw/perspective.js";
-import { painted, placeOf, rowsOf } from "./grid.js";
+import { withDoubtful } from "./doubts.js";
+import { painted, placeOf, rowsOf, rulesOf } from "./grid.js";
 
 /** @typedef {"top" | "bottom" | "left" | "right"} Side */
 
@@ -20,16 +21,7 @@ export function withSettings({ board, grid }, changes) {
     { ...board.palette?.[character], rgb: shade },
   ]);
   const palette = { ...board.palette, ...Object.fromEntries(swatches), ...changes.palette };
-  return { board: { ...board, rules: grid.free ? "free" : "fixed", ...changes, palette } };
-}
-
-/**
- * Keeps only these cells in doubt. A doubt about cells goes with the last of them.
- * @param {Version} version
- * @param {Pair[]} doubtful
- */
-function withDoubtful({ doubts }, doubtful) {
-  return { doubtful, doubts: doubts.filter(({ kind }) => kind !== "cells" || doubtful.length > 0) };
+  return { board: { ...board, rules: rulesOf(grid), ...changes, palette } };
 }
 
 /** @type {(document: BoardDocument, cells: number[], color: number) => Partial<Version>} */
@@ -42,19 +34,32 @@ export function paint(document, cells, color) {
   return { ...board, ...withDoubtful(version, doubtful) };
 }
 
-/** @type {(document: BoardDocument, cell: number) => Partial<Version>} */
-export const moveStart = (document, cell) => ({
-  ...withSettings(document, { start: placeOf(document.grid, cell) }),
-  rulesGuessed: false,
+/** @type {(version: Version, setting: string) => Partial<Version>} The user has chosen it, so it is in no doubt. */
+export const chosen = ({ doubts, assumed }, setting) => ({
+  doubts: doubts.filter(({ cures }) => cures.length !== 1 || cures[0].option !== setting),
+  assumed: assumed.filter((other) => other !== setting),
+});
+
+/** @type {(document: BoardDocument, whose: "start" | "opponent", cell: number) => Partial<Version>} */
+export const moveStart = (document, whose, cell) => ({
+  ...withSettings(document, { [whose]: placeOf(document.grid, cell) }),
+  ...chosen(document.version, whose),
 });
 
 /** @type {(document: BoardDocument, rules: string) => Partial<Version>} `best` is fixed rules from the best start. */
 export function setRules(document, rules) {
-  const { start } = document.board;
-  const kept = start === "best" ? undefined : start;
-  const settings = rules === "best" ? { rules: "fixed", start: /** @type {const} */ ("best") } : { rules, start: kept };
-  const doubts = document.version.doubts.filter(({ cures }) => !cures?.some(({ option }) => option === "rules"));
-  return { ...withSettings(document, settings), doubts, rulesGuessed: false };
+  const { board, version } = document;
+  /** @type {Partial<Board>} */
+  const settings = {
+    rules: /** @type {Board["rules"]} */ (rules),
+    start: board.start === "best" ? undefined : board.start,
+  };
+  if (rules === "best") Object.assign(settings, { rules: "fixed", start: "best" });
+  if (rules === "two-player") Object.assign(settings, { target: undefined, quota: undefined });
+  else settings.opponent = undefined;
+  const settled = { ...version, ...chosen(version, "rules") };
+  const { doubts, assumed } = rules === "free" || rules === "best" ? chosen(settled, "start") : settled;
+  return { ...withSettings(document, settings), doubts, assumed };
 }
 
 /** @type {(document: BoardDocument, one: number, other: number) => Partial<Version>} Joins two nodes, or parts them. */
@@ -84,19 +89,17 @@ export function resize(document, side, change) {
   // A start on an edge stays on that edge, as games flood from a corner.
   /** @type {(at: number, before: number, now: number, shift: number) => number} */
   const anchored = (at, before, now, shift) => (at === 0 ? 0 : at === before - 1 ? now - 1 : within(at + shift, now));
-  const start = Array.isArray(board.start)
-    ? /** @type {Pair} */ ([
-        anchored(board.start[0], grid.rows, rows, top),
-        anchored(board.start[1], grid.cols, cols, left),
-      ])
-    : board.start;
+  /** @type {(place: Pair) => Pair} */
+  const kept = ([row, col]) => [anchored(row, grid.rows, rows, top), anchored(col, grid.cols, cols, left)];
+  const start = Array.isArray(board.start) ? kept(board.start) : board.start;
+  const opponent = board.opponent && kept(board.opponent);
   const doubtful = version.doubtful
     .map(moved)
     .filter(([row, col]) => within(row, rows) === row && within(col, cols) === col);
   const inPicture = version.corners && perspective(version.corners);
   const [x0, x1, y0, y1] = [-left / grid.cols, 1 + right / grid.cols, -top / grid.rows, 1 + bottom / grid.rows];
   return {
-    ...withSettings(document, { rows: Array.from({ length: rows }, (_, row) => rowAt(row)), start }),
+    ...withSettings(document, { rows: Array.from({ length: rows }, (_, row) => rowAt(row)), start, opponent }),
     ...withDoubtful(version, doubtful),
     corners: inPicture && [inPicture(x0, y0), inPicture(x1, y0), inPicture(x1, y1), inPicture(x0, y1)],
   };

@@ -1,8 +1,8 @@
 // A position of the game. Cells are numbered row by row, and each holds its color's place in `colors`.
 
-/** @import {Board, Move, Pair, Shade, Shape} from "../types.js" */
+/** @import {Board, Move, Pair, Reason, Shade, Shape} from "../types.js" */
 /** @import {FullLayout} from "./layouts.js" */
-import { counted } from "../ui/dom.js";
+import { counted } from "../ui/words.js";
 
 export const BLANK = -1;
 const SYMBOLS = [..."●▲■◆★✚○▽□◇☆✕"];
@@ -18,6 +18,7 @@ const SYMBOLS = [..."●▲■◆★✚○▽□◇☆✕"];
  * @property {string[]} nodes Their names, if they have any.
  * @property {boolean} free Whether a move may recolor any region.
  * @property {number} [start] None under free rules, or while the start is still to be chosen.
+ * @property {number} [opponent] The other player's cell, in a game for two.
  * @property {number} [target] The color to end in.
  * @property {Color[]} colors
  * @property {Int8Array} cells
@@ -40,7 +41,13 @@ export function gridOf(board, { rows, cols, shape, colors, rules, lattices }) {
     );
   });
   const free = (board.rules ?? rules) === "free";
-  const start = free || board.start === "best" ? undefined : (board.start ?? [0, 0]);
+  const isDuel = (board.rules ?? rules) === "two-player";
+  /** @type {Pair | undefined} */
+  const start = free || board.start === "best" ? undefined : (board.start ?? [isDuel ? rows - 1 : 0, 0]);
+  /** @type {Pair | undefined} */
+  const opponent = isDuel && start ? (board.opponent ?? [rows - 1 - start[0], cols - 1 - start[1]]) : undefined;
+  /** @param {Pair | undefined} place */
+  const cellAt = (place) => (place && place[0] < rows && place[1] < cols ? place[0] * cols + place[1] : undefined);
   return {
     rows,
     cols,
@@ -48,11 +55,12 @@ export function gridOf(board, { rows, cols, shape, colors, rules, lattices }) {
     isGraph: lattices.length === 0,
     nodes: board.nodes ?? [],
     free,
-    start: start && start[0] < rows && start[1] < cols ? start[0] * cols + start[1] : undefined,
+    start: cellAt(start),
+    opponent: cellAt(opponent),
     target: numbers.get(board.target ?? ""),
     colors: colors.map((color, index) => ({
       ...color,
-      ink: luminance(color.shade) > 0.2 ? "#1d1b18" : "#ffffff",
+      ink: luminance(color.shade) > 0.179 ? "#000000" : "#ffffff",
       symbol: colors.length <= SYMBOLS.length ? SYMBOLS[index] : color.character,
     })),
     cells,
@@ -61,7 +69,8 @@ export function gridOf(board, { rows, cols, shape, colors, rules, lattices }) {
 
 /** @param {string} shade As `#rrggbb`. */
 export function luminance(shade) {
-  const [red, green, blue] = [1, 3, 5].map((at) => (parseInt(shade.slice(at, at + 2), 16) / 255) ** 2.2);
+  const linear = (/** @type {number} */ value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
+  const [red, green, blue] = [1, 3, 5].map((at) => linear(parseInt(shade.slice(at, at + 2), 16) / 255));
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
 }
 
@@ -71,6 +80,9 @@ export function rowsOf({ rows, cols, cells, colors }) {
   const row = (/** @type {number} */ index) => cells.subarray(index * cols, (index + 1) * cols);
   return Array.from({ length: rows }, (_, index) => Array.from(row(index), characterOf).join(""));
 }
+
+/** @param {Grid} grid */
+export const rulesOf = ({ free, opponent }) => (free ? "free" : opponent === undefined ? "fixed" : "two-player");
 
 /** @param {Grid} grid The colors that a move may use: those on the board, and the target. */
 export function colorsInPlay({ colors, cells, target }) {
@@ -141,7 +153,21 @@ export function moveOf(grid, step) {
 export function spokenStep(grid, step) {
   const { name } = grid.colors[step.color];
   if (grid.start !== undefined) return name;
-  return `${name} on ${grid.nodes[step.cell] ?? "the ringed region"}`;
+  return `${name} ${grid.nodes[step.cell] ? `on ${grid.nodes[step.cell]}` : "at the pin"}`;
+}
+
+/** @type {(before: Grid, step: Step) => string} What a move does, for someone who cannot see the board. */
+export function spokenEffect(before, step) {
+  const place = before.start === undefined ? ` at ${spokenPlace(before, step.cell)}` : "";
+  const size = regionOf(after(before, step), step.cell).length;
+  const all = before.cells.filter((color) => color !== BLANK).length;
+  return `${before.colors[step.color].name}${place}. The region holds ${size} of ${all} cells.`;
+}
+
+/** @type {(grid: Grid, reason: Reason) => string} Such as `removes the last cyan`. */
+export function spokenReason(grid, { rule, color }) {
+  const name = grid.colors.find(({ character }) => character === color)?.name;
+  return { wins: "wins", removes_color: `removes the last ${name}`, joins_color: `joins all the ${name}` }[rule];
 }
 
 /** @param {Grid} grid */

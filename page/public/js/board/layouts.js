@@ -5,12 +5,12 @@ import { backend } from "../backend/index.js";
 
 /** @typedef {Layout & {shape: Shape, shapeKey: string}} FullLayout */
 
-const MOST_SHAPES = 24;
+const MAX_SHAPES = 24;
 /** @type {Map<string, Promise<Shape | undefined>>} */
 const shapes = new Map();
 
 /** @param {Board} board Two boards with the same key have the same shape. */
-export function shapeKeyOf({ rows, rules, start, target, quota, name, palette, ...rest }) {
+export function shapeKeyOf({ rows, rules, start, opponent, target, quota, name, palette, ...rest }) {
   return JSON.stringify([rows.length, rows.reduce((widest, row) => Math.max(widest, [...row].length), 0), rest]);
 }
 
@@ -21,11 +21,11 @@ export function shapeKeyOf({ rows, rules, start, target, quota, name, palette, .
 export async function layoutOf(board) {
   const shapeKey = shapeKeyOf(board);
   const known = await shapes.get(shapeKey);
-  const request = backend.layout(board, !known);
+  const request = backend.call("layout", { board, shape: !known });
   if (!known) {
     const fetched = request.then(({ shape }) => shape).catch(() => undefined);
     shapes.set(shapeKey, fetched);
-    for (const key of [...shapes.keys()].slice(0, -MOST_SHAPES)) shapes.delete(key);
+    for (const key of [...shapes.keys()].slice(0, -MAX_SHAPES)) shapes.delete(key);
   }
   const layout = await request;
   return { ...layout, shape: /** @type {Shape} */ (known ?? layout.shape), shapeKey };

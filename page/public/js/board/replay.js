@@ -21,7 +21,10 @@ export class Replay {
    * @param {Move[]} moves
    */
   after(opening, moves) {
-    if (this.#checkpoints[0] !== opening) [this.#checkpoints, this.#position] = [[opening], undefined];
+    if (this.#checkpoints[0] !== opening) {
+      this.#checkpoints = [opening];
+      this.#position = undefined;
+    }
     const firstChange = moves.findIndex((move, index) => move !== this.#moves[index]);
     if (this.#position && firstChange < 0 && moves.length === this.#moves.length) return this.#position;
     const shared = firstChange < 0 ? moves.length : firstChange;

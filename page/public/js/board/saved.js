@@ -1,32 +1,9 @@
 // What is stored for each board, and how to find it again.
 
-/** @import {Board, Doubt, JobName, Move, Options, Outcome, Pair, Reading} from "../types.js" */
+/** @import {Version} from "./version.js" */
 import * as database from "../storage/database.js";
 import { recall, remember } from "../storage/settings.js";
-
-/**
- * @typedef {object} Game The user's own play.
- * @property {Move[]} moves
- * @property {number} hints
- * @property {boolean} [showsOptimum]
- * @property {Move[]} [beforeRestart]
- */
-
-/**
- * A board with all that is known of it. An edit makes a new version, and undo brings the old one back whole.
- * @typedef {object} Version
- * @property {Board} board
- * @property {Doubt[]} doubts Those that the user has not settled.
- * @property {Pair[]} doubtful Cells that may have been misread.
- * @property {Options} [options] What the input was read with.
- * @property {Pair[]} [corners] Where the board lies in its picture.
- * @property {boolean} [rulesGuessed]
- * @property {Game} game
- * @property {JobName} [job]
- * @property {Outcome} [answer] The best so far.
- * @property {number[]} [searches] The seconds of each search that is still to finish. 0 is the longest allowed.
- * @property {{moves: Move[], done: number}} [followed] The solution that the user is stepping through.
- */
+import { isSamePuzzle, versionOf } from "./version.js";
 
 /**
  * @typedef {object} SavedBoard
@@ -39,32 +16,16 @@ import { recall, remember } from "../storage/settings.js";
  * @property {string} [mode] The tab that it was left in.
  */
 
-/** The first release kept one board, in local storage. This is its id now. */
-const FIRST_RELEASE_ID = "first";
-
-/** @type {(board: Board, warnings?: string[]) => Version} */
-export const versionOf = (board, warnings = []) => ({
-  board,
-  doubts: warnings.map((message) => ({ message })),
-  doubtful: [],
-  game: { moves: [], hints: 0 },
-});
-
-/** @type {(reading: Reading, options: Options) => Version} */
-export const versionOfReading = ({ board, doubts, doubtful, corners, rules_guessed }, options) => ({
-  ...versionOf(board),
-  // The layout says whether the board can be played, and follows the user's corrections.
-  doubts: doubts.filter(({ kind }) => kind !== "unplayable"),
-  doubtful,
-  options,
-  corners,
-  rulesGuessed: rules_guessed,
-});
+/** @param {SavedBoard} saved Once the user has work here, it is worth asking the browser to keep it. */
+export function store(saved) {
+  if (saved.listed) database.persist();
+  return database.put("boards", saved);
+}
 
 /** @type {(version: Version, details?: Partial<SavedBoard>) => Promise<SavedBoard>} */
 export async function create(version, details = {}) {
   const saved = { id: database.freshId(), version, earlier: [], later: [], ...details };
-  await database.put("boards", saved);
+  await store(saved);
   return saved;
 }
 
@@ -78,12 +39,15 @@ export const latest = (count) => database.all("boards", { index: "listed", count
  * The board that `origin` opened before, unless the user has since edited it into another.
  * @param {string} origin
  * @param {Version} version What to start from otherwise.
+ * @param {boolean} evenIfEdited
  */
-export async function resumeOrCreate(origin, version) {
+export async function resumeOrCreate(origin, version, evenIfEdited = false) {
   /** @type {SavedBoard[]} */
   const known = await database.all("boards", { index: "origin", equals: origin });
-  const wanted = JSON.stringify(version.board);
-  return known.find((saved) => JSON.stringify(saved.version.board) === wanted) ?? create(version, { origin });
+  return (
+    known.find((saved) => evenIfEdited || isSamePuzzle(saved.version.board, version.board)) ??
+    create(version, { origin })
+  );
 }
 
 /** @type {(id: string, input: Blob | string) => Promise<void>} Safari's private windows store bytes, and no blobs. */
@@ -108,16 +72,10 @@ export async function forget(saved) {
   };
 }
 
-export async function migrateFirstRelease() {
+/** Moves a board that is kept in local storage, under `floodq.board`, into the database. */
+export async function migrateLocalStorage() {
   const text = recall("board");
   if (!text) return;
-  const version = versionOf(JSON.parse(text));
-  await create(version, {
-    id: (await load(FIRST_RELEASE_ID)) ? database.freshId() : FIRST_RELEASE_ID,
-    listed: Date.now(),
-  });
-  if (await database.isPersistent()) remember("board", "");
+  await create(versionOf(JSON.parse(text)), { listed: Date.now() });
+  if (await database.isAvailable()) remember("board", "");
 }
-
-/** The board that the first release's `#/board` addresses name. */
-export const firstReleaseBoard = async () => (await load(FIRST_RELEASE_ID)) ?? (await latest(1)).at(0);

@@ -4,24 +4,27 @@
 /** @import {BoardDocument} from "./document.js" */
 import { Refusal, Unreachable } from "../backend/errors.js";
 import { backend } from "../backend/index.js";
-import { causeOf } from "../ui/notice.js";
-import { better } from "./answer.js";
+import { causeOf } from "../ui/words.js";
+import { jobOf } from "./doubts.js";
 
 /** In seconds. The short one gives an answer to show during the other. */
 const FIRST_SEARCHES = [1, 10];
-const LONGEST_SEARCH = 0;
+const AS_LONG_AS_ALLOWED = 0;
 const RECONNECT_MS = 1500;
 
 /**
  * @typedef {object} Run
  * @property {JobName} [ownJob] The pending job that this page started. Another's job is only watched.
  * @property {boolean} [isCancelled] The user wants what has been found so far.
+ * @property {string} [merged] The last outcome that went into the answer, as JSON.
  * @property {boolean} [isLeft] Its news no longer matters.
  */
 
 export class Search {
   /** @type {Bounds | undefined} */
   progress;
+  /** Whether the job is pending, and no search of it is known to have begun. */
+  isWaiting = false;
   /** @type {string | undefined} Why the search is held up, or has ended with no outcome. */
   problem;
   /** @type {Run | undefined} */
@@ -38,6 +41,11 @@ export class Search {
     return this.#run !== undefined;
   }
 
+  /** A word for the user. */
+  get activity() {
+    return this.isWaiting ? "Waiting for a solver" : "Searching";
+  }
+
   /** Searches a board that has had no search, and otherwise catches up with its job. */
   resume() {
     const { job, answer, searches } = this.#document.version;
@@ -52,7 +60,7 @@ export class Search {
   }
 
   searchLonger() {
-    this.#start([LONGEST_SEARCH]);
+    this.#start([AS_LONG_AS_ALLOWED]);
   }
 
   cancel() {
@@ -72,10 +80,12 @@ export class Search {
 
   /** @param {number[]} searches */
   async #start(searches) {
-    if (this.#run) return;
+    if (this.#run || !this.#document.isSolvable) return;
     /** @type {Run} */
     const run = {};
-    [this.#run, this.problem] = [run, undefined];
+    this.#run = run;
+    this.isWaiting = false;
+    this.problem = undefined;
     if (searches.length > 0) this.#document.update({ searches });
     try {
       await this.#searchInTurn(run);
@@ -104,9 +114,9 @@ export class Search {
 
   /** @param {number} seconds */
   #submit(seconds) {
-    const { board, doubts } = this.#document.version;
-    const warnings = doubts.map(({ message }) => message);
-    return backend.submit({ board, warnings, time_limit_ms: seconds * 1000 || undefined });
+    const { version } = this.#document;
+    const time_limit_ms = seconds * 1000 || undefined;
+    return backend.submit({ ...jobOf(version), time_limit_ms, known_moves: version.answer?.moves });
   }
 
   /**
@@ -131,18 +141,23 @@ export class Search {
       run.ownJob = isOwn && isPending ? news : undefined;
       // The user may have left or cancelled before the job had an id.
       if (run.ownJob && (run.isLeft || run.isCancelled)) await backend.stop(news).catch(() => {});
-      if (!run.isLeft) this.#record(news);
+      if (!run.isLeft) await this.#record(run, news);
       if (!isPending) return news;
       request = () => backend.get(news, true);
     }
   }
 
-  /** @param {Outcome} news */
-  #record(news) {
+  /** @type {(run: Run, news: Outcome) => Promise<void>} */
+  async #record(run, news) {
     const { job, answer: known } = this.#document.version;
     const found = news.status === "pending" ? news.best : news;
-    const answer = found ? better(known, found) : known;
-    [this.progress, this.problem] = [news.progress, undefined];
+    const isNew = found && JSON.stringify(found) !== run.merged;
+    const answer = !isNew ? known : known ? await backend.call("merge", { outcomes: [known, found] }) : found;
+    if (run.isLeft) return;
+    if (isNew) run.merged = JSON.stringify(found);
+    this.progress = news.progress;
+    this.isWaiting = news.status === "pending" && !news.progress;
+    this.problem = undefined;
     if (job?.id !== news.id || JSON.stringify(answer) !== JSON.stringify(known))
       this.#document.update({ job: { id: news.id, batch: news.batch }, answer });
     else this.#announce();
@@ -155,6 +170,6 @@ export class Search {
 
 /** @param {unknown} error A job that the archive has dropped is simply submitted again. */
 function ignoreMissing(error) {
-  if (!(error instanceof Refusal && error.status === 404)) throw error;
+  if (!(error instanceof Refusal && error.kind === "missing")) throw error;
   return undefined;
 }

@@ -10,7 +10,7 @@ import { Geometry, addPolygon, aspectOf } from "./geometry.js";
 
 /** Below this many pixels a cell, detail is only noise. */
 const SMALLEST_DETAILED = 9;
-const BLANK_SHADE = "#8882";
+const BLANK_SHADE = "transparent";
 
 /** @type {(grid: Grid, cell: number) => string} */
 const shadeOf = (grid, cell) => grid.colors[grid.cells[cell]]?.shade ?? BLANK_SHADE;
@@ -18,7 +18,7 @@ const shadeOf = (grid, cell) => grid.colors[grid.cells[cell]]?.shade ?? BLANK_SH
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {Grid} grid
- * @param {boolean} separate Whether to draw each cell apart, to compare with a picture.
+ * @param {boolean} separate Whether to draw each cell apart, to be edited.
  */
 export function drawCells(canvas, grid, separate = false) {
   const pen = canvas.getContext("2d");
@@ -29,11 +29,12 @@ export function drawCells(canvas, grid, separate = false) {
   canvas.classList.toggle("has-dark", Math.min(...lightness) < 0.03);
   pen.clearRect(0, 0, canvas.width, canvas.height);
   const isDetailed = geometry.size >= SMALLEST_DETAILED;
+  hatchBlanks(pen, geometry, grid);
   if (grid.isGraph) drawNodes(pen, geometry, grid);
-  else if (grid.shape.polygons[0].length === 3) drawFoldedPaper(pen, geometry, grid);
+  else if (grid.shape.polygons[0].length === 3) drawFoldedPaper(pen, geometry, grid, separate);
   else if (isDetailed) drawTiles(pen, geometry, grid, separate);
   else drawSpecks(pen, geometry, grid);
-  if (isDetailed) drawLabels(pen, geometry, grid);
+  if (isDetailed) drawLabels(pen, geometry, grid, separate);
 }
 
 /**
@@ -49,6 +50,24 @@ export function thumbnail(grid, canvas = document.createElement("canvas"), longe
   return canvas;
 }
 
+/** @type {(pen: Pen, geometry: Geometry, grid: Grid) => void} A flat shade would look like one more color. */
+function hatchBlanks(pen, geometry, grid) {
+  if (geometry.size < SMALLEST_DETAILED || !grid.cells.includes(BLANK)) return;
+  const { width, height } = pen.canvas;
+  pen.save();
+  pen.beginPath();
+  for (const cell of grid.cells.keys()) if (grid.cells[cell] === BLANK) addPolygon(pen, geometry.corners(cell));
+  pen.clip();
+  pen.beginPath();
+  const spacing = Math.max(6, Math.max(width, height) / 60);
+  for (let x = 0; x < width + height; x += spacing) {
+    pen.moveTo(x, 0);
+    pen.lineTo(x - height, height);
+  }
+  Object.assign(pen, { strokeStyle: "#8886", lineWidth: spacing / 8 }).stroke();
+  pen.restore();
+}
+
 /** @type {(pen: Pen, geometry: Geometry, grid: Grid) => void} Cells too small for their outline to show. */
 function drawSpecks(pen, geometry, grid) {
   grid.cells.forEach((_, cell) => {
@@ -62,13 +81,13 @@ function drawSpecks(pen, geometry, grid) {
 /** @type {(pen: Pen, geometry: Geometry, grid: Grid, separate: boolean) => void} Rounded, and joined within a region. */
 function drawTiles(pen, geometry, grid, separate) {
   const [gap, radius] = [Math.max(1, geometry.size * 0.035), geometry.size * (separate ? 0.12 : 0.22)];
-  const paths = [...grid.colors, BLANK].map(() => new Path2D());
+  const paths = grid.colors.map(() => new Path2D());
   for (const { group, corners } of bordersOf(grid.shape, (cell) => (separate ? cell : grid.cells[cell]))) {
-    const path = paths.at(separate ? grid.cells[group] : group);
+    const path = paths[separate ? grid.cells[group] : group];
     if (path) addRounded(path, corners.map(geometry.scaled), gap, radius);
   }
   paths.forEach((path, color) => {
-    pen.fillStyle = grid.colors[color]?.shade ?? BLANK_SHADE;
+    pen.fillStyle = grid.colors[color].shade;
     pen.fill(path);
   });
   if (!separate) drawCornerJoins(pen, geometry, grid);
@@ -98,16 +117,21 @@ function strokeBetween(pen, geometry, one, other) {
   pen.stroke();
 }
 
-/** @type {(pen: Pen, geometry: Geometry, grid: Grid) => void} Triangles that point left lie a little in the shade. */
-function drawFoldedPaper(pen, geometry, grid) {
+/**
+ * Triangles that point left lie a little in the shade.
+ * @type {(pen: Pen, geometry: Geometry, grid: Grid, separate: boolean) => void}
+ */
+function drawFoldedPaper(pen, geometry, grid, separate) {
   pen.lineWidth = 1;
   grid.cells.forEach((color, cell) => {
+    if (color === BLANK) return;
     const corners = geometry.corners(cell);
     pen.beginPath();
     addPolygon(pen, corners);
-    pen.strokeStyle = pen.fillStyle = shadeOf(grid, cell);
+    pen.fillStyle = shadeOf(grid, cell);
+    pen.strokeStyle = separate ? "#0003" : pen.fillStyle;
     pen.fill();
-    if (color !== BLANK) pen.stroke();
+    pen.stroke();
     pen.fillStyle = "#0000000f";
     const [x] = geometry.center(cell);
     if (corners.filter((corner) => corner[0] < x).length === 1) pen.fill();
@@ -116,9 +140,9 @@ function drawFoldedPaper(pen, geometry, grid) {
 
 /** @type {(pen: Pen, geometry: Geometry, grid: Grid) => void} */
 function drawNodes(pen, geometry, grid) {
-  [pen.strokeStyle, pen.lineWidth, pen.lineJoin] = ["#8889", Math.max(1, geometry.size * 0.07), "round"];
+  Object.assign(pen, { strokeStyle: "#8889", lineWidth: Math.max(1, geometry.size * 0.07), lineJoin: "round" });
   for (const [one, other] of grid.shape.links) strokeBetween(pen, geometry, one, other);
-  [pen.strokeStyle, pen.lineWidth] = ["#0003", 1];
+  Object.assign(pen, { strokeStyle: "#0003", lineWidth: 1 });
   for (const cell of grid.shape.order) {
     pen.beginPath();
     addPolygon(pen, geometry.corners(cell));
@@ -128,17 +152,20 @@ function drawNodes(pen, geometry, grid) {
   }
 }
 
-/** @type {(pen: Pen, geometry: Geometry, grid: Grid) => void} Each color's symbol if asked for, or else nodes' names. */
-function drawLabels(pen, geometry, grid) {
+/**
+ * Each color's symbol if asked for. Otherwise the nodes' names, or in Edit the numbers that messages call them by.
+ * @type {(pen: Pen, geometry: Geometry, grid: Grid, separate: boolean) => void}
+ */
+function drawLabels(pen, geometry, grid, separate) {
   const symbols = showsSymbols();
-  if (!symbols && grid.nodes.length === 0) return;
+  if (!symbols && grid.nodes.length === 0 && !(grid.isGraph && separate)) return;
   pen.globalAlpha = 0.7;
   setType(pen, geometry.size * (symbols ? 0.5 : 0.36));
   grid.cells.forEach((color, cell) => {
     if (color === BLANK) return;
     pen.fillStyle = grid.colors[color].ink;
     pen.fillText(
-      symbols ? grid.colors[color].symbol : grid.nodes[cell],
+      symbols ? grid.colors[color].symbol : (grid.nodes[cell] ?? String(cell)),
       ...geometry.center(cell),
       geometry.size * 0.85,
     );
@@ -148,5 +175,9 @@ function drawLabels(pen, geometry, grid) {
 
 /** @type {(pen: Pen, pixels: number, weight?: string) => void} */
 export function setType(pen, pixels, weight = "normal") {
-  [pen.font, pen.textAlign, pen.textBaseline] = [`${weight} ${pixels}px system-ui, sans-serif`, "center", "middle"];
+  Object.assign(pen, {
+    font: `${weight} ${pixels}px system-ui, sans-serif`,
+    textAlign: "center",
+    textBaseline: "middle",
+  });
 }

@@ -4,7 +4,7 @@
 import { byId, make, prefersStillness } from "../ui/dom.js";
 import { painted, regionOf } from "../board/grid.js";
 
-const MOST_ANIMATED_CELLS = 5000;
+const MAX_ANIMATED_CELLS = 5000;
 
 /**
  * Shows `step` spreading through its region, a frame at a time.
@@ -15,7 +15,7 @@ const MOST_ANIMATED_CELLS = 5000;
  */
 export function ripple(before, step, show) {
   const region = regionOf(before, step.cell);
-  const isStill = prefersStillness() || before.cells.length > MOST_ANIMATED_CELLS;
+  const isStill = prefersStillness() || before.cells.length > MAX_ANIMATED_CELLS;
   const duration = Math.min(340, 60 * Math.sqrt(region.length));
   const began = performance.now();
   let request = 0;

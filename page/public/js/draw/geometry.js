@@ -60,6 +60,24 @@ export class Geometry {
       order.reduce((nearest, cell) => (distance(cell) < distance(nearest) ? cell : nearest))
     );
   }
+
+  /**
+   * The cells whose middles a line passes. One that it only grazes is left out, so that a finger can follow a row.
+   * @type {(from: Pair, to: Pair) => number[]}
+   */
+  cellsAlong([x0, y0], [x1, y1]) {
+    const [across, down] = [x1 - x0, y1 - y0];
+    return this.shape.order.filter((cell) => {
+      const [x, y] = this.center(cell);
+      const share = Math.min(1, Math.max(0, ((x - x0) * across + (y - y0) * down) / (across ** 2 + down ** 2) || 0));
+      return Math.hypot(x0 + share * across - x, y0 + share * down - y) < this.size / 2;
+    });
+  }
+
+  /** @param {Pair[]} polygon */
+  cellsWithin(polygon) {
+    return this.shape.order.filter((cell) => contains(polygon, ...this.center(cell)));
+  }
 }
 
 /** @type {(pen: CanvasPath, polygon: Pair[]) => void} */

@@ -1,9 +1,9 @@
 // What is pointed out on a board: the start, doubtful cells, the next move and the keyboard's cursor.
 
-/** @import {Grid, Step} from "../board/grid.js" */
+/** @import {Color, Grid, Step} from "../board/grid.js" */
+/** @import {Pair} from "../types.js" */
 /** @import {Pen} from "./cells.js" */
 import { regionOf } from "../board/grid.js";
-import { showsSymbols } from "../storage/settings.js";
 import { bordersOf } from "./borders.js";
 import { setType } from "./cells.js";
 import { Geometry, addPolygon } from "./geometry.js";
@@ -11,85 +11,113 @@ import { Geometry, addPolygon } from "./geometry.js";
 /**
  * @typedef {object} Marks
  * @property {number} [start]
+ * @property {number} [opponent]
  * @property {number} [cursor]
  * @property {number[]} [doubtful]
  * @property {Step} [step] A move to point out.
- * @property {boolean} [separate] Whether cells are drawn apart, to compare with a picture.
+ * @property {Pair[]} [lasso] The line being drawn, in the shape's units.
+ * @property {boolean} [separate] Whether cells are drawn apart, to be edited.
  */
 
 /** Finding a region's border takes too long on a board with more cells. */
-const MOST_OUTLINED_CELLS = 20000;
+const MAX_OUTLINED_CELLS = 20000;
+const DARK = "#1d1b18";
 
 /** @type {(canvas: HTMLCanvasElement, grid: Grid, marks: Marks) => void} */
-export function drawMarks(canvas, grid, { start, cursor, doubtful = [], step, separate }) {
+export function drawMarks(canvas, grid, { start, opponent, cursor, doubtful = [], step, lasso, separate }) {
   const pen = canvas.getContext("2d");
   if (!pen) return;
   const geometry = new Geometry(grid.shape, canvas);
   const size = Math.max(geometry.size, canvas.width / 40);
-  /** @type {(cell: number, width: number) => void} */
-  const outlineCell = (cell, width) => {
+  /** @type {(corners: Pair[], width: number) => void} */
+  const outlinePolygon = (corners, width) => {
     pen.beginPath();
-    addPolygon(pen, geometry.corners(cell));
+    addPolygon(pen, corners);
     outline(pen, width);
   };
   if (start !== undefined) {
-    circle(pen, geometry, start, size * 0.29);
+    circle(pen, inside(canvas, geometry.center(start), size * 0.35), size * 0.29);
+    outline(pen, size * 0.05);
+  }
+  if (opponent !== undefined) {
+    const [x, y] = inside(canvas, geometry.center(opponent), size * 0.35);
+    const reach = size * 0.3;
+    pen.beginPath();
+    pen.moveTo(x - reach, y);
+    for (const [right, down] of [
+      [0, -1],
+      [1, 0],
+      [0, 1],
+    ])
+      pen.lineTo(x + right * reach, y + down * reach);
+    pen.closePath();
     outline(pen, size * 0.05);
   }
   for (const cell of doubtful) {
-    outlineCell(cell, size * 0.11);
-    if (!separate) continue;
+    outlinePolygon(geometry.corners(cell), size * 0.11);
     pen.fillStyle = grid.colors[grid.cells[cell]]?.ink ?? "#888";
     setType(pen, size * 0.7, "bold");
-    pen.fillText("?", ...geometry.center(cell));
+    if (separate) pen.fillText("?", ...geometry.center(cell));
   }
-  if (step && start === undefined) ringRegion(pen, geometry, grid, step);
-  else if (step) fillStart(pen, geometry, grid, step, Math.max(size * 0.34, canvas.width / 28));
-  if (cursor !== undefined) outlineCell(cursor, size * 0.07);
+  if (step && start === undefined) {
+    pointOut(pen, geometry, grid, step);
+  } else if (step) {
+    const radius = Math.max(size * 0.34, canvas.width / 28);
+    badge(pen, inside(canvas, geometry.center(step.cell), radius * 1.3), radius, grid.colors[step.color]);
+  }
+  if (lasso) outlinePolygon(lasso.map(geometry.scaled), Math.max(1.5, canvas.width / 300));
+  if (cursor !== undefined) outlinePolygon(geometry.corners(cursor), size * 0.07);
 }
 
-/** @type {(pen: Pen, geometry: Geometry, grid: Grid, step: Step, radius: number) => void} */
-function fillStart(pen, geometry, grid, step, radius) {
-  const { shade, ink, symbol } = grid.colors[step.color];
-  const center = circle(pen, geometry, step.cell, radius);
+/** @type {(pen: Pen, center: Pair, radius: number, color: Color) => void} A disc in a color, with its symbol. */
+function badge(pen, center, radius, { shade, ink, symbol }) {
+  circle(pen, center, radius);
   outline(pen, radius * 0.24);
   pen.fillStyle = shade;
   pen.fill();
   pen.fillStyle = ink;
   setType(pen, radius * 1.1);
-  if (showsSymbols()) pen.fillText(symbol, ...center);
+  pen.fillText(symbol, ...center);
 }
 
 /**
- * Outlines the region to recolor, and rings its middle in the new color. The ring is hollow and wider than a
- * cell, so it is easy to find and hides no small region.
+ * Dims all but the region to recolor, and pins the point to tap. The pin's head has the new color. It stands off
+ * toward the middle of the board, so that it hides no small region and is never cut off.
  * @type {(pen: Pen, geometry: Geometry, grid: Grid, step: Step) => void}
  */
-function ringRegion(pen, geometry, grid, step) {
-  const longerSide = Math.max(pen.canvas.width, pen.canvas.height);
+function pointOut(pen, geometry, grid, step) {
+  const { canvas } = pen;
+  const longerSide = Math.max(canvas.width, canvas.height);
   const region = new Set(regionOf(grid, step.cell));
-  if (grid.cells.length <= MOST_OUTLINED_CELLS) {
+  if (grid.cells.length <= MAX_OUTLINED_CELLS) {
+    const borders = bordersOf(grid.shape, (cell) => (region.has(cell) ? 0 : -1));
+    const addBorders = () => {
+      for (const { corners } of borders) addPolygon(pen, corners.map(geometry.scaled));
+    };
     pen.beginPath();
-    for (const { corners } of bordersOf(grid.shape, (cell) => (region.has(cell) ? 0 : -1)))
-      addPolygon(pen, corners.map(geometry.scaled));
+    pen.rect(0, 0, canvas.width, canvas.height);
+    addBorders();
+    // Only what has been drawn is dimmed, and not the page behind it.
+    pen.globalCompositeOperation = "source-atop";
+    pen.fillStyle = "#15171c70";
+    pen.fill("evenodd");
+    pen.globalCompositeOperation = "source-over";
+    pen.beginPath();
+    addBorders();
     outline(pen, longerSide / 260);
   }
-  const width = longerSide / 70;
+  const radius = Math.min(longerSide / 24, Math.min(canvas.width, canvas.height) / 3);
+  const [x, y] = geometry.center(innermost(grid, region));
+  const reach = radius + Math.min(geometry.size * 0.5, radius * 1.5);
+  const toMiddle = /** @type {(at: number, end: number) => number} */ (at, end) => at + (at < end / 2 ? reach : -reach);
+  const head = inside(canvas, [toMiddle(x, canvas.width), toMiddle(y, canvas.height)], radius * 1.3);
   pen.beginPath();
-  pen.arc(
-    ...geometry.center(innermost(grid, region)),
-    Math.max(geometry.size * 0.8, longerSide / 22) + width,
-    0,
-    2 * Math.PI,
-  );
-  for (const [shade, scale] of /** @type {const} */ ([
-    ["#1d1b18", 2],
-    ["#fff", 1.6],
-    [grid.colors[step.color].shade, 1],
-  ])) {
-    [pen.strokeStyle, pen.lineWidth] = [shade, width * scale];
-    pen.stroke();
-  }
+  pen.moveTo(x, y);
+  pen.lineTo(...head);
+  outline(pen, radius * 0.14);
+  circle(pen, [x, y], radius * 0.14);
+  outline(pen, radius * 0.2);
+  badge(pen, head, radius, grid.colors[step.color]);
 }
 
 /** @type {(grid: Grid, region: Set<number>) => number} The cell furthest from the region's border, and the board's. */
@@ -101,25 +129,20 @@ function innermost({ shape: { neighbors } }, region) {
   return [...region, ...reached].at(-1) ?? 0;
 }
 
-/**
- * Begins a circle on a cell, moved if need be to lie within the canvas, and gives its center.
- * @type {(pen: Pen, geometry: Geometry, cell: number, radius: number) => [number, number]}
- */
-function circle(pen, geometry, cell, radius) {
-  const [x, y] = geometry.center(cell);
-  /** @type {(at: number, end: number) => number} */
-  const inside = (at, end) => Math.min(end - radius, Math.max(radius, at));
-  /** @type {[number, number]} */
-  const center = [inside(x, pen.canvas.width), inside(y, pen.canvas.height)];
+/** @type {(canvas: HTMLCanvasElement, point: Pair, margin: number) => Pair} The nearest point that far within. */
+const inside = ({ width, height }, [x, y], margin) => [
+  Math.min(width - margin, Math.max(margin, x)),
+  Math.min(height - margin, Math.max(margin, y)),
+];
+
+/** @type {(pen: Pen, center: Pair, radius: number) => void} */
+function circle(pen, center, radius) {
   pen.beginPath();
   pen.arc(...center, radius, 0, 2 * Math.PI);
-  return center;
 }
 
 /** @type {(pen: Pen, width: number) => void} White on black shows on any color. */
 function outline(pen, width) {
-  [pen.lineJoin, pen.strokeStyle, pen.lineWidth] = ["round", "#1d1b18", width * 2];
-  pen.stroke();
-  [pen.strokeStyle, pen.lineWidth] = ["#fff", width];
-  pen.stroke();
+  Object.assign(pen, { lineJoin: "round", strokeStyle: DARK, lineWidth: width * 2 }).stroke();
+  Object.assign(pen, { strokeStyle: "#fff", lineWidth: width }).stroke();
 }

@@ -2,7 +2,7 @@
 
 /** @import {Pair} from "../types.js" */
 
-const LONGEST_SIDE = 1400;
+const MAX_SIDE = 1400;
 
 /**
  * @param {Pair[]} corners Clockwise from the top left.
@@ -28,10 +28,10 @@ export function perspective([[x0, y0], [x1, y1], [x2, y2], [x3, y3]]) {
  * @param {Pair[]} corners
  */
 export function straightened(picture, corners) {
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(picture.width, picture.height));
+  const scale = Math.min(1, MAX_SIDE / Math.max(picture.width, picture.height));
   /** @type {(width: number, height: number) => CanvasRenderingContext2D} */
   const penOf = (width, height) => {
-    const side = (/** @type {number} */ length) => Math.min(2 * LONGEST_SIDE, Math.ceil(length * scale) || 1);
+    const side = (/** @type {number} */ length) => Math.min(2 * MAX_SIDE, Math.ceil(length * scale) || 1);
     const canvas = Object.assign(document.createElement("canvas"), { width: side(width), height: side(height) });
     return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
   };

@@ -3,7 +3,8 @@
 /** @import {Options, Pair} from "../types.js" */
 import { backend } from "../backend/index.js";
 import { addPolygon } from "../draw/geometry.js";
-import { ask, byId, fillSelect, find, titled } from "../ui/dom.js";
+import { ask, byId, fillSelect, find } from "../ui/dom.js";
+import { titled } from "../ui/words.js";
 
 const PREVIEW_PIXELS = 900;
 /** @type {Record<string, Pair>} */
@@ -21,7 +22,9 @@ export async function askAboutPicture(picture, cause, options, corners) {
   const lattice = find("reread-lattice", HTMLSelectElement);
   [rows.value, cols.value = rows.value] = (options.size ?? "").split("x");
   colors.value = options.colors ?? "";
-  const { lattices } = await backend.layout({ rows: ["a"] }, false).catch(() => ({ lattices: [] }));
+  const { lattices } = await backend
+    .call("layout", { board: { rows: ["a"] }, shape: false })
+    .catch(() => ({ lattices: [] }));
   const choices = ["", ...lattices].map((name) => /** @type {[string, string]} */ ([name, titled(name || "any")]));
   fillSelect(lattice.id, choices, options.lattice ?? "");
   byId("reread-cause").textContent = cause;
@@ -53,7 +56,8 @@ function showCorners(picture, found) {
   const [frame, canvas] = [byId("corners"), find("corners-picture", HTMLCanvasElement)];
   const handles = [...frame.querySelectorAll("button")];
   const scale = PREVIEW_PIXELS / Math.max(width, height);
-  [canvas.width, canvas.height] = [Math.ceil(width * scale), Math.ceil(height * scale)];
+  canvas.width = Math.ceil(width * scale);
+  canvas.height = Math.ceil(height * scale);
   frame.style.setProperty("--aspect", String(width / height));
   let isMoved = false;
 
@@ -67,11 +71,12 @@ function showCorners(picture, found) {
       pen,
       corners.map(([x, y]) => [x * scale, y * scale]),
     );
-    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = ["#0007", "#fff", 3];
+    Object.assign(pen, { fillStyle: "#0007", strokeStyle: "#fff", lineWidth: 3 });
     pen.fill("evenodd");
     pen.stroke();
     handles.forEach(({ style }, index) => {
-      [style.left, style.top] = [`${(100 * corners[index][0]) / width}%`, `${(100 * corners[index][1]) / height}%`];
+      style.left = `${(100 * corners[index][0]) / width}%`;
+      style.top = `${(100 * corners[index][1]) / height}%`;
     });
   }
 

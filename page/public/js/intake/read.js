@@ -1,14 +1,16 @@
 // Turns a picture or a text into a board, and offers the cures when that fails.
 
 /** @import {Cure, Options, Pair} from "../types.js" */
-/** @import {Version} from "../board/saved.js" */
+/** @import {Version} from "../board/version.js" */
 /** @import {Action} from "../ui/dom.js" */
 /** @import {Offer} from "./listen.js" */
 import { Refusal } from "../backend/errors.js";
 import { backend } from "../backend/index.js";
-import { versionOfReading } from "../board/saved.js";
-import { ask, byId, find } from "../ui/dom.js";
-import { causeOf, complain, dismiss, tell } from "../ui/notice.js";
+import { versionOfReading } from "../board/version.js";
+import { askForText, byId } from "../ui/dom.js";
+import { complain, dismiss, tell } from "../ui/notice.js";
+import { causeOf } from "../ui/words.js";
+import { decoded } from "./decode.js";
 import { askAboutPicture } from "./picture-help.js";
 
 /**
@@ -19,13 +21,16 @@ import { askAboutPicture } from "./picture-help.js";
  * @property {(version: Version, input: Blob | string) => unknown} succeeded
  */
 
+/** @type {Record<string, string>} */
+export const RULES_LABELS = { fixed: "Flood from a start", free: "Play any region", "two-player": "Two players" };
+
 /** @type {Record<string, (value: string) => string>} */
 const CURE_LABELS = {
   size: (size) => `Read as ${size.replace("x", " × ")}`,
   colors: (count) => `Read with ${count} colors`,
   crop: () => "Read that part",
   blank: (color) => `Make ${color} blank`,
-  rules: (rules) => (rules === "free" ? "Play any region" : "Flood from a start"),
+  rules: (rules) => RULES_LABELS[rules],
   format: (format) => `Read as ${format}`,
   lattice: (lattice) => `Read as ${lattice}`,
 };
@@ -42,7 +47,7 @@ export async function readOffer({ file, text }, succeeded) {
     const isBoard = reading && (reading.board.rows.length > 1 || reading.board.edges);
     if (isBoard) return void (await succeeded(versionOfReading(reading, {}), text));
   }
-  const input = file ?? text;
+  const input = file ? await decoded(file) : text;
   if (input) await read({ input, options: {}, succeeded });
 }
 
@@ -55,14 +60,15 @@ async function read(attempt) {
     dismiss();
     await succeeded(versionOfReading(reading, options), input);
   } catch (error) {
-    if (!(error instanceof Refusal) || error.status === 401)
+    if (!(error instanceof Refusal) || error.kind === "token")
       return complain(error, [["Try again", () => read(attempt)]]);
-    const canBeHelped = error.status === 422 || Object.values(options).some(Boolean);
+    const canBeHelped = error.kind === "unplayable" || Object.values(options).some(Boolean);
     const hasPicture = canBeHelped && (await pictureIn(input));
     if (!hasPicture) return complain(error, cureActions(error.cures, attempt, causeOf(error)));
     // A dialog must not break into a game that was begun while the picture was being read.
     const help = () => helpAndRead(attempt, causeOf(error));
-    if (byId("play").checkVisibility()) complain(error, [["Help read the picture", help]]);
+    if (byId("tab-play").checkVisibility() && byId("tab-play").ariaPressed === "true")
+      complain(error, [["Help read the picture", help]]);
     else await help();
   }
 }
@@ -84,10 +90,8 @@ export async function helpAndRead(attempt, cause, option) {
 
 /** @type {(option: string, cause: string, options: Options) => Promise<Options | undefined>} */
 async function askForValue(option, cause, options) {
-  const input = find("value", HTMLInputElement);
-  [byId("value-title").textContent, byId("value-cause").textContent] = [`Give the ${option}`, cause];
-  input.value = options[option] ?? "";
-  if (await ask("value-dialog")) return { ...options, [option]: input.value.trim() };
+  const value = await askForText(`Give the ${option}`, cause, options[option] ?? "");
+  return value ? { ...options, [option]: value } : undefined;
 }
 
 /**

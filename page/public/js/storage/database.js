@@ -5,18 +5,38 @@
 //   jobs     the static page's results
 
 import { tell } from "../ui/notice.js";
+import { UPGRADES } from "./upgrade.js";
 
 /** @typedef {"boards" | "inputs" | "jobs"} Store */
 
+/** @type {Store[]} */
+export const STORES = ["boards", "inputs", "jobs"];
+export const VERSION = 2;
+
+/** @param {IDBDatabase} database */
+function createStores(database) {
+  const [boards, , jobs] = STORES.map((name) => database.createObjectStore(name, { keyPath: "id" }));
+  for (const field of ["origin", "listed"]) boards.createIndex(field, field);
+  jobs.createIndex("queued", "queued");
+}
+
+/** @param {IDBTransaction} transaction */
+function upgradeRecords(transaction) {
+  for (const [name, upgraded] of Object.entries(UPGRADES)) {
+    const request = transaction.objectStore(name).openCursor();
+    request.onsuccess = () => {
+      request.result?.update(upgraded(request.result.value));
+      request.result?.continue();
+    };
+  }
+}
+
 /** @type {Promise<IDBDatabase | undefined>} Nothing if the browser forbids storage. */
 const opened = new Promise((resolve, reject) => {
-  const request = indexedDB.open("floodq", 1);
-  request.onupgradeneeded = () => {
-    const create = (/** @type {Store} */ name) => request.result.createObjectStore(name, { keyPath: "id" });
-    const boards = create("boards");
-    for (const field of ["origin", "listed"]) boards.createIndex(field, field);
-    create("inputs");
-    create("jobs").createIndex("queued", "queued");
+  const request = indexedDB.open("floodq", VERSION);
+  request.onupgradeneeded = ({ oldVersion }) => {
+    if (oldVersion === 0) createStores(request.result);
+    else if (request.transaction) upgradeRecords(request.transaction);
   };
   request.onsuccess = () => {
     // A later version of the page, in another tab, must be able to upgrade it.
@@ -29,7 +49,16 @@ const opened = new Promise((resolve, reject) => {
 /** @type {Record<Store, Map<string, any>>} Stands in for a database that is forbidden. */
 const memory = { boards: new Map(), inputs: new Map(), jobs: new Map() };
 
-export const isPersistent = async () => Boolean(await opened);
+export const isAvailable = async () => Boolean(await opened);
+
+/** @type {Promise<boolean> | undefined} */
+let persistence;
+
+/** Asks the browser, once a visit, not to clear the database when space is short. Says whether it agreed. */
+export function persist() {
+  persistence ??= navigator.storage?.persist().catch(() => false) ?? Promise.resolve(false);
+  return persistence;
+}
 
 /** An id of random hexadecimal digits. */
 export const freshId = (bytes = 6) =>
@@ -89,7 +118,7 @@ export function all(name, { index, equals, count = Infinity, descending = false 
   );
 }
 
-/** @type {(name: Store, ...added: {id: string}[]) => Promise<void>} */
+/** @type {(name: Store, ...added: ({id: string} & Record<string, unknown>)[]) => Promise<void>} */
 export const put = (name, ...added) =>
   transact(
     name,

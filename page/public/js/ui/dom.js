@@ -94,30 +94,20 @@ export function ask(id) {
   });
 }
 
-/**
- * @param {number} count
- * @param {string} noun
- */
-export const plural = (count, noun) => (count === 1 ? noun : `${noun}s`);
+/** @type {(title: string, cause: string, value: string) => Promise<string | undefined>} Nothing if it is closed. */
+export async function askForText(title, cause, value) {
+  const input = find("value", HTMLInputElement);
+  setText("value-title", title);
+  setText("value-cause", cause);
+  input.value = value;
+  const isSent = ask("value-dialog");
+  input.select();
+  return (await isSent) ? input.value.trim() : undefined;
+}
 
-/**
- * @param {number} count
- * @param {string} noun
- */
-export const counted = (count, noun) => `${count} ${plural(count, noun)}`;
-
-/** @param {string} text One of the backend's messages, which begin in lower case and have no full stop. */
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
-
-/** @param {string} name Such as `hexagon-columns`. */
-export const titled = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
-
-/** @param {number} seconds */
-export const spokenTime = (seconds) =>
-  seconds < 0.001 ? "under 1 ms" : seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
-
-/** @param {string | number} time */
-export const spokenDate = (time) =>
-  new Date(time).toLocaleString([], { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+/** @param {Record<string, () => unknown>} actions By the id of their button. */
+export function onClicks(actions) {
+  for (const [id, action] of Object.entries(actions)) byId(id).onclick = () => action();
+}
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

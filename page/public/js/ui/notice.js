@@ -1,7 +1,8 @@
 // Passing messages, at the foot of the page.
 
 /** @import {Action} from "./dom.js" */
-import { button, byId, sentence } from "./dom.js";
+import { button, byId } from "./dom.js";
+import { causeOf } from "./words.js";
 
 const notice = byId("notice");
 let timer = 0;
@@ -24,9 +25,6 @@ export function dismiss() {
   notice.className = "";
   notice.textContent = "";
 }
-
-/** @param {unknown} error */
-export const causeOf = (error) => sentence(error instanceof Error ? error.message : String(error));
 
 /** @type {(error: unknown, actions?: Action[]) => void} */
 export const complain = (error, actions) => tell(causeOf(error), "problem", actions);

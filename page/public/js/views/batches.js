@@ -3,6 +3,7 @@
 /** @import {Batch, Outcome} from "../types.js" */
 import { backend } from "../backend/index.js";
 import { button, make } from "../ui/dom.js";
+import { download } from "../ui/give.js";
 import { complain } from "../ui/notice.js";
 
 /** @type {[Outcome["status"], string][]} */
@@ -14,15 +15,9 @@ const COUNTED = [
   ["failed", "failed"],
   ["cancelled", "cancelled"],
 ];
-/** Long enough for any browser to have begun the download. */
-const DOWNLOAD_MS = 60000;
 
 /** @type {(batch: string, format: string) => Promise<void>} */
-async function download(batch, format) {
-  const href = URL.createObjectURL(await backend.exportBatch(batch, format));
-  Object.assign(make("a", ""), { href, download: `${batch}.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
-}
+const save = async (batch, format) => download(await backend.exportBatch(batch, format), `${batch}.${format}`);
 
 /**
  * @param {Batch} batch
@@ -30,10 +25,11 @@ async function download(batch, format) {
  */
 export function batchItem({ name, total, counts }, changed) {
   const { pending = 0, bounded = 0, failed = 0, cancelled = 0 } = counts;
+  const done = total - pending - cancelled;
   const link = Object.assign(make("a", "", name), { href: `#/results?${new URLSearchParams({ batch: name })}` });
   const bar = Object.assign(make("progress", ""), {
     max: total,
-    value: total - pending,
+    value: done,
     ariaLabel: `Progress of ${name}`,
   });
   const tally = COUNTED.flatMap(([status, word]) => (counts[status] ? `${counts[status]} ${word}` : [])).join(" · ");
@@ -46,12 +42,12 @@ export function batchItem({ name, total, counts }, changed) {
       `Retry ${bounded + failed + cancelled}`,
       () => backend.retryBatch(name),
     ],
-    [true, "csv", "Export CSV", () => download(name, "csv")],
-    [true, "jsonl", "JSON Lines", () => download(name, "jsonl")],
+    [true, "csv", "Export CSV", () => save(name, "csv")],
+    [true, "jsonl", "JSON Lines", () => save(name, "jsonl")],
   ];
   const buttons = actions
     .filter(([applies]) => applies)
     .map(([, id, text, work]) => Object.assign(button([text, () => work().then(changed, complain)]), { name: id }));
-  const heading = make("div", "batch-name", link, make("span", "muted", `${total - pending} of ${total} done`));
+  const heading = make("div", "batch-name", link, make("span", "muted", `${done} of ${total} done`));
   return make("li", "card", heading, bar, make("p", "muted", tally), make("div", "links", ...buttons));
 }

@@ -125,6 +125,21 @@ function wheel() {
   });
 }
 
+/** No two neighbors are alike, as in the game. */
+function filler() {
+  const deal = dealer(6, 9);
+  /** @type {number[]} */
+  const dealt = [];
+  const colorAt = (/** @type {number} */ row, /** @type {number} */ col) => {
+    const cell = row * 8 + col;
+    const taken = [col > 0 && dealt[cell - 1], dealt[cell - 8], row === 6 && col === 0 && dealt[7]];
+    do dealt[cell] = deal();
+    while (taken.includes(dealt[cell]));
+    return dealt[cell];
+  };
+  return patterned(7, 8, colorAt, { name: "Filler", rules: "two-player" });
+}
+
 /** @type {[Board, string][]} Each with a word on what it is. */
 export const EXAMPLES = [
   [scattered(6, 4, 23, { name: "Warm-up" }), "A minute's worth"],
@@ -139,4 +154,29 @@ export const EXAMPLES = [
   [scattered(8, 5, 8, { name: "Doughnut", lattice: "torus" }), "Edges wrap around"],
   [scattered(7, 5, 4, { name: "Your pick", start: "best" }), "Choose the start"],
   [wheel(), "A graph"],
+  [filler(), "For two players"],
 ];
+
+/**
+ * A board to draw on: its cells have the first color, and its palette has the rest.
+ * @param {string} title
+ * @param {string[]} rows
+ * @param {Omit<Board, "rows">} settings
+ * @param {string[]} names
+ */
+function preset(title, rows, settings, names) {
+  const { palette } = withPalette({ rows: [LETTERS.slice(0, names.length)] }, names);
+  return { title, board: { rows, ...settings, name: `My ${title} level`, palette } };
+}
+
+const plain = (/** @type {number} */ rows, /** @type {number} */ cols) => Array(rows).fill("a".repeat(cols));
+const PAPERS = ["white", "coral", "teal", "amber", "brown"];
+const TILES = ["teal", "amber", "lavender", "coral", "blue", "olive"];
+
+/** By their names in the address. */
+export const PRESETS = new Map([
+  ["kami-2", preset("Kami 2", plain(29, 10), { lattice: "triangles", rules: "free" }, PAPERS)],
+  ["kami", preset("Kami", plain(16, 10), { rules: "free" }, PAPERS)],
+  ["flood-it", preset("14 × 14", plain(14, 14), { rules: "fixed" }, TILES)],
+  ["filler", preset("Filler", ["aaaaaaac", ...plain(5, 8), "baaaaaaa"], { rules: "two-player" }, TILES)],
+]);

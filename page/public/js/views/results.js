@@ -4,13 +4,17 @@
 import { jobAddress } from "../address.js";
 import { Unreachable } from "../backend/errors.js";
 import { backend } from "../backend/index.js";
+import { doubtsOfOutcome, isBlocked, isInDoubt } from "../board/doubts.js";
+import { spokenScore } from "../board/duel.js";
 import { recall, remember } from "../storage/settings.js";
-import { byId, counted, find, make, refill, setText, spokenDate, spokenTime } from "../ui/dom.js";
-import { causeOf, complain } from "../ui/notice.js";
+import { byId, find, make, refill, setText } from "../ui/dom.js";
+import { complain } from "../ui/notice.js";
+import { causeOf, counted, spokenDate, spokenTime } from "../ui/words.js";
 import { batchItem } from "./batches.js";
 import { card, preview } from "./card.js";
 
-const [CARDS_A_PAGE, BATCHES_A_PAGE] = [24, 4];
+const CARDS_A_PAGE = 24;
+const BATCHES_A_PAGE = 4;
 const LARGEST_REQUEST = 1000;
 const REFRESH_MS = 1000;
 const FIELDS = ["search", "status", "day", "sort"];
@@ -19,11 +23,14 @@ const FIELDS = ["search", "status", "day", "sort"];
 
 /** @type {Map<string, HTMLElement>} The cards on show, by all that they say. */
 let cards = new Map();
-let [latestRequest, refreshTimer] = [0, 0];
+let latestRequest = 0;
+let refreshTimer = 0;
 
 const parameters = () => new URLSearchParams(location.hash.split("?")[1]);
 const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (byId(`filter-${name}`));
 const hidesOptimum = () => recall("optimum") === "hidden";
+/** @param {Outcome} job A daily puzzle is there to be played. */
+const hidesAnswerOf = (job) => hidesOptimum() || Boolean(job.meta?.floodq_source);
 /** @type {() => Place} */
 const place = () => ({ cards: CARDS_A_PAGE, batches: BATCHES_A_PAGE, scroll: 0, ...history.state });
 const keepPlace = (/** @type {Partial<Place>} */ changes) => history.replaceState({ ...place(), ...changes }, "");
@@ -102,7 +109,7 @@ async function refresh() {
 /** @param {Outcome[]} jobs A card that has not changed stays in the page, and keeps the focus. */
 function renderCards(jobs) {
   const keyOf = (/** @type {Outcome} */ job) =>
-    JSON.stringify([job.id, job.batch, verdictOf(job), job.stats?.seconds, hidesOptimum()]);
+    JSON.stringify([job.id, job.batch, job.board?.name, verdictOf(job), job.stats?.seconds, hidesOptimum()]);
   cards = new Map(jobs.map((job) => [keyOf(job), cards.get(keyOf(job)) ?? jobCard(job)]));
   const [list, wanted] = [byId("result-cards"), new Set(/** @type {Iterable<Element>} */ (cards.values()))];
   for (const old of [...list.children]) if (!wanted.has(old)) old.remove();
@@ -120,9 +127,9 @@ function jobCard(job) {
   const name = job.board?.name ?? nameOfId(job.id);
   const inBatch = job.batch ? [`${job.index === undefined ? "In" : `#${job.index} of`} ${job.batch}`] : [];
   const when = [spokenDate(job.received_at ?? 0), ...(job.stats ? [spokenTime(job.stats.seconds)] : [])].join(" · ");
-  const isSure = job.status === "optimal" && !job.warnings?.length;
+  const isSure = job.status === "optimal" && !isInDoubt({ doubts: doubtsOfOutcome(job) });
   return card(
-    jobAddress(job, hidesOptimum()),
+    jobAddress(job, hidesAnswerOf(job)),
     picture,
     make("strong", "", name),
     summary,
@@ -132,11 +139,17 @@ function jobCard(job) {
 }
 
 /** @param {Outcome} job */
-function verdictOf({ status, moves, lower_bound: bound, warnings }) {
-  if (!moves) return status;
-  if (status !== "optimal") return hidesOptimum() ? "not proven" : `${bound} to ${moves.length} moves`;
-  const length = hidesOptimum() ? "proven" : counted(moves.length, "move");
-  return warnings?.length ? `${length}, with doubts` : `✓ ${length}`;
+function verdictOf(job) {
+  const { status, moves, lower_bound: bound, score, progress } = job;
+  const doubts = doubtsOfOutcome(job);
+  if (isBlocked({ doubts })) return "needs a look";
+  if (!moves) return status !== "pending" ? status : progress ? "searching" : "waiting";
+  const isHidden = hidesAnswerOf(job);
+  const caveat = isInDoubt({ doubts }) ? " if read right" : "";
+  if (status !== "optimal")
+    return isHidden || score !== undefined ? "not proven" : `${bound} to ${moves.length} moves${caveat}`;
+  const result = isHidden ? "proven" : score === undefined ? counted(moves.length, "move") : spokenScore(score);
+  return caveat ? result + caveat : `✓ ${result}`;
 }
 
 byId("filters").oninput = ({ target }) => {

@@ -1,25 +1,26 @@
-// The first view: the user's own boards, examples, random boards, and a small demonstration.
+// The first view: today's puzzle, the ways to make a board, the user's own boards, and examples.
 
 /** @import {SavedBoard} from "../board/saved.js" */
-/** @import {Board} from "../types.js" */
-import { boardAddress } from "../address.js";
+/** @import {Source} from "../types.js" */
+import { boardAddress, dealAddress, sourceAddress } from "../address.js";
 import { backend } from "../backend/index.js";
 import { after, gridOf, regionOf } from "../board/grid.js";
 import { layoutOf } from "../board/layouts.js";
 import { forget, latest } from "../board/saved.js";
 import { drawCells, thumbnail } from "../draw/cells.js";
 import { ripple } from "../draw/effects.js";
-import { button, byId, counted, fillSelect, find, make, spokenDate, titled } from "../ui/dom.js";
-import { complain, tell } from "../ui/notice.js";
+import { button, byId, fillSelect, find, make } from "../ui/dom.js";
+import { tell } from "../ui/notice.js";
+import { counted, spokenDate, spokenDay, titled } from "../ui/words.js";
 import { card, preview } from "./card.js";
-import { DEMONSTRATION, EXAMPLES, withPalette } from "./examples.js";
+import { renderKeeping } from "./keeping.js";
+import { DEMONSTRATION, EXAMPLES, PRESETS } from "./examples.js";
 
 const DEMO_MOVES = 7;
 const BOARDS_AT_FIRST = 6;
 let demoTimer = 0;
 
-/** @param {(board: Board) => Promise<void>} dealt */
-export async function renderStart(dealt) {
+export async function renderStart() {
   const examples = EXAMPLES.map(([board, note], index) =>
     card(
       `#/example/${index}`,
@@ -29,9 +30,15 @@ export async function renderStart(dealt) {
     ),
   );
   byId("examples").replaceChildren(...examples);
-  setUpDealing(dealt);
+  const presets = [...PRESETS].map(([name, { title }]) =>
+    Object.assign(make("a", "button", title), { href: `#/draw/${name}` }),
+  );
+  byId("presets").replaceChildren(...presets);
+  setUpDealing();
+  renderKeeping(() => renderOwnBoards(BOARDS_AT_FIRST));
   await renderOwnBoards(BOARDS_AT_FIRST);
-  const layout = await layoutOf(DEMONSTRATION);
+  const [layout, sources] = await Promise.all([layoutOf(DEMONSTRATION), backend.sources()]);
+  byId("today").replaceChildren(...sources.map(todayItem));
   const lattice = find("random-lattice", HTMLSelectElement);
   fillSelect(
     lattice.id,
@@ -39,6 +46,18 @@ export async function renderStart(dealt) {
     lattice.value || layout.lattice,
   );
   demonstrate(gridOf(DEMONSTRATION, layout));
+}
+
+/** @param {Source} source It says nothing of the answer. */
+function todayItem({ name, job, captured_at: time = "", error }) {
+  const isToday = new Date(time).toDateString() === new Date().toDateString();
+  const title = make("strong", "", `${isToday || !job ? "Today's" : "The latest"} puzzle: ${name}`);
+  const news = job ? spokenDay(time) : error ? "It could not be fetched yet" : "It is being fetched";
+  return card(
+    sourceAddress(name),
+    make("span", "", title, make("span", "muted", news)),
+    make("span", "button primary", "Play"),
+  );
 }
 
 /** @param {number} count */
@@ -71,8 +90,7 @@ async function renderOwnBoards(count) {
   byId("more-own").onclick = () => renderOwnBoards(count * 4);
 }
 
-/** @param {(board: Board) => Promise<void>} dealt */
-function setUpDealing(dealt) {
+function setUpDealing() {
   const [size, colors] = ["random-size", "random-colors"].map((id) => find(id, HTMLInputElement));
   const [lattice, style] = ["random-lattice", "random-style"].map((id) => find(id, HTMLSelectElement));
   const showChoice = () => {
@@ -81,15 +99,10 @@ function setUpDealing(dealt) {
   };
   size.oninput = colors.oninput = showChoice;
   showChoice();
-  const deal = async () => {
-    const [seed] = crypto.getRandomValues(new Uint32Array(1));
-    const recipe = { size: size.valueAsNumber, colors: colors.valueAsNumber, style: style.value, seed };
-    const board = await backend.generate(lattice.value ? { ...recipe, lattice: lattice.value } : recipe);
-    await dealt({ ...withPalette(board), name: "Random board" });
-  };
   byId("random-form").onsubmit = (event) => {
     event.preventDefault();
-    deal().catch(complain);
+    const cells = lattice.value || "squares";
+    location.assign(dealAddress({ size: size.value, colors: colors.value, style: style.value, lattice: cells }));
   };
 }
 

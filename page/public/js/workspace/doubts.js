@@ -1,13 +1,22 @@
-// What may be wrong with the board. It shows in every tab until the user settles it.
+// What may be wrong with the board. The most pressing item shows beside the board, in every tab.
 
 /** @import {BoardDocument} from "../board/document.js" */
+/** @import {KeptDoubt} from "../board/doubts.js" */
 /** @import {Attempt} from "../intake/read.js" */
-/** @import {Doubt} from "../types.js" */
 /** @import {Action} from "../ui/dom.js" */
+import { CELLS, SEVERAL_BOARDS, blocks, confirm, wordsOf } from "../board/doubts.js";
 import { setRules } from "../board/edits.js";
-import { cureActions } from "../intake/read.js";
-import { button, byId, make, refill, sentence } from "../ui/dom.js";
+import { rulesOf } from "../board/grid.js";
+import { RULES_LABELS, cureActions } from "../intake/read.js";
+import { button, byId, make, refill } from "../ui/dom.js";
+import { sentence } from "../ui/words.js";
 import { solveAll } from "./batch.js";
+
+const GUESSES = {
+  fixed: "one flood spreads from a start",
+  free: "a move may recolor any region",
+  "two-player": "two players take turns",
+};
 
 /**
  * Reading the board's input again. The new reading is an edit, so undo brings back the old one.
@@ -17,17 +26,14 @@ import { solveAll } from "./batch.js";
 export function rereading(document) {
   const { input, version } = document;
   if (!input) return;
-  return { input, options: version.options ?? {}, corners: version.corners, succeeded: (read) => document.edit(read) };
+  /** @type {Attempt["succeeded"]} */
+  const succeeded = (read) => document.edit({ ...read, board: { ...read.board, name: document.board.name } });
+  return { input, options: version.options ?? {}, corners: version.corners, succeeded };
 }
 
-/** @type {(text: string, actions: Action[], className?: string) => HTMLElement} */
-const item = (text, actions, className = "") =>
-  make(
-    "li",
-    className,
-    make("p", "", sentence(text)),
-    make("div", "links", ...actions.map((action) => button(action))),
-  );
+/** @type {(className: string, text: string, actions: Action[]) => HTMLElement} */
+const item = (className, text, actions) =>
+  make("li", className, make("p", "", text), make("div", "links", ...actions.map((action) => button(action))));
 
 /**
  * @param {BoardDocument} document
@@ -39,45 +45,48 @@ export function renderDoubts(document, goToEdit) {
   /** @type {(label: string) => Action[]} */
   const editing = (label) => (goToEdit ? [[label, goToEdit]] : []);
   /** @type {(rules: string) => Action} A change of rules keeps the corrections, which reading again would not. */
-  const switching = (rules) => [
-    rules === "free" ? "Play any region" : "Flood from a start",
-    () => document.edit(setRules(document, rules)),
-  ];
+  const switching = (rules) => [RULES_LABELS[rules] ?? rules, () => document.edit(setRules(document, rules))];
 
-  /** @param {Doubt} doubt */
+  /** @param {KeptDoubt} doubt */
   const doubtItem = (doubt) => {
-    const { message, cures = [], kind } = doubt;
-    const rules = cures.find(({ option }) => option === "rules")?.value;
-    const others = cures.filter(({ option }) => option !== "rules");
-    const settle = () =>
-      document.edit({
-        doubts: version.doubts.filter((other) => other !== doubt),
-        doubtful: kind === "cells" ? [] : version.doubtful,
-      });
-    if (kind === "several_boards") {
-      return item(message, [
+    const words = sentence(wordsOf(doubt, version));
+    const settle = () => document.edit(confirm(version, doubt));
+    if (doubt.kind === SEVERAL_BOARDS && attempt)
+      return item("blocking", words, [
         ["Solve them all", () => solveAll(document)],
         ["Only this one", settle],
       ]);
-    }
-    return item(message, [
-      ...(rules ? [switching(rules)] : []),
-      ...(attempt ? cureActions(others, attempt, sentence(message)) : []),
-      ...editing("Check the board"),
-      ["It is right", settle],
-    ]);
+    const rules = doubt.cures.find(({ option }) => option === "rules")?.value;
+    const others = doubt.cures.filter(({ option }) => option !== "rules");
+    const cures = [...(rules ? [switching(rules)] : []), ...(attempt ? cureActions(others, attempt, words) : [])];
+    if (doubt.accepted) return item("accepted", `Accepted as read: ${words}`, cures);
+    const actions = [...cures, ...editing("Check the board"), /** @type {Action} */ (["It is right", settle])];
+    return item(doubt.blocking ? "blocking" : "note", words, actions);
   };
 
-  const { problem } = layout;
-  const items = version.doubts.map(doubtItem);
-  if (problem)
-    items.unshift(item(problem, [...editing("Edit the board"), ...(grid.free ? [] : [switching("free")])], "problem"));
-  if (version.rulesGuessed && !problem) {
-    const guess = grid.free ? "a move may recolor any region" : "the flood spreads from the ringed cell";
-    const confirm = () => document.edit({ rulesGuessed: false });
-    items.push(
-      item(`This assumes that ${guess}`, [switching(grid.free ? "fixed" : "free"), ["It is right", confirm]], "guess"),
-    );
-  }
-  refill(byId("doubts"), items);
+  /** The rules come first, since free rules have no start. */
+  const guessItems = () => {
+    const setting = version.assumed.includes("rules") ? "rules" : grid.start !== undefined && version.assumed[0];
+    if (!setting || layout.problem) return [];
+    const guessesStart = version.assumed.includes("start") && grid.start !== undefined;
+    const guess =
+      guessesStart && rulesOf(grid) === "fixed" ? "the flood spreads from the ring" : GUESSES[rulesOf(grid)];
+    const changes = setting === "rules" ? [switching(grid.free ? "fixed" : "free")] : editing("Move the start");
+    const text = `This assumes that ${guess}${guessesStart && grid.opponent !== undefined ? ", and the ring is yours" : ""}.`;
+    return [item("guess", text, [...changes, ["It is right", () => document.edit({ assumed: [] })]])];
+  };
+
+  const cutOff = layout.problem?.endsWith("free rules") ? [switching("free")] : [];
+  const problem = layout.problem?.replace(/: use free rules$/, "");
+  const isPressing = (/** @type {KeptDoubt} */ doubt) => blocks(doubt) || (doubt.kind === CELLS && !doubt.accepted);
+  const pressing = [
+    ...(problem ? [item("problem", sentence(problem), [...editing("Edit the board"), ...cutOff])] : []),
+    ...version.doubts.filter(isPressing).map(doubtItem),
+    ...guessItems(),
+  ];
+  refill(byId("doubts"), pressing.slice(0, 1));
+  refill(byId("more-doubts"), [
+    ...pressing.slice(1),
+    ...version.doubts.filter((doubt) => !isPressing(doubt)).map(doubtItem),
+  ]);
 }

@@ -4,7 +4,9 @@
 /** @import {Side} from "../board/edits.js" */
 /** @import {Board} from "../types.js" */
 import { resize, setRules, withSettings } from "../board/edits.js";
-import { button, byId, fillSelect, find, make, refill, titled } from "../ui/dom.js";
+import { rulesOf } from "../board/grid.js";
+import { button, byId, fillSelect, find, make, refill } from "../ui/dom.js";
+import { titled } from "../ui/words.js";
 
 /** @type {[Side, string][]} */
 const SIDES = [
@@ -21,7 +23,7 @@ export function renderSettings(document) {
   const quota = find("quota", HTMLInputElement);
   const set = (/** @type {Partial<Board>} */ changes) => document.edit(withSettings(document, changes));
 
-  rules.value = grid.free ? "free" : board.start === "best" ? "best" : "fixed";
+  rules.value = board.start === "best" && !grid.free ? "best" : rulesOf(grid);
   rules.onchange = () => document.edit(setRules(document, rules.value));
   fillSelect(
     "lattice",
@@ -33,7 +35,10 @@ export function renderSettings(document) {
   fillSelect("target", [["", "Any color"], ...colors], board.target ?? "");
   target.onchange = () => set({ target: target.value || undefined });
   if (!quota.matches(":focus")) quota.value = String(board.quota ?? "");
-  quota.onchange = () => quota.reportValidity() && set({ quota: quota.value ? quota.valueAsNumber : undefined });
+  quota.onchange = () =>
+    quota.reportValidity() &&
+    document.edit({ board: { ...board, quota: quota.value ? quota.valueAsNumber : undefined } });
+  byId("target-field").hidden = byId("quota-field").hidden = grid.opponent !== undefined;
   byId("lattice-field").hidden = byId("sides").hidden = grid.isGraph;
   refill(
     byId("sides"),

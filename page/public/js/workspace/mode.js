@@ -5,7 +5,9 @@
  * @property {() => void} render
  * @property {Record<string, () => void>} keys By the key's name in lower case.
  * @property {(index: number) => void} [pickColor] For the keys 1 to 9.
- * @property {() => void} [enter] Called once, when the tab shows.
+ * @property {() => void} [undo]
+ * @property {() => void} [redo]
+ * @property {() => void} [enter] Called when the tab shows.
  * @property {() => void} [leave]
  */
 

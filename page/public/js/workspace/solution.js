@@ -1,20 +1,26 @@
-// The solver's answer, a move at a time.
+// The solver's answer, a move at a time. If the user has begun a game, it goes on from there.
 
 /** @import {BoardDocument} from "../board/document.js" */
 /** @import {Step} from "../board/grid.js" */
 /** @import {Search} from "../board/search.js" */
-/** @import {Move, Outcome} from "../types.js" */
+/** @import {Followed} from "../board/version.js" */
+/** @import {Outcome, Review} from "../types.js" */
 /** @import {Mode} from "./mode.js" */
-import { spokenStep, stepOf } from "../board/grid.js";
+import { backend } from "../backend/index.js";
+import { isBlocked, isInDoubt, jobOf } from "../board/doubts.js";
+import { isWon, spokenStep, stepOf } from "../board/grid.js";
+import { Question } from "../board/question.js";
 import { Replay } from "../board/replay.js";
-import { byId, counted, make, plural, sentence, setText, setUsable } from "../ui/dom.js";
-import { swatch } from "../ui/swatch.js";
-import { showsSymbols } from "../storage/settings.js";
-import { share } from "./share.js";
+import { MAX_PANELS } from "../draw/sheet.js";
+import { byId, make, onClicks, setText, setUsable } from "../ui/dom.js";
+import { counted, plural, sentence } from "../ui/words.js";
+import { askForReview, renderMoves } from "./move-list.js";
+import { shareLink, showSheet } from "./share.js";
 import * as stage from "./stage.js";
-import { boundsOf, proofOf } from "./verdict.js";
+import { boundsOf, proofOf, verdictOf } from "./verdict.js";
 
 const AUTOPLAY_MS = 650;
+const FINISH_MS = 3000;
 
 /**
  * @param {BoardDocument} document
@@ -26,20 +32,39 @@ export function solving(document, search) {
   let autoplay = 0;
   /** @type {Step | undefined} The move just made, for the next render to animate. */
   let justPlayed;
-  /** What the list of moves was last built for. */
-  let listed = "";
+  /** @type {Question<Outcome>} The best finish of the user's game. */
+  const finish = new Question(render);
+  /** @type {Question<Review>} */
+  const review = new Question(render);
+  let isFromStart = Boolean(document.version.followed && !document.version.followed.own);
+  const ownGame = new Replay();
 
-  /** A shorter answer does not replace the one that the user is part of the way through. */
-  const followed = () => document.version.followed ?? { moves: document.version.answer?.moves ?? [], done: 0 };
+  /** The moves of a game that is still going on. */
+  function unfinished() {
+    const { moves } = document.version.game;
+    return isWon(ownGame.after(document.grid, moves)) ? [] : moves;
+  }
+  const ownMoves = () => (isFromStart ? [] : unfinished());
+
+  /** @returns {Followed | undefined} A shorter answer does not replace the one that the user is part of the way through. */
+  function followed() {
+    if (!document.isSolvable) return;
+    const own = ownMoves();
+    const rest = own.length > 0 ? finish.answer?.moves : document.answer?.moves;
+    return document.version.followed ?? (rest && { moves: [...own, ...rest], done: own.length, own: own.length });
+  }
 
   /** @param {number} count */
   function advanceTo(count) {
-    const { moves, done: before } = followed();
-    const done = Math.max(0, Math.min(moves.length, count));
-    if (done === before + 1) justPlayed = stepOf(document.grid, moves[before]);
-    if (done === moves.length) pause();
-    document.update({ followed: done > 0 ? { moves, done } : undefined });
+    const line = followed();
+    if (!line) return;
+    const done = Math.max(0, Math.min(line.moves.length, count));
+    if (done === line.done + 1) justPlayed = stepOf(document.grid, line.moves[line.done]);
+    if (done === line.moves.length) pause();
+    document.update({ followed: done === (line.own ?? 0) ? undefined : { ...line, done } });
   }
+
+  const done = () => followed()?.done ?? 0;
 
   /** @param {number} count */
   function goTo(count) {
@@ -53,96 +78,137 @@ export function solving(document, search) {
   }
 
   function toggleAutoplay() {
-    const { moves, done } = followed();
-    if (autoplay) return goTo(done);
-    autoplay = setInterval(() => advanceTo(followed().done + 1), AUTOPLAY_MS);
-    advanceTo(done === moves.length ? 0 : done);
+    if (autoplay) return goTo(done());
+    autoplay = setInterval(() => advanceTo(done() + 1), AUTOPLAY_MS);
+    advanceTo(done() === followed()?.moves.length ? 0 : done());
   }
 
-  /** @type {(moves: Move[], done: number) => void} */
-  function renderList(moves, done) {
-    const [list, { grid }] = [byId("moves"), document];
-    const content = JSON.stringify([moves, showsSymbols()]);
-    /** @type {(move: Move, index: number) => HTMLElement} */
-    const item = (move, index) =>
-      make(
-        "li",
-        "",
-        swatch(grid.colors[stepOf(grid, move).color], () => goTo(index), String(index + 1)),
-      );
-    if (content !== listed) list.replaceChildren(...moves.map(item));
-    listed = content;
-    list.querySelectorAll("button").forEach((button, index) => {
-      if (index === done && !button.ariaCurrent) list.scrollTop = button.offsetTop - list.clientHeight / 2;
-      button.classList.toggle("played", index < done);
-      button.ariaCurrent = index === done ? "step" : null;
-    });
+  function toggleOrigin() {
+    pause();
+    isFromStart = !isFromStart;
+    document.update({ followed: undefined });
   }
 
-  function renderStep() {
-    const { moves, done } = followed();
+  /** @param {Followed} line */
+  function renderSteps({ moves, done, own = 0 }) {
     const grid = replay.after(document.grid, moves.slice(0, done));
     const coming = done < moves.length ? stepOf(grid, moves[done]) : undefined;
-    stage.show({ grid, marks: { step: coming }, tap: next, anyCell: true }, justPlayed);
+    stage.show({ grid, marks: { step: coming } }, justPlayed);
     justPlayed = undefined;
-    const place = `Move ${done + 1} of ${moves.length}`;
+    const place = `${done < own ? "Your move" : "Move"} ${done + 1} of ${moves.length}`;
     setText("step", coming ? `${place}: ${spokenStep(grid, coming)}` : `Flooded in ${counted(moves.length, "move")}.`);
-    renderList(moves, done);
+    const color = coming && grid.colors[coming.color];
+    const chip = make("span", "chip", color?.symbol ?? "");
+    Object.assign(chip.style, { background: color?.shade, color: color?.ink });
+    byId("step-color").replaceChildren(...(color ? [chip] : []));
+    const listed = {
+      moves,
+      current: done,
+      review: review.answer,
+      isFaint: (/** @type {number} */ index) => index < done,
+    };
+    renderMoves(byId("moves"), grid, listed, goTo);
     for (const id of ["first", "previous"]) setUsable(id, done > 0);
     for (const id of ["next", "last"]) setUsable(id, done < moves.length);
     setText("autoplay", autoplay ? "Pause" : "Watch it");
+    byId("sheet").hidden = moves.length === own || (grid.free && moves.length - own > MAX_PANELS);
   }
 
-  /** @param {Outcome} answer */
-  function renderVerdict(answer) {
-    const { doubts, board } = document.version;
-    const [{ length }, best] = [followed().moves, answer.moves?.length ?? 0];
-    const isProven = answer.status === "optimal" && length === best;
-    const gap = `At most ${length - boundsOf(answer, search.progress).lower} from optimal`;
+  /** @param {Followed} line */
+  function renderVerdict({ moves: { length }, own = 0 }) {
+    const { answer, version, board } = document;
+    const best = answer?.moves?.length ?? length;
+    const bound = own > 0 ? own + (finish.answer?.lower_bound ?? 0) : boundsOf(answer, search.progress).lower;
+    const facts = { gap: length - bound, isFromHere: own > 0, isInDoubt: isInDoubt(version) };
     setText("length", String(length));
     setText("length-unit", plural(length, "move"));
-    setText("verdict", isProven ? (doubts.length > 0 ? "Optimal if read right" : "✓ Proven optimal") : gap);
-    byId("verdict").classList.toggle("proven", isProven && doubts.length === 0);
-    setText("proof", proofOf(answer, search.progress, board.quota));
+    setText("verdict", verdictOf(facts));
+    byId("verdict").classList.toggle("proven", facts.gap === 0 && !facts.isInDoubt);
+    const yours = own > 0 ? `Your ${counted(own, "move")}, and ${length - own} more. ` : "";
+    setText("proof", yours + (answer?.moves ? proofOf(answer, search.progress, { ...facts, quota: board.quota }) : ""));
     setText("shorter", `Switch to the solution in ${best}`);
-    byId("shorter").hidden = length === best;
-    byId("longer").hidden = answer.status === "optimal" || search.isRunning;
+    byId("shorter").hidden = own > 0 || length <= best;
+    byId("longer").hidden = own > 0 || answer?.status === "optimal" || search.isRunning;
+  }
+
+  function askAboutOwnGame() {
+    const own = ownMoves();
+    const request = { ...jobOf(document.version), after: own, time_limit_ms: FINISH_MS };
+    if (own.length > 0 && document.isSolvable) finish.ask(own, (signal) => backend.call("solve", request, signal));
+    else finish.drop();
+    askForReview(review, document, own);
   }
 
   function render() {
-    const { answer } = document.version;
-    const { isRunning, problem } = search;
-    const cause = problem ?? (isRunning || answer?.moves ? "" : sentence(answer?.error ?? "the search was cancelled"));
-    byId("searching").hidden = !isRunning;
-    byId("solved").hidden = byId("stepper").hidden = !answer?.moves;
-    byId("unsolved").hidden = !cause || Boolean(document.layout.problem);
-    byId("retry").hidden = isRunning;
+    askAboutOwnGame();
+    const { answer, version, isSolvable } = document;
+    const line = followed();
+    const isFromHere = ownMoves().length > 0;
+    const isBusy = isFromHere ? finish.isOpen : search.isRunning;
+    const ended = (isFromHere ? finish.answer : answer)?.error ?? "the search was cancelled";
+    const cause = (isFromHere ? finish.problem : search.problem) ?? (isBusy || line ? "" : sentence(ended));
+    byId("blocked").hidden = !isBlocked(version);
+    byId("searching").hidden = !isBusy;
+    byId("cancel").hidden = isFromHere;
+    byId("solved").hidden = byId("stepper").hidden = !line;
+    byId("unsolved").hidden = !cause || !isSolvable;
+    byId("retry").hidden = isBusy;
+    byId("origin").hidden = unfinished().length === 0 || !isSolvable;
+    setText("origin", isFromHere ? "Solve from the start" : "Solve from my position");
     setText("unsolved-cause", cause);
-    setText("searching-text", answer?.moves ? "Searching for fewer" : "Searching");
-    renderStep();
-    if (answer?.moves) renderVerdict(answer);
+    setText(
+      "searching-text",
+      isFromHere ? "Searching" : `${search.activity}${line && !search.isWaiting ? " for fewer" : ""}`,
+    );
+    if (!line)
+      return stage.show({ grid: replay.after(document.grid, ownMoves()), marks: { doubtful: doubtfulCells() } });
+    renderSteps(line);
+    renderVerdict(line);
+    const { game } = version;
+    const isPlayedOut = game.moves.length > 0 && unfinished().length === 0;
+    const seen = isPlayedOut ? "sawSolutionAfterWin" : "sawSolution";
+    if (!game[seen]) document.update({ game: { ...game, [seen]: true } });
   }
 
-  const next = () => goTo(followed().done + 1);
-  const [previous, first, last] = [() => goTo(followed().done - 1), () => goTo(0), () => goTo(Infinity)];
-  const actions = {
+  const doubtfulCells = () => document.version.doubtful.map(([row, col]) => row * document.grid.cols + col);
+
+  function sheet() {
+    const { moves, own = 0 } = followed() ?? { moves: [] };
+    const verdict = `${counted(moves.length - own, own > 0 ? "more move" : "move")} · ${byId("verdict").textContent}`;
+    showSheet(document, ownGame.after(document.grid, moves.slice(0, own)), moves.slice(own), verdict);
+  }
+
+  const next = () => goTo(done() + 1);
+  const previous = () => goTo(done() - 1);
+  const first = () => goTo(0);
+  const last = () => goTo(Infinity);
+  onClicks({
     next,
     previous,
     first,
     last,
+    sheet,
     shorter: first,
+    origin: toggleOrigin,
     autoplay: toggleAutoplay,
     longer: () => search.searchLonger(),
-    retry: () => search.needSolution(),
     cancel: () => search.cancel(),
-    share: () => share(document, "solution"),
-    challenge: () => share(document, "play"),
-  };
-  for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+    share: () => shareLink(document, "solution"),
+    challenge: () => shareLink(document, "play"),
+    retry() {
+      finish.drop();
+      search.needSolution();
+      render();
+    },
+  });
   return {
     render,
     keys: { arrowright: next, arrowleft: previous, home: first, end: last },
-    enter: () => document.layout.problem || search.resume(),
-    leave: pause,
+    enter: () => search.resume(),
+    leave() {
+      pause();
+      finish.drop();
+      review.drop();
+    },
   };
 }

@@ -1,8 +1,7 @@
-// What the page says of answers and games. It claims no more than has been proven.
+// What the page says of an answer. It claims no more than has been proven.
 
-/** @import {Version} from "../board/saved.js" */
 /** @import {Bounds, Outcome} from "../types.js" */
-import { counted, spokenTime } from "../ui/dom.js";
+import { spokenTime } from "../ui/words.js";
 
 /**
  * The closest bounds on the optimum, from the answer in hand and the search in progress.
@@ -13,32 +12,28 @@ export const boundsOf = (answer, progress) => ({
   upper: Math.min(answer?.moves?.length ?? Infinity, progress?.length ?? Infinity),
 });
 
-/** @param {Version} version Its game is won. */
-export function gameVerdict({ game: { moves, hints }, answer, board: { quota } }) {
-  const played = moves.length;
-  const help = hints ? `, with ${counted(hints, "hint")}` : "";
-  const feat = `Flooded in ${counted(played, "move")}${help}`;
-  const best = answer?.moves?.length;
-  const yardstick = answer?.status === "optimal" ? "the optimum" : "the best that the solver found";
-  if (quota !== undefined && played > quota) {
-    const known = best === undefined ? "" : ` It takes ${best} at ${answer?.status === "optimal" ? "best" : "most"}.`;
-    return `Over the limit: that took ${counted(played, "move")}${help}, and the game allows ${quota}.${known}`;
-  }
-  if (best === undefined) return `${feat}.`;
-  if (played <= (answer?.lower_bound ?? 0)) return `Perfect! ${feat}, and nobody can do better.`;
-  if (played < best) return `${feat}: ${best - played} fewer than ${yardstick}!`;
-  if (played === best) return `${feat}: as good as ${yardstick}.`;
-  return `${feat}: ${played - best} more than ${yardstick}. Undo or restart to close the gap.`;
+/** @param {{gap: number, isFromHere: boolean, isInDoubt: boolean}} facts `gap` is the length less the lower bound. */
+export function verdictOf({ gap, isFromHere, isInDoubt }) {
+  if (gap > 0)
+    return `At most ${gap} from ${isFromHere ? "the best finish" : "optimal"}${isInDoubt ? " if read right" : ""}`;
+  if (isInDoubt) return `${isFromHere ? "Best from here" : "Optimal"} if read right`;
+  return isFromHere ? "✓ Best from here" : "✓ Proven optimal";
 }
 
-/** @type {(answer: Outcome, progress: Bounds | undefined, quota: number | undefined) => string} */
-export function proofOf(answer, progress, quota) {
+/**
+ * @param {Outcome} answer
+ * @param {Bounds | undefined} progress
+ * @param {{quota?: number, isFromHere: boolean, isInDoubt: boolean}} facts
+ */
+export function proofOf(answer, progress, { quota, isFromHere, isInDoubt }) {
   const { lower, upper } = boundsOf(answer, progress);
-  const proof =
-    answer.status === "optimal"
-      ? `No shorter solution exists. The proof took ${spokenTime(answer.stats?.seconds ?? 0)}.`
-      : `The optimum lies between ${lower} and ${upper}.`;
+  const caveat = isInDoubt ? ", if read right" : "";
+  let proof = `The optimum${isFromHere ? " from the start" : ""} lies between ${lower} and ${upper}${caveat}.`;
+  if (answer.status === "optimal" && isFromHere) proof = `From the start it takes ${upper}${caveat}.`;
+  else if (answer.status === "optimal")
+    proof = `No shorter solution exists${caveat}. The proof took ${spokenTime(answer.stats?.seconds ?? 0)}.`;
   if (quota === undefined) return proof;
+  if (isFromHere) return `${proof} The game allows ${quota}.`;
   const prospect = upper <= quota ? "which is enough" : lower > quota ? "which cannot be done" : "which may be enough";
   return `${proof} The game allows ${quota}, ${prospect}.`;
 }

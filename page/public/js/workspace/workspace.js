@@ -1,26 +1,42 @@
 // One board, and the three things to do with it.
 
 /** @import {BoardDocument} from "../board/document.js" */
-/** @import {Grid} from "../board/grid.js" */
-/** @import {Board} from "../types.js" */
 /** @import {Mode, ModeName} from "./mode.js" */
 import { boardAddress, pack } from "../address.js";
-import { placeOf, rowsOf, summaryOf } from "../board/grid.js";
+import { backend } from "../backend/index.js";
+import { summaryOf } from "../board/grid.js";
 import { Search } from "../board/search.js";
-import { byId, setText } from "../ui/dom.js";
+import { askForText, byId, onClicks, setText } from "../ui/dom.js";
 import { renderDoubts } from "./doubts.js";
+import { dueling } from "./duel.js";
 import { editing } from "./edit.js";
 import { MODE_NAMES } from "./mode.js";
 import { playing } from "./play.js";
+import { renderExport } from "./share.js";
 import { solving } from "./solution.js";
-import * as stage from "./stage.js";
 
-/** @type {Record<ModeName, (board: BoardDocument, search: Search) => Mode>} */
-const MODES = { edit: editing, play: playing, solution: solving };
+/** @type {Record<ModeName | "duel", (board: BoardDocument, search: Search, name: ModeName) => Mode>} By their elements' ids. */
+const PANELS = {
+  edit: editing,
+  play: playing,
+  solution: solving,
+  duel: (board, _, name) => dueling(board, name === "play"),
+};
 /** A larger board stays out of the address bar. Its shared links still hold it. */
-const LONGEST_ADDRESS = 8000;
+const MAX_ADDRESS_LENGTH = 8000;
 
-/** @type {{board: BoardDocument, search: Search, name: ModeName, mode: Mode, packed?: string} | undefined} */
+/**
+ * @typedef {object} Session
+ * @property {BoardDocument} board
+ * @property {Search} search
+ * @property {ModeName} name The tab.
+ * @property {keyof typeof PANELS} panel
+ * @property {Mode} mode
+ * @property {string} [packed] The copy of the board in the address.
+ * @property {string} [address] One that stays in the bar, in place of the board's own.
+ */
+
+/** @type {Session | undefined} */
 let current;
 /** @type {unknown[]} What the address was last worked out from. */
 let addressed = [];
@@ -32,12 +48,14 @@ export const isMidGame = () => current?.name === "play" && current.board.version
 /**
  * @param {BoardDocument} board
  * @param {ModeName} name
+ * @param {string} [address]
  */
-export function open(board, name) {
+export function open(board, name, address) {
   if (current?.board === board) current.mode.leave?.();
   else close();
   const search = current?.search ?? new Search(board);
-  current = { board, search, name, mode: MODES[name](board, search), packed: current?.packed };
+  const panel = name !== "edit" && board.grid.opponent !== undefined ? "duel" : name;
+  current = { address, ...current, board, search, name, panel, mode: PANELS[panel](board, search, name) };
   board.addEventListener("change", render);
   board.addEventListener("replace", reopen);
   board.rememberMode(name);
@@ -63,63 +81,50 @@ export function close() {
   current?.search.leave();
   current?.board.removeEventListener("change", render);
   current?.board.close();
-  [current, addressed] = [undefined, []];
+  current = undefined;
+  addressed = [];
 }
 
 function showAddress() {
-  if (current) history.replaceState(null, "", boardAddress(current.board.id, current.name, current.packed));
+  if (!current) return;
+  history.replaceState(null, "", current.address ?? boardAddress(current.board.id, current.name, current.packed));
 }
 
 /** @param {BoardDocument} board The address holds a copy of the board, so that it opens on any device. */
 async function updateAddress({ version }) {
-  if (addressed[0] === version.board && addressed[1] === version.doubts) return;
-  const source = [version.board, version.doubts];
+  const source = [version.board, version.doubts, version.doubtful, version.assumed];
+  if (source.every((part, index) => part === addressed[index])) return;
   addressed = source;
   const packed = await pack(version);
   // The user may have gone elsewhere meanwhile, and that address must stay.
   if (addressed !== source || !current || !location.hash.startsWith(boardAddress(current.board.id, current.name)))
     return;
-  current.packed = packed.length <= LONGEST_ADDRESS ? packed : undefined;
+  current.packed = packed.length <= MAX_ADDRESS_LENGTH ? packed : undefined;
   showAddress();
 }
 
 /** @param {BoardDocument} board */
 function factsOf({ grid, layout, board }) {
-  const rules = grid.free ? "any region" : board.start === "best" ? "any start" : "fixed start";
+  const start = board.start === "best" ? "any start" : "fixed start";
+  const rules = grid.free ? "any region" : grid.opponent === undefined ? start : "two players";
+  const limit = board.quota === undefined ? [] : [`limit ${board.quota}`];
   const target = grid.target === undefined ? [] : [`end in ${grid.colors[grid.target].name}`];
   const isPlain = grid.isGraph || layout.lattice === layout.lattices[0];
-  return [summaryOf(grid), ...(isPlain ? [] : [layout.lattice]), rules, ...target].join(" · ");
-}
-
-/** @type {(board: Board, grid: Grid) => string} A position in the board format. */
-function asText({ lattice, edges, target, start }, grid) {
-  const header = {
-    rules: grid.free ? "free" : "fixed",
-    lattice,
-    edges: edges?.map((edge) => edge.join("-")).join(" "),
-    start: grid.start ? placeOf(grid, grid.start) : grid.start === undefined && start === "best" && start,
-    target,
-  };
-  return [...Object.entries(header).flatMap(([key, value]) => (value ? `${key}: ${value}` : [])), ...rowsOf(grid)].join(
-    "\n",
-  );
+  return [summaryOf(grid), ...(isPlain ? [] : [layout.lattice]), rules, ...target, ...limit].join(" · ");
 }
 
 export function render() {
   if (!current) return;
-  const { board, name, mode } = current;
+  const { board, name, panel, mode } = current;
   const title = board.board.name ?? "Your board";
   document.title = `${title} · floodq`;
   setText("board-name", title);
   setText("board-facts", factsOf(board));
-  byId("workspace").dataset.mode = name;
-  for (const other of MODE_NAMES) {
-    byId(other).hidden = byId(`${other}-controls`).hidden = other !== name;
-    byId(`tab-${other}`).ariaPressed = String(other === name);
-  }
+  for (const other of Object.keys(PANELS)) byId(other).hidden = byId(`${other}-controls`).hidden = other !== panel;
+  for (const other of MODE_NAMES) byId(`tab-${other}`).ariaPressed = String(other === name);
   renderDoubts(board, name === "edit" ? undefined : () => switchTo("edit"));
   if (board.isCurrent || name === "edit") mode.render();
-  setText("board-text", asText(board.board, stage.shownGrid() ?? board.grid));
+  renderExport(board);
   updateAddress(board);
 }
 
@@ -128,18 +133,23 @@ function switchTo(name) {
   if (!current || current.name === name || !current.board.isCurrent) return;
   open(current.board, name);
   byId(`tab-${name}`).focus({ preventScroll: true });
-  bringIntoView();
+  scrollTo(0, 0);
 }
 
-/** On a small screen, scrolls just far enough that the board and the controls below it both show. */
-export function bringIntoView() {
-  byId("controls").scrollIntoView({ block: "nearest" });
-  byId("stage").scrollIntoView({ block: "nearest" });
+async function rename() {
+  const board = current?.board;
+  const typed = await askForText("Name the board", "", board?.board.name ?? "");
+  if (!board || !typed) return;
+  board.update({ board: { ...board.board, name: typed } });
+  // Another sender's job keeps its name. So does one that the server is still searching, or has dropped.
+  if (board.version.job && !board.origin) await backend.rename(board.version.job, typed).catch(() => {});
 }
 
-for (const name of MODE_NAMES) byId(`tab-${name}`).onclick = () => switchTo(name);
-byId("edit-solve").onclick = () => switchTo("solution");
-byId("edit-play").onclick = () => switchTo("play");
+onClicks({
+  ...Object.fromEntries(MODE_NAMES.map((name) => [`tab-${name}`, () => switchTo(name)])),
+  "from-here": () => switchTo("solution"),
+  rename,
+});
 
 addEventListener("pagehide", () => current?.search.leave());
 document.addEventListener("visibilitychange", async () => {
@@ -149,11 +159,19 @@ document.addEventListener("visibilitychange", async () => {
   current?.mode.enter?.();
 });
 
+/** @type {(event: KeyboardEvent, mode: Mode) => (() => void) | undefined} */
+function actionOf({ key, altKey, ctrlKey, metaKey, shiftKey }, { keys, pickColor, undo, redo }) {
+  const name = key.toLowerCase();
+  if (altKey) return;
+  if (ctrlKey || metaKey) return name === "y" || (name === "z" && shiftKey) ? redo : name === "z" ? undo : undefined;
+  if (/^[1-9]$/.test(name)) return () => pickColor?.(Number(name) - 1);
+  return name === "u" ? undo : keys[name];
+}
+
 document.addEventListener("keydown", (event) => {
-  if (!current || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!current || event.defaultPrevented) return;
   if (event.target instanceof Element && event.target.closest("input, select, textarea, dialog, pre")) return;
-  const { keys, pickColor } = current.mode;
-  const action = /^[1-9]$/.test(event.key) ? () => pickColor?.(Number(event.key) - 1) : keys[event.key.toLowerCase()];
+  const action = actionOf(event, current.mode);
   if (!action) return;
   event.preventDefault();
   action();

@@ -27,8 +27,7 @@ struct Running {
 impl Chromium {
     pub fn start(size: [u32; 2]) -> Self {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
-        let mut options = Options::default();
-        options.browser = Some(chromium());
+        let options = Options { browser: Some(chromium()), ..Options::default() };
         let browser = runtime.block_on(Browser::launch(&options, &["--no-proxy-server"])).unwrap();
         Self::tab_of(Rc::new(Running { browser: Some(browser), runtime, size }))
     }

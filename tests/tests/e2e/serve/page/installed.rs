@@ -27,12 +27,50 @@ fn it_works_offline_and_takes_a_shared_screenshot() {
          document.body.append(form);
          form.submit()"
     ));
-    tab.wait_to_see("#picture");
     assert_eq!(pictures::pattern(&tab.board().rows), pictures::pattern(&truth.rows));
-    tab.click("#edit-solve");
     tab.wait_for_text("#verdict", "Proven optimal");
 
     tab.visit(&format!("{url}index.html#/results"));
     tab.wait_for_text("#result-cards .badge", &format!("{} moves", optimum(&truth)));
     tab.assert_sound();
+}
+
+#[test]
+fn a_new_build_is_offered_and_takes_over() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(Command::new("cp").arg("-R").arg(STATIC_PAGE.join(".")).arg(folder.path()).status().unwrap().success());
+    let files = FileServer::new(folder.path());
+    let tab = Tab::open(Chromium::start(PHONE), &files.url(""));
+    wait_until("the service worker", || tab.run("Boolean(navigator.serviceWorker.controller)") == true);
+    tab.begin("abc", "play");
+    tab.play("b");
+    assert!(!tab.shows("#update"));
+
+    for (file, old, new) in [("service-worker.js", "hash: \"", "hash: \"2"), ("index.html", ">Results<", ">Newer<")] {
+        let path = folder.path().join(file);
+        std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace(old, new)).unwrap();
+    }
+    tab.reload();
+    // A browser may put off its own check for a while.
+    tab.run("navigator.serviceWorker.ready.then((registration) => registration.update()).then(() => 0)");
+    assert_eq!(tab.text("#to-results"), "Results");
+    tab.click("#update");
+    wait_until("the new build", || tab.shows("#colors") && tab.text("#to-results") == "Newer");
+    tab.wait_for_rows(&["bbc"]);
+}
+
+#[test]
+fn the_javascript_package_works_inside_a_worker() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(
+        Command::new("cp").arg("-R").arg(STATIC_PAGE.join("floodq")).arg(folder.path()).status().unwrap().success()
+    );
+    let script = "import {solve} from './floodq/browser.js'; postMessage((await solve(['aab', 'cab', 'ccb'])).length)";
+    std::fs::write(folder.path().join("game.js"), script).unwrap();
+    std::fs::write(folder.path().join("index.html"), "<!doctype html>").unwrap();
+    let files = FileServer::new(folder.path());
+    let tab = Tab::open(Chromium::start(PHONE), &files.url(""));
+    let answer = "new Promise((resolve, onerror) =>
+        Object.assign(new Worker('game.js', {type: 'module'}), {onmessage: ({data}) => resolve(data), onerror}))";
+    assert_eq!(tab.run(answer), 2);
 }

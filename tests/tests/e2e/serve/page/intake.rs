@@ -10,7 +10,13 @@ fn text_wins_over_its_picture_and_errors_offer_their_cures() {
         tab.paste("a\tb\tc\r\nc\ta\tb\r\n", &pictures::no_board());
         tab.wait_for_rows(&["abc", "cab"]);
         tab.paste("screenshot", &pictures::color_flood().1);
-        tab.wait_to_see("#picture");
+        tab.wait_for_text("#board-name", "Screenshot of");
+        // floodq's own reader knows no AVIF.
+        tab.paste("", include_bytes!("board.avif"));
+        tab.wait_for_text("#board-facts", "8 × 8 · 4 colors");
+        let corners = ["abcdabca", "bcdabdac"].map(String::from);
+        let rows = tab.board().rows;
+        assert_eq!(pattern(&[rows[0].clone(), rows[7].clone()]), pattern(&corners));
 
         tab.paste("abc\nab\nabc", &[]);
         tab.wait_for_text("#notice", "has 2 cells");
@@ -27,6 +33,7 @@ fn the_user_marks_the_corners_of_a_picture() {
     on_both_pages(PHONE, |tab, _| {
         let (truth, picture) = pictures::color_flood();
         tab.choose_file(&picture);
+        tab.click("#tab-edit");
         tab.click("#reread");
         // The board is 360 pixels a side at 20,90 in a picture of 400 by 560. This marks its upper half.
         for (corner, across) in [(3, 380.0), (4, 20.0)] {
@@ -62,7 +69,8 @@ fn rows_colors_blanks_and_the_start_are_edited() {
         tab.wait_for_rows(&["ab", "ab", "ca", "bc"]);
         assert_eq!(tab.board().start_cell(), Some([2, 1].into()));
 
-        tab.click("#tools [name=blank-color]");
+        tab.click("#brushes .blank");
+        tab.click("#tools [name=merge]");
         tab.click_at("#board", 0.25, 0.1);
         tab.wait_for_rows(&[".b", ".b", "c.", "bc"]);
         tab.wait_for_text("#doubts .problem", "is a blank cell");

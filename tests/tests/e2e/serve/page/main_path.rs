@@ -13,10 +13,11 @@ fn is_won(tab: &Tab<impl Driver>) -> bool {
     Game::after(&Puzzle::new(&tab.board()).unwrap(), &[]).unwrap().is_won()
 }
 
-/// Uploads a picture, and checks the reading beside it.
+/// Uploads a picture, which goes straight to its answer, and then opens Edit.
 fn upload(tab: &Tab<impl Driver>, (truth, picture): (Board, Vec<u8>)) -> Board {
     tab.choose_file(&picture);
-    tab.wait_to_see("#picture");
+    tab.wait_to_see("#verdict");
+    tab.click("#tab-edit");
     let board = tab.board();
     assert_eq!((pattern(&board.rows), board.lattice_or_default()), (pattern(&truth.rows), truth.lattice_or_default()));
     board
@@ -43,14 +44,16 @@ fn solve_and_step_to_the_end(tab: &Tab<impl Driver>) -> usize {
 
 fn color_flood(tab: &Tab<impl Driver>) {
     let read = upload(tab, pictures::color_flood());
+    let brush = read.palette.keys().position(|&color| !read.rows[2][7..].starts_with(color)).unwrap();
+    tab.click(&format!("#brushes button:nth-child({})", brush + 1));
     tab.click_at("#board", 0.75, 0.25);
-    tab.click("#tools [name=start]");
+    tab.click("#more-tools [name=start]");
     tab.click_at("#board", 0.45, 0.55);
     let corrected = tab.board();
     assert_eq!((differences(&read, &corrected), corrected.start_cell()), (vec![(2, 7)], Some([5, 4].into())));
     let length = solve_and_step_to_the_end(tab);
 
-    tab.visit(&tab.copied_link("#challenge"));
+    tab.visit(&tab.copied_by("#challenge"));
     tab.wait_to_see("#show-par");
     assert_eq!(tab.board(), corrected);
     assert!(!tab.shows("#moves") && !tab.shows("#par") && !tab.shows(".hinted"));
@@ -63,7 +66,7 @@ fn color_flood(tab: &Tab<impl Driver>) {
         tab.click("#hint");
         tab.click(".hinted");
     }
-    tab.wait_for_text("#play-advice", &format!("Perfect! Flooded in {length} moves, with {length} hints"));
+    tab.wait_for_text("#play-advice", &format!("Flooded in {length} moves, with {length} hints: the fewest"));
     tab.click("#to-results");
     tab.wait_for_text("#result-cards .badge", &format!("{length} moves"));
 }
@@ -98,6 +101,8 @@ fn color_flood_and_a_longer_search_on_the_workers() {
 fn kami_on_a_desktop() {
     on_both_pages(DESKTOP, |tab, _| {
         let read = upload(tab, pictures::kami());
+        let brush = read.palette.keys().position(|&color| !read.rows[7][4..].starts_with(color)).unwrap();
+        tab.click(&format!("#brushes button:nth-child({})", brush + 1));
         // Near the tip of a triangle, where a square of the same size would be another cell's.
         tab.click_at("#board", 0.48, 6.4 / 28.0);
         assert_eq!(differences(&read, &tab.board()), [(7, 4)]);
@@ -112,7 +117,7 @@ fn kami_on_a_desktop() {
             tab.wait_to_see(".hinted");
             tab.driver.press(&["Enter"]);
         }
-        tab.wait_for_text("#play-advice", "Perfect!");
+        tab.wait_for_text("#play-advice", "the fewest possible");
     });
 }
 
@@ -125,12 +130,15 @@ fn every_example_is_solved_and_every_lattice_is_dealt() {
         for example in 1..=tab.count("#examples li") {
             tab.click(&format!("#examples li:nth-child({example}) a"));
             boards.push(tab.board());
-            solve_and_step_to_the_end(tab);
+            if !tab.shows("#duel-colors") {
+                solve_and_step_to_the_end(tab);
+            }
             tab.click("#to-start");
         }
         assert!(boards.iter().any(|board| board.target.is_some()) && boards.iter().any(|board| board.has_best_start()));
         assert!(boards.iter().any(|board| !board.edges.is_empty()));
 
+        tab.click("#random-options summary");
         tab.wait_to_see("#random-lattice:has(option)");
         tab.fill("#random-lattice", "hexagon-columns");
         tab.fill("#random-size", "6");
@@ -159,9 +167,9 @@ fn targets_graphs_and_best_starts_are_edited_and_played() {
         tab.wait_for_text("#play-advice", "Perfect! Flooded in 1 move");
 
         tab.begin("lattice: graph\nedges: 0-1 1-2\naba", "edit");
-        tab.click("#tools [name=link]");
+        tab.click("#more-tools [name=link]");
         tab.run("document.querySelector('#board').focus()");
-        while !tab.text("#cursor-place").starts_with("node 0") {
+        while !tab.text("#spoken").starts_with("node 0") {
             tab.driver.press(&["ArrowRight"]);
         }
         tab.driver.press(&["Enter", "ArrowLeft", "Enter"]);

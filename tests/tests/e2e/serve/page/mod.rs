@@ -1,9 +1,13 @@
 //! The page in real browsers, both served by `floodq serve` and as a static folder.
 
+mod accessibility;
 mod chromium;
+mod drawing;
 mod firefox;
+mod games;
 mod installed;
 mod intake;
+mod keeping;
 mod main_path;
 mod phones;
 mod results;

@@ -5,7 +5,7 @@ use super::*;
 /// Solves the boards of a text as a batch.
 fn submit(tab: &Tab<Chromium>, boards: impl Iterator<Item = (String, Board)>) {
     let text = |(name, board): (String, Board)| format!("name: {name}\n{}\n\n", board.rows.join("\n"));
-    tab.begin(&String::from_iter(boards.map(text)), "edit");
+    tab.begin(&String::from_iter(boards.map(text)), "solution");
     tab.click_button("#doubts", "Solve them all");
 }
 
@@ -14,12 +14,12 @@ pub fn batch_is_cancelled_and_retried(tab: &Tab<Chromium>) {
     submit(tab, (0..3).map(|seed| (format!("hard {seed}"), random_board(36, 10, seed + 2))));
     tab.wait_for_text("#batches", "3 pending");
     tab.click("#batches [name=cancel]");
-    tab.wait_for_text("#batches", "3 of 3 done");
-    assert!(tab.text("#result-cards").contains("cancelled"));
+    tab.wait_to_lose("#batches [name=cancel]");
+    assert!(tab.text("#result-cards").contains("cancelled") && !tab.text("#batches").contains("3 of 3 done"));
     tab.click("#batches [name=retry]");
     tab.wait_for_text("#batches", "3 pending");
     tab.click("#batches [name=cancel]");
-    tab.wait_for_text("#batches", "3 of 3 done");
+    tab.wait_to_lose("#batches [name=cancel]");
 }
 
 #[test]
@@ -34,12 +34,7 @@ fn batches_are_followed_filtered_sorted_and_exported() {
             name.scrollWidth > name.clientWidth || name.scrollHeight > name.clientHeight + 1)";
         assert_eq!((tab.text("#result-cards strong"), tab.run(is_cut)), (name(0), false.into()));
 
-        tab.run(
-            "{ const original = URL.createObjectURL; URL.createObjectURL = (blob) => original(window.saved = blob);
-            HTMLAnchorElement.prototype.click = () => {} }",
-        );
-        tab.click("#batches [name=csv]");
-        let csv = floodq_tests::wait_for("the file", || tab.run("window.saved?.text()").as_str().map(String::from));
+        let csv = tab.saved_by("#batches [name=csv]");
         assert!(csv.starts_with("index,id,name,status") && csv.matches(",optimal,").count() == 30, "{csv}");
 
         tab.click("#more");

@@ -10,8 +10,10 @@ pub fn cancel_keeps_the_answer(tab: &Tab<Chromium>) {
     let length = || tab.text("#length").parse::<usize>().unwrap();
     let first = length();
     for button in [None, Some("#longer")] {
-        button.into_iter().for_each(|button| tab.click(button));
-        tab.wait_for_text("#searching", "Searching for fewer");
+        if let Some(button) = button {
+            tab.click(button);
+        }
+        tab.wait_to_see("#searching");
         assert!(tab.shows("#moves") && tab.text("#proof").contains("The optimum lies between"));
         tab.click("#cancel");
         tab.wait_to_see("#longer");
@@ -33,9 +35,17 @@ fn a_cancel_keeps_the_answer_and_leaving_ends_the_search() {
         // The server has one thread, and the longer search would hold it for ten minutes.
         tab.begin("ab\nba", "solution");
         tab.wait_for_text("#verdict", "Proven optimal");
-        tab.click("#to-results");
+        tab.click("#rename");
+        tab.fill("#value", "Checks");
+        tab.click_button("#value-dialog", "OK");
+        wait_until("the new name", || {
+            tab.click("#to-start");
+            tab.click("#to-results");
+            tab.wait_to_see("#result-cards canvas");
+            tab.text("#result-cards").contains("Checks")
+        });
         wait_until("two jobs", || tab.count("#result-cards li") == 2);
-        assert!(server.is_some() || !tab.text("#result-cards").contains("pending"));
+        assert!(server.is_some() || !tab.text("#result-cards").contains("searching"));
         tab.visit(&hard);
         tab.wait_for_text("#searching", "Searching for fewer");
         tab.click("#cancel");
@@ -63,7 +73,7 @@ fn a_longer_search_improves_the_job_in_its_batch() {
 fn a_win_while_the_server_is_away_is_archived_when_it_returns() {
     let (folder, address) = (tempfile::tempdir().unwrap(), format!("127.0.0.1:{}", floodq_tests::free_port()));
     let start = || {
-        let process = Process::spawn(super::super::serve(&folder).args(["--listen", &address]));
+        let process = Process::spawn(super::super::serve(&folder).args(["--no-token", "--listen", &address]));
         process.wait_for("the address", || process.stdout().ends_with("/\n").then_some(()));
         process
     };

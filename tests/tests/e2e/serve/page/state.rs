@@ -7,6 +7,8 @@ fn each_tab_survives_a_reload() {
     on_both_pages(PHONE, |tab, _| {
         tab.choose_file(&pictures::smudged());
         let read = tab.board();
+        let brush = read.palette.keys().position(|&color| !read.rows[9].ends_with(color)).unwrap();
+        tab.click(&format!("#brushes button:nth-child({})", brush + 1));
         tab.click_at("#board", 0.95, 0.95);
         let edited = tab.board();
         tab.click("#tab-play");
@@ -16,15 +18,20 @@ fn each_tab_survives_a_reload() {
         assert_eq!((tab.board(), tab.text("#play-count")), (played.clone(), "1".into()));
 
         tab.click("#tab-solution");
+        let mut confirmed = 0;
+        while tab.shows("#blocked") {
+            tab.click_button("#doubts", "It is right");
+            confirmed += 1;
+        }
         (0..3).for_each(|_| tab.click("#next"));
         tab.reload();
-        tab.wait_for_text("#step", "Move 4 of");
+        tab.wait_for_text("#step", "Move 5 of");
 
         tab.click("#tab-edit");
         tab.reload();
-        tab.wait_to_see("#picture");
-        assert!(tab.text("#doubts").contains("doubtful") && tab.text("#edit-advice").contains("Check the 1 cell"));
-        tab.click("#edit-undo");
+        tab.wait_to_see("#blend");
+        (0..=confirmed).for_each(|_| tab.click("#edit-undo"));
+        assert!(tab.text("#doubts").contains("1 cell with a question mark"));
         assert_eq!(tab.board().rows, read.rows);
         tab.click("#edit-redo");
         assert_eq!(tab.board(), edited);
@@ -40,7 +47,7 @@ fn boards_keep_apart_in_tabs_and_history() {
         tab.play("b");
         let first = tab.address();
         let other = Tab::open(tab.driver.another_tab(), &tab.home);
-        other.begin("xy\nyx", "edit");
+        other.begin("xy\nyx", "solution");
         tab.driver.bring_to_front();
         tab.reload();
         tab.wait_for_rows(&["bbc", "cab"]);
@@ -52,15 +59,15 @@ fn boards_keep_apart_in_tabs_and_history() {
         tab.driver.bring_to_front();
         tab.wait_for_rows(&["ccc", "cab"]);
 
-        tab.begin("pq\nqp", "play");
+        tab.begin("pq\nqp", "solution");
         tab.run("history.go(-2)");
         tab.wait_for_rows(&["ccc", "cab"]);
 
-        tab.paste("hello", &[]);
+        tab.paste("xyz\nzyx", &[]);
         tab.wait_for_text("#notice", "A new board is ready");
         tab.wait_for_rows(&["ccc", "cab"]);
         tab.click_button("#notice", "Open it");
-        tab.wait_for_rows(&["hello"]);
+        tab.wait_for_rows(&["xyz", "zyx"]);
 
         // The user moves on before the picture has been read.
         tab.run(
@@ -79,7 +86,8 @@ fn boards_keep_apart_in_tabs_and_history() {
         tab.click_button("#notice", "Undo");
         wait_until("it to come back", || tab.count("#own-boards li") == 5);
         tab.click("#own-boards a");
-        tab.wait_to_see("#picture");
+        tab.click("#tab-edit");
+        tab.wait_to_see("#blend");
     });
 }
 
@@ -89,7 +97,7 @@ fn a_link_opens_where_the_board_has_never_been() {
     let tab = Tab::open(Chromium::start(PHONE), &format!("{}/", server.url));
     tab.begin("🟥🟦\n🟦🟩", "play");
     wait_until("the address to hold the board", || tab.address().contains("?board="));
-    let (own, shared) = (tab.address(), tab.copied_link("#play-share"));
+    let (own, shared) = (tab.address(), tab.copied_by("#play-share"));
     for link in [&own, &shared] {
         tab.visit(&link.replace(&tab.home, &files.url("")));
         tab.wait_for_rows(&["🟥🟦", "🟦🟩"]);
@@ -100,7 +108,7 @@ fn a_link_opens_where_the_board_has_never_been() {
 }
 
 #[test]
-fn the_first_releases_board_settings_and_links_still_open() {
+fn a_jobs_link_opens_and_its_names_stay_text() {
     let server = Server::start(&[]);
     let markup = "<img src=x><b>bold</b>";
     let board = json!({"rows": ["ab", "ba"], "name": markup, "palette": {"b": {"name": markup, "rgb": "url(x)"}}});
@@ -111,14 +119,4 @@ fn the_first_releases_board_settings_and_links_still_open() {
     tab.visit(&format!("{}#/play/a%2Fb%20%231", tab.home));
     tab.wait_for_rows(&["ab", "ba"]);
     assert!(tab.shows("#show-par") && !tab.shows("#par") && !tab.shows("#moves"));
-
-    // As the first release wrote them.
-    let stored = r##"{"rows":["abc","cab"],"rules":"fixed","start":[1,2],"palette":{"a":{"rgb":"#43b8b0"}}}"##;
-    tab.run(&format!("Object.assign(localStorage, {{'floodq.board': {stored:?}, 'floodq.theme': 'dark'}}), 0"));
-    for _ in 0..2 {
-        tab.visit(&format!("{}#/board/play", tab.home));
-        tab.wait_for_rows(&["abc", "cab"]);
-        assert!(tab.shows("#colors") && tab.shows("[data-theme=dark]"));
-        assert_eq!(tab.board().start_cell(), Some([1, 2].into()));
-    }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use floodq_common::Board;
 use floodq_format as format;
 use floodq_tests::{wait_for, wait_until};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// Collects the page's uncaught errors. It may run more than once.
 pub const WATCH_FOR_FAULTS: &str = "if (!window.faults) { window.faults = [];
@@ -78,7 +78,8 @@ impl<D: Driver> Tab<D> {
         let script = format!(
             "{{ const found = document.querySelector({selector:?}); found?.checkVisibility() && !found.closest('[inert]') }}"
         );
-        self.run(&script) == true
+        // The page loads again by itself if a script is cut off.
+        self.driver.evaluate(&script) == Ok(true.into())
     }
 
     pub fn count(&self, selector: &str) -> usize {
@@ -165,7 +166,7 @@ impl<D: Driver> Tab<D> {
         self.click("#to-start");
         self.wait_to_see("#examples canvas");
         self.driver.choose_file("#file", &path);
-        wait_until("the picture to be read", || ["#edit", "#reread-dialog"].iter().any(|view| self.shows(view)));
+        wait_until("the picture to be read", || ["#workspace", "#reread-dialog"].iter().any(|view| self.shows(view)));
     }
 
     /// Pastes a text, a picture, or both at once.
@@ -183,9 +184,24 @@ impl<D: Driver> Tab<D> {
     pub fn begin(&self, text: &str, mode: &str) {
         self.click("#to-start");
         self.fill("#text", text);
-        self.click("#text-form button");
-        self.wait_to_see("#edit");
-        self.click(&format!("#tab-{mode}"));
+        if mode == "solution" {
+            self.click("#text-form button");
+            self.wait_to_see("#workspace");
+            self.click("#tab-solution");
+        } else {
+            // The text box leads straight to the answer, which would spoil a game.
+            self.open_link(&json!({"board": format::parse(text).unwrap()}), mode);
+        }
+    }
+
+    /// Follows a link that holds a board, and perhaps its doubts.
+    pub fn open_link(&self, content: &Value, mode: &str) {
+        self.wait_to_see("#start");
+        self.run(&format!(
+            "import('./page/js/address.js').then(async ({{pack, sharedAddress}}) =>
+                location.assign(sharedAddress({mode:?}, await pack({{doubts: [], doubtful: [], assumed: [], ...{content}}}))))"
+        ));
+        self.wait_to_see("#workspace");
     }
 
     /// Plays these colors, given by their names.
@@ -193,27 +209,45 @@ impl<D: Driver> Tab<D> {
         colors.chars().for_each(|color| self.click(&format!("#colors [title={color}]")));
     }
 
-    /// The link that a button copies.
-    pub fn copied_link(&self, button: &str) -> String {
+    /// The text of the file that a button saves. The file itself stays in `window.saved`.
+    pub fn saved_by(&self, button: &str) -> String {
+        self.run(
+            "window.saved = undefined;
+             URL.createObjectURL = (blob) => { window.saved = blob };
+             HTMLAnchorElement.prototype.click = () => {}; 0",
+        );
+        self.click(&format!("{button}:enabled"));
+        wait_for("the file", || self.run("window.saved?.text()").as_str().map(String::from))
+    }
+
+    /// The text that a button copies.
+    pub fn copied_by(&self, button: &str) -> String {
         self.run("document.querySelector('#link').value = ''");
         self.click(button);
-        wait_until("the link", || self.shows("#link") || self.text("#notice").contains("Link copied"));
+        wait_until("the link", || self.shows("#link") || self.text("#notice").contains("copied"));
         self.run("document.querySelector('#link-dialog').close()");
         wait_for("the link", || Some(self.value("#link")).filter(|link| !link.is_empty()))
+    }
+
+    /// The board before any move.
+    #[track_caller]
+    pub fn opening(&self) -> Board {
+        self.wait_to_see("#workspace #as-text[aria-busy=false]");
+        let text = self.text("#board-text");
+        let is_about_doubts = |line: &str| ["doubt:", "note:", "assumed:"].iter().any(|key| line.starts_with(key));
+        format::parse(&Vec::from_iter(text.lines().filter(|line| !is_about_doubts(line))).join("\n")).unwrap()
     }
 
     /// The position on show.
     #[track_caller]
     pub fn board(&self) -> Board {
-        self.wait_to_see("#board");
-        format::parse(&self.text("#board-text")).unwrap()
+        let opening = self.opening();
+        Board { rows: self.text("#board").lines().map(String::from).collect(), ..opening }
     }
 
     #[track_caller]
     pub fn wait_for_rows(&self, rows: &[&str]) {
-        let shown =
-            || Vec::from_iter(self.text("#board-text").lines().filter(|line| !line.contains(':')).map(String::from));
-        wait_until(&format!("the rows {rows:?}"), || self.shows("#board") && shown() == rows);
+        wait_until(&format!("the rows {rows:?}"), || self.shows("#board") && self.text("#board") == rows.join("\n"));
     }
 
     /// No script has failed, nothing was loaded from elsewhere, and nothing sticks out sideways.

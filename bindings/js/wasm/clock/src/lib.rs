@@ -1,4 +1,4 @@
-//! The part of `web_time` that floodq uses, on a clock that the page's worker supplies.
+//! The part of `web_time` that floodq uses, on a clock that the package's worker supplies.
 
 use std::ops::{Add, Sub};
 pub use std::time::Duration;

@@ -1,0 +1,3 @@
+import { serve } from "./engine.js";
+
+serve(/** @type {any} */ (self));
