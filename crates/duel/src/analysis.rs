@@ -157,8 +157,8 @@ fn close_in(prover: &mut dyn Prover, moves: &mut [Candidate], budget: Budget<'_>
 
 /// Moves both bounds inward while time lasts. Goals far from the true lead are the cheap ones to decide.
 fn narrow(prover: &mut dyn Prover, moves: &mut [Candidate], budget: Budget<'_>) {
-    let [least, most] = bounds(moves);
-    let mut steps = [(most - least) / 16 + 1; 2];
+    // A cell that changes hands moves the lead by 2.
+    let mut steps = [2; 2];
     let mut states = FIRST_NARROWING_STATES;
     for side in [0, 1].into_iter().cycle() {
         let [least, most] = bounds(moves);
@@ -166,7 +166,9 @@ fn narrow(prover: &mut dyn Prover, moves: &mut [Candidate], budget: Budget<'_>) 
             return;
         }
         let goal = [least + steps[0], most + 1 - steps[1]][side].clamp(least + 1, most);
-        if decide(prover, moves, goal, budget.with_states(states)).is_none() {
+        if decide(prover, moves, goal, budget.with_states(states)).is_some() {
+            steps[side] += 2;
+        } else {
             steps[side] = (steps[side] / 2).max(2);
             states = states.saturating_mul(2);
         }

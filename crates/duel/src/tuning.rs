@@ -10,7 +10,7 @@ pub const LINE_SHARE: f64 = 0.1;
 pub const MOVE_SHARE: f64 = 1.0 / 32.0;
 
 /// The exact score is not tried for when contested regions times log2 of the legal moves pass this. Filler has 108.
-pub const MAX_PROVABLE_SIZE: f64 = 400.0;
+pub const MAX_PROVABLE_SIZE: f64 = 300.0;
 /// The states that the first attempt to narrow a bound may take.
 pub const FIRST_NARROWING_STATES: u64 = 2_000;
 

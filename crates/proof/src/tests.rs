@@ -30,6 +30,15 @@ fn a_set_proves_what_the_bound_cannot() {
     assert_eq!(refusal(&proof(5, "2 0 1c\n1 7 0\n")), "line 3: the set needs no paid move");
 }
 
+/// The same true set many times over, so that the one false set lies in a later word of a later block.
+#[test]
+fn a_false_set_is_found_in_any_lane() {
+    for before in [0, 63, 64, 255, 256, 700] {
+        let sets = format!("{}2 0 3e\n{}", "2 0 1c\n".repeat(before), "2 0 1c\n".repeat(9));
+        assert!(refusal(&proof(5, &sets)).starts_with(&format!("line {}: ", before + 2)), "{before}");
+    }
+}
+
 #[test]
 fn a_proof_carries_the_doubts_of_its_outcome_and_covers_every_start() {
     let mut job = Job::new(Board::new(["aba"]));
