@@ -14,7 +14,7 @@ mod settings;
 mod sources;
 mod webhook;
 
-pub use archive::{back_up, source_name};
+pub use archive::back_up;
 pub use data_dir::{is_token, stored_token};
 pub use server::Server;
 pub use settings::{Access, Durability, Limits, Settings, Solvers, Watching};

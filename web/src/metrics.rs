@@ -2,7 +2,7 @@
 
 use floodq_common::Status;
 use floodq_service::{Monitor, SECONDS_BUCKETS};
-use prometheus::{HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts};
+use prometheus::{Gauge, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts};
 
 #[derive(Clone)]
 pub(crate) struct Metrics {
@@ -13,6 +13,8 @@ pub(crate) struct Metrics {
     pub archive_bytes: IntGauge,
     pub archive_errors: IntCounter,
     pub archive_writable: IntGauge,
+    pub archive_lag: Gauge,
+    pub archive_missed: IntCounter,
     pub resent_jobs: IntCounter,
     pub captures: IntCounterVec,
     pub notices: IntCounterVec,
@@ -33,6 +35,14 @@ impl Metrics {
             archive_writable: monitor.register(IntGauge::new(
                 "floodq_web_archive_writable",
                 "0 while writes to the archive fail, as on a full disk",
+            )),
+            archive_lag: monitor.register(Gauge::new(
+                "floodq_web_archive_lag_seconds",
+                "How long the oldest outcome on the broker has waited to be archived",
+            )),
+            archive_missed: monitor.register(IntCounter::new(
+                "floodq_web_archive_missed_total",
+                "Messages that the broker's logs dropped before they were archived",
             )),
             resent_jobs: monitor.register(IntCounter::new(
                 "floodq_web_resent_jobs_total",

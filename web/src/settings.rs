@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use floodq_common::Job;
 use floodq_queue::Broker;
 use floodq_service::sources::Source;
 

@@ -69,7 +69,7 @@ pub struct Serve {
     time_limit: Duration,
     /// The memory that the searches on this machine share
     #[arg(long, help_heading = "Limits", env = "FLOODQ_MEMORY_LIMIT", value_name = "SIZE", default_value = "2GiB")]
-    #[arg(value_parser = floodq_service::parse_size)]
+    #[arg(value_parser = floodq_common::parse_size)]
     memory_limit: u64,
     /// The boards to solve at once on this machine [default: one a core]
     #[arg(long, short = 'j', help_heading = "Limits", env = "FLOODQ_THREADS", value_name = "N")]

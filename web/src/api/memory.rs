@@ -43,6 +43,15 @@ impl Budget {
         Share { budget: self.clone(), permits: None }
     }
 
+    /// Returns once the budget has had room for this many bytes.
+    pub async fn wait_for(&self, bytes: usize) {
+        drop(self.free.acquire_many(self.permits_for(bytes) as u32).await);
+    }
+
+    fn permits_for(&self, bytes: usize) -> usize {
+        bytes.min(self.max_share).saturating_sub(FREE_BYTES).div_ceil(1 << 10)
+    }
+
     /// `bytes`, which count against the budget until the last copy is dropped.
     pub fn hold(&self, bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Bytes, Problem> {
         let mut share = self.share();
@@ -54,7 +63,7 @@ impl Budget {
 impl Share {
     /// Fails if the budget has no room. Waiting for it would hold what the share already has.
     pub fn grow_to(&mut self, bytes: usize) -> Result<(), Problem> {
-        let wanted = bytes.min(self.budget.max_share).saturating_sub(FREE_BYTES).div_ceil(1 << 10);
+        let wanted = self.budget.permits_for(bytes);
         let missing = wanted.saturating_sub(self.permits.as_ref().map_or(0, OwnedSemaphorePermit::num_permits));
         let more = Arc::clone(&self.budget.free).try_acquire_many_owned(missing as u32).map_err(|_| Problem::busy())?;
         match &mut self.permits {

@@ -1,7 +1,6 @@
 //! Replies that are made of archived jobs. They are read a piece at a time, as the caller takes them.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Extension;
 use axum::body::{Body, Bytes};
@@ -18,7 +17,6 @@ use crate::jobs::Jobs;
 
 /// A piece ends with the job that takes it past this size.
 const PIECE_BYTES: usize = 256 << 10;
-const BUDGET_PAUSE: Duration = Duration::from_millis(200);
 
 /// The bytes that `write` gives, once the budget has room for them. They are not kept while it has none.
 async fn read_counted<T: Send + 'static>(
@@ -31,11 +29,12 @@ async fn read_counted<T: Send + 'static>(
             let mut out = Vec::new();
             let value = write(&jobs, archive, &mut out)?;
             out.shrink_to_fit();
-            Ok(memory.hold(out).ok().map(|bytes| (value, bytes)))
+            let length = out.len();
+            Ok(memory.hold(out).map(|bytes| (value, bytes)).map_err(|_| length))
         });
         match read.await? {
-            Some(counted) => return Ok(counted),
-            None => tokio::time::sleep(BUDGET_PAUSE).await,
+            Ok(counted) => return Ok(counted),
+            Err(length) => app.memory.wait_for(length).await,
         }
     }
 }

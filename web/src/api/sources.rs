@@ -9,6 +9,7 @@ use axum::extract::{Path, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
+use floodq_service::sources::link_name;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -17,7 +18,7 @@ use super::app::App;
 use super::error::Problem;
 use super::json::Json;
 use super::openapi::Api;
-use crate::archive::{Capture, source_name};
+use crate::archive::Capture;
 use crate::links;
 use crate::settings::Access;
 use crate::sources::feed;
@@ -74,7 +75,7 @@ pub(super) fn links_and_feeds(access: Arc<Access>) -> Router<App> {
 type Name = Result<Path<String>, PathRejection>;
 
 fn named(name: Name) -> String {
-    name.map(|Path(name)| source_name(&name)).unwrap_or_default()
+    name.map(|Path(name)| link_name(&name)).unwrap_or_default()
 }
 
 async fn list(State(app): State<App>) -> Result<Json<Sources>, Problem> {

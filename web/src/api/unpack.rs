@@ -8,7 +8,7 @@ use floodq_common::limits::MAX_JOB_BYTES;
 use floodq_toolkit::{Error, ErrorKind, Request};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::app::App;
 use super::error::Problem;
@@ -17,7 +17,6 @@ use crate::archive::{Row, State};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 const MAX_ID_BYTES: usize = 1024;
-const MAX_BATCH_NAME_BYTES: usize = 1000;
 /// A smaller job is decoded in less time than it takes to hand it to a thread.
 const QUICK_BYTES: usize = 4 << 10;
 
@@ -49,7 +48,7 @@ pub(super) struct Unpacked {
 
 impl Submission {
     pub async fn unpack(self, app: &App) -> Result<Unpacked, Problem> {
-        if self.body.len() <= QUICK_BYTES && is_job(&self.body) {
+        if self.body.len() <= QUICK_BYTES && is_job::<HasRows>(&self.body) {
             return self.read(app);
         }
         let copy = app.clone();
@@ -58,7 +57,7 @@ impl Submission {
 
     fn read(self, app: &App) -> Result<Unpacked, Problem> {
         let Self { body, request, names, overrides } = self;
-        let is_job = is_job(&body);
+        let is_job = is_job::<IgnoredAny>(&body);
         if is_job && body.len() > MAX_JOB_BYTES {
             return Err(Problem::too_large(format!(
                 "the job has {} bytes, and the limit is {MAX_JOB_BYTES}",
@@ -116,14 +115,21 @@ impl Submission {
     }
 }
 
-/// Whether the body is one JSON object that holds a `board`, as a job message does.
-fn is_job(body: &[u8]) -> bool {
+/// A board that spells out its cells. One given as text may be a short seed that stands for a huge board.
+#[derive(Deserialize)]
+struct HasRows {
+    #[serde(rename = "rows")]
+    _rows: IgnoredAny,
+}
+
+/// Whether the body is one JSON object that holds such a `board`, as a job message does.
+fn is_job<Board: DeserializeOwned>(body: &[u8]) -> bool {
     #[derive(Deserialize)]
-    struct HasBoard {
+    struct HasBoard<Board> {
         #[serde(rename = "board")]
-        _board: IgnoredAny,
+        _board: Board,
     }
-    body.trim_ascii_start().starts_with(b"{") && serde_json::from_slice::<HasBoard>(body).is_ok()
+    body.trim_ascii_start().starts_with(b"{") && serde_json::from_slice::<HasBoard<Board>>(body).is_ok()
 }
 
 /// The id and the batch must fit in an address.
@@ -131,8 +137,8 @@ fn check_names(row: &Row) -> Result<(), Problem> {
     if ["", ".", ".."].contains(&row.id.as_str()) {
         return Err(Problem::malformed(format!("the id {:?} cannot be written in an address", row.id)));
     }
-    if row.id.len() > MAX_ID_BYTES || row.batch.as_ref().is_some_and(|batch| batch.len() > MAX_BATCH_NAME_BYTES) {
-        let cause = format!("an id has at most {MAX_ID_BYTES} bytes, and a batch's name {MAX_BATCH_NAME_BYTES}");
+    if row.id.len() > MAX_ID_BYTES || row.batch.as_ref().is_some_and(|batch| batch.len() > Job::MAX_BATCH_BYTES) {
+        let cause = format!("an id has at most {MAX_ID_BYTES} bytes, and a batch's name {}", Job::MAX_BATCH_BYTES);
         return Err(Problem::malformed(cause));
     }
     Ok(())

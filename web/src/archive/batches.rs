@@ -78,6 +78,17 @@ impl Transaction<'_> {
         self.first("SELECT * FROM batches WHERE name = ?1", [name], summary)
     }
 
+    /// Notes a batch that the broker is at work on, and its size.
+    pub fn expect_batch(self, name: &str, size: u64) -> Result<()> {
+        self.grow_batch(self.add_batch(name)?, size)
+    }
+
+    /// Notes that a batch has `size` jobs, and that no more of their outcomes will come.
+    pub fn audit_batch(self, name: &str, size: u64) -> Result<()> {
+        let update = "UPDATE batches SET size = max(size, ?2), lost = ?2 - jobs WHERE name = ?1 AND ?2 - jobs > lost";
+        self.execute(update, params![name, to_integer(size)]).map(drop)
+    }
+
     /// The key of the batch of this name, or [`NO_BATCH`] for none. `None` if there is no such batch.
     pub(super) fn batch_key(self, name: Option<&str>) -> Result<Option<BatchKey>> {
         let Some(name) = name else { return Ok(Some(NO_BATCH)) };

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use floodq_common::Status;
+use floodq_service::sources::link_name;
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 use serde_json::{Value, json};
@@ -13,7 +14,6 @@ use super::row::State;
 use super::table::Found;
 use super::transaction::{Transaction, now, to_integer, to_time};
 
-const MAX_NAME_LENGTH: usize = 64;
 /// A new webhook hears of boards from this long before it was added, since the scraper may have started first. Older
 /// ones are history that the results stream happens to hold.
 const HEAD_START: Duration = Duration::from_secs(3600);
@@ -29,14 +29,6 @@ pub(crate) struct Capture {
     pub stored: Stored,
 }
 
-/// A name as it stands in a link: lowercase letters and digits, with a hyphen for whatever lies between them.
-pub fn source_name(name: &str) -> String {
-    let words: Vec<&str> =
-        name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let name: String = words.join("-").to_lowercase().chars().take(MAX_NAME_LENGTH).collect();
-    if name.is_empty() { "source".into() } else { name }
-}
-
 /// The `meta` of a source's job, as the scraper writes it too.
 pub(crate) fn source_meta(source: &str, captured: Timestamp) -> Value {
     json!({"floodq_source": source, "captured_at": captured.to_string()})
@@ -44,7 +36,7 @@ pub(crate) fn source_meta(source: &str, captured: Timestamp) -> Value {
 
 /// The source that `meta` names, and when the board was captured there.
 pub(super) fn scraped_from(meta: &Value) -> Option<(String, Timestamp)> {
-    let source = source_name(meta["floodq_source"].as_str()?);
+    let source = link_name(meta["floodq_source"].as_str()?);
     let captured = meta["captured_at"].as_str().and_then(|time| time.parse().ok()).unwrap_or(Timestamp::MAX);
     // A clock that is ahead must not make a board the latest for good.
     Some((source, captured.min(Timestamp::now())))

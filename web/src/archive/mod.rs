@@ -19,7 +19,6 @@ mod transaction;
 
 pub use backup::back_up;
 pub(crate) use batches::BatchSummary;
-pub use captures::source_name;
 pub(crate) use captures::{Capture, source_meta};
 pub(crate) use entry::{Bounds, Entry, Key, PendingJson, Stored};
 pub(crate) use error::ArchiveError;

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::error::Result;
 use super::row::to_json;
@@ -32,9 +33,11 @@ impl Transaction<'_> {
         self.execute("UPDATE state SET probe = randomblob(?1)", [bytes]).map(drop)
     }
 
-    /// Where to go on reading the results of `broker`.
-    pub fn stream_cursor(self, broker: &str) -> Result<Option<String>> {
-        self.first("SELECT cursor FROM streams WHERE broker = ?1", [broker], |row| row.get(0))
+    /// Where to go on reading the results of `broker`. Reading afresh is harmless, as each job keeps its best outcome.
+    pub fn stream_cursor<T: DeserializeOwned + Default>(self, broker: &str) -> Result<T> {
+        let json: Option<String> =
+            self.first("SELECT cursor FROM streams WHERE broker = ?1", [broker], |row| row.get(0))?;
+        Ok(json.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
     }
 
     pub fn set_stream_cursor(self, broker: &str, cursor: &impl Serialize) -> Result<()> {

@@ -1,8 +1,10 @@
 //! A job's life: archived, put in the backlog, solved here or by the workers, and announced to those who wait.
 
 mod backlog;
+mod broker_batches;
 mod local;
 mod remote;
+mod results;
 mod searches;
 mod service;
 mod start;

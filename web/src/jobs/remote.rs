@@ -1,30 +1,30 @@
-//! Solving by the workers: jobs go out to RabbitMQ, and every outcome on its results logs comes in.
+//! Solving by the workers: sets the parts going, and sends jobs to RabbitMQ, again if it loses them.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use floodq_common::Outcome;
-use floodq_queue::{Broker, ConnectionState, Lane, OutcomeLog, Publisher, QueueWatch};
+use floodq_queue::{Broker, ConnectionState, Lane, Log, OutcomeLog, Publisher, QueueWatch};
 use floodq_service::Monitor;
-use futures_util::{FutureExt, StreamExt};
+use futures_util::StreamExt;
 use jiff::Timestamp;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 use super::backlog::Lanes;
+use super::broker_batches::{self, Gauges};
+use super::results::{self, Progress};
 use super::service::Jobs;
-use crate::archive::{ArchiveError, Entry, Key, Recorded, Row, Stored, Transaction};
+use crate::archive::{ArchiveError, Entry, Key, Stored};
 
 /// Jobs that may await their confirms at once.
 const IN_FLIGHT: usize = 64;
-/// A commit takes messages until it has this many outcomes. More would make the requests behind it wait.
-const OUTCOMES_A_COMMIT: usize = 1000;
 /// While outcomes of our jobs keep coming, the rest may only be further back in the log.
 const QUIET_BEFORE_RESEND: Duration = Duration::from_secs(3);
 /// An overloaded broker can seem to have lost jobs that it is only slow to deliver. Copies must not pile up on it.
 const PAUSE_AFTER_RESEND: Duration = Duration::from_secs(30);
-const LOSS_CHECK_INTERVAL: Duration = Duration::from_secs(1);
+const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) async fn start(
     jobs: &Arc<Jobs>,
@@ -34,23 +34,36 @@ pub(super) async fn start(
     monitor: &Monitor,
     background: &mut JoinSet<()>,
 ) -> Result<(), ArchiveError> {
-    // A cursor means nothing on another broker. Reading one afresh is harmless, as each job keeps its best outcome.
-    let (address, key) = (broker.to_string(), broker.to_string());
-    let cursor = jobs.archive.call(move |archive| archive.stream_cursor(&key)).await?;
-    let log = OutcomeLog::start(broker, cursor.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default());
-    let connections = log.links();
+    let address = broker.to_string();
+    let cursor = jobs.archive.call(move |archive| archive.stream_cursor(&address)).await?;
+    let progress = Arc::new(Progress {
+        broker: broker.to_string(),
+        cursor: watch::Sender::new(cursor),
+        in_hand: watch::Sender::default(),
+        last_answer: watch::Sender::new(Instant::now()),
+    });
+    // Each log has a reader of its own, so that the outcome of a single job never waits behind packs.
+    let mut connections = Vec::new();
+    for log in Log::ALL {
+        let reader = OutcomeLog::only(broker, log, cursor);
+        connections.extend(reader.links());
+        background.spawn(results::archive(Arc::clone(jobs), log, reader, Arc::clone(&progress)));
+    }
     for connection in connections.iter().cloned().chain([publisher.link()]) {
         monitor.ready_when(move || {
-            Some(connection.borrow()).filter(|state| !state.is_up()).map_or(Ok(()), |state| Err(state.to_string()))
+            let state = connection.borrow();
+            if state.is_up() { Ok(()) } else { Err(state.to_string()) }
         });
     }
     monitor.register(Ok(broker.reconnects()));
-    let (queues, last_answer) = (QueueWatch::start(broker), watch::Sender::new(Instant::now()));
     for (lane, keys) in lanes {
         background.spawn(send(Arc::clone(jobs), lane, keys, publisher.clone()));
     }
-    background.spawn(resend_lost(Arc::clone(jobs), queues, connections, last_answer.clone()));
-    background.spawn(archive(Arc::clone(jobs), log, address, last_answer));
+    let status = floodq_client::watch_status(broker);
+    background.spawn(broker_batches::follow(Arc::clone(jobs), status.clone(), Gauges::new(monitor)));
+    background.spawn(broker_batches::audit(Arc::clone(jobs), status, broker.clone(), Arc::clone(&progress)));
+    background.spawn(show_lag(Arc::clone(jobs), Arc::clone(&progress)));
+    background.spawn(resend_lost(Arc::clone(jobs), QueueWatch::start(broker), connections, progress));
     Ok(())
 }
 
@@ -68,28 +81,11 @@ async fn send(jobs: Arc<Jobs>, lane: Lane, mut keys: UnboundedReceiver<Key>, pub
     futures_util::stream::poll_fn(|context| keys.poll_recv(context)).for_each_concurrent(IN_FLIGHT, send_one).await;
 }
 
-/// The cursor is committed with the outcomes before it, so a restart neither skips nor repeats one.
-async fn archive(jobs: Arc<Jobs>, mut log: OutcomeLog, broker: String, last_answer: watch::Sender<Instant>) {
+/// This has a task of its own, so that the lag keeps growing while the others wait for a full disk.
+async fn show_lag(jobs: Arc<Jobs>, progress: Arc<Progress>) {
     loop {
-        let mut outcomes = log.next().await.outcomes();
-        while outcomes.len() < OUTCOMES_A_COMMIT
-            && let Some(message) = log.next().now_or_never()
-        {
-            outcomes.extend(message.outcomes());
-        }
-        let (broker, cursor) = (broker.clone(), log.cursor());
-        let rows: Arc<[Row]> = outcomes.into_iter().map(|outcome| Row::new(outcome, None)).collect();
-        let record = move |archive: Transaction<'_>| {
-            archive.set_stream_cursor(&broker, &cursor)?;
-            archive.record(&rows)
-        };
-        let announce = |jobs: &Jobs, recorded: Vec<Recorded>| {
-            jobs.announce(&recorded);
-            recorded.iter().any(|recorded| recorded.was_pending)
-        };
-        if jobs.persist(record, announce).await {
-            last_answer.send_replace(Instant::now());
-        }
+        jobs.metrics.archive_lag.set(progress.lag().as_secs_f64());
+        tokio::time::sleep(CHECK_INTERVAL).await;
     }
 }
 
@@ -98,10 +94,11 @@ async fn resend_lost(
     jobs: Arc<Jobs>,
     queues: QueueWatch,
     connections: Vec<watch::Receiver<ConnectionState>>,
-    last_answer: watch::Sender<Instant>,
+    progress: Arc<Progress>,
 ) {
+    let last_answer = &progress.last_answer;
     loop {
-        tokio::time::sleep(LOSS_CHECK_INTERVAL).await;
+        tokio::time::sleep(CHECK_INTERVAL).await;
         if !connections.iter().all(|connection| connection.borrow().is_up()) {
             last_answer.send_replace(Instant::now());
         }

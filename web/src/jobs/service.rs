@@ -159,7 +159,7 @@ impl Jobs {
         let announce = |jobs: &Self, cancelled: Option<(Recorded, Box<Job>)>| {
             let Some((recorded, job)) = cancelled else { return false };
             jobs.announce(&[recorded]);
-            jobs.tell_workers(&Cancellation::new(job.id, job.batch));
+            jobs.tell_workers(&Cancellation::job(&job));
             true
         };
         self.commit(move |archive| archive.cancel(key), announce).await
@@ -167,7 +167,7 @@ impl Jobs {
 
     /// Cancels the pending jobs of a batch, and says how many there were.
     pub async fn cancel_batch(self: &Arc<Self>, batch: String) -> Result<usize> {
-        let cancellation = Cancellation::new(None, Some(batch.clone()));
+        let cancellation = Cancellation::batch(&batch);
         let cancel = move |archive: Transaction<'_>| {
             let mut cancelled = Vec::new();
             for job in archive.jobs_in_batch(&batch, [State::PENDING])? {

@@ -52,7 +52,7 @@ impl Observer for Submitter {
         let id = format!("{}-{}", self.source, Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ"));
         job.id = Some(id.clone());
         job.board.name.get_or_insert_with(|| self.source.clone());
-        job.time_limit_ms = self.jobs.limits.time.as_millis().try_into().ok();
+        let job = self.jobs.limits.apply(job);
         let submitted = self.jobs.submit_board(self.source.clone(), fingerprint, job, is_one_of_many).await;
         let is_new = submitted.map_err(|error| error.to_string())?;
         if is_new {

@@ -108,3 +108,39 @@ fn the_same_file_is_archived_under_each_batch_packed_or_not() {
     let ids = |batch: &str| server.listed(&format!("batch={batch}&sort=index"));
     assert_eq!((ids("first").len(), ids("second"), ids("packed")), (40, ids("first"), ids("first")));
 }
+
+#[test]
+fn a_batch_is_all_that_was_sent_and_each_ids_latest_board() {
+    let (vhost, folder) = (Vhost::new(), TempDir::new().unwrap());
+    let (first_worker, server) = (worker(&vhost), Server::start(&["--amqp-url", &vhost.url()]));
+    let submit = |batch: &str, file: &str, boards: &str| {
+        std::fs::write(folder.path().join(file), boards).unwrap();
+        Process::spawn(Program::Cli.on(&vhost).current_dir(&folder).args(["submit", file, "--batch", batch])).success();
+    };
+    let wait_for_counts = |done: u64, total: u64| {
+        wait_for(&format!("{done} of {total}"), || {
+            let batch = server.get("/api/batches?search=levels").json()["batches"][0].clone();
+            (batch["done"] == done && batch["total"] == total).then_some(())
+        });
+    };
+    submit("monday", "a.txt", "abcabc\nabcabc\n");
+    submit("levels", "a.txt", "ab\nab\n\nabc\nabc\n");
+    wait_for_counts(2, 2);
+    first_worker.terminate();
+
+    submit("levels", "a.txt", "abcd\nabcd\n\nabc\nabc\n");
+    submit("levels", "b.txt", "aba\naba\n");
+    wait_for("the edit to show", || {
+        let batch = server.get("/api/batches?search=levels").json()["batches"][0].clone();
+        (batch["total"] == 3 && batch["done"].as_u64() < Some(2)).then_some(())
+    });
+    let _worker = worker(&vhost);
+    wait_for_counts(3, 3);
+    let expected = json!([["a.txt:1", 3], ["a.txt:4", 2], ["b.txt:1", 2]]);
+    wait_for("the edited board's outcome", || {
+        let export = server.get("/api/export?batch=levels&format=jsonl").body;
+        let outcomes = export.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        (Value::from_iter(outcomes.map(|outcome| json!([outcome["id"], outcome["length"]]))) == expected).then_some(())
+    });
+    assert_eq!(winning(&server.get("/api/jobs/a.txt:1?batch=monday")).length, Some(5));
+}

@@ -135,3 +135,29 @@ fn jobs_are_sent_again_after_their_queue_is_deleted() {
     assert_all_solved(&server, &["lost".into()]);
     assert_eq!(server.process.metrics().sum("floodq_web_resent_jobs_total", &[]), 1.0);
 }
+
+#[test]
+fn a_batch_whose_outcomes_left_the_broker_unread_says_so() {
+    let (vhost, folder) = (Vhost::new(), TempDir::new().unwrap());
+    let arguments = ["--amqp-url", &vhost.url()];
+    let solve_elsewhere = |id: &str| {
+        let (_worker, mut submit) = (worker(&vhost), Program::Cli.on(&vhost));
+        std::fs::write(folder.path().join(id), job(id, 1)).unwrap();
+        Process::spawn(submit.args(["submit", "--wait", "--batch", "week"]).arg(folder.path().join(id))).success();
+    };
+    solve_elsewhere("monday");
+    let server = Server::start(&arguments);
+    wait_until("the first outcome to be archived", || server.listed("").len() == 1);
+    let archive = server.kill();
+    solve_elsewhere("tuesday");
+    for log in ["floodq.results.log", "floodq.results.packs.log"] {
+        assert_eq!(vhost.api("DELETE", &format!("queues/{}/{log}", vhost.name()), None).status, 204);
+    }
+
+    let server = Server::start_in(archive, &arguments);
+    let batch = || server.get("/api/batches").json()["batches"][0].clone();
+    wait_until("the loss to show", || batch()["gone"] == 1);
+    assert_eq!(json!([batch()["done"], batch()["total"]]), json!([1, 2]));
+    assert_refused(&server.get("/api/export?batch=week"), 410, "1 of the batch's 2 outcomes");
+    assert_eq!(server.get("/api/export?batch=week&partial=true").body.lines().count(), 2);
+}

@@ -54,8 +54,8 @@ fn a_small_gzip_cannot_unpack_past_the_budget() {
 #[test]
 fn replies_that_nobody_reads_share_the_budget() {
     let server = Server::start(&[]);
-    for id in 0..10 {
-        let job = json!({"board": {"rows": ["ab"], "name": "x".repeat(2_000_000)}}).to_string();
+    for id in 0..8 {
+        let job = json!({"board": {"rows": ["ab"], "name": "x".repeat(MIB)}}).to_string();
         winning(&server.post(&format!("/api/jobs?wait=2m&id={id}"), job));
     }
     let ask = |_| {
@@ -64,9 +64,9 @@ fn replies_that_nobody_reads_share_the_budget() {
         stream.read_exact(&mut [0; 12]).unwrap();
         stream
     };
-    let unread = Vec::from_iter((0..30).map(ask));
+    let unread = Vec::from_iter((0..24).map(ask));
     winning(&server.post("/api/jobs?wait=2m", job("small", 1)));
-    assert_peak_below(&server, 350);
+    assert_peak_below(&server, 200);
     drop(unread);
 }
 

@@ -34,7 +34,7 @@ fn an_archive_of_schema_1_keeps_its_jobs_and_gains_counts_and_orders() {
     let moved = solved(in_batch("first", job("moved", "ab")), 1, 1).into();
     let by_length = Filter { sort: Sort::Length, ..Filter::default() };
     assert_eq!(archive.entries(&by_length), [entries[0].0.clone(), moved, entries[3].0.clone(), entries[2].0.clone()]);
-    assert_eq!(archive.read().stream_cursor("broker").unwrap(), None);
+    assert_eq!(archive.read().stream_cursor::<Option<u64>>("broker").unwrap(), None);
     let progress = || {
         let batch = archive.read().batches(None, None, 9).unwrap().remove(0);
         (batch.total, batch.done, archive.read().pending_count().unwrap())
