@@ -1,4 +1,4 @@
-//! How fast each format is read, and whether time grows in step with the input: `cargo bench -p floodq-common`.
+//! How fast each format is read, and whether time grows in step with the input: `cargo bench -p floodq-format`.
 
 use std::hint::black_box;
 use std::time::Instant;

@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use floodq_common::{Board, Puzzle};
-use floodq_format::{self as format, Format, ReadOptions, Reader};
+use floodq_common::{Board, Job, Puzzle};
+use floodq_format::{Format, ReadOptions, Reader, Writer};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The length picks a format for some inputs, so that a corpus file stays a plain board file.
@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         for job in Reader::new(bytes, options) {
             count += 1;
             match job {
-                Ok(job) if count <= 4 => check_round_trips(&job.board),
+                Ok(job) if count <= 4 => check_round_trips(&job),
                 Ok(_) => {}
                 Err(error) => assert!(!error.to_string().contains(char::is_control)),
             }
@@ -23,22 +23,28 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 });
 
-fn check_round_trips(board: &Board) {
+fn check_round_trips(job: &Job) {
+    let board = &job.board;
     let game = |board: &Board| {
         let puzzle = Puzzle::new(board).expect("the reader gives playable boards");
         let start = (puzzle.start(), puzzle.has_best_start());
         (board.rows.clone(), puzzle.rules(), puzzle.topology().clone(), start, puzzle.target(), puzzle.quota())
     };
-    for format in [Format::Native, Format::Json] {
-        let text = format::write(board, format).expect("these formats hold every board");
-        let back = format::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
-        assert_eq!(game(&back), game(board), "{text}");
-    }
-    for format in [Format::Lines, Format::Tatham] {
-        let Ok(text) = format::write(board, format) else { continue };
-        let mut options = ReadOptions::default();
-        options.format = Some(format);
-        let back: Vec<_> = Reader::new(text.as_bytes(), options).collect();
-        assert!(matches!(&back[..], [Ok(job)] if job.board.rows.len() == board.rows.len()), "{text}{back:?}");
+    for &format in Format::WRITABLE {
+        let mut bytes = Vec::new();
+        let mut writer = Writer::new(&mut bytes, format);
+        let holds_all = matches!(format, Format::Native | Format::Json);
+        if let Err(error) = writer.write_job(job).and_then(|()| writer.finish()) {
+            assert!(!holds_all, "{error}");
+            continue;
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        let back: Vec<_> = Reader::new(&bytes[..], ReadOptions::default()).collect();
+        let [Ok(back)] = &back[..] else { panic!("{text}{back:?}") };
+        assert_eq!(back.board.rows.len(), board.rows.len(), "{text}");
+        if holds_all {
+            assert_eq!(game(&back.board), game(board), "{text}");
+            assert!(job.doubts.iter().all(|doubt| back.doubts.contains(doubt)), "{text}{back:?}");
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A board in JSON. There `start` is a cell or a word, and `target` any label of a color, so a [`Board`] cannot derive it.
+//! Boards and jobs in JSON. A `start` is a cell or a word and a `target` any label, so a board's form is not derived.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -135,7 +135,7 @@ fn words(text: &str) -> Vec<String> {
 }
 
 impl Board {
-    /// The fields that `text` may be about: `start` for "from the center", `lattice` for `wrapEdges`, `rows` for "walls".
+    /// The fields that `text` may be about: `start` for "from the center", `rows` for "walls".
     pub fn fields_hinted_by(text: &str) -> Vec<&'static str> {
         let words = words(text);
         let is_hinted = |hints: &str| hints.split_whitespace().any(|hint| words.iter().any(|word| word == hint));
@@ -148,17 +148,15 @@ impl Job {
     ///
     /// The board's settings may also stand beside it, and a whole number may be written as `2000.0`.
     pub fn decode(text: &[u8]) -> serde_json::Result<(Self, Vec<String>)> {
-        let first_error = match decode_as_written(text) {
-            Ok((job, unknown_keys)) if !unknown_keys.iter().any(|key| SETTINGS.contains(&key.as_str())) => {
-                return Ok((job, unknown_keys));
-            }
-            other => other.err(),
-        };
+        let as_written = decode_as_written(text);
+        if as_written.as_ref().is_ok_and(|(_, unknown)| !unknown.iter().any(|key| SETTINGS.contains(&key.as_str()))) {
+            return as_written;
+        }
         let mut fields: Map<String, Value> = serde_json::from_slice(text)?;
         fields.iter_mut().filter(|(key, _)| *key != "meta").for_each(|(_, value)| drop_zero_fractions(value));
         move_settings_into_board(&mut fields).map_err(serde_json::Error::custom)?;
         // The first error has its line and column in the sender's own text.
-        decode_as_written(&serde_json::to_vec(&fields)?).map_err(|error| first_error.unwrap_or(error))
+        decode_as_written(&serde_json::to_vec(&fields)?).map_err(|error| as_written.err().unwrap_or(error))
     }
 
     /// Decodes a job from the queue. Senders may add keys of their own, so an unknown key is skipped. One that is
@@ -175,7 +173,8 @@ impl Job {
 }
 
 fn decode_as_written(text: &[u8]) -> serde_json::Result<(Job, Vec<String>)> {
-    let mut json = serde_json::Deserializer::from_slice(text);
+    // One check of the whole text is quicker than one for each string.
+    let mut json = serde_json::Deserializer::from_str(str::from_utf8(text).map_err(serde_json::Error::custom)?);
     let mut unknown_keys = Vec::new();
     let job = serde_ignored::deserialize(&mut json, |path| unknown_keys.push(path.to_string()))?;
     json.end().map(|()| (job, unknown_keys))

@@ -203,12 +203,6 @@ impl Board {
     pub fn label(&self, color: char) -> String {
         self.palette.get(&color).and_then(|swatch| swatch.name.clone()).unwrap_or_else(|| color.to_string())
     }
-
-    /// Whether a worker of the first release reads this board as we do. It ignores fields that it does not know.
-    pub fn first_release_can_solve(&self) -> bool {
-        let has_new_field = self.target.is_some() || self.has_best_start() || !self.edges.is_empty();
-        !has_new_field && matches!(self.lattice_or_default(), Lattice::Squares | Lattice::Triangles)
-    }
 }
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
 //! Where the rows of one board end, and the doubts about that.
 
-use super::cells;
+use super::cells::{self, Separator};
 use super::error::quote;
 use super::formats::opens_board;
 use super::lines::{Kind, Line, Lines};
+use super::rows::is_rule;
 use super::surroundings::{self, is_no_row};
 use super::text::Text;
 use super::{Format, ReadError, caption, game_id, header, labels, one_per_line};
@@ -18,7 +19,11 @@ pub(crate) fn read(text: &mut Text) -> Result<Vec<Line>, ReadError> {
     let mut rows: Vec<Line> = Vec::with_capacity(20);
     let mut mistake = None;
     while let Some(line) = text.lines.next_if(|line| line.kind != Kind::Empty) {
-        match rows.last().map_or(Ok(false), |above| ends_rows(text, &rows, above, &line)) {
+        match rows
+            .last()
+            .filter(|above| mistake.is_none() && !is_plainly_a_row(&line, above))
+            .map_or(Ok(false), |above| ends_rows(text, &rows, above, &line))
+        {
             Ok(true) => {
                 text.lines.put_back(line);
                 break;
@@ -48,10 +53,19 @@ pub(crate) fn read(text: &mut Text) -> Result<Vec<Line>, ReadError> {
 
 fn sample(rows: &[Line]) -> Vec<&str> {
     let rows = rows.iter().rev().take(2 * SAMPLE_ROWS).map(|row| row.text.as_str());
-    rows.filter(|row| !super::rows::is_rule(row))
-        .take(SAMPLE_ROWS)
-        .map(|row| &row[..row.floor_char_boundary(2000)])
-        .collect()
+    rows.filter(|row| !is_rule(row)).take(SAMPLE_ROWS).map(|row| &row[..row.floor_char_boundary(2000)]).collect()
+}
+
+/// A quick test that nearly every row of a large file passes.
+fn is_plainly_a_row(line: &Line, above: &Line) -> bool {
+    line.comments.is_empty()
+        && line.text.len() == above.text.len()
+        && match line.is_plain {
+            true => !caption::may_be_caption(line, above),
+            false => [Separator::Symbol(','), Separator::Spaces]
+                .iter()
+                .any(|separator| separator.parts_single_cells(&line.text)),
+        }
 }
 
 /// Whether `line` is no longer part of `rows`. Text between rows that is no heading is an error.
@@ -71,14 +85,7 @@ fn ends_rows(text: &mut Text, rows: &[Line], above: &Line, line: &Line) -> Resul
         return Ok(true);
     }
     if let Some(stroke) = caption::ruled_with(&line.text) {
-        // With one row on either side it is part of a drawn table, and among rows that have its symbol it is a row.
-        let is_row = |text: Option<&str>| text.is_some_and(|text| !text.contains(stroke));
-        let has_rows_below = is_row(text.lines.text(0)) == is_row(text.lines.text(1))
-            && text.lines.text(0).is_none_or(|row| !row.contains(stroke));
-        return Ok(rows.len() > 1
-            && has_rows_below
-            && sample(rows).iter().all(|row| !row.contains(stroke))
-            && !super::rows::is_rule(&rows[rows.len() - 2].text));
+        return Ok(parts_boards(&mut text.lines, rows, stroke));
     }
     let key = header::split(&line.text).map(|(key, _)| key);
     if key.is_none() && !(may_be_caption && caption::is_caption(&line.text, &sample(rows))) {
@@ -107,6 +114,15 @@ fn ends_rows(text: &mut Text, rows: &[Line], above: &Line, line: &Line) -> Resul
         line.number,
         format!("{what} is among the rows: put it above them, and an empty line between boards"),
     ))
+}
+
+/// Whether a line ruled with `stroke` under `rows` ends them.
+///
+/// With only one row on a side it is part of a drawn table, and among rows that have its symbol it is a row.
+fn parts_boards(lines: &mut Lines, rows: &[Line], stroke: char) -> bool {
+    let is_row = |text: &str| !text.contains(stroke);
+    let has_rows_above = rows.len() > 1 && !is_rule(&rows[rows.len() - 2].text) && sample(rows).into_iter().all(is_row);
+    has_rows_above && (lines.text(0).is_none() || (0..2).all(|at| lines.text(at).is_some_and(is_row)))
 }
 
 /// Whether the rows from `at` on are plainly another board than `rows`: of another width, or of the very same shape.
@@ -176,7 +192,10 @@ fn gap_doubt(text: &mut Text, rows: &[Line]) -> Option<Doubt> {
     let (width, next_width) = (cells::count(&first.text), cells::count(next));
     let is_board_line = next_width != width && one_per_line::is_board_line(next);
     let height = (at..=at + width.min(64)).take_while(|&at| lines.is_ready(at) && lines.text(at).is_some()).count();
+    // A third run of lines shows a file of several boards.
+    let is_last = !lines.is_ready(at + height + 1) || lines.text(at + height + 1).is_none();
     let is_cut = next_width == width
+        && is_last
         && match first.is_plain {
             true => width >= 8 && height == rows.len() && 2 * height == width,
             false => width > 3 && (height + rows.len() == width || height.min(rows.len()) == 2),

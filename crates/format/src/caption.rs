@@ -1,4 +1,4 @@
-//! Captions, which are titles, headings and footers: tells them from rows of cells, and harmless ones from instructions.
+//! Captions (titles, headings and footers): tells them from rows of cells, and harmless ones from instructions.
 
 use std::collections::HashSet;
 
@@ -6,11 +6,14 @@ use super::cells::{self, Separator, trim_separators, unquote};
 use super::error::quote;
 use super::labels::key;
 use super::lines::Line;
-use super::{Format, ReadError};
+use super::one_per_line::Named;
+use super::rows::counts;
+use super::{Format, ReadError, spacing};
 use floodq_common::colors::is_color_name;
 use floodq_common::{Board, Cure, Doubt};
 
 const MAX_BYTES: usize = 1000;
+const MAX_COMPARED_WORDS: usize = 32;
 
 /// A caption of more words is a sentence, which may say anything.
 const MAX_TITLE_WORDS: usize = 8;
@@ -130,7 +133,13 @@ fn is_capitalized(word: &str) -> bool {
 pub(crate) fn may_be_caption(line: &Line, row: &Line) -> bool {
     let text = &line.text;
     if line.is_plain {
-        return text.len() < 25 && (text.len() != row.text.len() || is_capitalized(text) || is_heading(text));
+        return text.len() < 25
+            && match text.as_bytes() {
+                _ if text.len() != row.text.len() => true,
+                [b'A'..=b'Z', b'a'..=b'z', ..] if is_capitalized(text) => true,
+                [b'A'..=b'z', b'A'..=b'z', b'A'..=b'z', .., b'0'..=b'9'] => is_heading(text),
+                _ => false,
+            };
     }
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
     text.as_bytes().windows(2).any(|pair| pair.iter().all(is_letter))
@@ -163,73 +172,111 @@ pub(crate) fn are_prose(cells: &[&str]) -> bool {
 /// Whether `line` is a caption, and not one more of these `rows`, with or without a mistake in it.
 pub(crate) fn is_caption(line: &str, rows: &[&str]) -> bool {
     let text = bare(line);
-    if text.len() > MAX_BYTES || text.is_empty() || super::one_per_line::Named::of(line).is_some() {
+    if text.len() > MAX_BYTES || text.is_empty() || Named::of(line).is_some() {
         return false;
     }
     let announces = text.strip_suffix(':').is_some_and(|word| is_word(word) && word.chars().all(char::is_alphabetic));
     if is_link(text) || is_date(text) || (announces && rows.iter().all(|row| !row.contains(&text[..text.len() - 1]))) {
         return true;
     }
-    let Some(&row) = rows.first() else {
-        return is_heading(text) || (is_prose(text) && super::spacing::rows_in(line).is_none());
-    };
+    if rows.is_empty() {
+        return is_heading(text) || (is_prose(text) && spacing::rows_in(line).is_none());
+    }
     // Most lines of a table start and end with labels that the rows beside them have.
     let is_seen = |token: Option<&str>| token.is_some_and(|token| rows.iter().any(|row| row.contains(token)));
     if !is_heading(text) && is_seen(tokens(text).next()) && is_seen(tokens(text).next_back()) {
         return false;
     }
-    let row = &*cells::in_ascii(row);
-    let (separator, width) = (Separator::of(row), cells::count(row));
-    let are_letters =
-        separator.split(row).iter().all(|cell| cell.chars().nth(1).is_none() || separator == Separator::Packed);
-    let sample = rows.concat();
-    let mut unspaced = text.chars().filter(|symbol| !symbol.is_whitespace() && *symbol != ',').collect::<String>();
-    unspaced.retain(|symbol| !cells::is_invisible(symbol));
-    if are_letters && unspaced.split(|symbol| !sample.contains(symbol)).any(|run| run.chars().count() >= width.max(3)) {
-        return false;
+    let sample = Sample::of(rows);
+    match sample.separator {
+        _ if sample.has_row_in(text) => false,
+        _ if is_heading(text) => true,
+        Separator::Packed if text.chars().all(char::is_alphanumeric) => sample.is_foreign_word(text),
+        _ => sample.is_foreign_text(text) && !sample.fits(line),
     }
-    if is_heading(text) {
-        return true;
+}
+
+/// What a few rows are like.
+struct Sample {
+    text: String,
+    separator: Separator,
+    width: usize,
+    /// Whether each cell is one character.
+    has_letters: bool,
+}
+
+impl Sample {
+    fn of(rows: &[&str]) -> Self {
+        let row = cells::in_ascii(rows[0]);
+        let separator = Separator::of(&row);
+        let cells = separator.split(&row);
+        let has_letters = separator == Separator::Packed || cells.iter().all(|cell| cell.chars().nth(1).is_none());
+        Self { text: rows.join("\n"), separator, width: cells.len(), has_letters }
     }
-    // Rows may also be packed inside other syntax.
-    let is_like =
-        |token: &str, seen: &str| token.len() == seen.len() && token.chars().all(|symbol| sample.contains(symbol));
-    if !are_letters
-        && tokens(text)
-            .any(|token| token.len() > 3 && tokens(row).any(|seen| !is_color_name(seen) && is_like(token, seen)))
-    {
-        return false;
+
+    /// Whether `text` holds a row's worth of cells, as the first line of a chat message may.
+    fn has_row_in(&self, text: &str) -> bool {
+        let is_new = |symbol: char| !self.text.contains(symbol);
+        if self.has_letters {
+            let packed =
+                text.replace(|symbol: char| symbol.is_whitespace() || symbol == ',' || cells::is_invisible(symbol), "");
+            return packed.split(is_new).any(|run| run.chars().count() >= self.width.max(3));
+        }
+        // The rows may be packed inside other syntax.
+        let is_as_long = |token: &str| tokens(&self.text).any(|seen| seen.len() == token.len() && !is_color_name(seen));
+        tokens(text).any(|token| token.len() > 3 && !token.contains(is_new) && is_as_long(token))
     }
-    let symbols: HashSet<char> = sample.to_lowercase().chars().collect();
-    let labels: HashSet<String> = rows.iter().flat_map(|row| tokens(row)).map(str::to_lowercase).collect();
-    let new_letters = |word: &str| {
+
+    /// How many of the different letters of `word` the rows lack, and how many it has in all.
+    fn new_letters(&self, word: &str) -> (usize, usize) {
         let letters: HashSet<char> = word.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect();
-        (letters.difference(&symbols).count(), letters.len())
-    };
-    let is_label = |token: &str| labels.contains(&token.to_lowercase()) || (!are_letters && is_color_name(token));
-    let is_foreign = |token: &str| {
-        let (new, all) = new_letters(token);
-        !is_label(token) && if are_letters { new >= 2 } else { all >= 2 }
-    };
-    let count = |is_counted: &dyn Fn(&str) -> bool| tokens(text).filter(|token| is_counted(token)).count();
-    let (foreign, all) = (count(&is_foreign), count(&|_| true));
-    if separator == Separator::Packed && text.chars().all(char::is_alphanumeric) {
-        // One word may be a damaged row. Among many colors, no letter is a surprise.
-        let (new, letters) = new_letters(text);
-        let is_as_wide = text.chars().count() == width;
-        return symbols.len() <= 12
-            && match is_capitalized(text) {
-                true => new >= 2 + usize::from(is_as_wide) && 2 * new >= letters,
-                false => !is_as_wide && text.len() > 3 && new >= 3 && 4 * new >= 3 * letters,
-            };
+        let text = self.text.to_lowercase();
+        (letters.iter().filter(|&&letter| !text.contains(letter)).count(), letters.len())
     }
-    // A line that fits the table is a row, or the headings of its columns.
-    let cells = separator.split(line);
-    let is_sentence = 2 * foreign >= all
-        && if width == 1 { all > 1 } else { separator == Separator::Spaces && are_letters && width > 3 };
-    let fits = cells.len() == width || (cells.len() + 1 == width && super::rows::counts(&cells));
-    foreign > 0
-        && (all > 1 || is_capitalized(text) || text.len() > 3 && text.chars().all(char::is_alphanumeric))
-        && foreign >= count(&is_label)
-        && (separator == Separator::Packed || !fits || is_sentence && !super::rows::counts(&cells))
+
+    /// Whether `word` is too unlike packed rows to be a damaged one. Among many colors, no letter is a surprise.
+    fn is_foreign_word(&self, word: &str) -> bool {
+        let (new, letters) = self.new_letters(word);
+        let is_as_wide = word.chars().count() == self.width;
+        let has_few_colors = self.text.chars().collect::<HashSet<_>>().len() <= 12;
+        has_few_colors
+            && match is_capitalized(word) {
+                true => new >= 2 + usize::from(is_as_wide) && 2 * new >= letters,
+                false => !is_as_wide && word.len() > 3 && new >= 3 && 4 * new >= 3 * letters,
+            }
+    }
+
+    fn is_label(&self, token: &str) -> bool {
+        tokens(&self.text).any(|label| label.eq_ignore_ascii_case(token)) || (!self.has_letters && is_color_name(token))
+    }
+
+    fn foreign_words(&self, text: &str) -> usize {
+        let is_foreign = |token: &&str| {
+            let (new, letters) = self.new_letters(token);
+            !self.is_label(token) && if self.has_letters { new >= 2 } else { letters >= 2 }
+        };
+        tokens(text).take(MAX_COMPARED_WORDS).filter(is_foreign).count()
+    }
+
+    /// Whether `text` has at least as many words that the rows lack as it has cells.
+    fn is_foreign_text(&self, text: &str) -> bool {
+        let labels = tokens(text).take(MAX_COMPARED_WORDS).filter(|token| self.is_label(token)).count();
+        let is_whole_word = is_capitalized(text) || (text.len() > 3 && text.chars().all(char::is_alphanumeric));
+        (is_whole_word || tokens(text).count() > 1) && self.foreign_words(text) >= labels.max(1)
+    }
+
+    /// Whether `line` fits the table, as a row or as the headings of its columns.
+    fn fits(&self, line: &str) -> bool {
+        let cells = self.separator.split(line);
+        if counts(&cells) {
+            return cells.len() == self.width || cells.len() + 1 == self.width;
+        }
+        // A title may happen to have as many words as the board has columns.
+        let words = tokens(line).count();
+        let is_title = || match self.width {
+            1 => words > 1,
+            width => self.separator == Separator::Spaces && self.has_letters && width > 3,
+        } && 2 * self.foreign_words(line) >= words;
+        self.separator != Separator::Packed && cells.len() == self.width && !is_title()
+    }
 }

@@ -89,7 +89,7 @@ impl Separator {
     }
 
     /// Whether `line` is like `a,b,c`, as nearly every line of a large table is.
-    fn parts_single_cells(self, line: &str) -> bool {
+    pub fn parts_single_cells(self, line: &str) -> bool {
         let separator = match self {
             Self::Symbol(symbol @ (',' | ';' | '\t')) => symbol as u8,
             Self::Spaces => b' ',
@@ -198,7 +198,7 @@ pub(crate) fn is_row_despite_hash(line: &str) -> bool {
     !line[first.len()..].starts_with(' ') || cells.next().is_none_or(is_cell)
 }
 
-/// `text` with the letters, digits and punctuation of East Asian keyboards, and the walls of drawn boxes, as ASCII has them.
+/// `text` with the wide characters of East Asian keyboards, and the walls of drawn boxes, as ASCII has them.
 pub(crate) fn in_ascii(text: &str) -> Cow<'_, str> {
     let ascii = |symbol| match symbol {
         '，' | '、' => ',',
@@ -236,6 +236,27 @@ pub(crate) const fn mask(bytes: &[u8]) -> u128 {
 pub(crate) const DIGITS: u128 = mask(b"0123456789");
 pub(crate) const SMALL_LETTERS: u128 = mask(b"abcdefghijklmnopqrstuvwxyz");
 pub(crate) const CAPITALS: u128 = mask(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+
+/// The symbols of some rows, as [`mask`] gives them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Symbols {
+    pub all: u128,
+    /// Those that more than one row has.
+    pub shared: u128,
+}
+
+impl Symbols {
+    pub fn of(rows: &[String]) -> Self {
+        rows.iter().fold(Self { all: 0, shared: 0 }, |found, row| {
+            let own = mask(row.as_bytes());
+            Self { all: found.all | own, shared: found.shared | (found.all & own) }
+        })
+    }
+
+    pub fn are_within(self, alphabet: u128) -> bool {
+        self.all & !alphabet == 0
+    }
+}
 
 /// The kind of a label. The colors of a board are seldom of several kinds, and headings are often of another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! A board on its way out of a parser, and the check that it can be played.
 
 use super::ReadError;
-use super::cells::{CAPITALS, DIGITS, SMALL_LETTERS, mask};
+use super::cells::{CAPITALS, DIGITS, SMALL_LETTERS, Symbols};
 use super::error::{counted, not_utf8, ordinal, quote};
 use floodq_common::limits::MAX_CELLS;
 use floodq_common::{Board, Cure, Doubt, Job, Lattice, Puzzle, PuzzleError, Rules};
@@ -22,7 +22,7 @@ pub(crate) struct Draft {
     /// Whether its cells were written apart, as in a table or a list.
     pub is_table: bool,
     /// The `length` and `stars` that stood beside it.
-    pub claims: Option<serde_json::Value>,
+    pub claims: Option<Box<serde_json::Value>>,
 }
 
 impl Draft {
@@ -47,10 +47,10 @@ impl Draft {
         Self { is_exact: true, ..Self::new(board, line) }
     }
 
-    /// Fails unless the board can be played.
-    pub fn check(&self) -> Result<(), ReadError> {
+    /// Fails unless the board, which has these `symbols`, can be played.
+    pub fn check(&self, symbols: Symbols) -> Result<(), ReadError> {
         let board = &self.job.board;
-        if is_surely_playable(board) {
+        if symbols.are_within(DIGITS | SMALL_LETTERS | CAPITALS) && is_surely_playable(board) {
             return Ok(());
         }
         let line_of = |row: usize| self.row_lines.get(row).copied().unwrap_or(self.line);
@@ -93,16 +93,15 @@ impl Draft {
     }
 }
 
-/// A test that spares most boards the cost of a [`Puzzle`]. Letters and digits are fewer than the limit on colors.
+/// A test that spares most boards of letters and digits, which are fewer than the limit on colors, a [`Puzzle`].
 fn is_surely_playable(board: &Board) -> bool {
     let (rows, cols) = (board.rows.len(), board.rows.first().map_or(0, String::len));
     let start = board.start_cell().unwrap_or_default();
-    let is_colored = |row: &String| mask(row.as_bytes()) & !(DIGITS | SMALL_LETTERS | CAPITALS) == 0;
     start.row < rows
         && start.col < cols
         && rows.saturating_mul(cols) <= MAX_CELLS
         && board.lattice_or_default() == Lattice::Squares
         && (board.rules != Some(Rules::TwoPlayer) && board.opponent.is_none())
         && (board.target.is_none() && board.edges.is_empty() && board.nodes.is_empty() && board.outlines.is_empty())
-        && board.rows.iter().all(|row| row.len() == cols && is_colored(row))
+        && board.rows.iter().all(|row| row.len() == cols)
 }

@@ -125,10 +125,13 @@ impl Header {
     /// Takes one `key: value` line. A misspelled setting is an error, and a key that is no known remark is a doubt.
     pub fn read(&mut self, line: &Line, key: &str, text: &str) -> Result<(), ReadError> {
         self.first_key.get_or_insert_with(|| key.to_owned());
+        let meaning = Key::of(key);
+        if let Some(setting) = meaning.filter(|meaning| meaning.is_setting()) {
+            return self.set(line.number, setting, text);
+        }
         let number = whole_number(trim_separators(text)).map(|number| number as usize);
         let is_free_text = ["note", "notes", "comment", "description"].contains(&keys::normalize(key).as_str());
-        match (Key::of(key), size::numbers(trim_separators(text)).as_deref()) {
-            (Some(key), _) if key.is_setting() => return self.set(line.number, key, text),
+        match (meaning, size::numbers(trim_separators(text)).as_deref()) {
             (Some(Key::Note), _) if stated_doubt(text, false).is_some() => {
                 return self.state(text, false).map_err(|cause| ReadError::at(line.number, cause));
             }

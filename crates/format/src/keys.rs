@@ -86,12 +86,14 @@ const SPELLINGS: [(Key, &[&str]); 21] = [
 ];
 
 /// The keys that say nothing about the game: what floodq writes beside a board, and what levels are labeled with.
-const REMARKS: &str = "answer area author batch batchsize best beststart bronze category colorcount colors comment comments \
-    confidence corners created createdat creator date day description difficulty doubtful error generator gold id index \
-    label length level levelid levelname levelnumber license link lowerbound more movenodes moves multigraph ncolors no \
-    note notes number numcolors optimal optimalmoves optimum pack palette par puzzleid quotamet rating score scorebounds seed sep \
-    silver solution solutionlength solutions solutionsexact source stars stats status tags theme thumbnail time timestamp title \
-    updated url version won";
+const REMARKS: &str = "\
+    answer area author batch batchsize best bestscore beststart bronze category colorcount colors comment comments \
+    confidence corners created createdat creator date day description difficulty doubtful elapsed email error \
+    generator gold highscore hint hints id index label language length level levelid levelindex levelname \
+    levelnumber license link lowerbound minmoves more movenodes moves multigraph ncolors no note notes number \
+    numcolors optimal optimalmoves optimum pack palette par puzzleid puzzlenumber quotamet rating remark remarks \
+    score scorebounds seed sep silver solution solutionlength solutions solutionsexact source stars stats status \
+    tags theme thumbnail time timespent timestamp title updated url uuid version website won";
 
 pub(crate) fn is_remark(key: &str) -> bool {
     let key = normalize(key);

@@ -72,6 +72,6 @@ pub fn parse(text: &str) -> Result<Board, ReadError> {
 pub fn from_labels(cells: &[impl AsRef<str>], cols: usize) -> Result<(Board, Vec<Doubt>), ReadError> {
     let mut draft = draft::Draft::new(labels::board(cells, cols)?, 0);
     slips::blank_minus_one(&mut draft);
-    draft.doubts.extend(slips::doubt(&draft.job.board, &Default::default()));
+    draft.doubts.extend(slips::doubt(&draft.job.board, cells::Symbols::of(&draft.job.board.rows), &Default::default()));
     Ok((draft.job.board, draft.doubts))
 }

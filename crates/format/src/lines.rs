@@ -135,7 +135,8 @@ impl<'a> Lines<'a> {
     pub fn nothing(&self) -> ReadError {
         match self.framed_comments > 2 {
             true => ReadError::whole(
-                "there is no board here, since a line that starts with # is a comment: remove the frame, and write . for a wall",
+                "there is no board here, since a line that starts with # is a comment: \
+                 remove the frame, and write . for a wall",
             ),
             false => ReadError::nothing(),
         }
@@ -268,7 +269,8 @@ impl<'a> Lines<'a> {
             let end = memchr::memchr3(b'\n', b'\r', binary, buffer);
             let (length, ending) = end.map_or((buffer.len(), None), |end| (end, Some(buffer[end])));
             if ending == Some(0) {
-                let cause = "this is binary data, with a NUL byte: save text as UTF-8 and a spreadsheet as .xlsx, .ods or CSV, and unpack a tar file";
+                let cause = "this is binary data, with a NUL byte: save text as UTF-8 \
+                    and a spreadsheet as .xlsx, .ods or CSV, and unpack a tar file";
                 return Err(ReadError::at(number, cause).foreign());
             }
             if line.len() + length > MAX_LINE_BYTES {

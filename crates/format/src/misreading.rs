@@ -4,7 +4,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Format;
-use super::cells::{Alphabet, mask};
+use super::cells::{Alphabet, Symbols, mask};
 use super::draft::Draft;
 use super::error::quote;
 use floodq_common::colors::is_color_name;
@@ -15,14 +15,13 @@ use floodq_common::{Board, Doubt};
 const SURE_COUNT: usize = 7;
 
 /// The doubt about a board that looks misread. Under a header, it may well be a designed level with plain patterns.
-pub(crate) fn doubt(draft: &Draft, has_header: bool) -> Option<Doubt> {
+pub(crate) fn doubt(draft: &Draft, symbols: Symbols, has_header: bool) -> Option<Doubt> {
     let board = &draft.job.board;
-    if draft.has_stated_size {
-        return None;
-    }
-    let recoded = (!board.rows.iter().all(|row| row.is_ascii())).then(|| in_ascii(board));
-    let rows = recoded.as_ref().map_or(&board.rows, |(rows, _)| rows);
-    let grid = Grid { rows, draft, has_header, originals: recoded.as_ref().map_or(&[], |(_, originals)| originals) };
+    let recoded = (symbols.all & mask(&[0]) != 0).then(|| in_ascii(board));
+    let grid = match &recoded {
+        Some((rows, originals)) => Grid { rows, originals, symbols: Symbols::of(rows), draft, has_header },
+        None => Grid { rows: &board.rows, originals: &[], symbols, draft, has_header },
+    };
     grid.long_row()
         .or_else(|| grid.label_row())
         .or_else(|| grid.label_column())
@@ -43,6 +42,7 @@ fn in_ascii(board: &Board) -> (Vec<String>, Vec<(char, char)>) {
 
 /// Labels that seldom repeat, or that pair a number with a letter, are more likely groups or runs of cells.
 fn grouped_cells(board: &Board) -> Option<Doubt> {
+    board.palette.first_key_value()?;
     let names = board.palette.values().filter_map(|swatch| swatch.name.as_deref());
     let words: Vec<&str> =
         names.filter(|name| !is_color_name(name) && (name.len() > 2 || name.parse::<i32>().is_err())).collect();
@@ -61,6 +61,7 @@ struct Grid<'a> {
     /// ASCII, and all of one length.
     rows: &'a [String],
     originals: &'a [(char, char)],
+    symbols: Symbols,
     draft: &'a Draft,
     has_header: bool,
 }
@@ -119,14 +120,11 @@ impl Grid<'_> {
 
     fn label_row(&self) -> Option<Doubt> {
         let (rows, cols) = self.size();
-        if rows < 3 || cols < 2 {
+        let Symbols { all, shared } = self.symbols;
+        let may_count = |row: &String| row.as_bytes()[1] == row.as_bytes()[0] + 1;
+        // Nearly every board has no color in just one row, and no edge that starts to count.
+        if rows < 3 || cols < 2 || (all == shared && !may_count(&self.rows[0]) && !may_count(&self.rows[rows - 1])) {
             return None;
-        }
-        let (mut all, mut shared) = (0, 0);
-        for row in self.rows {
-            let colors = mask(row.as_bytes());
-            shared |= all & colors;
-            all |= colors;
         }
         let is_label = |&row: &usize| {
             let cells = self.rows[row].as_bytes();
@@ -151,7 +149,7 @@ impl Grid<'_> {
                 || is_frame
                 || ((row == 0 || row == rows - 1) && self.is_numbering(cells, inner, own, row == 0))
         };
-        let row = (0..rows).find(is_label)?;
+        let row = (0..rows).filter(|&row| all != shared || row == 0 || row == rows - 1).find(is_label)?;
         let place = match self.draft.row_lines.get(row) {
             Some(line) => format!("line {line}"),
             None => format!("the {} row", super::error::ordinal(row)),
@@ -166,20 +164,21 @@ impl Grid<'_> {
         let is_label = |&col: &usize| {
             let column = |col: usize| self.rows.iter().map(move |row| row.as_bytes()[col]);
             let others = |row: &String| mask(&row.as_bytes()[if col == 0 { 1..cols } else { 0..col }]);
-            let colors = column(col).fold(0, |colors, cell| colors | mask(&[cell]));
-            // Nearly every column is cleared by the first rows beside it.
-            let mut inside = 0;
-            let is_usual = self.rows.iter().any(|row| {
-                inside |= others(row);
-                colors & !inside == 0
-            });
+            let may_count = column(col).zip(column(col).skip(1)).take(2).all(|(cell, next)| next == cell + 1);
+            // Nearly every column is cleared by the cells beside its first one.
+            if !may_count
+                && self.rows.iter().take(3).any(|row| others(row) & mask(&self.rows[0].as_bytes()[col..=col]) != 0)
+            {
+                return false;
+            }
+            let colors = mask(&Vec::from_iter(column(col)));
+            let inside = self.rows.iter().fold(0, |inside, row| inside | others(row));
             // Totals or answers are numbers too, but others than the colors.
             let are_results = || {
                 let is_sparse = rows * (cols - 1) >= 4 * inside.count_ones() as usize;
                 self.draft.is_table && is_sparse && (colors.count_ones() >= 3 || cols > 25)
             };
-            let is_foreign = !is_usual && colors & inside == 0 && (self.foreign(colors, inside) > 0 || are_results());
-            let may_count = self.rows[1].as_bytes()[col] == self.rows[0].as_bytes()[col] + 1;
+            let is_foreign = colors & inside == 0 && (self.foreign(colors, inside) > 0 || are_results());
             let inner = if col == 0 { 1 } else { col - 1 };
             is_foreign
                 || (may_count

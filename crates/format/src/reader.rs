@@ -2,6 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 
+use super::cells::Symbols;
 use super::draft::Draft;
 use super::encoding::{self, Bytes, Content};
 use super::error::as_header;
@@ -59,29 +60,30 @@ impl<'a> Reader<'a> {
     /// The next board, with its doubts not yet put into words in its `warnings`.
     pub fn next_unworded(&mut self) -> Option<Result<Job, ReadError>> {
         self.text.lines.start_board();
-        let result = match self.next_draft() {
+        let mut error = match self.next_draft() {
             Ok(Some(mut draft)) => match self.finish(&mut draft) {
-                Ok(()) => Ok(*draft.job),
-                Err(error) => Err(draft.refuse(error)),
+                Ok(()) => {
+                    self.text.is_first = false;
+                    return Some(Ok(*draft.job));
+                }
+                Err(error) => draft.refuse(error),
             },
             Ok(None) if self.last_place.is_some() => return None,
-            Ok(None) => Err(self.text.lines.nothing()),
-            Err(error) => Err(error),
+            Ok(None) => self.text.lines.nothing(),
+            Err(error) => error,
         };
         self.text.is_first = false;
-        Some(result.map_err(|mut error| {
-            self.text.doubts.clear();
-            if let Some(line) = error.line().filter(|_| error.is_foreign() && self.instructions.is_empty()) {
-                let message = format!("the text on line {line} may be about the game: remove it, or start it with #");
-                self.instructions.push(Doubt::blocking("instruction", message));
-            }
-            if !error.has_id() {
-                let id = self.id(error.line().unwrap_or(0));
-                error.set_id(id);
-            }
-            self.last_place.get_or_insert((0, 0));
-            error.in_file(self.text.options.name.as_deref())
-        }))
+        self.text.doubts.clear();
+        if let Some(line) = error.line().filter(|_| error.is_foreign() && self.instructions.is_empty()) {
+            let message = format!("the text on line {line} may be about the game: remove it, or start it with #");
+            self.instructions.push(Doubt::blocking("instruction", message));
+        }
+        if !error.has_id() {
+            let id = self.id(error.line().unwrap_or(0));
+            error.set_id(id);
+        }
+        self.last_place.get_or_insert((0, 0));
+        Some(Err(error.in_file(self.text.options.name.as_deref())))
     }
 
     fn open(&mut self, source: Bytes<'a>) -> Result<(), ReadError> {
@@ -122,7 +124,9 @@ impl<'a> Reader<'a> {
                     continue;
                 }
             }
-            self.text.doubts.extend(self.text.shared_doubt.take());
+            if let Some(doubt) = self.text.shared_doubt.take() {
+                self.text.doubts.push(doubt);
+            }
             let parser = self.run.unwrap_or_else(|| Parser::choose(&mut self.text));
             self.run = parser.repeats.then_some(parser);
             let draft = (parser.parse)(&mut self.text);
@@ -166,33 +170,38 @@ impl<'a> Reader<'a> {
         let has_header = text.header.line.is_some();
         let is_as_written = draft.is_exact || text.format() == Some(Format::Native);
         draft.doubts.append(&mut text.doubts);
-        draft.doubts.extend(self.instructions.iter().cloned());
+        draft.doubts.extend_from_slice(&self.instructions);
         if !is_as_written {
             slips::blank_minus_one(draft);
-            draft.doubts.extend(slips::doubt(&draft.job.board, &text.header.palette));
+        }
+        let symbols = Symbols::of(&draft.job.board.rows);
+        if !is_as_written && let Some(doubt) = slips::doubt(&draft.job.board, symbols, &text.header.palette) {
+            draft.doubts.push(doubt);
         }
         if text.is_first {
-            self.instructions.extend(text.header.instructions.iter().cloned());
+            self.instructions.append(&mut text.header.instructions);
         }
         if !text.header.is_empty() {
             // The header above boards that follow one another directly holds for all of them.
-            text.header.clone().apply(draft)?;
+            let holds_on = self.run.is_some() || text.further_boards.is_some();
+            let header = if holds_on { text.header.clone() } else { std::mem::take(&mut text.header) };
             text.header.doubts.retain(|doubt| doubt.blocking);
+            header.apply(draft)?;
         }
         let board = &mut draft.job.board;
         board.name = board.name.take().or_else(|| self.sheet_name.clone());
         text.options.apply(board).map_err(|error| ReadError::at(draft.line, format!("the target {error}")))?;
-        draft.check()?;
-        if !is_as_written && draft.job.board.lattice_or_default() != Lattice::Graph {
-            draft.doubts.extend(misreading::doubt(draft, has_header));
+        draft.check(symbols)?;
+        if !is_as_written && !draft.has_stated_size && draft.job.board.lattice_or_default() != Lattice::Graph {
+            draft.doubts.extend(misreading::doubt(draft, symbols, has_header));
         }
-        for doubt in draft.doubts.drain(..) {
+        for doubt in std::mem::take(&mut draft.doubts) {
             if doubt.cures.is_empty() || !doubt.cures.iter().all(|cure| is_given(cure, &draft.job.board)) {
                 draft.job.add_doubt(doubt);
             }
         }
         if text.options.keep_claims {
-            draft.job.meta = draft.claims.take();
+            draft.job.meta = draft.claims.take().map(|claims| *claims);
         }
         Ok(())
     }

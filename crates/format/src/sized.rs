@@ -181,7 +181,8 @@ fn check_colors(draft: &mut Draft, size: &Size, format: Option<Format>) -> Resul
         return Ok(());
     }
     let cause = format!(
-        "this line is neither a row nor a size: as a row it has 3 cells where the others have {}; as a size, it gives {} where the board has {}",
+        "this line is neither a row nor a size: as a row it has 3 cells where the others have {}; \
+         as a size, it gives {} where the board has {}",
         size.cols,
         counted(stated, "color"),
         colors.len()

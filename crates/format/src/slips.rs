@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::cells::{CAPITALS, DIGITS, SMALL_LETTERS, mask};
+use super::cells::{CAPITALS, DIGITS, SMALL_LETTERS, Symbols, mask};
 use super::draft::Draft;
 use super::error::quote;
 use super::labels::single;
@@ -40,9 +40,8 @@ pub(crate) fn blank_minus_one(draft: &mut Draft) {
 }
 
 /// The doubt about the first color that looks like a slip. Colors that the header `declared` are meant.
-pub(crate) fn doubt(board: &Board, declared: &BTreeMap<char, Swatch>) -> Option<Doubt> {
-    if board.palette.is_empty() && is_one_alphabet(board.rows.iter().fold(0, |found, row| found | mask(row.as_bytes())))
-    {
+pub(crate) fn doubt(board: &Board, symbols: Symbols, declared: &BTreeMap<char, Swatch>) -> Option<Doubt> {
+    if board.palette.is_empty() && is_one_alphabet(symbols.all) {
         return None;
     }
     let colors = Vec::from_iter(board.cell_colors().into_iter().take(2 * floodq_common::limits::MAX_COLORS));
@@ -74,7 +73,7 @@ pub(crate) fn doubt(board: &Board, declared: &BTreeMap<char, Swatch>) -> Option<
 
 /// A quick test that nearly every board passes.
 fn is_one_alphabet(found: u128) -> bool {
-    let found = found & !mask(&[BLANK as u8]);
+    let found = found & !const { mask(&[BLANK as u8]) };
     let is_within = |alphabet: u128| found & !alphabet == 0;
     let is_hexadecimal = |letters: u128| is_within(DIGITS | letters) && (found & DIGITS).count_ones() > 1;
     is_within(DIGITS)
@@ -130,9 +129,8 @@ fn advice(label: &str, others: &[&str], is_used_once: impl Fn() -> bool) -> Opti
                 others.iter().any(|other| is_letter(other) || is_number(other)).then_some(KIND_ADVICE)
             }
             _ if is_color_name(label) => None,
-            "255" if others.contains(&"0") => {
-                Some("if it is a level of red, green or blue, write each cell as #rrggbb")
-            }
+            // Numbers that run up to 9 may well go on.
+            _ if is_number(label) && others.iter().any(|other| ["7", "8", "9"].contains(other)) => None,
             _ if label
                 .replace(", ", " ")
                 .contains(|mark: char| mark.is_ascii_punctuation() && !"_-.:".contains(mark)) =>

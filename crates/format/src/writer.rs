@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::io::{self, ErrorKind, Write};
 
-use super::cells::{CAPITALS, DIGITS, SMALL_LETTERS, is_plain, mask, unquote};
+use super::cells::{CAPITALS, DIGITS, SMALL_LETTERS, Symbols, is_plain, mask, unquote};
 use super::draft::Draft;
 use super::graph_fields::{json_string, spell_name};
 use super::one_per_line::{self, MARK};
@@ -126,15 +126,14 @@ pub fn to_native(board: &Board) -> String {
 
 /// A quick test that spares most boards the cost of reading them back.
 fn is_ordinary(board: &Board, has_header: bool) -> bool {
-    let (symbols, width) = (board.rows.iter().fold(0, |found, row| found | mask(row.as_bytes())), board.rows[0].len());
-    let is_uniform = [DIGITS, SMALL_LETTERS, CAPITALS].iter().any(|alphabet| symbols & !(alphabet | mask(b".")) == 0);
-    let bare = || Draft::new(Board::new(&board.rows), 0);
-    is_uniform
-        && (3..25).contains(&width)
-        && board.rows.iter().all(|row| row.len() == width)
-        && Some(bare()).is_some_and(|draft| {
-            slips::doubt(&draft.job.board, &board.palette).is_none() && misreading::doubt(&draft, has_header).is_none()
-        })
+    let (symbols, width) = (Symbols::of(&board.rows), board.rows[0].len());
+    let is_uniform = [DIGITS, SMALL_LETTERS, CAPITALS].iter().any(|alphabet| symbols.are_within(alphabet | mask(b".")));
+    if !is_uniform || !(3..25).contains(&width) || board.rows.iter().any(|row| row.len() != width) {
+        return false;
+    }
+    let bare = Draft::new(Board::new(&board.rows), 0);
+    slips::doubt(&bare.job.board, symbols, &board.palette).is_none()
+        && misreading::doubt(&bare, symbols, has_header).is_none()
 }
 
 fn reads_back(text: &str, board: &Board, format: Option<Format>) -> bool {
@@ -209,7 +208,7 @@ pub struct Writer<W> {
     output: W,
     format: Format,
     count: usize,
-    /// In the `lines` format: the cells of the first board, and whether the line that names the format has been written.
+    /// In the `lines` format: the cells of the first board, and whether the format has been named.
     width: usize,
     is_marked: bool,
 }
@@ -266,7 +265,8 @@ impl<W: Write> Writer<W> {
             self.width = cells;
         }
         let is_clear = || {
-            let has_slip = slips::doubt(&Board::new([line.trim_end()]), &Default::default()).is_some();
+            let has_slip =
+                slips::doubt(&Board::new([line.trim_end()]), Symbols::of(&board.rows), &Default::default()).is_some();
             cells >= 25 && cells == self.width && is_plain(line.trim_end()) && !has_slip
         };
         if self.is_marked || is_clear() {

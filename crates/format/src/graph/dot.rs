@@ -291,9 +291,16 @@ impl Parser {
                 ));
                 Ok(())
             }
-            Some(key @ (Key::Name | Key::Rules | Key::Start | Key::Opponent | Key::Target | Key::Quota)) => {
-                self.header.set(self.line, key, &unescape(value)).map_err(ReadError::into_cause)
-            }
+            Some(
+                key @ (Key::Name
+                | Key::Rules
+                | Key::Start
+                | Key::Opponent
+                | Key::Target
+                | Key::Quota
+                | Key::Doubt
+                | Key::Assumed),
+            ) => self.header.set(self.line, key, &unescape(value)).map_err(ReadError::into_cause),
             _ => Ok(()),
         }
     }

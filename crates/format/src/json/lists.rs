@@ -220,7 +220,7 @@ fn strings(texts: &[&str], line: u64) -> Result<Draft, ReadError> {
             && one_per_line::could_be_board(width)
             && !one_per_line::board_heights(width).contains(&texts.len())
         {
-            let message = "each string was read as a row, but could be a whole square board: write a board as \"rows\", or one a line";
+            let message = "each string was read as a row, but could be a square board: write each board as its rows";
             draft.doubts.push(Doubt::blocking("board_or_lines", message));
         }
         draft.has_stated_size = texts.len() == 1;

@@ -1,4 +1,4 @@
-//! Lists and objects as Python, NumPy, JavaScript, C and MATLAB write them: JSON, give or take quotes, commas and calls.
+//! Lists and objects as Python, NumPy, JavaScript, C and MATLAB write them: JSON, give or take its punctuation.
 
 use std::collections::HashMap;
 

@@ -19,7 +19,8 @@ pub(super) fn name(id: &Value) -> String {
 
 /// The doubt about a key of a node or an edge that is neither read nor only about how it is drawn.
 pub(super) fn doubt(nodes: &Value, links: &Value) -> Option<Doubt> {
-    const KNOWN: &str = "area c cells color colorid colorindex fill fillcolor from key name pos position size target to value weight x y";
+    const KNOWN: &str = "area c cells color colorid colorindex fill fillcolor \
+        from key name pos position size target to value weight x y";
     let members = |list: &'_ Value| -> Vec<String> {
         let members =
             list.as_array().into_iter().flatten().chain(list.as_object().into_iter().flat_map(|map| map.values()));

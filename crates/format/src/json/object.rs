@@ -1,5 +1,7 @@
 //! A job, an outcome or a bare board, as floodq writes it or as people and games do.
 
+use std::collections::HashSet;
+
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
@@ -21,14 +23,18 @@ pub(super) type Fields = Map<String, Value>;
 
 /// The job or board, if `text` is just as floodq would write it.
 pub(super) fn parse_strictly(text: &str, line: u64) -> Option<Draft> {
-    let job = match text.len() {
-        ..=MAX_JOB_BYTES if text.starts_with("{\"rows\"") => Job::new(strict_board(text)?),
-        ..=MAX_JOB_BYTES => Job::decode(text.as_bytes()).ok().filter(|(_, unknown_keys)| unknown_keys.is_empty())?.0,
-        _ => return None,
+    let text = Some(text).filter(|text| text.len() <= MAX_JOB_BYTES)?;
+    let mut draft = match text.starts_with("{\"rows\"") {
+        true => Draft::new(strict_board(text)?, line),
+        false => match Job::decode(text.as_bytes()) {
+            Ok((job, unknown_keys)) if unknown_keys.is_empty() => Draft::of_job(job, line),
+            _ => return None,
+        },
     };
+    draft.is_exact = true;
     let is_clean =
         |row: &String| is_plain(row) || !row.contains(|cell: char| is_invisible(cell) || " \t,;|".contains(cell));
-    job.board.rows.iter().all(is_clean).then(|| Draft { is_exact: true, ..Draft::of_job(job, line) })
+    draft.job.board.rows.iter().all(is_clean).then_some(draft)
 }
 
 /// The board, if `text` has no key that it lacks.
@@ -62,9 +68,8 @@ pub(super) fn read(mut fields: Fields, line: u64) -> Result<Draft, ReadError> {
     fields.retain(|key, value| !value.is_null() || key == "meta");
     let claims: Fields = ["length", "stars"].into_iter().filter_map(|key| fields.remove_entry(key)).collect();
     let is_job = fields.get("board").is_some_and(Value::is_object);
-    let answered =
-        fields.contains_key("status").then(|| serde_json::from_value::<Outcome>(fields.clone().into()).ok()?.to_job());
     let wants_best = fields.get("best_start") == Some(&true.into());
+    let answered = take_outcome(&mut fields);
     for nested in [take(&mut fields, Key::Rows, |_, value| value.is_object()), fields.remove("graph")] {
         let Some(Value::Object(nested)) = nested else { continue };
         merge(&mut fields, nested).map_err(refuse)?;
@@ -73,7 +78,7 @@ pub(super) fn read(mut fields: Fields, line: u64) -> Result<Draft, ReadError> {
         return Err(refuse(graph::DIRECTED.into()));
     }
     let mut draft = cells(&mut fields, line)?;
-    draft.claims = (!claims.is_empty()).then(|| claims.into());
+    draft.claims = (!claims.is_empty()).then(|| Box::new(claims.into()));
     slips::blank_minus_one(&mut draft);
     palette(&mut fields, &mut draft.job.board).map_err(refuse)?;
     let mut header = Header::default();
@@ -91,11 +96,23 @@ pub(super) fn read(mut fields: Fields, line: u64) -> Result<Draft, ReadError> {
         draft.job.board.set_start(Start::Best);
     }
     let (job, unknown_keys) = job(fields, is_job).map_err(refuse)?;
-    *draft.job = Job { board: std::mem::take(&mut draft.job.board), ..answered.flatten().unwrap_or(job) };
+    *draft.job = Job { board: std::mem::take(&mut draft.job.board), ..answered.unwrap_or(job) };
     draft
         .doubts
         .extend(unknown_keys.iter().take(MAX_DOUBTS).map(|key| keys::unknown(&format!("the key {}", quote(key)), key)));
     Ok(draft)
+}
+
+/// The job that `fields` answer, if they are an outcome. They keep the board, and the keys that no outcome has.
+fn take_outcome(fields: &mut Fields) -> Option<Job> {
+    fields.get("status")?;
+    let mut kept = vec!["board".to_owned()];
+    let outcome: Outcome =
+        serde_ignored::deserialize(Value::from(fields.clone()), |key| kept.push(key.to_string())).ok()?;
+    let job = outcome.to_job()?;
+    let kept: HashSet<String> = kept.into_iter().collect();
+    fields.retain(|key, _| kept.contains(key));
+    Some(job)
 }
 
 /// A key means the same inside the board as beside it, so a setting must not have two values.

@@ -100,9 +100,7 @@ impl<'a> Table<'a> {
             let (text, found) = (self.text(row), counted(self.cells[row].len(), "cell"));
             let has_marks = |row: usize| self.text(row).contains(['[', '(', '{', '<', '*']);
             let advice = match has_marks(row) && !has_marks(usize::from(row == 0)) {
-                true => {
-                    ": if its brackets or stars mark the start, remove them and write \"start: ROW,COL\" above the board"
-                }
+                true => ": if its brackets or stars mark the start, write \"start: ROW,COL\" above the board instead",
                 false => "",
             };
             return refuse(row, format!("the row {} has {found}, the others have {expected}{advice}", quote(text)));
@@ -128,7 +126,7 @@ impl<'a> Table<'a> {
             && first.text.chars().filter(|symbol| symbol.is_alphanumeric()).count() == self.cells[0].len()
             && self.source.iter().all(|row| gaps(row).eq(gaps(first)) && row.text.len() == first.text.len())
             && first.text.starts_with(char::is_alphanumeric);
-        let message = "the columns stand in groups, which were read as one board: space them evenly, or put one board under another";
+        let message = "groups of columns were read as one board: space them evenly, or put one board under another";
         (is_grouped && self.source.len() > 1 && !first.text.contains('.')).then(|| Doubt::blocking("boundary", message))
     }
 

@@ -54,12 +54,24 @@ fn round_trip(boards: &[Board], format: Format, given: Option<Format>) -> Vec<Bo
     read_as(&text, given).into_iter().map(board).collect()
 }
 
+/// The formats that are not the board of `SAMPLES`.
+const OTHER_SAMPLES: &[&str] = &[
+    "01|Default|-1|-1|3|12|1a223032b|3||0|\n",
+    "<PuzzleData width=\"2\" height=\"2\" colours=\"1221\" gold=\"2\"><a>&amp;</a></PuzzleData>\n",
+    "graph { a, \"b\" + \"c\" [color=red]; a:n -- { node [color=tan] d [label=<<b>é</b>>] } /* x */ }\n",
+    "Level 1\nRGB\nGGB\n---\n# Level 2\nRGB // top\nBBG\n\nBye now\n",
+    "date,board,par\n2026-04-10,abcababcababcababcababcab,7\n",
+    "doubt: misfit size=5x5 \"odd\"\nassumed: rules\nR = red, é - tan\nwidth: 2\nRééR\n",
+    "{\"one\": [[1, 2]], \"two\": {\"grid\": [[{\"x\": 0, \"c\": 1}]]}}\n",
+];
+
 /// Samples with pieces of other samples, and stray bytes, put into them.
 fn damaged_sample() -> impl Strategy<Value = Vec<u8>> {
-    let piece = (select(SAMPLES), any::<Index>(), 0..12usize)
+    let samples = || prop_oneof![select(SAMPLES), select(OTHER_SAMPLES)];
+    let piece = (samples(), any::<Index>(), 0..12usize)
         .prop_map(|(sample, from, length)| sample.bytes().skip(from.index(sample.len())).take(length).collect());
     let edit = (any::<Index>(), 0..4usize, prop_oneof![3 => piece, 1 => vec(any::<u8>(), 0..3)]);
-    (select(SAMPLES), vec(edit, 1..5)).prop_map(|(sample, edits)| {
+    (samples(), vec(edit, 1..5)).prop_map(|(sample, edits)| {
         let mut bytes = sample.as_bytes().to_vec();
         for (place, length, piece) in edits {
             let from = place.index(bytes.len() + 1);

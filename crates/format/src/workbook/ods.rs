@@ -19,6 +19,8 @@ struct Workbook {
     cells: Cells,
     /// The fill of each column's cells that have no style of their own.
     column_fills: Vec<Option<Rgb>>,
+    /// How many columns there are up to the last with such a fill.
+    filled_columns: usize,
     row: usize,
     col: usize,
     text: String,
@@ -58,6 +60,7 @@ impl Workbook {
                 budget.spend(count / 16)?;
                 let fill = self.fill(element, "default-cell-style-name").flatten();
                 self.column_fills.extend(std::iter::repeat_n(fill, count));
+                self.filled_columns = fill.map_or(self.filled_columns, |_| self.column_fills.len());
             }
             (Step::Text(text), _, _) if (element.name == "p" || is_inside("p")) && !is_inside("annotation") => {
                 self.text += text
@@ -67,9 +70,15 @@ impl Workbook {
             (Step::Close, "table-cell" | "covered-table-cell", Some(row)) => {
                 let own_fill = self.fill(element, "style-name").or(self.fill(row, "default-cell-style-name"));
                 let end = self.col.saturating_add(repeats(element, "number-columns-repeated")).min(MAX_COLUMNS);
-                budget.spend((end - self.col) / 64)?;
                 let text = if self.text.is_empty() { element.get("value").unwrap_or_default() } else { &self.text };
-                for col in self.col..end {
+                // Most rows end in thousands of empty cells.
+                let last_used = match own_fill {
+                    _ if !text.is_empty() => end,
+                    Some(fill) => fill.map_or(0, |_| end),
+                    None => end.min(self.filled_columns),
+                };
+                budget.spend(last_used.saturating_sub(self.col))?;
+                for col in self.col..last_used {
                     let fill = own_fill.unwrap_or_else(|| self.column_fills.get(col).copied().flatten());
                     let count =
                         if text.is_empty() && fill.is_none() { 0 } else { repeats(row, "number-rows-repeated") };
@@ -87,6 +96,7 @@ impl Workbook {
                     std::mem::take(&mut self.cells).into_sheet(element.get("name").unwrap_or_default(), budget)?,
                 );
                 self.column_fills.clear();
+                self.filled_columns = 0;
                 self.row = 0;
             }
             _ => {}
