@@ -16,7 +16,7 @@ const MAX_BYTES: usize = 1000;
 const MAX_COMPARED_WORDS: usize = 32;
 
 /// A caption of more words is a sentence, which may say anything.
-const MAX_TITLE_WORDS: usize = 8;
+const MAX_TITLE_WORDS: usize = 10;
 
 /// Words that tell how to play, though not by which setting.
 const INSTRUCTION_WORDS: &str = "any connected current into player right";
@@ -40,7 +40,7 @@ pub(crate) fn doubt(line: &Line) -> Doubt {
     let instructs =
         tokens(&text).any(|token| INSTRUCTION_WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(token)));
     let is_title = !instructs
-        && words.len() <= MAX_TITLE_WORDS
+        && words.iter().filter(|word| word.contains(char::is_alphabetic)).count() <= MAX_TITLE_WORDS
         && !text.contains(['=', '<', '>', '\\'])
         && !fields.contains(&"rows");
     match (is_title, fields.is_empty()) {
@@ -96,10 +96,15 @@ pub(crate) fn is_date(text: &str) -> bool {
         && matches!(Vec::from_iter(text.split(['-', '/', '.']).map(digits))[..], [4, 1..=2, 1..=2] | [1..=2, 1..=2, 4])
 }
 
-/// Whether `text` starts like `Level 2` or `Case #3:`, or is like `4)`.
+/// Whether `text` starts like `Level 2` or `Case #3:`, or is like `4)` or `-- 4 --`.
 pub(crate) fn is_heading(text: &str) -> bool {
+    let is_ruled = text.chars().take(2).all(is_stroke) && text.ends_with(is_stroke) && text.contains(' ');
     let text = bare(text);
-    if text.strip_suffix([')', ']', ':']).is_some_and(|number| number.parse::<u16>().is_ok()) {
+    if text
+        .strip_suffix([')', ']', ':'])
+        .or(is_ruled.then_some(text))
+        .is_some_and(|number| number.parse::<u16>().is_ok())
+    {
         return true;
     }
     let (word, rest) = text.split_at(text.bytes().take(9).take_while(u8::is_ascii_alphabetic).count());
@@ -180,17 +185,17 @@ pub(crate) fn is_caption(line: &str, rows: &[&str]) -> bool {
         return true;
     }
     if rows.is_empty() {
-        return is_heading(text) || (is_prose(text) && spacing::rows_in(line).is_none());
+        return is_heading(line) || (is_prose(text) && spacing::rows_in(line).is_none());
     }
     // Most lines of a table start and end with labels that the rows beside them have.
     let is_seen = |token: Option<&str>| token.is_some_and(|token| rows.iter().any(|row| row.contains(token)));
-    if !is_heading(text) && is_seen(tokens(text).next()) && is_seen(tokens(text).next_back()) {
+    if !is_heading(line) && is_seen(tokens(text).next()) && is_seen(tokens(text).next_back()) {
         return false;
     }
     let sample = Sample::of(rows);
     match sample.separator {
         _ if sample.has_row_in(text) => false,
-        _ if is_heading(text) => true,
+        _ if is_heading(line) => true,
         Separator::Packed if text.chars().all(char::is_alphanumeric) => sample.is_foreign_word(text),
         _ => sample.is_foreign_text(text) && !sample.fits(line),
     }

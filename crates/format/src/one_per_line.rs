@@ -10,7 +10,7 @@ use super::keys::{self, Key};
 use super::labels::{self, single};
 use super::lines::{Kind, Line, Lines};
 use super::text::Text;
-use super::{Format, ReadError, caption, header};
+use super::{Format, ReadError, caption, header, size};
 use floodq_common::colors::is_color_name;
 use floodq_common::limits::MAX_CELLS;
 use floodq_common::{Board, Doubt};
@@ -91,24 +91,36 @@ impl<'a> Named<'a> {
 
     /// Whether the other fields may only number the rows of one board.
     fn may_be_row(&self) -> bool {
-        self.before.iter().chain(&self.after).all(|field| {
+        let is_row_label = |field: &&str| {
             let word = field.trim_end_matches(|symbol: char| !symbol.is_alphabetic()).to_lowercase();
             (word.len() < 2 || word == "row" || word == "line") && !caption::is_date(field)
-        })
+        };
+        let has_result = self.cells.len() >= 25 && !self.after.is_empty() && self.after != self.before;
+        !has_result && self.before.iter().chain(&self.after).all(is_row_label)
     }
 
     /// The doubt about a field that may be a size, a start or a target, where no heading says what it is.
     fn doubt(&self, line: u64) -> Option<Doubt> {
-        let is_number = |field: &str| field.bytes().all(|byte| byte.is_ascii_digit());
-        let is_setting = |field: &&&str| {
-            let is_oblong = super::size::numbers(field).is_some_and(|size| size.len() == 2 && size[0] != size[1]);
-            let is_color = is_color_name(field)
-                || single(field).is_some_and(|color| !is_number(field) && self.cells.contains(color));
-            is_oblong || is_color || !Board::fields_hinted_by(field).is_empty()
+        let cells = cells::count(self.cells);
+        let is_size_or_cell = |pair: &[usize]| match *pair {
+            [one, other] => (one != other && one.checked_mul(other) == Some(cells)) || one.max(other) < cells.isqrt(),
+            _ => false,
         };
-        let field = [&self.before, &self.after].into_iter().find_map(|fields| {
-            fields.iter().filter(|field| is_number(field)).nth(1).or_else(|| fields.iter().find(is_setting))
-        })?;
+        let is_color = |field: &str| {
+            is_color_name(field) || (field.parse::<u8>().is_err() && field.len() == 1 && self.cells.contains(field))
+        };
+        let is_setting = |fields: &[&str], at: usize| {
+            let numbers = size::numbers(fields[at])
+                .filter(|numbers| numbers.len() == 2)
+                .or_else(|| size::numbers(&fields.get(at..at + 2)?.join(" ")));
+            numbers.is_some_and(|numbers| is_size_or_cell(&numbers))
+                || (at + 1 == fields.len() && is_color(fields[at]))
+                || !Board::fields_hinted_by(fields[at]).is_empty()
+        };
+        let sides = [&self.before, &self.after].into_iter();
+        let field = sides
+            .flat_map(|fields| (0..fields.len()).filter(|&at| is_setting(fields, at)).map(|at| fields[at]))
+            .next()?;
         let message = format!("{} on line {line} was skipped, and may be about the game: remove it", quote(field));
         Some(Doubt::blocking("instruction", message))
     }
@@ -145,11 +157,12 @@ fn width_of(text: &str) -> usize {
 /// Whether each of the lines ahead is a board. Where they could also be the rows of one, that is a doubt.
 pub(crate) fn recognize(text: &mut Text) -> bool {
     let has_header = text.header.line.is_some();
-    if text.header.has_size() {
-        return false;
+    if text.header.has_size() || text.header.names_columns {
+        text.shape = None;
+        return text.header.names_columns;
     }
     let Some((shape, doubt)) = decide(&mut text.lines, text.shape.filter(|_| !has_header)) else { return false };
-    if has_header && !text.header.names_columns {
+    if has_header {
         if shape.is_one_per_line && shape.width >= 25 {
             text.doubts.push(either_shape("the lines under the header", shape.width));
         }

@@ -35,7 +35,9 @@ pub(crate) fn read_above(text: &mut Text) -> Result<Option<ReadError>, ReadError
             match (last_key, value) {
                 // YAML puts the rows under a key, or after it.
                 (Some(Key::Rows), "" | "|" | "|-") => {}
-                (Some(Key::Rows), _) if value.starts_with('[') => text.lines.put_back(line.with_text(value)),
+                (Some(Key::Rows), _) if value.starts_with('[') || (text.header.has_size() && value.len() > 8) => {
+                    text.lines.put_back(line.with_text(value))
+                }
                 _ => mistake = mistake.or(text.header.read(&line, key, value).err()),
             }
         } else if let Some(doubts) = one_per_line::read_columns(&line, &mut text.lines) {

@@ -238,8 +238,11 @@ pub(super) fn own_rows(rows: &[&str], line: u64) -> Result<Draft, ReadError> {
     }
     if !rows.iter().any(|row| row.contains(is_invisible)) {
         let mut draft = Draft::exact(Board::new(rows.iter().copied()), line);
+        let is_cell = |cell: &str| labels::single(cell).is_some() || is_color_name(cell) || cell.parse::<u8>().is_ok();
         let parts_cells = |mark: &u8| {
-            rows.iter().all(|row| row.len() > 2 && row.bytes().skip(1).step_by(2).all(|cell| cell == *mark))
+            let mark = char::from(*mark);
+            let marks = |row: &str| row.matches(mark).count();
+            rows.iter().all(|row| marks(row) == marks(rows[0]).max(1) && row.split(mark).take(200).all(is_cell))
         };
         if let Some(&mark) = b",;|".iter().find(|mark| rows.len() > 1 && parts_cells(mark)) {
             let message = format!(

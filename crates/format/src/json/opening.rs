@@ -9,8 +9,8 @@ pub(crate) fn opening(text: &str) -> Option<usize> {
     if text.starts_with(OPENING) {
         return is_value(text).then_some(0);
     }
-    if let Some(value) = text.strip_prefix("return ").map(str::trim_start).filter(|value| !value.starts_with("return"))
-    {
+    let statement = ["return ", "export default "].iter().find_map(|keyword| text.strip_prefix(keyword));
+    if let Some(value) = statement.map(str::trim_start).filter(|value| !value.starts_with(['r', 'e'])) {
         return opening(value).map(|at| text.len() - value.len() + at);
     }
     let is_declaration = |byte: &u8| byte.is_ascii_alphanumeric() || b" _.:;,[]<>*&$".contains(byte);

@@ -89,6 +89,7 @@ fn a_color_that_looks_like_a_slip() {
             "🟥🟦\n🔴🟦",
             "[[1, -1], [1, 1]]",
             r#"{"rows": ["1,2", "2,1"]}"#,
+            r#"{"rows": ["red,tan", "tan,red"]}"#,
             r##"{"grid": [[0, 1, 2]], "colors": ["empty", "#f00", "#00f"]}"##,
         ],
     );

@@ -40,6 +40,8 @@ fn a_name_or_a_column_may_stand_beside_each_board() {
     for (above, line, name) in [
         ("", "dayN CELLS", "day1"),
         ("", "2026-04-0N: CELLS", "2026-04-01"),
+        ("", "May N, 2026 09:14 CELLS 8 12", "May 1 2026 09 14"),
+        ("day,board\n", "N,CELLS", "1"),
         ("", "Monday:CELLS", "Monday"),
         ("My boards\n", "Level N\tCELLS\t12", "Level 1"),
         ("date,board,par,colors\n", "2026-04-0N,\"CELLS\",12,3", "2026-04-01"),
@@ -57,10 +59,13 @@ fn a_name_or_a_column_may_stand_beside_each_board() {
     assert_eq!(verdicts(format!("day1,{0}\nday2,{0}", ["1,2,3,1,2"; 5].join(","))), ["5x5"; 2]);
     assert_eq!(verdicts(format!("Pond\n{0}Lake\n{0}", lines(1, 25))), ["5x5"; 2]);
     let cells = lines(1, 36);
-    for (text, kind) in
-        [("4 9 CELLS", "instruction"), ("day1 b CELLS", "instruction"), ("id,start,board\nday1,7,CELLS", "unknown_key")]
-    {
-        assert_eq!(verdicts(text.replace("CELLS", &cells)), [kind], "{text}");
+    for (text, kind) in [
+        ("day1 CELLS 2 3", "instruction"),
+        ("4 9 CELLS", "instruction"),
+        ("day1 b CELLS", "instruction"),
+        ("id,start,board\nday1,7,CELLS", "unknown_key"),
+    ] {
+        assert_eq!(verdicts(text.replace("CELLS", cells.trim())), [kind], "{text}");
     }
 }
 

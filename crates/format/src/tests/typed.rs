@@ -96,6 +96,7 @@ fn a_heading_or_a_ruled_line_parts_boards() {
             ["Stage 1", "Stage 2", "Stage 3"],
             ["Case #1:", "Case #2:", "Case #3:"],
             ["World 1", "World 2", "World 3"],
+            ["-- 1 --", "-- 2 --", "-- 3 --"],
             ["1)", "2)", "3)"],
             ["Monday", "Tuesday", "Wednesday"],
             ["# easy", "# medium", "# hard"],
