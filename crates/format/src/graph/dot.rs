@@ -23,7 +23,7 @@ pub(crate) fn is_opening(text: &str) -> bool {
     let mut words = head.split_whitespace().skip_while(|word| is(word, "strict"));
     // Without its brace, "Graph 1" is a title.
     words.next().is_some_and(|word| is(word, "digraph") || word == "graph" || (has_brace && is(word, "graph")))
-        && !head.contains(['=', ':'])
+        && !head.split('"').next().is_some_and(|unquoted| unquoted.contains(['=', ':']))
         && (has_brace || words.count() == 1)
 }
 

@@ -49,8 +49,10 @@ fn our_own_dot_keeps_its_colors_and_settings() {
         let nodes = format!(
             "r0 [label=\"teal\\n0,0\", fillcolor=\"#010203\"];\nr1 [label=\"\\\"\\n0,1\", fillcolor=\"#ffffff\"{rim}];"
         );
-        one(format!("graph \"regions\" {{\noverlap=false;\n{settings}\nnode [style=filled];\n{nodes}\nr0 -- r1;\n}}"))
-            .board
+        one(format!(
+            "graph \"Day 3: a=b\" {{\noverlap=false;\n{settings}\nnode [style=filled];\n{nodes}\nr0 -- r1;\n}}"
+        ))
+        .board
     };
     let board = dot("quota=3; target=\"teal\";", ", peripheries=2");
     assert_eq!((board.rows[0].as_str(), board.palette[&'t'].shade()), ("t\"", Some([1, 2, 3])));
@@ -58,6 +60,7 @@ fn our_own_dot_keeps_its_colors_and_settings() {
         (board.start_cell(), board.rules, board.quota, board.target),
         (Some(Cell::new(0, 1)), None, Some(3), Some('t'))
     );
+    assert_eq!(verdicts("graph { doubt=\"is it red?\"; a [color=red] }"), ["stated"]);
     assert_eq!(dot("", "").rules, Some(Rules::Free));
     assert_eq!(dot("start=\"best\";", "").rules_or_default(), Rules::Fixed);
 }
