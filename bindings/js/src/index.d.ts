@@ -271,6 +271,7 @@ export interface SearchOptions extends ReadOptions, Limits {
 export interface Recipe extends Limits {
   size?: number | string;
   colors?: number | string;
+  palette?: string[] | string;
   rules?: Rules;
   lattice?: string;
   start?: Place | "best";
@@ -326,13 +327,19 @@ export function review<Answer extends Review | DuelReview = Review>(
 ): Promise<Answer>;
 
 /** The number of shortest solutions, and how hard the board is. */
-export function rate(board: Input, options?: SearchOptions): Promise<Rating>;
+export function rate(board: Input, options?: SearchOptions & { count_time?: number | string }): Promise<Rating>;
 
 /** Whether every board's quota is proven reachable, or with `exact`, is the optimum. */
 export function check(
   boards: Input,
   options?: SearchOptions & { exact?: boolean },
 ): Promise<{ ok: boolean; boards: Checked[] }>;
+
+/** Runs algorithms on the same boards. Each score has the fields of `floodq compare --json`. */
+export function compare(
+  boards: Input,
+  options?: SearchOptions & { algorithms?: string[] | string },
+): Promise<{ scores: ({ algorithm: string; boards: number; mean_length: number } & Record<string, unknown>)[] }>;
 
 export function generate(recipe?: Recipe): Promise<{ levels: Level[] }>;
 
@@ -371,6 +378,7 @@ export type Operation =
   | "review"
   | "rate"
   | "check"
+  | "compare"
   | "generate"
   | "proof"
   | "verify"

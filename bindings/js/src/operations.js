@@ -47,9 +47,10 @@ async function bytesOf(input) {
 const onBoard =
   (operation) =>
   async (input, { signal, onProgress, ...options } = {}) => {
+    if (input === undefined || input === null) throw new TypeError(`${operation} needs a board`);
     const file = await bytesOf(input);
     if (file) return send(operation, options, file, { signal, onProgress });
-    const job = input?.board === undefined ? { board: input ?? null } : input;
+    const job = input.board === undefined ? { board: input } : input;
     return call(operation, { ...job, ...options }, { signal, onProgress });
   };
 
@@ -63,6 +64,8 @@ export const review = onBoard("review");
 export const rate = onBoard("rate");
 /** @type {typeof Api.check} */
 export const check = onBoard("check");
+/** @type {typeof Api.compare} */
+export const compare = onBoard("compare");
 /** @type {typeof Api.read} */
 export const read = onBoard("read");
 /** @type {typeof Api.readMany} */

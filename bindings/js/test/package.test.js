@@ -47,7 +47,7 @@ test("a board may be rows, numbers, text, an object, a job or bytes", async () =
     new Blob([text]),
   ])
     assertHolds(await floodq.solve(input, { target: undefined }), { status: "optimal", length: 2 }, String(input));
-  await assert.rejects(floodq.solve(), floodq.FloodqError);
+  await assert.rejects(floodq.solve(), /needs a board/);
   await assert.rejects(floodq.solve(ROWS, { timeLimit: 1 }), /timeLimit/);
 });
 
@@ -63,6 +63,7 @@ test("each function carries its operation", async () => {
   assert.equal((await floodq.hint(ROWS, { after: outcome.moves.slice(0, 1) })).length, 1);
   assert.equal((await floodq.review(ROWS, { moves: outcome.moves })).won, true);
   assert.equal((await floodq.rate(ROWS)).solutions, 2);
+  assert.equal((await floodq.compare(ROWS, { algorithms: ["optimal"] })).scores[0].mean_length, 2);
   assert.equal((await floodq.check({ rows: ROWS, quota: 1 })).ok, false);
   assert.equal((await floodq.verify(await floodq.proof(ROWS), { board: ROWS })).lower_bound, 2);
   assert.match(await (await floodq.picture(ROWS)).text(), /<svg/);

@@ -65,6 +65,7 @@ fn what_0adb07b_stored_opens_and_moves_to_another_browser() {
     on_both_pages(DESKTOP, |tab, server| {
         restore_0adb07b(tab);
         tab.wait_to_see("[data-theme=dark] #symbols[aria-pressed=true]");
+        tab.wait_to_see("#own-boards canvas");
         let backup = tab.saved_by("#export-all");
         tab.run("navigator.storage.persist = async () => (window.isAsked = true), 0");
         assert_holds_0adb07b(tab, server.is_none());

@@ -72,6 +72,7 @@ fn boards_keep_apart_in_tabs_and_history() {
         // The user moves on before the picture has been read.
         tab.run(
             "File.prototype.arrayBuffer = async function () {
+                delete File.prototype.arrayBuffer;
                 await new Promise((resume) => { addEventListener('hashchange', resume); history.back() });
                 return new Blob([this]).arrayBuffer() }, 0",
         );
