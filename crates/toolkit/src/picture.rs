@@ -35,6 +35,12 @@ impl Input {
         let mut job = Job::new(reading.board.clone());
         job.id.clone_from(&options.name);
         job.doubts.clone_from(&reading.doubts);
+        // The reader does not know these two options, so the doubts that ask for them end here.
+        job.doubts.retain(|doubt| match doubt.kind.as_str() {
+            "start" => options.start.is_none(),
+            "target" => options.target.is_none(),
+            _ => true,
+        });
         job.assumed.clone_from(&reading.assumed);
         let applied = blanked
             .map_err(|error| error.to_string())

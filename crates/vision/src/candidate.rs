@@ -14,9 +14,10 @@ use crate::picture::Picture;
 use crate::point::{self, Point};
 use crate::sampler::Sampler;
 use crate::stats;
-
-/// With more of its pixels in the wrong color, a board may be slightly tilted.
-const CLEAR_MISFIT: f32 = 0.006;
+use crate::thresholds::{
+    CELLS_PER_DOUBT, CLEAR_MISFIT, COLOR_FLAW_WEIGHT, CUT_CELL, FLAW_WEIGHT, MIN_CLEAR_CELLS, MISFIT_WEIGHT,
+    RAGGED_WEIGHT,
+};
 
 /// A board as it is read through one grid.
 #[derive(Clone, Debug)]
@@ -99,7 +100,7 @@ impl Candidate {
     /// Sorts the same cells into the number of colors that the user gave.
     pub fn sort_into(&mut self, picture: &Picture, count: usize) {
         self.flaws.retain(|flaw| !flaw.is_about_colors());
-        if count == self.colors.len() && self.is_paper {
+        if count == self.colors.len() && (self.is_paper || self.closest_colors() == 0.0) {
             return;
         }
         let cells: Vec<_> = self.colored_cells().map(|(cell, _)| cell).collect();
@@ -111,7 +112,9 @@ impl Candidate {
         self.doubtful.retain(|cell| !natural.doubtful.contains(cell) && (self.is_paper || count == self.colors.len()));
         self.doubtful.extend(sorted.doubtful);
         self.flaws.retain(|flaw| !matches!(flaw, Flaw::MayBeObstacle(_)));
-        (self.cells, self.colors, self.separation) = (sorted.cells, sorted.colors, sorted.separation);
+        self.cells = sorted.cells;
+        self.colors = sorted.colors;
+        self.separation = sorted.separation;
     }
 
     /// The cells that are not blank, with their colors.
@@ -122,6 +125,22 @@ impl Candidate {
     /// Each color's median shade.
     pub fn rgb_colors(&self) -> Vec<Rgb> {
         self.colors.iter().map(|color| lab::to_rgb(color.shade.median)).collect()
+    }
+
+    /// Adds `flaw`, unless the candidate has it.
+    pub fn add_flaw(&mut self, flaw: Flaw) {
+        if !self.flaws.contains(&flaw) {
+            self.flaws.push(flaw);
+        }
+    }
+
+    /// Gives `cells`, which have one color, a new color of the same shade.
+    pub fn split_off(&mut self, cells: &[usize]) {
+        self.colors.extend(self.cells[cells[0]].map(|color| self.colors[color]));
+        for &cell in cells {
+            self.cells[cell] = Some(self.colors.len() - 1);
+            self.doubtful.remove(&self.grid.cell(cell));
+        }
     }
 
     pub fn make_blank(&mut self, color: usize) {
@@ -166,17 +185,16 @@ impl Candidate {
             ("top", (first.y - start.y) / y),
             ("bottom", (end.y - last.y) / y),
         ];
-        overhangs.into_iter().filter(|&(_, cells)| cells > 0.2).map(|(side, _)| side).collect()
+        overhangs.into_iter().filter(|&(_, cells)| cells > CUT_CELL).map(|(side, _)| side).collect()
     }
 
     /// The pixels that it explains, less a share for each doubt. This ranks the readings of one picture.
     pub fn score(&self) -> f32 {
         let weight = |flaw: &Flaw| match flaw {
-            Flaw::Misfit | Flaw::Repeats => 0.25,
-            Flaw::Ragged if self.graph.is_none() => 0.3,
-            Flaw::MayBeKami | Flaw::NoLattice | Flaw::UnclearTouch(..) => 1.0,
-            flaw if flaw.is_about_colors() => 0.8,
-            _ => 0.65,
+            Flaw::Misfit | Flaw::Repeats => MISFIT_WEIGHT,
+            Flaw::Ragged => RAGGED_WEIGHT,
+            flaw if flaw.is_about_colors() => COLOR_FLAW_WEIGHT,
+            _ => FLAW_WEIGHT,
         };
         let cells = self.cells.len() as f32;
         // Kami's folds vouch for it, where another reader may see coarser cells in its designs.
@@ -199,8 +217,8 @@ impl Candidate {
                 || matches!(flaw, Flaw::SecondBoard(_) | Flaw::OtherSize(_))
         };
         self.flaws.iter().all(is_harmless)
-            && self.doubtful.len() * 40 <= self.cells.len()
-            && self.cells.len() >= 25
+            && self.doubtful.len() * CELLS_PER_DOUBT <= self.cells.len()
+            && self.cells.len() >= MIN_CLEAR_CELLS
             && self.misfit < CLEAR_MISFIT
     }
 
@@ -221,11 +239,33 @@ impl Candidate {
         self.grid.cells().filter(|&cell| differs(cell, 0, 1) && differs(cell, 1, 0)).count()
     }
 
-    /// How many regions of one color there are.
-    pub fn regions(&self) -> usize {
+    /// The regions of one color, each as places among `cells`.
+    pub fn regions(&self) -> Vec<Vec<usize>> {
         let members = self.cells.iter().map(Option::is_some).collect();
         let alike = |index: usize| self.neighbors(index).filter(move |&next| self.cells[next] == self.cells[index]);
-        stats::connected_groups(members, alike).len()
+        stats::connected_groups(members, alike)
+    }
+
+    /// Whether each row is an earlier one, shifted. Then the board is a pattern, and was not dealt.
+    pub fn is_periodic(&self) -> bool {
+        let cols = self.grid.size.cols;
+        let repeats = |down: isize, right: isize| self.grid.cells().all(|cell| !self.differs(cell, down, right));
+        (1..=2).any(|down| (-(cols as isize) / 2..=cols as isize / 2).any(|right| repeats(down, right)))
+    }
+
+    /// How many colors are not gray.
+    pub fn vivid_colors(&self) -> usize {
+        self.colors.iter().filter(|color| !lab::is_gray(color.shade.median)).count()
+    }
+
+    /// The distance between the two colors that are most alike.
+    pub fn closest_colors(&self) -> f32 {
+        let distances = self
+            .colors
+            .iter()
+            .enumerate()
+            .flat_map(|(index, one)| self.colors[..index].iter().map(|other| one.shade.distance(other.shade)));
+        distances.fold(f32::MAX, f32::min)
     }
 
     /// Whether the board would be in one piece if `color` were blank.
@@ -236,8 +276,7 @@ impl Candidate {
 
     /// The places among `cells` of the neighbors of the one at `index`.
     pub fn neighbors(&self, index: usize) -> impl Iterator<Item = usize> {
-        let cell = Cell::new(index / self.grid.size.cols, index % self.grid.size.cols);
-        self.grid.neighbors(cell).map(|next| self.grid.index(next))
+        self.grid.neighbors(self.grid.cell(index)).map(|next| self.grid.index(next))
     }
 
     /// Whether `cell` differs from the one that is `down` and `right` of it, if there is one.

@@ -8,12 +8,8 @@ use crate::grid::Grid;
 use crate::hints::{Crop, Hints, Size};
 use crate::picture::Picture;
 use crate::point::Point;
+use crate::thresholds::{DOUBTED, FILL, SLACK};
 use crate::{fit, stats, triangles};
-
-/// How far the edges that a reader found may be from those given, in cells, for both to mean the same cells.
-const SLACK: f32 = 0.35;
-/// The share of a cell that is taken to be inside any gaps.
-const FILL: f32 = 0.85;
 
 /// The board of `size` that fills `area`. `found` is what the readers made of that area.
 pub fn read(picture: &Picture, area: Crop, size: Size, hints: &Hints, found: Option<Candidate>) -> Option<Candidate> {
@@ -32,9 +28,9 @@ pub fn read(picture: &Picture, area: Crop, size: Size, hints: &Hints, found: Opt
     // Squares are the likeliest, so another shape must fit well where they plainly do not.
     let (misfit, mut candidate) = stats::best(judged, |&(misfit, ref candidate)| match candidate.grid.lattice {
         Lattice::Squares => -misfit.min(0.15),
-        _ => -4.0 * misfit - fit::DOUBTED,
+        _ => -4.0 * misfit - DOUBTED,
     })?;
-    if misfit > fit::DOUBTED {
+    if misfit > DOUBTED {
         let elsewhere = other.filter(|other| other.has_size(size) && hints.corners.is_none());
         candidate.flaws.push(elsewhere.map_or(Flaw::Misfit, |other| Flaw::OtherPlace(other.grid.bounds())));
     }

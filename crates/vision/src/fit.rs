@@ -13,19 +13,12 @@ use crate::picture::Picture;
 use crate::point::Point;
 use crate::sampler::Sampler;
 use crate::stats;
+use crate::thresholds::{DOUBTED, DRAWN_ON, GOES_ON, MATCH, NEARER, REFUSED};
 
-/// With this share of its pixels in the wrong color, a reading is doubted. Text or a pen line stays below it.
-pub const DOUBTED: f32 = 0.035;
-/// With this share it is refused. Squares laid over hexagons, or half a cell out of step, are well above it.
-const REFUSED: f32 = 0.1;
 /// So many cells are enough to judge a board by.
 const MAX_CELLS: usize = 400;
 /// Samples along each side of a cell.
 const STEPS: usize = 8;
-/// A pixel within this contrast of a color has that color.
-const MATCH: f32 = 28.0;
-/// What this share of a color's cells show at one place is drawn on that color: a symbol, a gleam or a gap.
-const DRAWN_ON: f32 = 0.5;
 
 /// The candidate with a flaw if it fits badly, or `None` if it does not fit at all.
 pub fn check(picture: &Picture, mut candidate: Candidate) -> Option<Candidate> {
@@ -51,7 +44,7 @@ pub fn misfit(picture: &Picture, candidate: &Candidate) -> f32 {
         let wrong_color = |pixel: &Option<Rgb>| {
             let off = contrast((*pixel)?, colors[own]).min(contrast((*pixel)?, median));
             let (other, distance) = nearest(&colors, (*pixel)?).filter(|_| off > MATCH)?;
-            (other != own && distance < 0.4 * off).then_some(other)
+            (other != own && distance < NEARER * off).then_some(other)
         };
         by_color[own].push(pixels.iter().map(wrong_color).collect::<Vec<_>>());
     }
@@ -86,7 +79,7 @@ pub fn continuing_sides(picture: &Picture, candidate: &Candidate) -> Vec<&'stati
         runs.dedup();
         // A palette shows each color once, perhaps on a page of one of them. A board has several again and again.
         let recurring = (0..colors.len()).filter(|color| runs.iter().filter(|&run| run == color).count() >= 2);
-        stats::share(&seen, Option::is_some) > 0.6 && recurring.count() >= 2
+        stats::share(&seen, Option::is_some) > GOES_ON && recurring.count() >= 2
     };
     let sides = [
         ("top", (left, top), (right, top), (0.0, -1.0)),

@@ -43,12 +43,26 @@ pub enum Flaw {
     MayBeObstacle(usize),
     /// Pale cells were made blank by their hue alone.
     Backdrop,
-    /// The board has the size and the look of an upright Kami 1 level, but no folds were seen.
-    MayBeKami,
-    /// The first pair of nodes that may or may not touch, and how many such pairs there are.
-    UnclearTouch([usize; 2], usize),
-    /// The board was read as a graph, though a lattice fits a part of it.
-    NoLattice,
+    /// The user gave this many colors, and the picture has another number.
+    OtherCount(usize),
+    /// Cells of one shade have different symbols. Told apart by those, there would be this many colors.
+    Symbols(usize),
+    /// The cells carry marks that no flood game has.
+    Marks,
+    /// The board has the size and the look of a level under free rules.
+    MayBeFree,
+    /// The board has the colors of a game for two, or is dealt like one.
+    MayBeForTwo,
+    /// Two players hold territories, in places that do not tell who moves.
+    TwoFloods,
+    /// There are this many floods.
+    Floods(usize),
+    /// The region of this cell looks like the start, but not surely.
+    MayStart(Cell),
+    /// The game has a target, which could not be read.
+    NoTarget,
+    /// The board was read as a graph, which is never sure.
+    Graph,
 }
 
 impl Flaw {
@@ -127,16 +141,49 @@ impl Flaw {
                 let message = format!("{} was read as a color, but it may be an obstacle or a hole", names[color]);
                 if_so("may_be_obstacle", message, Cure::set("blank", &names[color]))
             }
-            Self::MayBeKami => {
-                let message = "fixed rules were assumed, but this may be Kami, whose rules are free";
+            Self::OtherCount(given) => {
+                let message = format!("{given} colors were asked for, but {colors} were seen");
+                Doubt::blocking("other_count", message)
+                    .with_cures("if that is right, give", [Cure::set("colors", colors)])
+            }
+            Self::Symbols(all) => {
+                if_so("symbols", counted("their symbols may tell more apart"), Cure::set("colors", all))
+            }
+            Self::Marks => {
+                let message =
+                    "the cells carry marks that their colors do not explain, so this may be another kind of puzzle";
+                Doubt::blocking("marks", message)
+                    .with_cures("if it is a flood game, give", [Cure::set("colors", colors)])
+            }
+            Self::MayBeFree => {
+                let message =
+                    "this looks like a level of Kami or Overflowing Palette, where a move recolors any region";
                 if_so("rules", message.into(), Cure::set("rules", Rules::Free))
             }
-            Self::UnclearTouch([one, other], pairs) => {
-                let more = if pairs > 1 { format!(", or {} more pairs do", pairs - 1) } else { String::new() };
-                to_check("unclear_touch", &format!("it is unclear whether nodes {one} and {other} touch{more}"))
+            Self::MayBeForTwo => {
+                let message = "this looks like Filler or another game for two";
+                if_so("rules", message.into(), Cure::set("rules", Rules::TwoPlayer))
             }
-            Self::NoLattice => {
-                to_check("no_lattice", "the board was read as a graph of patches, but part of it looks like a grid")
+            Self::TwoFloods => {
+                let message = "this looks like a game for two, in which the player on the left may be the one to move";
+                if_so("rules", message.into(), Cure::set("rules", Rules::TwoPlayer))
+            }
+            Self::Floods(count) => {
+                let message = format!("{count} regions look flooded, so the game may have several players");
+                Doubt::blocking("start", message)
+                    .with_cures("to flood the board from one cell, give", [Cure::ask("start")])
+            }
+            Self::MayStart(cell) => if_so(
+                "start",
+                "the game may have started elsewhere than at the top left".into(),
+                Cure::set("start", cell),
+            ),
+            Self::NoTarget => {
+                let message = "this looks like Overflowing Palette, but its target color could not be read";
+                to_settle("target", message.into(), Cure::ask("target"))
+            }
+            Self::Graph => {
+                to_check("graph", "the board has no known lattice, so its patches and which touch are a guess")
             }
         }
     }

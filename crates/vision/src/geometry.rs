@@ -4,12 +4,11 @@ use floodq_common::Cell;
 
 use crate::grid::Grid;
 use crate::hints::{Corners, Crop, Size};
-use crate::limits::MAX_PATCHES;
 use crate::point::{self, Point};
 use crate::transform::Transform;
 
 /// Where a board's cells lie in its picture, whether it is upright or tilted.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Geometry {
     grid: Grid,
     /// From the view in which the grid is upright, to the picture.
@@ -17,19 +16,12 @@ pub struct Geometry {
     nodes: Option<Nodes>,
 }
 
-/// A point inside each node of a graph. They are held in place because a `Geometry` is `Copy`.
-#[derive(Clone, Copy, PartialEq)]
+/// A point inside each node of a graph.
+#[derive(Clone, Debug, PartialEq)]
 struct Nodes {
-    /// As shares of the board's width and height, from 0 to `u16::MAX`.
-    centers: [[u16; 2]; MAX_PATCHES],
+    centers: Vec<Point>,
     /// Every node reaches this far from its center.
     radius: f32,
-}
-
-impl std::fmt::Debug for Nodes {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Nodes").finish_non_exhaustive()
-    }
 }
 
 impl Geometry {
@@ -38,19 +30,14 @@ impl Geometry {
     }
 
     /// For a graph, whose nodes reach `radius` from their `centers`.
-    pub(crate) fn with_nodes(self, centers: &[Point], radius: f32) -> Self {
-        let (start, end) = (self.grid.origin, self.grid.end());
-        let share = |at: f32, from: f32, to: f32| ((at - from) / (to - from) * f32::from(u16::MAX)).round() as u16;
-        let mut nodes = Nodes { centers: [[0; 2]; MAX_PATCHES], radius };
-        for (packed, center) in nodes.centers.iter_mut().zip(centers) {
-            *packed = [share(center.x, start.x, end.x), share(center.y, start.y, end.y)];
-        }
-        Self { nodes: Some(nodes), ..self }
+    pub(crate) fn with_nodes(self, centers: Vec<Point>, radius: f32) -> Self {
+        Self { nodes: Some(Nodes { centers, radius }), ..self }
     }
 
     /// The same board after it has moved by so many pixels, as it does when a page scrolls.
-    pub fn moved(self, right: f32, down: f32) -> Self {
-        Self { to_picture: self.to_picture.then(Transform::translate(right, down)), ..self }
+    #[must_use]
+    pub fn moved(&self, right: f32, down: f32) -> Self {
+        Self { to_picture: self.to_picture.then(Transform::translate(right, down)), ..self.clone() }
     }
 
     /// The board's rows and columns.
@@ -103,9 +90,8 @@ impl Geometry {
     }
 
     fn node_square(&self, cell: Cell) -> Option<Vec<Point>> {
-        let (nodes, start, end) = (self.nodes.as_ref()?, self.grid.origin, self.grid.end());
-        let [x, y] = nodes.centers.get(cell.col)?.map(|share| f32::from(share) / f32::from(u16::MAX));
-        let center = Point::new(start.toward(end, x).x, start.toward(end, y).y);
+        let nodes = self.nodes.as_ref()?;
+        let center = nodes.centers.get(cell.col)?;
         Some(point::rectangle([-nodes.radius, nodes.radius].map(|step| center.plus(step, step))).into())
     }
 

@@ -7,6 +7,8 @@ use crate::point::{self, Point, side_of};
 
 /// The share of a cell's width that is sampled. The rim holds outlines, shadows and the blur of its neighbors.
 const SAMPLED: f32 = 0.72;
+/// A cell with this share of its width off the screen counts as cut.
+const CUT: f32 = 0.3;
 /// The most samples along one side of a cell.
 const MAX_STEPS: f32 = 16.0;
 /// The corners of a hexagon with its point up, in columns and rows. Its last third overlaps the next row.
@@ -92,6 +94,21 @@ impl Grid {
         cell.row * self.size.cols + cell.col
     }
 
+    /// The cell at `index` among [`Self::cells`].
+    pub fn cell(&self, index: usize) -> Cell {
+        Cell::new(index / self.size.cols, index % self.size.cols)
+    }
+
+    /// Whether the screen cuts off much of `cell`.
+    pub fn is_cut(&self, cell: Cell) -> bool {
+        (cell.col == 0 && self.hidden[0] > CUT) || (cell.col + 1 == self.size.cols && self.hidden[1] > CUT)
+    }
+
+    /// The pixels across a cell, at its narrowest and without the gap.
+    pub fn cell_width(&self) -> f32 {
+        (self.pitch.x * self.fill.x).min(self.pitch.y * self.fill.y)
+    }
+
     pub fn neighbors(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         self.lattice.neighbors(cell, self.size.rows, self.size.cols)
     }
@@ -136,7 +153,7 @@ impl Grid {
 
     /// Points spread evenly over the inside of `cell`.
     pub fn sample_points(&self, cell: Cell) -> Vec<Point> {
-        let width = SAMPLED * (self.pitch.x * self.fill.x).min(self.pitch.y * self.fill.y);
+        let width = SAMPLED * self.cell_width();
         let steps = if self.lattice == Lattice::Triangles { 1.4 } else { 1.0 } * (width - 1.0).clamp(1.0, MAX_STEPS);
         self.points_in(cell, SAMPLED, steps as usize)
     }

@@ -4,23 +4,14 @@ use floodq_common::limits::MAX_CELLS;
 use floodq_common::{Cell, Lattice};
 
 use crate::candidate::Candidate;
-use crate::colors::lab;
 use crate::flaw::Flaw;
 use crate::grid::Grid;
 use crate::hints::{Hints, Size};
 use crate::periodic::{self, Repeats};
 use crate::picture::Picture;
+use crate::thresholds::{CELLS_PER_COLOR, MAX_COLORS, PLAIN_RIM};
 use crate::work_image::WorkImage;
 use crate::{fit, stats};
-
-/// A board has at least this many cells of each color, on average. An icon grid has a color for each icon.
-const CELLS_PER_COLOR: usize = 3;
-
-/// A color that has this share of the rim may be the page.
-const PLAIN_RIM: f32 = 0.7;
-
-/// More colors than this, on a board of irregular shape, are the shades of a picture.
-const MAX_COLORS: usize = 10;
 
 /// The boards of `lattice`, which is one of the two of hexagons. For flat tops, `image` is transposed.
 pub fn find(
@@ -76,13 +67,12 @@ fn page_cells(candidate: &Candidate) -> Option<Vec<bool>> {
 /// Any pattern repeats somehow, so a board of irregular shape must be beyond doubt in every other way.
 fn is_plausible(candidate: &Candidate, is_regular: bool) -> bool {
     let (Size { rows, cols }, cells) = (candidate.grid.size, candidate.colored_cells().count());
-    let vivid = candidate.colors.iter().filter(|color| !lab::is_gray(color.shade.median)).count();
     let is_sure = 2 * cells > rows * cols
         && candidate.flaws.is_empty()
         && candidate.doubtful.len() * 30 <= cells
         && candidate.colors.len() <= MAX_COLORS;
     rows.min(cols) >= 3
-        && vivid >= 2
+        && candidate.vivid_colors() >= 2
         && cells >= CELLS_PER_COLOR * candidate.colors.len()
         && candidate.doubtful.len() * 8 <= cells
         && (is_regular || is_sure)

@@ -55,7 +55,10 @@ impl Picture {
         let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_compression(png::Compression::Fast);
-        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&self.bytes));
+        // By this mark, floodq knows the files that it may replace.
+        let marked = encoder.add_text_chunk("Comment".into(), "Drawn by floodq".into());
+        let written =
+            marked.and_then(|()| encoder.write_header()).and_then(|mut writer| writer.write_image_data(&self.bytes));
         written.expect("a picture has pixels, and memory takes any write");
         bytes
     }

@@ -5,22 +5,17 @@ use floodq_common::Lattice;
 use crate::candidate::Candidate;
 use crate::error::VisionError;
 use crate::flaw::Flaw;
+use crate::games::Game;
 use crate::hints::{Crop, Hints};
 use crate::periodic::Repeats;
 use crate::picture::Picture;
 use crate::reading::Reading;
+use crate::thresholds::{GRAPH_MARGIN, LATER_MARGIN, MAX_SCRAP_CELLS, SEARCH_PIXELS};
 use crate::tilt::{Directions, Tilts};
 use crate::transform::Transform;
 use crate::view::View;
 use crate::work_image::WorkImage;
-use crate::{exact, graph, hexagons, obstacles, paper, squares, triangles};
-
-/// The pixels that most readers search. Folds in paper and the edges of small cells still show in so many.
-const SEARCH_PIXELS: f32 = 1e6;
-/// A reading must score this many times as much as an earlier one to replace it, since that was the likelier kind.
-const LATER_MARGIN: f32 = 1.15;
-/// A graph fits any flat drawing, so it must score this many times as much as a lattice does.
-const GRAPH_MARGIN: f32 = 3.0;
+use crate::{evidence, exact, graph, hexagons, paper, squares, triangles};
 
 impl Picture {
     /// Finds the board in the picture and reads it.
@@ -33,14 +28,19 @@ impl Picture {
         };
         let Found { mut candidate, view } = find(picture, area, hints).ok_or(VisionError::NoBoard)?;
 
-        let seen = view.as_ref().map_or(picture, |view| &view.picture);
-        obstacles::settle(seen, &mut candidate, hints.colors);
-        if let Some(count) = hints.colors {
-            candidate.sort_into(seen, count);
+        // A few squares of a larger grid are found in chessboards, calendars and keyboards.
+        let is_scrap = candidate.cells.len() <= MAX_SCRAP_CELLS
+            && candidate.flaws.iter().any(|flaw| matches!(flaw, Flaw::GoesOn(_)));
+        if is_scrap && hints.size.is_none() {
+            return Err(VisionError::NoBoard);
         }
+        let seen = view.as_ref().map_or(picture, |view| &view.picture);
+        let searched = if view.is_some() { seen.whole() } else { area };
+        let evidence = evidence::weigh(seen, searched, &mut candidate, hints).ok_or(VisionError::NoBoard)?;
+        let game = Game::of(seen, &mut candidate, &evidence, hints);
         let views = [view, straightened].into_iter().flatten();
         let to_picture = views.fold(Transform::IDENTITY, |so_far, view| so_far.then(view.to_original));
-        Ok(Reading::new(candidate, to_picture, hints))
+        Ok(Reading::new(candidate, game, to_picture, hints))
     }
 }
 
@@ -99,7 +99,9 @@ impl Search {
         let score = candidate.score() * scale * scale;
         let is_cleaner = candidate.is_clear() && score > self.score / 2.0 && candidate.graph.is_none();
         if self.best.is_none() || score > margin * self.score || is_cleaner {
-            (self.score, self.area, self.is_done) = (score, area, candidate.is_clear());
+            self.score = score;
+            self.area = area;
+            self.is_done = candidate.is_clear();
             self.best = Some(Found { candidate, view });
         }
     }
@@ -112,6 +114,10 @@ impl Search {
     }
 
     fn upright(&mut self, picture: &Picture, area: Crop, hints: &Hints) {
+        if self.is_done {
+            return;
+        }
+        self.offer_each(hints, Lattice::Squares, || Vec::from_iter(squares::find_plain(picture, area, hints)));
         if self.is_done {
             return;
         }
@@ -166,12 +172,9 @@ impl Search {
     }
 
     fn graph(&mut self, picture: &Picture, area: Crop, hints: &Hints) {
-        let is_wanted = hints.allows(Lattice::Graph) && (hints.size.is_none() || hints.lattice.is_some());
-        if let Some(mut candidate) = (is_wanted && !self.is_done).then(|| graph::find(picture, area, hints)).flatten() {
-            // If a lattice nearly fits, the patches may be a spoiled view of it.
-            candidate.flaws.extend(
-                (self.best.is_some() && !candidate.flaws.contains(&Flaw::NoLattice)).then_some(Flaw::NoLattice),
-            );
+        let is_paper = self.best.as_ref().is_some_and(|best| best.candidate.is_paper);
+        let is_wanted = !is_paper && hints.allows(Lattice::Graph) && (hints.size.is_none() || hints.lattice.is_some());
+        if let Some(candidate) = (is_wanted && !self.is_done).then(|| graph::find(picture, area, hints)).flatten() {
             self.offer(candidate, None, GRAPH_MARGIN);
         }
     }

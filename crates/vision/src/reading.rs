@@ -1,14 +1,13 @@
 //! What was seen in a picture.
 
 use floodq_common::puzzle::BLANK;
-use floodq_common::{Assumption, Board, Cell, Cure, Doubt, Job, Lattice, Printable, Rules, Swatch};
+use floodq_common::{Assumption, Board, Cell, Cure, Doubt, Job, Printable, Rules, Start, Swatch};
 
 use crate::candidate::Candidate;
 use crate::colors::cell_color::{BoardColor, CellColor};
 use crate::colors::thresholds::{DISTINCT, HIGHLIGHT, SAME_COLOR};
 use crate::colors::{lab, names};
-use crate::flaw::Flaw;
-use crate::games::KAMI_1;
+use crate::games::Game;
 use crate::geometry::Geometry;
 use crate::hints::Hints;
 use crate::picture::Picture;
@@ -20,7 +19,7 @@ use crate::{flaw, stats};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Reading {
-    /// The board, with its lattice, the rules that were assumed, and a name and shade for each color.
+    /// The board, with its lattice, its rules and start, and a name and shade for each color.
     pub board: Board,
     /// From 0 to 1. It is below 0.8 exactly when there are warnings.
     pub confidence: f32,
@@ -45,16 +44,19 @@ pub struct UnknownColor {
 }
 
 impl Reading {
-    pub(crate) fn new(candidate: Candidate, to_picture: Transform, hints: &Hints) -> Self {
-        let Candidate { grid, cells, colors, doubtful, flaws, separation, is_paper, graph, .. } = candidate;
-        let names = names::names(&colors.iter().map(|color| color.shade.median).collect::<Vec<_>>());
+    pub(crate) fn new(candidate: Candidate, game: Game, to_picture: Transform, hints: &Hints) -> Self {
+        let Candidate { grid, cells, colors, doubtful, flaws, separation, graph, .. } = candidate;
+        let shades: Vec<_> = colors.iter().map(|color| color.shade.median).chain(game.absent_colors).collect();
+        let names = game.names.unwrap_or_else(|| names::names(&shades));
         let symbols = names::symbols(&names);
         let text = |row: &[Option<usize>]| row.iter().map(|cell| cell.map_or(BLANK, |color| symbols[color])).collect();
         let mut board = Board::new(cells.chunks(grid.size.cols).map(text).collect::<Vec<String>>());
-        let rules = hints.rules.or(is_paper.then_some(Rules::Free));
-        let guess = if grid.size == KAMI_1[0] && grid.lattice == Lattice::Squares { Rules::Free } else { Rules::Fixed };
         board.lattice = hints.lattice.or(Some(grid.lattice));
-        board.rules = rules.or(Some(guess));
+        board.rules = Some(game.rules);
+        board.start = game.start.map(Start::from);
+        board.opponent = game.opponent.map(Start::from);
+        board.quota = game.quota;
+        board.target = game.target.map(|color| symbols[color]);
         let mut geometry = Geometry::new(grid, to_picture);
         if let Some(graph) = graph {
             let corner = |&at: &Point| to_picture.apply(at);
@@ -62,21 +64,17 @@ impl Reading {
                 |outline: &Vec<Point>| outline.iter().map(corner).map(|at| [at.x as i32, at.y as i32]).collect();
             board.outlines = graph.outlines.iter().map(polygon).collect();
             board.edges = graph.edges;
-            geometry = geometry.with_nodes(&graph.centers, graph.radius);
+            geometry = geometry.with_nodes(graph.centers, graph.radius);
         }
-        for ((&symbol, name), color) in symbols.iter().zip(&names).zip(&colors) {
-            board.palette.insert(symbol, Swatch::new(Some(name.clone()), Some(lab::to_bytes(color.shade.median))));
+        for ((&symbol, name), shade) in symbols.iter().zip(&names).zip(shades) {
+            board.palette.insert(symbol, Swatch::new(Some(name.clone()), Some(lab::to_bytes(shade))));
         }
         let mut reading = Self {
             board,
             confidence: 0.0,
             doubtful: doubtful.into_iter().collect(),
-            doubts: flaws
-                .into_iter()
-                .filter(|&flaw| flaw != Flaw::MayBeKami || rules.is_none())
-                .map(|flaw| flaw.to_doubt(grid.size, &names))
-                .collect(),
-            assumed: if rules.is_none() { vec![Assumption::Rules] } else { Vec::new() },
+            doubts: flaws.into_iter().map(|flaw| flaw.to_doubt(grid.size, &names[..colors.len()])).collect(),
+            assumed: game.assumed,
             geometry,
             colors: symbols.into_iter().zip(colors).collect(),
             separation,
@@ -105,6 +103,7 @@ impl Reading {
         self.doubts.retain(|doubt| doubt.cures != settled && doubt.kind != flaw::CELLS);
         self.board.rows.iter_mut().for_each(|row| *row = row.replace(symbol, &BLANK.to_string()));
         self.board.palette.remove(&symbol);
+        self.board.target.take_if(|target| *target == symbol);
         self.colors.retain(|&(own, _)| own != symbol);
         self.start_on_a_color();
         self.state_doubts();
@@ -136,7 +135,7 @@ impl Reading {
         stats::best(distances, |&(.., distance)| -distance)
     }
 
-    /// Fixed rules start at the top left. If that is blank, they start at the first cell that is not.
+    /// If the start of fixed rules is blank, they start at the first cell that is not.
     fn start_on_a_color(&mut self) {
         let symbols = self.board.rows.iter().flat_map(|row| row.chars());
         let colored: Vec<_> =

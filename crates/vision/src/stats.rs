@@ -65,3 +65,11 @@ pub fn connected_groups<I: Iterator<Item = usize>>(
     }
     groups
 }
+
+/// The pixels beside, above and below the one at `index`, among `count` in rows of `width`.
+pub fn pixel_neighbors(index: usize, width: usize, count: usize) -> impl Iterator<Item = usize> {
+    let x = index % width;
+    let left = (x > 0).then(|| index - 1);
+    let right = (x + 1 < width).then_some(index + 1);
+    [left, right, index.checked_sub(width), Some(index + width).filter(|&next| next < count)].into_iter().flatten()
+}

@@ -38,7 +38,7 @@ impl CellColor {
 }
 
 /// The mean and the median of each channel.
-fn summarize(pixels: &[[u8; 3]]) -> Option<(Rgb, Rgb)> {
+pub fn summarize(pixels: &[[u8; 3]]) -> Option<(Rgb, Rgb)> {
     if pixels.is_empty() {
         return None;
     }

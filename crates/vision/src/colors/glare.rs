@@ -30,7 +30,7 @@ pub fn remove(
         std::array::from_fn(|term| bumps[cell][term % BUMPS] * if term < BUMPS { 1.0 } else { (value - 128.0) / 128.0 })
     };
 
-    // Least squares by the normal equations. The constant on their diagonal keeps a field flat where no pair tells.
+    // Least squares by the normal equations. Ridge regularization keeps the fit flat where there is no data.
     let mut matrix: [[f32; 2 * BUMPS]; 2 * BUMPS] =
         std::array::from_fn(|row| std::array::from_fn(|col| if row == col { 0.02 } else { 0.0 }));
     let mut sums = [0.0; 2 * BUMPS];

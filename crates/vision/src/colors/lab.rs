@@ -4,7 +4,7 @@
 
 use std::ops::{Add, Mul};
 
-use super::thresholds::GRAY;
+use super::thresholds::{GRAY, ONE_HUE};
 
 /// Red, green and blue, from 0 to 255.
 pub type Rgb = [f32; 3];
@@ -110,7 +110,19 @@ pub fn is_gray(color: Lab) -> bool {
 /// Whether one color could be the other, made lighter or darker.
 pub fn have_one_hue(one: Lab, other: Lab) -> bool {
     let cosine = (one.a * other.a + one.b * other.b) / (one.chroma() * other.chroma());
-    if is_gray(one) || is_gray(other) { is_gray(one) == is_gray(other) } else { cosine > 0.96 }
+    if is_gray(one) || is_gray(other) { is_gray(one) == is_gray(other) } else { cosine > ONE_HUE }
+}
+
+/// The contrast that is left between `shade` and the best highlight of `base`, of up to `max_percent`.
+///
+/// A highlight mixes a color with white, black or a gray page, or multiplies its brightness.
+pub fn tint_error(shade: Rgb, base: Rgb, max_percent: u8) -> f32 {
+    let highlights = |share: f32| {
+        let mixed = |paint: f32| base.map(|value| value + (paint - value) * share);
+        [mixed(0.0), mixed(80.0), mixed(255.0), base.map(|value| (value * (1.0 + share)).min(255.0))]
+    };
+    let all = (1..=max_percent).flat_map(|percent| highlights(f32::from(percent) / 100.0));
+    all.map(|highlight| contrast(highlight, shade)).fold(f32::MAX, f32::min)
 }
 
 fn multiply(matrix: [Rgb; 3], vector: Rgb) -> Rgb {

@@ -7,6 +7,7 @@ mod glare;
 pub mod lab;
 mod light;
 pub mod names;
+mod patterns;
 mod rare;
 mod shading;
 pub mod sorting;

@@ -7,8 +7,11 @@ use super::cell_color::{BoardColor, CellColor};
 use super::cluster::{Cluster, Clustering};
 use super::contacts::Separated;
 use super::lab::{self, contrast};
-use super::thresholds::{CLOSE_COLORS, DISTINCT, EVEN_LIGHT, HIDDEN_BORDER, HIGHLIGHT};
-use super::{contacts, glare, light, rare, shading};
+use super::thresholds::{
+    BETWEEN, CLOSE_COLORS, DISTINCT, EVEN_LIGHT, HIDDEN_BORDER, HIGHLIGHT, MIN_HIDDEN_BORDERS, MIN_PLAIN_SHARE,
+    PLAIN_PIXEL,
+};
+use super::{contacts, glare, light, patterns, rare, shading};
 use crate::flaw::Flaw;
 use crate::point::Point;
 use crate::stats;
@@ -40,6 +43,12 @@ pub struct Sorting {
 pub fn sort(samples: &Samples, count: Option<usize>) -> Option<Sorting> {
     let seen: Vec<_> = samples.pixels.iter().map(|pixels| CellColor::of(pixels)).collect::<Option<_>>()?;
     let first = by_shades(samples, &seen, count)?;
+    if let Some(sorting) =
+        patterns::set_apart(samples, &seen, &first.labels).and_then(|apart| by_shades(samples, &apart, count))
+    {
+        let means: Vec<_> = seen.iter().map(|shade| CellColor { median: shade.mean, ..*shade }).collect();
+        return Some(Sorting { colors: BoardColor::of_each(&means, &sorting.labels, sorting.colors.len()), ..sorting });
+    }
     let is_even = first.colors.iter().all(|color| color.spread < EVEN_LIGHT) && first.colors.len() * 2 < seen.len();
     if first.doubt_weight() == 0 || is_even || samples.pairs.is_empty() {
         return Some(first);
@@ -144,8 +153,8 @@ fn finish(
     if count.is_none() {
         let close = close.map(|(one, other, _)| (one, other)).or_else(|| lookalikes_apart(samples, &colors, &labels));
         flaws.extend(close.map(|(one, other)| Flaw::CloseColors(one, other)));
-        flaws.extend((clustering.may_split || hidden.len() >= 5).then_some(Flaw::MixedColor));
-    } else if hidden.len() >= 5 {
+        flaws.extend((clustering.may_split || hidden.len() >= MIN_HIDDEN_BORDERS).then_some(Flaw::MixedColor));
+    } else if hidden.len() >= MIN_HIDDEN_BORDERS {
         doubtful.extend(hidden.into_iter().flatten());
     }
     doubtful.sort_unstable();
@@ -200,7 +209,7 @@ fn cluster(samples: &Samples, seen: &[CellColor]) -> Option<(Vec<CellColor>, Clu
 /// Whether a shade is not clearly nearer to its own color than to another, or is far from all of them.
 fn is_between(shade: CellColor, label: usize, clustering: &Clustering) -> bool {
     let own = clustering.clusters[label].shade.distance(shade);
-    let is_near = |(other, cluster): (usize, &Cluster)| other != label && own > 0.5 * cluster.shade.distance(shade);
+    let is_near = |(other, cluster): (usize, &Cluster)| other != label && own > BETWEEN * cluster.shade.distance(shade);
     own > HIGHLIGHT || clustering.clusters.iter().enumerate().any(is_near)
 }
 
@@ -208,7 +217,7 @@ fn is_between(shade: CellColor, label: usize, clustering: &Clustering) -> bool {
 fn is_covered(shade: CellColor, color: BoardColor, pixels: &[[u8; 3]]) -> bool {
     let plain_share = || {
         let median = lab::to_rgb(shade.median);
-        stats::share(pixels, |pixel| contrast(pixel.map(f32::from), median) < 30.0)
+        stats::share(pixels, |pixel| contrast(pixel.map(f32::from), median) < PLAIN_PIXEL)
     };
-    shade.mean.distance(color.shade.mean) > 8.0 + 3.0 * color.spread && plain_share() < 0.6
+    shade.mean.distance(color.shade.mean) > 8.0 + 3.0 * color.spread && plain_share() < MIN_PLAIN_SHARE
 }

@@ -31,3 +31,33 @@ pub const SURELY_SHADED: f32 = 13.0;
 pub const UNEVEN_CELL: f32 = 2.0;
 /// Glare changes a color by less than this over two cells. Neighbors that differ by more are two colors.
 pub const GLARE_STEP: f32 = 14.0;
+/// A tint is a color mixed with up to this many percent of white or black, to within this contrast in any channel.
+pub const MAX_TINT: u8 = 40;
+pub const TINT_ERROR: f32 = 8.0;
+/// Checks and stripes have at least this contrast in one channel, over this share of a cell.
+pub const PATTERN_CONTRAST: f32 = 60.0;
+pub const PATTERN_SHARE: f32 = 0.3;
+/// In a pattern, this share of the samples differ from the next. A cell that straddles a border has fewer.
+pub const PATTERN_EDGES: f32 = 0.15;
+/// A rare color may be a highlight on one that has this many times its cells.
+pub const COMMON: usize = 4;
+/// A lone tint is taken for a highlight if the usual color has this many cells.
+pub const RARE: usize = 7;
+/// A color is doubted if the usual one has this many times its cells.
+pub const IMPROBABLE: usize = 10;
+/// One color is plainly the nearest if it is within this share of the distance to the next.
+pub const ALONE: f32 = 0.6;
+/// A pixel within this contrast of a color, in any channel, shows it.
+pub const SHOWS_THROUGH: f32 = 16.0;
+/// A cell of paper is a mix if this share of it shows a common color.
+pub const MIXED_CELL: f32 = 0.15;
+/// So many sharp steps within one color show that it is two.
+pub const MIN_HIDDEN_BORDERS: usize = 5;
+/// A cell is between two colors if its own is farther than this share of the distance to another.
+pub const BETWEEN: f32 = 0.5;
+/// A pixel within this contrast of its cell's median, in any channel, is not covered.
+pub const PLAIN_PIXEL: f32 = 30.0;
+/// A cell with a smaller share of such pixels may be covered.
+pub const MIN_PLAIN_SHARE: f32 = 0.6;
+/// Two colors have one hue if the cosine between them is above this.
+pub const ONE_HUE: f32 = 0.96;

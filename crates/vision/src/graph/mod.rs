@@ -5,7 +5,7 @@ mod patches;
 mod territories;
 mod thresholds;
 
-use floodq_common::{Cell, Lattice};
+use floodq_common::Lattice;
 
 use self::patches::Patch;
 use self::territories::{Contact, Territories};
@@ -14,10 +14,9 @@ use self::thresholds::{
     PATCHES_PER_COLOR, SAME, SEARCH_PIXELS,
 };
 use crate::candidate::{Candidate, PatchGraph};
-use crate::colors::lab::{self, contrast};
+use crate::colors::lab::{Rgb, contrast};
 use crate::colors::sorting::{self, Samples};
 use crate::colors::thresholds::DISTINCT;
-use crate::fit;
 use crate::flaw::Flaw;
 use crate::grid::Grid;
 use crate::hints::{Crop, Hints, Size};
@@ -43,9 +42,18 @@ pub fn find(picture: &Picture, area: Crop, hints: &Hints) -> Option<Candidate> {
         let is_net = background.depth < stats::median(patches.iter().map(|patch| patch.depth));
         patches.retain(|patch| !has_color(patch, background) || (!is_net && count * 20 >= all));
     }
-    let territories = Territories::new(&image, &patches);
-    let contacts = territories.contacts(&patches);
-    let nodes = largest_board(&patches, &contacts).filter(|nodes| (fewest..=MAX_PATCHES).contains(&nodes.len()))?;
+    let joined = |patches: &[Patch]| {
+        let territories = Territories::new(&image, patches);
+        let contacts = territories.contacts(patches);
+        let nodes = largest_board(patches, &contacts).filter(|nodes| (fewest..=MAX_PATCHES).contains(&nodes.len()))?;
+        Some((territories, contacts, nodes))
+    };
+    let mut board = joined(&patches)?;
+    if let Some(backdrop) = backdrop(&board.2.iter().map(|&node| &patches[node]).collect::<Vec<_>>()) {
+        patches.retain(|patch| contrast(patch.color, backdrop) >= SAME);
+        board = joined(&patches)?;
+    }
+    let (territories, contacts, nodes) = board;
     let mut node_of = vec![None; patches.len()];
     nodes.iter().enumerate().for_each(|(node, &patch)| node_of[patch] = Some(node));
     let pairs = |test: fn(&Contact) -> bool| -> Vec<[usize; 2]> {
@@ -78,7 +86,7 @@ pub fn find(picture: &Picture, area: Crop, hints: &Hints) -> Option<Candidate> {
     let areas = || nodes.iter().map(|&patch| patches[patch].pixels.len() as f32);
     let unclear = pairs(|contact| contact.is_unclear);
     let is_plausible = (3..=MAX_COLORS).contains(&colors)
-        && candidate.colors.iter().filter(|color| !lab::is_gray(color.shade.median)).count() >= 2
+        && candidate.vivid_colors() >= 2
         && nodes.len() as f32 >= PATCHES_PER_COLOR * colors as f32
         && 2.0 * samples.pairs.len() as f32 >= MIN_NEIGHBORS * nodes.len() as f32
         && filled as f32 >= MIN_FILL * bounds.pixels()
@@ -95,21 +103,13 @@ pub fn find(picture: &Picture, area: Crop, hints: &Hints) -> Option<Candidate> {
         return None;
     }
 
-    // Drawn back, a patch has one color. One that has two was joined across a faint border.
-    for (node, pixels) in samples.pixels.iter().enumerate() {
-        let is_off = |pixel: &[u8; 3]| contrast(pixel.map(f32::from), patches[nodes[node]].color) > SAME;
-        candidate.doubtful.extend((stats::share(pixels, is_off) > 0.2).then_some(Cell::new(0, node)));
-    }
-    candidate.flaws.extend(unclear.first().map(|&first| Flaw::UnclearTouch(first, unclear.len())));
-    let is_in_play = |background: &Patch| nodes.iter().any(|&patch| has_color(&patches[patch], background));
-    if backgrounds.iter().any(is_in_play) || has_holes(&image, &is_board, filled) {
-        candidate.flaws.push(Flaw::Ragged);
-    }
-    candidate.flaws.extend(fit::continuing_sides(picture, &candidate).into_iter().map(Flaw::GoesOn));
+    candidate.flaws = vec![Flaw::Graph];
     let in_picture = |points: Vec<Point>| points.into_iter().map(|at| image.point_in_picture(at)).collect();
     let outlines: Vec<Vec<Point>> =
         nodes.iter().map(|&patch| in_picture(territories.outline(patch, &patches[patch]))).collect();
-    candidate.flaws.extend((!is_asked && is_rectilinear(&outlines)).then_some(Flaw::NoLattice));
+    if !is_asked && is_rectilinear(&outlines) {
+        return None;
+    }
     candidate.graph = Some(PatchGraph {
         outlines,
         centers: in_picture(nodes.iter().map(|&patch| patches[patch].center).collect()),
@@ -117,6 +117,20 @@ pub fn find(picture: &Picture, area: Crop, hints: &Hints) -> Option<Candidate> {
         edges: samples.pairs,
     });
     Some(candidate)
+}
+
+/// A color that lies only along the board's box: the backdrop, between the tips of diamonds.
+fn backdrop(patches: &[&Patch]) -> Option<Rgb> {
+    let [start, end] = point::extremes(patches.iter().flat_map(|patch| patch.extremes));
+    let reach = 2.0 * stats::median(patches.iter().map(|patch| patch.depth));
+    let is_on_rim = |patch: &&Patch| {
+        let [from, to] = patch.extremes;
+        (from.x - start.x).min(from.y - start.y).min(end.x - to.x).min(end.y - to.y) <= reach
+    };
+    let (rim, inner): (Vec<_>, Vec<_>) = patches.iter().copied().partition(is_on_rim);
+    let count = |among: &[&Patch], color: Rgb| among.iter().filter(|patch| contrast(patch.color, color) < SAME).count();
+    let is_backdrop = |&color: &Rgb| count(&rim, color) >= MIN_PATCHES && count(&inner, color) == 0;
+    rim.iter().map(|patch| patch.color).find(is_backdrop).filter(|_| inner.len() > rim.len())
 }
 
 /// The largest group of patches that touch. The one nearest to its top left comes first, and the rest in reading order.
@@ -145,19 +159,4 @@ fn is_rectilinear(outlines: &[Vec<Point>]) -> bool {
     let is_straight =
         |&(from, to): &(Point, Point)| (from.x - to.x).abs().min((from.y - to.y).abs()) < 0.2 * from.distance(to);
     sides().filter(is_straight).map(length).sum::<f32>() > 0.8 * sides().map(length).sum::<f32>()
-}
-
-/// Whether the board encloses pixels that none of its patches explains, such as a hole or a patch that is not flat.
-fn has_holes(image: &WorkImage, is_board: &dyn Fn(usize) -> bool, filled: usize) -> bool {
-    let (width, height) = (image.width, image.height);
-    let outside = (0..width * height).map(|index| !is_board(index)).collect();
-    let is_on_edge =
-        |&index: &usize| [0, width - 1].contains(&(index % width)) || [0, height - 1].contains(&(index / width));
-    let groups = stats::connected_groups(outside, |index| {
-        [index.wrapping_sub(1), index + 1, index.wrapping_sub(width), index + width]
-            .into_iter()
-            .filter(move |&next| next < width * height)
-    });
-    let least = 12.max(filled / image.reduction.pow(2) / 5000);
-    groups.iter().any(|group| group.len() > least && !group.iter().any(is_on_edge))
 }

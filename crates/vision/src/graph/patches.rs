@@ -62,7 +62,7 @@ fn flat_patches(image: &WorkImage) -> Vec<Patch> {
     }
     let depths = distances_to(&edges, width);
     let flat = edges.into_iter().map(|is_edge| !is_edge).collect();
-    let members = stats::connected_groups(flat, |index| neighbors(index, width, width * height));
+    let members = stats::connected_groups(flat, |index| stats::pixel_neighbors(index, width, width * height));
 
     let place = |index: usize| Point::new((index % width) as f32 + 0.5, (index / width) as f32 + 0.5);
     let depth = |&index: &usize| {
@@ -88,16 +88,9 @@ fn flat_patches(image: &WorkImage) -> Vec<Patch> {
 fn distances_to(edges: &[bool], width: usize) -> Vec<u8> {
     let mut distances: Vec<_> = edges.iter().map(|&is_edge| if is_edge { 0 } else { u8::MAX }).collect();
     for index in (0..edges.len()).chain((0..edges.len()).rev()) {
-        let nearest = neighbors(index, width, edges.len()).map(|next| distances[next].saturating_add(1)).min();
+        let nearest =
+            stats::pixel_neighbors(index, width, edges.len()).map(|next| distances[next].saturating_add(1)).min();
         distances[index] = distances[index].min(nearest.unwrap_or(0));
     }
     distances
-}
-
-/// The pixels beside, above and below the one at `index`, among `count` in rows of `width`.
-pub fn neighbors(index: usize, width: usize, count: usize) -> impl Iterator<Item = usize> {
-    let x = index % width;
-    let left = (x > 0).then(|| index - 1);
-    let right = (x + 1 < width).then_some(index + 1);
-    [left, right, index.checked_sub(width), Some(index + width).filter(|&next| next < count)].into_iter().flatten()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::outline;
-use super::patches::{Patch, neighbors};
+use super::patches::Patch;
 use super::thresholds::{ACROSS_CORNERS, LONG_TOUCH, TOUCH, UNCLEAR, WIDEST_GAP};
 use crate::point::{self, Point};
 use crate::work_image::WorkImage;
@@ -45,7 +45,7 @@ impl Territories {
                 }
                 owners[index] = owners[source];
                 distances[index] = distance as u8;
-                for next in neighbors(index, width, count).filter(|&next| owners[next].is_none()) {
+                for next in stats::pixel_neighbors(index, width, count).filter(|&next| owners[next].is_none()) {
                     let far = (4.0 * place(next).distance(place(source))) as usize;
                     if let Some(bucket) = queue.get_mut(far.max(distance)) {
                         bucket.push((next, source));
@@ -112,7 +112,9 @@ impl Territories {
     fn boundaries(&self) -> impl Iterator<Item = [usize; 2]> {
         let count = self.owners.len();
         let pairs = (0..count).flat_map(move |index| {
-            neighbors(index, self.width, count).filter(move |&next| next > index).map(move |next| [index, next])
+            stats::pixel_neighbors(index, self.width, count)
+                .filter(move |&next| next > index)
+                .map(move |next| [index, next])
         });
         pairs.filter(|&[one, other]| self.owners[one].zip(self.owners[other]).is_some_and(|(one, other)| one != other))
     }

@@ -10,7 +10,8 @@ use floodq_common::{Cell, Lattice};
 
 use self::folds::Folds;
 use self::thresholds::{
-    DEEPEST_FOLD, FOLDED, MAX_COLORS, MIN_ALIKE, MIN_FACET, OVERHANG, SMALLEST_PITCH, SMALLEST_SHARE, UNEVEN,
+    DEEPEST_FOLD, EVEN_EDGE, FOLDED, FOLDED_EDGE, MAX_COLORS, MIN_ALIKE, MIN_FACET, OVERHANG, SMALLEST_PITCH,
+    SMALLEST_SHARE, UNEVEN,
 };
 use crate::candidate::Candidate;
 use crate::colors::lab::contrast;
@@ -57,8 +58,9 @@ pub fn find(picture: &Picture, image: &WorkImage, hints: &Hints) -> Option<Candi
     // Neither the bar of buttons nor what lies around the screen has folds in step with the board's.
     let is_folded = |is_in_line: &dyn Fn(Cell) -> bool, along: Axis| {
         let line = sides(&grid).filter(|&(cell, axis)| is_in_line(cell) && axis == along);
-        stats::share(line, |side| shows(&grid, side)) > 0.15 * evidence(&grid)
-            && stats::share(grid.cells().filter(|&cell| is_in_line(cell)), |cell| is_even(image, &grid, cell)) > 0.6
+        stats::share(line, |side| shows(&grid, side)) > FOLDED_EDGE * evidence(&grid)
+            && stats::share(grid.cells().filter(|&cell| is_in_line(cell)), |cell| is_even(image, &grid, cell))
+                > EVEN_EDGE
     };
     let is_whole = [0, grid.size.rows - 1].into_iter().all(|row| is_folded(&|cell| cell.row == row, Axis::X))
         && [0, grid.size.cols - 1].into_iter().all(|col| is_folded(&|cell| cell.col == col, Axis::Y));

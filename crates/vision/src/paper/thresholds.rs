@@ -26,3 +26,7 @@ pub const MAX_COLORS: usize = 7;
 pub const MIN_ALIKE: f32 = 0.25;
 /// A square whose quarters differ by this much holds an edge or a button. The light changes less.
 pub const UNEVEN: f32 = 24.0;
+/// An outer line shows at least this share as many folds as the board does.
+pub const FOLDED_EDGE: f32 = 0.15;
+/// This share of its squares must be even.
+pub const EVEN_EDGE: f32 = 0.6;

@@ -2,7 +2,7 @@
 
 use floodq_common::Lattice;
 
-use super::thresholds::{EDGE_POINTS, MIN_REPEAT, ROW_STEPS, SMALLEST_PITCH, WIDTHS};
+use super::thresholds::{EDGE_POINTS, MATCHES, MIN_REPEAT, ROW_STEPS, SMALLEST_PITCH, STILL_REPEATS, WIDTHS};
 use crate::colors::lab::contrast;
 use crate::edges::{EdgePoint, Edges};
 use crate::grid::Grid;
@@ -72,7 +72,7 @@ impl<'a> Repeats<'a> {
         for times in [1.0, 2.0, 3.0, 5.0, 8.0, 13.0, 21.0, 34.0] {
             let expected = (period * times).round() as usize;
             match self.peaks(axis, 0, expected.saturating_sub(2), expected + 2).first() {
-                Some(&(shift, own)) if own > 0.2 * strength => period = shift / times,
+                Some(&(shift, own)) if own > STILL_REPEATS * strength => period = shift / times,
                 _ => break,
             }
         }
@@ -82,7 +82,7 @@ impl<'a> Repeats<'a> {
     /// The grid of this pitch whose cells differ most from their neighbors. Then none of them straddles a border.
     fn centered(&self, lattice: Lattice, pitch: Point, aside: usize) -> Option<Grid> {
         let shifts = [[pitch.x.round() as usize, 0], [aside, pitch.y.round() as usize]];
-        let repeats = |point: &&EdgePoint| shifts.iter().all(|&shift| self.matches(point, shift) > 0.3);
+        let repeats = |point: &&EdgePoint| shifts.iter().all(|&shift| self.matches(point, shift) > MATCHES);
         let on_board: Vec<_> = self.points.iter().filter(repeats).collect();
         let middle = |part: fn(&EdgePoint) -> usize| stats::median(on_board.iter().map(|point| part(point) as f32));
         let middle = Point::new(middle(|point| point.x), middle(|point| point.y));

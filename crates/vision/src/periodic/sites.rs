@@ -2,7 +2,7 @@
 
 use floodq_common::{Cell, Lattice};
 
-use super::thresholds::{CHANGE, LINE, MAX_UNEVEN, MIN_CORE, SAME};
+use super::thresholds::{CHANGE, IN_PLAY, LINE, MAX_UNEVEN, MIN_CORE, OUTLINED, SAME};
 use crate::colors::lab::{Rgb, contrast};
 use crate::grid::Grid;
 use crate::point::{self, Point};
@@ -59,7 +59,7 @@ pub fn board(image: &WorkImage, grid: &Grid) -> Vec<Cell> {
     // A field with no borders in it is the page if it reaches around the picture, or around a core that
     // has outlines or lacks its color, or if it changes color. Any other may be a flooded region.
     let [start, end] = point::extremes(core.iter().filter(is_inner).map(|&index| centers[index]));
-    let is_outlined = stats::share(&core, |&index| sites[index].borders() == sites[index].neighbors.len()) > 0.85;
+    let is_outlined = stats::share(&core, |&index| sites[index].borders() == sites[index].neighbors.len()) > OUTLINED;
     let mut is_page = vec![false; sites.len()];
     for field in groups(&sites, |index| is_even(&sites[index]), false) {
         let reaches = |near_edge: &dyn Fn(Point) -> bool| field.iter().any(|&index| near_edge(centers[index]));
@@ -79,8 +79,9 @@ pub fn board(image: &WorkImage, grid: &Grid) -> Vec<Cell> {
         let on_three_sides = |reached: [bool; 4]| reached.into_iter().filter(|&reached| reached).count() >= 3;
         let colors = || field.iter().filter_map(|&index| sites[index].color);
         let is_shaded = colors().next().is_some_and(|first| colors().any(|color| contrast(first, color) > 2.0 * SAME));
-        let is_in_play =
-            || colors().next().is_some_and(|own| stats::share(&palette, |&color| contrast(own, color) < SAME) > 0.04);
+        let is_in_play = || {
+            colors().next().is_some_and(|own| stats::share(&palette, |&color| contrast(own, color) < SAME) > IN_PLAY)
+        };
         if on_three_sides(edges)
             || (on_three_sides(past_core) && (is_outlined || !is_in_play()))
             || (is_shaded && field.len() > 8)
@@ -117,7 +118,8 @@ fn look(image: &WorkImage, grid: &Grid, centers: &[Point], cell: Cell) -> Site {
         let along = |share: f32, size: f32| patch(center.toward(centers[next], share), size);
         let Some(near) = along(0.24, 0.08) else { continue };
         for channel in 0..3 {
-            (low[channel], high[channel]) = (low[channel].min(near[channel]), high[channel].max(near[channel]));
+            low[channel] = low[channel].min(near[channel]);
+            high[channel] = high[channel].max(near[channel]);
         }
         let is_line = |far: Rgb| {
             let between = (-3..=3).filter_map(|step| along(0.5 + 0.035 * step as f32, 0.02));

@@ -27,3 +27,11 @@ pub const MAX_UNEVEN: f32 = 80.0;
 pub const MIN_CORE: usize = 9;
 /// A row or column of squares is on the board if this share of it is cells.
 pub const FULL_LINE: f32 = 0.6;
+/// A board has outlines if this share of its core has a border on every side.
+pub const OUTLINED: f32 = 0.85;
+/// A color is in play if this share of the core has it.
+pub const IN_PLAY: f32 = 0.04;
+/// A multiple of the period refines it if it is this share as strong.
+pub const STILL_REPEATS: f32 = 0.2;
+/// An edge is on the board if it matches this well one cell away.
+pub const MATCHES: f32 = 0.3;

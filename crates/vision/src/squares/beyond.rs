@@ -4,7 +4,7 @@ use floodq_common::Cell;
 
 use super::block::Side;
 use super::complete::border;
-use super::thresholds::{JUST_OUTSIDE, RUNS_ON, SAME};
+use super::thresholds::{JUST_OUTSIDE, OPEN_SIDE, RUNS_ON, SAME};
 use crate::candidate::Candidate;
 use crate::colors::lab::{Rgb, contrast};
 use crate::flaw::Flaw;
@@ -16,7 +16,7 @@ use crate::stats;
 pub fn open_sides(picture: &Picture, candidate: &Candidate) -> Vec<&'static str> {
     let around = Surroundings { picture, area: picture.whole(), candidate };
     let open_share = |side: Side| stats::share(border(&candidate.grid, side), |cell| around.runs_on(cell, side, 1.0));
-    Side::ALL.into_iter().filter(|&side| open_share(side) > 0.45).map(Side::name).collect()
+    Side::ALL.into_iter().filter(|&side| open_share(side) > OPEN_SIDE).map(Side::name).collect()
 }
 
 /// The flaws that a tooltip or a label over the board's edge leaves. What the user cropped away does not count.

@@ -74,7 +74,8 @@ impl Block {
 
     /// The part from `start` to `end` along `axis`.
     pub fn slice(mut self, axis: Axis, start: isize, end: isize) -> Self {
-        (self.start[axis as usize], self.end[axis as usize]) = (start, end);
+        self.start[axis as usize] = start;
+        self.end[axis as usize] = end;
         self
     }
 

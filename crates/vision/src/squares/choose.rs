@@ -2,7 +2,9 @@
 
 use super::block::{Block, Side};
 use super::scan::Scan;
-use super::thresholds::{FINALISTS, RIVAL};
+use super::thresholds::{
+    APART, CONTENDER, FEW_CELLS, FINALISTS, FLAW_PENALTY, MISSING_OUTLINE, REPEATS_PENALTY, RIVAL,
+};
 use super::{beyond, complete, extent, misfits, plausible};
 use crate::candidate::Candidate;
 use crate::flaw::Flaw;
@@ -33,7 +35,7 @@ pub fn explained(borders: f32, grid: &Grid) -> f32 {
 
 /// What a candidate explains, less what it leaves in doubt.
 pub fn score(candidate: &Candidate) -> f32 {
-    let penalty = |doubt: &Flaw| if *doubt == Flaw::Repeats { 0.1 } else { 0.7 };
+    let penalty = |doubt: &Flaw| if *doubt == Flaw::Repeats { REPEATS_PENALTY } else { FLAW_PENALTY };
     let clear = candidate.borders() as f32 - 4.0 * candidate.doubtful.len() as f32;
     explained(clear, &candidate.grid) * candidate.flaws.iter().map(penalty).product::<f32>()
 }
@@ -60,7 +62,7 @@ pub fn read_grid(picture: &Picture, image: &WorkImage, grid: Grid, hints: &Hints
 pub fn completed(picture: &Picture, image: &WorkImage, candidate: Candidate, hints: &Hints) -> Candidate {
     let mut candidate = with_outer_lines(picture, image, candidate, hints);
     for flaw in beyond::signs_of_cover(picture, image.area, &candidate) {
-        candidate.flaws.extend((!candidate.flaws.contains(&flaw)).then_some(flaw));
+        candidate.add_flaw(flaw);
     }
     candidate
 }
@@ -70,8 +72,6 @@ fn with_outer_lines(picture: &Picture, image: &WorkImage, candidate: Candidate, 
     let read = |grid: Option<Grid>| read_grid(picture, image, grid?, hints);
     let size_flaws = |candidate: &Candidate| candidate.flaws.iter().filter(|flaw| flaw.is_about_size()).count();
     let candidate = unframed(picture, image, candidate, hints);
-    let trimmed = read(complete::without_page(&candidate).filter(|_| candidate.signs_of_more().is_empty()));
-    let candidate = trimmed.filter(|trimmed| size_flaws(trimmed) <= size_flaws(&candidate)).unwrap_or(candidate);
     let Some(mut whole) = read(complete::grid(picture, image.area, &candidate)) else { return candidate };
     // What was seen past a side that has not moved is still there.
     let (old, new) = (candidate.grid, whole.grid);
@@ -108,11 +108,11 @@ pub fn choose(picture: &Picture, image: &WorkImage, proposals: &[Proposal], hint
         let mut candidate = look(picture, image, proposal.grid, hints)?;
         let unfinished = extent::unfinished_sides(proposal.scan, proposal.block);
         candidate.flaws.extend(unfinished.into_iter().map(|side| Flaw::GoesOn(side.name())));
-        if extent::missing_outline(proposal.scan, proposal.block) > 0.5 {
+        if extent::missing_outline(proposal.scan, proposal.block) > MISSING_OUTLINE {
             candidate.flaws.push(Flaw::NoOutline);
         }
         // Among so few cells, a mixed one has no others of its color to give it away.
-        if proposal.block.area() <= 20 && !proposal.scan.is_flat(proposal.block) {
+        if proposal.block.area() <= FEW_CELLS && !proposal.scan.is_flat(proposal.block) {
             candidate.flaws.push(Flaw::FewRegions);
         }
         fit::check(picture, plausible::board(candidate, image.area, hints)?)
@@ -122,8 +122,8 @@ pub fn choose(picture: &Picture, image: &WorkImage, proposals: &[Proposal], hint
     for proposal in proposals {
         let leader = stats::best(&candidates, |candidate| score(candidate));
         let could_matter = leader.is_none_or(|leader| {
-            let is_apart = proposal.grid.share_within(&leader.grid) < 0.2;
-            proposal.estimate > if is_apart { RIVAL } else { 0.7 } * score(leader)
+            let is_apart = proposal.grid.share_within(&leader.grid) < APART;
+            proposal.estimate > if is_apart { RIVAL } else { CONTENDER } * score(leader)
         });
         if could_matter && allowance > 0 {
             allowance -= 1;
@@ -135,7 +135,7 @@ pub fn choose(picture: &Picture, image: &WorkImage, proposals: &[Proposal], hint
         candidate.flaws.extend(fit::continuing_sides(picture, &candidate).into_iter().map(Flaw::GoesOn));
     }
     let mut candidate = completed(picture, image, candidate, hints);
-    let apart = candidates.iter().filter(|other| other.grid.share_within(&candidate.grid) < 0.2);
+    let apart = candidates.iter().filter(|other| other.grid.share_within(&candidate.grid) < APART);
     let rival = stats::best(apart, |other| score(other)).filter(|rival| score(rival) > RIVAL * score(&candidate));
     candidate.flaws.extend(rival.map(|rival| Flaw::SecondBoard(rival.grid.bounds())));
     let fuller = candidates.iter().find(|other| shows_more(other, &candidate)).map(|other| other.grid.size);
@@ -148,7 +148,8 @@ fn shows_more(other: &Candidate, chosen: &Candidate) -> bool {
     let (inner, outer) = (&chosen.grid, &other.grid);
     let is_larger =
         (0.9..1.1).contains(&(outer.cell_area() / inner.cell_area())) && other.doubtful.len() <= chosen.doubtful.len();
-    let is_finer =
-        other.doubt_count() == 0 && other.colors.len() >= chosen.colors.len() && other.regions() > chosen.regions();
+    let is_finer = other.doubt_count() == 0
+        && other.colors.len() >= chosen.colors.len()
+        && other.regions().len() > chosen.regions().len();
     inner.share_within(outer) > 0.9 && other.cells.len() > chosen.cells.len() && (is_larger || is_finer)
 }

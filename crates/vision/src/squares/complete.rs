@@ -2,16 +2,14 @@
 //!
 //! Lines are dropped for being highlighted, flooded or under text, and a row of buttons can pass for one.
 
-use std::collections::HashSet;
-
 use floodq_common::Cell;
 
 use super::block::Side;
-use super::thresholds::{JOINING_CELLS, MAX_JOINED};
+use super::thresholds::{JOINING_CELLS, JOINING_PIXELS, MAX_JOINED};
 use crate::candidate::Candidate;
 use crate::colors::lab::{Rgb, contrast};
 use crate::games::KAMI_1;
-use crate::grid::{Grid, Shifts};
+use crate::grid::Grid;
 use crate::hints::{Crop, Size};
 use crate::picture::Picture;
 use crate::sampler::Sampler;
@@ -35,7 +33,7 @@ pub fn grid(picture: &Picture, area: Crop, candidate: &Candidate) -> Option<Grid
             pixels.iter().filter(|pixel| shaded_contrast(pixel.map(f32::from), colors[color]) < tolerance).count()
                 as f32
         };
-        stats::best(0..colors.len(), count).filter(|color| count(color) > 0.55 * points.len() as f32)
+        stats::best(0..colors.len(), count).filter(|color| count(color) > JOINING_PIXELS * points.len() as f32)
     };
     let joins = |grid: &Grid, side: Side| {
         let seen: Vec<_> = border(grid, side).map(|cell| color_of(grid, cell)).collect();
@@ -64,25 +62,6 @@ pub fn grid(picture: &Picture, area: Crop, candidate: &Candidate) -> Option<Grid
 fn shaded_contrast(pixel: Rgb, color: Rgb) -> f32 {
     let gain = (color.iter().sum::<f32>() / pixel.iter().sum::<f32>().max(1.0)).clamp(0.85, 1.5);
     0.75 * contrast(pixel.map(|value| value * gain), color) + 0.25 * contrast(pixel, color)
-}
-
-/// The candidate's grid without outer lines that are page and buttons. `None` if it has no such lines.
-pub fn without_page(candidate: &Candidate) -> Option<Grid> {
-    let (grid, color_of) = (candidate.grid, |cell: Cell| candidate.cells[candidate.grid.index(cell)]);
-    let trimmed = |(side, lines): (Side, usize)| {
-        let [along, across] = side.axis.arrange(grid.size.cols, grid.size.rows);
-        let [cols, rows] = side.axis.arrange(along.checked_sub(lines).filter(|&left| left >= 3)?, across);
-        let [right, down] = side.axis.arrange(if side.sign < 0 { lines } else { 0 }, 0);
-        let is_kept =
-            |cell: &Cell| (right..right + cols).contains(&cell.col) && (down..down + rows).contains(&cell.row);
-        let kept: HashSet<_> = grid.cells().filter(is_kept).map(color_of).collect();
-        let dropped = || grid.cells().filter(|cell| !is_kept(cell));
-        let is_page = stats::share(dropped(), |cell| !kept.contains(&color_of(cell))) > 0.55
-            && dropped().any(|cell| candidate.doubtful.contains(&cell));
-        is_page.then(|| Grid { origin: grid.at(right as f32, down as f32), size: Size::new(rows, cols), ..grid })
-    };
-    let is_even = grid.shifts == [Shifts::NONE; 2] && !candidate.doubtful.is_empty();
-    (1..=3).filter(|_| is_even).flat_map(|lines| Side::ALL.map(|side| (side, lines))).find_map(trimmed)
 }
 
 /// The candidate's grid without outer lines of one color that it has nowhere else: a frame, or the page.

@@ -2,7 +2,10 @@
 
 use super::block::{Block, Position, Side};
 use super::scan::Scan;
-use super::thresholds::{CHANGE, HIDDEN_LINES, SAME};
+use super::thresholds::{
+    BACKDROP_INSIDE, BACKDROP_RIM, CHANGE, CUT_OFF, FOREIGN_COLORS, FOREIGN_UNEVEN, HIDDEN_LINES, KNOWN_LINE,
+    OUTLINED_LINE, PAGE_LINE, PLAIN_LINE, SAME, SLIVERS_KNOWN, SLIVERS_VARIED, STRAIGHT_BOUNDARY,
+};
 use crate::colors::lab::{Rgb, contrast};
 use crate::hints::Size;
 use crate::stats::{self, share};
@@ -82,14 +85,15 @@ pub fn unfinished_sides(scan: &Scan, block: Block) -> Vec<Side> {
                 .into_iter()
                 .all(|position| known.has(scan.strip(position, flank)) && scan.changes(position, flank))
         };
-        scan.overhang(block.border(side).start, side) > 0.25
+        scan.overhang(block.border(side).start, side) > CUT_OFF
             || share(beyond.positions(), |position| {
                 alike(scan, position, side.opposite().of(position), CHANGE) && has_gaps(position)
             }) > 0.5
             || (1..=HIDDEN_LINES).any(|lines| is_board_line(block.moved(side, lines).border(side)))
             || [-1, 1].into_iter().any(outline_goes_on)
             || cells >= (beyond.area() / 4).max(2)
-            || (share(&slivers, |&sliver| known.has(sliver)) > 0.7 && share(slivers.windows(2), differ) > 0.25)
+            || (share(&slivers, |&sliver| known.has(sliver)) > SLIVERS_KNOWN
+                && share(slivers.windows(2), differ) > SLIVERS_VARIED)
     };
     Side::ALL.into_iter().filter(goes_on).collect()
 }
@@ -105,9 +109,9 @@ fn grow(scan: &Scan, mut block: Block) -> Block {
     let known = Colors::of(scan, block);
     let joins = |block: Block, side: Side| {
         let line = block.beyond(side);
-        let plain = share(line.positions(), |position| alike(scan, position, line.start, SAME)) > 0.9;
-        let outlined = share(line.positions(), |position| scan.changes(position, side.opposite())) > 0.65;
-        share(line.positions(), |position| known.has(scan.color(position))) >= 0.8 && !(plain && outlined)
+        let plain = share(line.positions(), |position| alike(scan, position, line.start, SAME)) > PLAIN_LINE;
+        let outlined = share(line.positions(), |position| scan.changes(position, side.opposite())) > OUTLINED_LINE;
+        share(line.positions(), |position| known.has(scan.color(position))) >= KNOWN_LINE && !(plain && outlined)
     };
     while let Some(side) = Side::ALL.into_iter().find(|&side| joins(block, side)) {
         block = block.moved(side, 1);
@@ -152,7 +156,7 @@ fn page_cells(scan: &Scan, block: Block) -> Vec<bool> {
 fn largest_piece(scan: &Scan, mut block: Block, is_page: &dyn Fn(Position) -> bool) -> Block {
     for axis in [Axis::Y, Axis::X, Axis::Y] {
         let lines: Vec<_> = (block.start[axis as usize]..block.end[axis as usize]).collect();
-        let pieces = lines.split(|&line| share(block.slice(axis, line, line + 1).positions(), is_page) > 0.85);
+        let pieces = lines.split(|&line| share(block.slice(axis, line, line + 1).positions(), is_page) > PAGE_LINE);
         let pieces = pieces.filter_map(|piece| Some(block.slice(axis, *piece.first()?, piece.last()? + 1)));
         let corners = |piece: &Block| piece.positions().filter(|&position| scan.is_corner(position)).count() as f32;
         block = stats::best(pieces, corners).unwrap_or(Block { end: block.start, ..block });
@@ -166,8 +170,8 @@ fn is_foreign(scan: &Scan, block: Block, side: Side, is_page: &dyn Fn(Position) 
     let known = Colors::among(scan, rest.positions().filter(|&position| !is_page(position)));
     let new = |position: Position| !known.has(scan.color(position));
     // A small board may well have a color on one border alone.
-    share(line.positions(), |position| new(position) && (is_page(position) || !scan.is_even(position))) > 0.25
-        || (rest.area() >= 25 && share(line.positions(), new) >= 0.6)
+    share(line.positions(), |position| new(position) && (is_page(position) || !scan.is_even(position))) > FOREIGN_UNEVEN
+        || (rest.area() >= 25 && share(line.positions(), new) >= FOREIGN_COLORS)
 }
 
 /// The board within `block`, if the colors of its rim are a card, frame or margin that happens to fit the lattice.
@@ -190,14 +194,17 @@ fn inside_backdrop(scan: &Scan, block: Block) -> Option<Block> {
         let runs_on = |&(position, side): &(Position, Side)| {
             is_boundary(Side { axis: side.axis.other(), sign: 1 }.of(position), side)
         };
-        boundaries.len() >= 7 && share(&boundaries, runs_on) > 0.64
+        boundaries.len() >= 7 && share(&boundaries, runs_on) > STRAIGHT_BOUNDARY
     };
-    let common = |&color: &Rgb| share(block.rim(), |position| has(position, color)) > 0.15;
+    let common = |&color: &Rgb| share(block.rim(), |position| has(position, color)) > BACKDROP_RIM;
     let backdrops = Colors(Colors::among(scan, block.rim()).0.into_iter().filter(common).filter(is_backdrop).collect());
     let inner = largest_piece(scan, block, &|position| backdrops.has(scan.color(position)));
     let thick = Axis::BOTH.into_iter().all(|axis| inner.length(axis) >= 3);
     let is_backdrop = |position: Position| backdrops.has(scan.color(position));
-    (inner != block && thick && share(inner.rim(), is_backdrop) < 0.5 && share(inner.positions(), is_backdrop) < 0.35)
+    (inner != block
+        && thick
+        && share(inner.rim(), is_backdrop) < 0.5
+        && share(inner.positions(), is_backdrop) < BACKDROP_INSIDE)
         .then_some(inner)
 }
 

@@ -1,7 +1,8 @@
 //! Finds runs of evenly spaced straight edges. Each may be a board's rows or columns.
 
 use super::thresholds::{
-    EDGE, FULL_EDGE, MAX_LINES, MAX_MISSING, SECOND_LINES, SHORTEST_EDGE, SMALLEST_PITCH, STANDS_OUT, STRONG_EDGE,
+    EDGE, FAINT_LINE, FULL_EDGE, MAX_LINES, MAX_MISSING, MAX_SERIES, REFIT_GAIN, SAME_PITCH, SECOND_LINES,
+    SHORTEST_EDGE, SMALLEST_PITCH, STANDS_OUT, STRONG_EDGE, STRONG_LINE,
 };
 use crate::work_image::{Axis, Span, WorkImage};
 use crate::{stats, work};
@@ -45,7 +46,8 @@ impl LineSeries {
         };
         let steps = self.steps() as f32;
         let pitches = (-16..=16).map(|drift| self.pitch * (1.0 + drift as f32 / FOLD as f32 / steps));
-        let pitch = stats::best(pitches, power).filter(|best| steps >= 4.0 && power(best) > 1.15 * power(&self.pitch));
+        let pitch =
+            stats::best(pitches, power).filter(|best| steps >= 4.0 && power(best) > REFIT_GAIN * power(&self.pitch));
         pitch.map_or(self, |pitch| Self { span: [self.span[0], self.span[0] + steps * pitch], pitch, ..self })
     }
 
@@ -57,7 +59,7 @@ impl LineSeries {
 
     fn repeats(&self, other: &Self) -> bool {
         let shared = self.span[1].min(other.span[1]) - self.span[0].max(other.span[0]);
-        self.has_pitch(other.pitch, 0.02) && shared > 0.5 * (self.span[1] - self.span[0])
+        self.has_pitch(other.pitch, SAME_PITCH) && shared > 0.5 * (self.span[1] - self.span[0])
     }
 }
 
@@ -76,7 +78,8 @@ pub fn find(image: &WorkImage) -> [Vec<LineSeries>; 2] {
 
 /// The places of the strong lines along x and along y, in order.
 pub fn places(image: &WorkImage) -> [Vec<f32>; 2] {
-    profiles(image).map(|profile| lines(&profile).iter().filter(|line| line.weight > 0.3).map(|line| line.at).collect())
+    profiles(image)
+        .map(|profile| lines(&profile).iter().filter(|line| line.weight > STRONG_LINE).map(|line| line.at).collect())
 }
 
 /// For each boundary between columns of pixels, and between rows, how much straight edge lies on it.
@@ -139,7 +142,7 @@ fn lines(profile: &[f32]) -> Vec<EdgeLine> {
     lines.sort_by(|one, other| other.weight.total_cmp(&one.weight));
     let strong = stats::median(lines.iter().take(7).map(|line| line.weight));
     lines.truncate(MAX_LINES);
-    lines.retain(|line| line.weight > 0.15 * strong);
+    lines.retain(|line| line.weight > FAINT_LINE * strong);
     lines.iter_mut().for_each(|line| line.weight = (line.weight / strong).min(1.0));
     lines.extend([0, profile.len() - 1].map(|at| EdgeLine { at: at as f32, weight: 0.5 }));
     lines.sort_by(|one, other| one.at.total_cmp(&other.at));
@@ -163,7 +166,7 @@ fn all_series(lines: &[EdgeLine], length: f32) -> Vec<LineSeries> {
     all.sort_by(|one, other| other.score.total_cmp(&one.score));
     let mut distinct: Vec<LineSeries> = Vec::new();
     for series in all {
-        if distinct.len() < 200 && !distinct.iter().any(|better| series.repeats(better)) {
+        if distinct.len() < MAX_SERIES && !distinct.iter().any(|better| series.repeats(better)) {
             distinct.push(series);
         }
     }

@@ -22,31 +22,65 @@ pub use self::beyond::open_sides;
 use self::choose::Proposal;
 use self::lines::LineSeries;
 use self::scan::Scan;
-use self::thresholds::{CELLS_PER_PIXEL, FINE_PITCH, SEARCH_PIXELS};
+use self::thresholds::{
+    CELLS_PER_PIXEL, FINE_PITCH, MANY_CORNERS, PLAIN_PIXELS, SEARCH_PIXELS, SMOOTH_SHARE, SMOOTH_STEP,
+};
 use crate::candidate::Candidate;
+use crate::colors::lab::contrast;
+use crate::games::KAMI_1;
 use crate::grid::Grid;
 use crate::hints::{Crop, Hints};
 use crate::periodic::{self, Repeats};
 use crate::picture::Picture;
+use crate::point::Point;
+use crate::stats;
 use crate::work_image::WorkImage;
+
+/// A clear board of large cells on a page with no grain. Most screenshots have one, and a coarse search finds it.
+pub fn find_plain(picture: &Picture, area: Crop, hints: &Hints) -> Option<Candidate> {
+    let is_smooth = |index: u32| {
+        let [x, y] = [index % 32, index / 32].map(|step| (step as f32 + 0.5) / 32.0);
+        let at = Point::new(area.x as f32 + x * area.width as f32, area.y as f32 + y * area.height as f32);
+        let pixels = picture.pixel_at(at).zip(picture.pixel_at(at.plus(2.0, 1.0)));
+        pixels.is_some_and(|(one, other)| contrast(one.map(f32::from), other.map(f32::from)) <= SMOOTH_STEP)
+    };
+    if stats::share(0..32 * 32, is_smooth) < SMOOTH_SHARE {
+        return None;
+    }
+    let image = WorkImage::within(picture, area, PLAIN_PIXELS);
+    let is_plain = |candidate: &Candidate| {
+        candidate.is_clear()
+            && candidate.doubt_count() == 0
+            && candidate.corners() >= MANY_CORNERS
+            && candidate.grid.cell_width() >= FINE_PITCH * image.reduction as f32
+            && !KAMI_1.contains(&candidate.grid.size)
+    };
+    search(picture, &image, hints, Pitches::Coarse).filter(is_plain)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pitches {
+    Coarse,
+    All,
+}
 
 pub fn find(picture: &Picture, area: Crop, hints: &Hints) -> Option<Candidate> {
     let [coarse, fine] = SEARCH_PIXELS.map(|pixels| WorkImage::reduction_to(area, pixels));
     let image = WorkImage::new(picture, area, coarse);
-    let first = search(picture, &image, hints);
+    let first = search(picture, &image, hints, Pitches::All);
     // Even a board whose cells are too small to see has four edges.
     let has_lines = || lines::places(&image).iter().all(|places| places.len() >= 4);
     let is_clear = |candidate: &Candidate| candidate.doubt_count() == 0 || candidate.grid.pitch.x > 8.0 * coarse as f32;
     if fine == coarse || first.as_ref().is_some_and(is_clear) || !has_lines() {
         first
     } else {
-        search(picture, &WorkImage::new(picture, area, fine), hints).or(first)
+        search(picture, &WorkImage::new(picture, area, fine), hints, Pitches::All).or(first)
     }
 }
 
 /// Boards that have no straight, evenly spaced edges to go by: beads, textured tiles, and cells of uneven width.
 pub fn second_opinions(picture: &Picture, image: &WorkImage, repeats: &Repeats, hints: &Hints) -> Vec<Candidate> {
-    let inside_gaps = |grid: Grid| Grid { fill: crate::point::Point::new(0.85, 0.85), ..grid };
+    let inside_gaps = |grid: Grid| Grid { fill: Point::new(0.85, 0.85), ..grid };
     let grids = periodic::squares(image, repeats).into_iter().map(inside_gaps).chain(uneven::find(image));
     grids
         .filter(plausible::shape)
@@ -55,7 +89,7 @@ pub fn second_opinions(picture: &Picture, image: &WorkImage, repeats: &Repeats, 
         .collect()
 }
 
-fn search(picture: &Picture, image: &WorkImage, hints: &Hints) -> Option<Candidate> {
+fn search(picture: &Picture, image: &WorkImage, hints: &Hints, pitches: Pitches) -> Option<Candidate> {
     let mut allowance = (CELLS_PER_PIXEL * image.pixels.len() as f32) as usize + 50_000;
     let mut scan = |series: [LineSeries; 2]| {
         let spacings = spacing::align(image, series);
@@ -67,7 +101,8 @@ fn search(picture: &Picture, image: &WorkImage, hints: &Hints) -> Option<Candida
     let mut scans: Vec<_> = coarse.into_iter().filter_map(&mut scan).collect();
     let first = search_scans(picture, image, &scans, hints);
     if fine.is_empty()
-        || first.as_ref().is_some_and(|candidate| candidate.flaws.is_empty() && candidate.corners() >= 30)
+        || pitches == Pitches::Coarse
+        || first.as_ref().is_some_and(|candidate| candidate.flaws.is_empty() && candidate.corners() >= MANY_CORNERS)
     {
         return first;
     }

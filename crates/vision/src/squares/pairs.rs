@@ -1,15 +1,15 @@
 //! Picks the series along x and y that may belong to one board.
 
 use super::lines::LineSeries;
-use super::thresholds::{FINEST_PATTERN, OBLONG_GUESSES, PITCH_DONORS, SQUARE_GUESSES};
+use super::thresholds::{OBLONG_GUESSES, PITCH_DONORS, SQUARE_GUESSES, SQUARE_PITCH};
 
 pub fn of([by_x, by_y]: &[Vec<LineSeries>; 2]) -> Vec<[LineSeries; 2]> {
     let mut pairs = Vec::new();
-    for x in likeliest(by_x) {
-        pairs.extend(with_pitch(by_y, by_x[x].pitch).take(2).map(|y| (x, y)));
+    for (x, series) in by_x.iter().enumerate().take(SQUARE_GUESSES) {
+        pairs.extend(with_pitch(by_y, series.pitch).take(2).map(|y| (x, y)));
     }
-    for y in likeliest(by_y) {
-        pairs.extend(with_pitch(by_x, by_y[y].pitch).take(2).map(|x| (x, y)));
+    for (y, series) in by_y.iter().enumerate().take(SQUARE_GUESSES) {
+        pairs.extend(with_pitch(by_x, series.pitch).take(2).map(|x| (x, y)));
     }
     for (x, series) in by_x.iter().enumerate().take(OBLONG_GUESSES) {
         let fits = |&y: &usize| (0.4..2.5).contains(&(series.pitch / by_y[y].pitch));
@@ -36,12 +36,6 @@ pub fn of([by_x, by_y]: &[Vec<LineSeries>; 2]) -> Vec<[LineSeries; 2]> {
     pairs
 }
 
-/// The best series, and the multiples of the very best.
-fn likeliest(series: &[LineSeries]) -> impl Iterator<Item = usize> {
-    let multiple = |times: usize| with_pitch(series, series.first()?.pitch * times as f32).next();
-    (0..series.len().min(SQUARE_GUESSES)).chain((2..=FINEST_PATTERN).filter_map(multiple))
-}
-
 fn with_pitch(series: &[LineSeries], pitch: f32) -> impl Iterator<Item = usize> {
-    (0..series.len()).filter(move |&index| series[index].has_pitch(pitch, 0.04))
+    (0..series.len()).filter(move |&index| series[index].has_pitch(pitch, SQUARE_PITCH))
 }

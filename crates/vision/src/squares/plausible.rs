@@ -2,9 +2,11 @@
 
 use floodq_common::limits::MAX_CELLS;
 
-use super::thresholds::MAX_PERIOD;
+use super::thresholds::{
+    BLURRED_PITCH, BLURRED_SPREAD, FEW_CORNERS, FEW_CORNERS_IF_TINY, MAX_PERIOD, MAX_STRETCH, MIN_CORNERS, RECURS,
+    SURE_CORNERS, TINY, TINY_PITCH,
+};
 use crate::candidate::Candidate;
-use crate::colors::lab;
 use crate::colors::thresholds::DISTINCT;
 use crate::flaw::Flaw;
 use crate::games::KAMI_1;
@@ -15,7 +17,7 @@ use crate::stats;
 /// Whether a board could have this shape. A row of buttons could not.
 pub fn shape(grid: &Grid) -> bool {
     let Size { rows, cols } = grid.size;
-    rows.min(cols) >= 3 && rows.max(cols) <= 6 * rows.min(cols) && rows * cols <= MAX_CELLS
+    rows.min(cols) >= 3 && rows.max(cols) <= MAX_STRETCH * rows.min(cols) && rows * cols <= MAX_CELLS
 }
 
 /// Whether the cells are mostly clear, and share their colors.
@@ -34,18 +36,17 @@ pub fn board(mut candidate: Candidate, area: Crop, hints: &Hints) -> Option<Cand
     if !KAMI_1.contains(&candidate.grid.size) && repeats(&candidate) {
         candidate.flaws.push(Flaw::Repeats);
     }
-    let vivid = candidate.colors.iter().filter(|color| !lab::is_gray(color.shade.median)).count();
     let few_colors = hints.colors.is_none() && candidate.colors.len() < 3;
-    let is_tiny = candidate.grid.cell_area() * ((rows * cols) as f32) < 0.015 * area.width as f32 * area.height as f32;
+    let is_tiny = candidate.grid.cell_area() * ((rows * cols) as f32) < TINY * area.width as f32 * area.height as f32;
     let warning_signs = [
         few_colors,
         is_tiny,
-        is_tiny && candidate.corners() < 20,
-        hints.colors.is_none() && vivid == 0,
-        candidate.corners() < 8,
+        is_tiny && candidate.corners() < FEW_CORNERS_IF_TINY,
+        hints.colors.is_none() && candidate.vivid_colors() == 0,
+        candidate.corners() < FEW_CORNERS,
         rows.max(cols) > 2 * rows.min(cols),
         !(0.85..1.18).contains(&(pitch.x / pitch.y)),
-        pitch.x.min(pitch.y) < 7.0,
+        pitch.x.min(pitch.y) < TINY_PITCH,
         // The strokes of block letters are nearly even too.
         candidate.grid.shifts != [Shifts::NONE; 2] && candidate.colors.len() < 4,
         candidate.flaws.iter().any(Flaw::is_about_size),
@@ -54,20 +55,22 @@ pub fn board(mut candidate: Candidate, area: Crop, hints: &Hints) -> Option<Cand
         candidate.doubtful.len() * 10 > borders,
     ];
     // Each of these happens on real boards, but seldom with another.
-    let most = if candidate.corners() >= 40 && !few_colors && candidate.doubtful.len() * 20 < borders { 2 } else { 1 };
+    let most = if candidate.corners() >= SURE_CORNERS && !few_colors && candidate.doubtful.len() * 20 < borders {
+        2
+    } else {
+        1
+    };
     if warning_signs.into_iter().filter(|&sign| sign).count() > most || candidate.corners() == 0 {
         return None;
     }
-    if candidate.corners() < 4 {
+    if candidate.corners() < MIN_CORNERS {
         candidate.flaws.push(Flaw::FewRegions);
     }
-    if hints.colors.is_none() && pitch.x.min(pitch.y) < 12.0 && candidate.colors.iter().any(|color| color.spread > 3.5)
+    if hints.colors.is_none()
+        && pitch.x.min(pitch.y) < BLURRED_PITCH
+        && candidate.colors.iter().any(|color| color.spread > BLURRED_SPREAD)
     {
         candidate.flaws.push(Flaw::Blurred);
-    }
-    // Dealt at random, two thirds or more of the neighbors differ.
-    if candidate.grid.size == KAMI_1[1] && borders < rows * cols {
-        candidate.flaws.push(Flaw::MayBeKami);
     }
     if has_solid_rectangle(&candidate) {
         candidate.flaws.push(Flaw::Covered);
@@ -93,7 +96,7 @@ fn repeats(candidate: &Candidate) -> bool {
         let mut recurs = |lag: usize| {
             let unlike = unlike(lag);
             most = most.max(unlike);
-            unlike < 0.6 * most - noise
+            unlike < RECURS * most - noise
         };
         periods.into_iter().any(|period| has_period(&borders[1..], period) || recurs(period))
     })

@@ -162,7 +162,9 @@ impl<'a> Scan<'a> {
             lights[quarter] = mean.iter().sum::<f32>() / 3.0;
             for (i, value) in mean.into_iter().enumerate() {
                 let matte = value - gloss[quarter];
-                (low[i], high[i], sum[i]) = (low[i].min(matte), high[i].max(matte), sum[i] + value);
+                low[i] = low[i].min(matte);
+                high[i] = high[i].max(matte);
+                sum[i] += value;
             }
             count += 1.0;
         }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::ops::Range;
 
 use super::lines::LineSeries;
-use super::thresholds::{MARGIN, OVERHANG};
+use super::thresholds::{GAP_VARIETY, MARGIN, MAX_GAP, OVERHANG};
 use crate::colors::lab::contrast;
 use crate::stats;
 use crate::work_image::{Axis, Span, WorkImage};
@@ -72,12 +72,12 @@ impl Strips<'_> {
         };
         let varieties: Vec<_> = (0..slices).map(variety).collect();
         let (low, high) = varieties.iter().fold((f32::MAX, 0.0f32), |(low, high), &one| (low.min(one), high.max(one)));
-        let is_gap = |slice: usize| varieties[slice % slices] < low + 0.3 * (high - low);
+        let is_gap = |slice: usize| varieties[slice % slices] < low + GAP_VARIETY * (high - low);
         let width = |&first: &usize| (first..first + slices).take_while(|&slice| is_gap(slice)).count() as f32;
         let first = stats::best(0..slices, width)?;
         let gap = width(&first) / slices as f32;
         // Blur can half fill a thin gap. A wide one that varies is cells, which a lattice too coarse would skip.
-        let is_real = self.along.count >= 3 && gap < 0.55 && low < (0.45 - gap).max(0.06) * high;
+        let is_real = self.along.count >= 3 && gap < MAX_GAP && low < (0.45 - gap).max(0.06) * high;
         is_real.then(|| Spacing { fill: 1.0 - gap, ..self.along.shifted(edge(first) + gap / 2.0) })
     }
 

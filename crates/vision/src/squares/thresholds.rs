@@ -2,6 +2,13 @@
 
 // The search as a whole
 
+/// The pixels in which a plain board is looked for, before any other reader runs.
+pub const PLAIN_PIXELS: f32 = 4e5;
+/// A picture has no grain of paper if this share of its pixels are within this contrast of one nearby.
+pub const SMOOTH_SHARE: f32 = 0.65;
+pub const SMOOTH_STEP: f32 = 1.0;
+/// So many corners of regions line up on a lattice only if it is the board's.
+pub const MANY_CORNERS: usize = 30;
 /// The pixels that are searched at first, and again if the cells may have been too small to see.
 pub const SEARCH_PIXELS: [f32; 2] = [2.1e6, 9e6];
 /// Finer lattices are slow to scan, so they wait until no coarser one has made a clear board.
@@ -39,8 +46,6 @@ pub const SQUARE_GUESSES: usize = 8;
 pub const OBLONG_GUESSES: usize = 4;
 /// How many lend their pitch to the other axis.
 pub const PITCH_DONORS: usize = 2;
-/// Stripes and symbols make series that are up to this many times finer than the cells.
-pub const FINEST_PATTERN: usize = 8;
 
 // From lines to cells
 
@@ -106,3 +111,88 @@ pub const WRONG_PATCHES: usize = 4;
 
 /// The longest pattern that is looked for, in cells. It shows that the cells are parts of larger ones.
 pub const MAX_PERIOD: usize = 20;
+/// A board is at most this many times as long as it is wide.
+pub const MAX_STRETCH: usize = 6;
+/// A board with less than this share of the picture may be an icon.
+pub const TINY: f32 = 0.015;
+/// An icon has fewer corners of regions than this.
+pub const FEW_CORNERS_IF_TINY: usize = 20;
+/// With fewer corners of regions, a drawing may fit a lattice by chance.
+pub const FEW_CORNERS: usize = 8;
+/// With fewer still, the size of a cell is in doubt.
+pub const MIN_CORNERS: usize = 4;
+/// With so many, a board may show one more warning sign.
+pub const SURE_CORNERS: usize = 40;
+/// In pixels. Smaller cells are more often the dots of a code or a dither.
+pub const TINY_PITCH: f32 = 7.0;
+/// In pixels. Compression runs the colors of smaller cells into each other.
+pub const BLURRED_PITCH: f32 = 12.0;
+/// In CIELAB: the spread of a color that shows it.
+pub const BLURRED_SPREAD: f32 = 3.5;
+/// Cells form a pattern if, at some distance, they differ this share as often as nearer ones.
+pub const RECURS: f32 = 0.6;
+
+// Growing and trimming the board's block
+
+/// An outer cell with this share outside the picture was cut off.
+pub const CUT_OFF: f32 = 0.25;
+/// A strip past the board is a cut row if this share of it has the board's colors.
+pub const SLIVERS_KNOWN: f32 = 0.7;
+/// It must also change color at this share of its cells.
+pub const SLIVERS_VARIED: f32 = 0.25;
+/// A line with this share in one color is plain.
+pub const PLAIN_LINE: f32 = 0.9;
+/// A plain line is the page if this share of the board meets it at an edge.
+pub const OUTLINED_LINE: f32 = 0.65;
+/// A line joins the block if this share of it has the block's colors.
+pub const KNOWN_LINE: f32 = 0.8;
+/// A line with this share of page cuts the block in two.
+pub const PAGE_LINE: f32 = 0.85;
+/// An outer line is dropped if this share of it is uneven or page, in colors that the rest lacks.
+pub const FOREIGN_UNEVEN: f32 = 0.25;
+/// It is also dropped if this share of it has such colors, however even.
+pub const FOREIGN_COLORS: f32 = 0.6;
+/// A color is a backdrop if this share of its boundary runs straight. A flood's is ragged.
+pub const STRAIGHT_BOUNDARY: f32 = 0.64;
+/// A backdrop has at least this share of the rim.
+pub const BACKDROP_RIM: f32 = 0.15;
+/// The board inside it has its color on less than this share of its cells.
+pub const BACKDROP_INSIDE: f32 = 0.35;
+/// A cell of a further line has a color if this share of it does.
+pub const JOINING_PIXELS: f32 = 0.55;
+/// A side is open if this share of its cells run on outward.
+pub const OPEN_SIDE: f32 = 0.45;
+
+// Scoring blocks
+
+/// What is left of the score of a block whose cells form a pattern.
+pub const REPEATS_PENALTY: f32 = 0.1;
+/// What any other flaw leaves of it.
+pub const FLAW_PENALTY: f32 = 0.7;
+/// A block in the leader's place is read if it promises this share of the leader's score.
+pub const CONTENDER: f32 = 0.7;
+/// A board is doubted if this share of one side cannot be told from the page.
+pub const MISSING_OUTLINE: f32 = 0.5;
+/// So few cells are doubted unless they are flat.
+pub const FEW_CELLS: usize = 20;
+/// Two blocks that share less than this are in different places.
+pub const APART: f32 = 0.2;
+
+// Fitting lines and gaps
+
+/// A line is strong if it has this share of the strongest lines' weight.
+pub const STRONG_LINE: f32 = 0.3;
+/// A line with less than this share is dropped.
+pub const FAINT_LINE: f32 = 0.15;
+/// A series takes another pitch if its lines repeat this many times better at it.
+pub const REFIT_GAIN: f32 = 1.15;
+/// Two series are one if their pitches differ by less than this share.
+pub const SAME_PITCH: f32 = 0.02;
+/// The most series that are kept for each axis.
+pub const MAX_SERIES: usize = 200;
+/// A square's width and height differ by less than this share.
+pub const SQUARE_PITCH: f32 = 0.04;
+/// A gap varies from cell to cell by less than this share of what cells do.
+pub const GAP_VARIETY: f32 = 0.3;
+/// The widest gap, as a share of the pitch.
+pub const MAX_GAP: f32 = 0.55;

@@ -4,7 +4,7 @@
 
 use floodq_common::Cell;
 
-use super::thresholds::{MIN_GRAIN, NEAR, NEAR_IN_PHOTO};
+use super::thresholds::{MIN_BACKDROP_LIGHTNESS, MIN_GRAIN, NEAR, NEAR_IN_PHOTO, PAPER_LIKENESS};
 use crate::candidate::Candidate;
 use crate::colors::cell_color::CellColor;
 use crate::colors::lab::Lab;
@@ -38,10 +38,7 @@ pub struct Papers {
 
 pub fn find(picture: &Picture, area: Crop, grid: &Grid) -> Papers {
     let (start, end) = (grid.origin, grid.end());
-    let is_cut = |cell: Cell| {
-        (cell.col == 0 && grid.hidden[0] > 0.3) || (cell.col + 1 == grid.size.cols && grid.hidden[1] > 0.3)
-    };
-    let is_half = |cell: Cell| [0, grid.size.rows - 1].contains(&cell.row) || is_cut(cell);
+    let is_half = |cell: Cell| [0, grid.size.rows - 1].contains(&cell.row) || grid.is_cut(cell);
     let look = |cell: Cell| {
         let center = grid.center(cell);
         let shade = CellColor::of(&picture.pixels_at(grid.sample_points(cell))).unwrap_or_default().median;
@@ -61,7 +58,7 @@ pub fn find(picture: &Picture, area: Crop, grid: &Grid) -> Papers {
     for (cell, distance, grain) in looks {
         let most = if is_half(cell) && !has_pale { 0.7 } else { 2.5 };
         let likeness = distance / NEAR + if usual < MIN_GRAIN { 1.0 } else { (2.5 * grain / usual).min(most) };
-        papers.cells.extend((likeness > 2.0).then_some(cell));
+        papers.cells.extend((likeness > PAPER_LIKENESS).then_some(cell));
         papers.doubtful.extend((1.8..2.25).contains(&likeness).then_some(cell));
     }
     papers
@@ -83,7 +80,7 @@ pub fn drop_backdrop(picture: &Picture, candidate: &mut Candidate) {
         let own = candidate.colors[color].shade.median;
         let mean = |distance: &dyn Fn(&(Lab, Lab)) -> f32| looks.iter().map(distance).sum::<f32>() / looks.len() as f32;
         let from_backdrop = mean(&|&(seen, expected)| apart(seen, expected));
-        if own.l < 65.0 || from_backdrop > NEAR_IN_PHOTO {
+        if own.l < MIN_BACKDROP_LIGHTNESS || from_backdrop > NEAR_IN_PHOTO {
             continue;
         }
         // Paper has one hue all over, and the backdrop runs through several.

@@ -10,10 +10,10 @@ mod thresholds;
 use floodq_common::{Cell, Lattice};
 
 use self::slants::{SLOPE, SlantedEdges, SlantedLines};
-use self::thresholds::{KAMI_2, MAX_SWATCHES, OVERHANG, SEEN};
+use self::thresholds::{EDGE, FOLDED_BEYOND, KAMI_2, MAX_SWATCHES, MIN_OUTLINE, MIN_SEEN_SIDES, OVERHANG, SEEN};
 use crate::candidate::Candidate;
 use crate::colors::lab::contrast;
-use crate::colors::thresholds::DISTINCT;
+use crate::colors::thresholds::{DISTINCT, EVEN_LIGHT};
 use crate::flaw::Flaw;
 use crate::grid::Grid;
 use crate::hints::{Crop, Hints, Size};
@@ -42,7 +42,7 @@ pub fn find(picture: &Picture, image: &WorkImage, hints: &Hints) -> Option<Candi
     let has_family = |rises: bool| {
         let family = || sides.iter().filter(|side| side.rises == rises && board.holds(side.middle));
         let against = stats::share(family(), |side| side.prominence < -SEEN);
-        stats::share(family(), |side| side.prominence > SEEN) > 0.1 + 4.0 * against
+        stats::share(family(), |side| side.prominence > SEEN) > MIN_SEEN_SIDES + 4.0 * against
     };
     if !has_family(true) || !has_family(false) {
         return None;
@@ -56,7 +56,9 @@ pub fn find(picture: &Picture, image: &WorkImage, hints: &Hints) -> Option<Candi
     }
     if let Some(swatches) = swatches {
         let mut counted = candidate.clone();
+        slivers::leave_out(&mut counted);
         counted.sort_into(picture, swatches);
+        slivers::fill_in(picture, &mut counted);
         // A color that has been played away stays in the palette.
         if swatches == candidate.colors.len() || counted.separation >= DISTINCT {
             candidate = counted;
@@ -70,8 +72,14 @@ pub fn find(picture: &Picture, image: &WorkImage, hints: &Hints) -> Option<Candi
     for (name, cols, rows) in beyond {
         let moved = Grid { origin: board.at(cols, rows), ..board };
         let strip = sides.iter().filter(|side| moved.holds(side.middle) && !board.holds(side.middle));
-        let is_folded = strip.clone().count() >= size.cols && stats::share(strip, |side| side.prominence > SEEN) > 0.4;
+        let is_folded =
+            strip.clone().count() >= size.cols && stats::share(strip, |side| side.prominence > SEEN) > FOLDED_BEYOND;
         continuing.extend((is_folded && !continuing.contains(&name)).then_some(name));
+    }
+    // Any other drawing of triangles fits the lattice too, but does not end where the game's board does.
+    let is_drawn = candidate.colors.iter().all(|color| color.spread < EVEN_LIGHT);
+    if is_drawn && hints.size.is_none() && outline(image, &board) < MIN_OUTLINE && !has_palette(image, &candidate) {
+        candidate.flaws.push(Flaw::NoOutline);
     }
     let is_kami = continuing.len() < 2
         && (2..=MAX_SWATCHES).contains(&candidate.colors.len())
@@ -138,7 +146,7 @@ fn outline(image: &WorkImage, board: &Grid) -> f32 {
             let color = |span| image.mean(axis.arrange(span, strip));
             color([at - 4.0, at - 2.0])
                 .zip(color([at + 2.0, at + 4.0]))
-                .is_none_or(|(one, other)| contrast(one, other) > 12.0)
+                .is_none_or(|(one, other)| contrast(one, other) > EDGE)
         })
     };
     // Upright lines run all through the board, so those at its sides say less.

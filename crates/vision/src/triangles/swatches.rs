@@ -1,6 +1,6 @@
 //! Counts the colors in the bar under a Kami 2 board.
 
-use super::thresholds::{BUTTONS, MAX_SWATCHES, SAME};
+use super::thresholds::{BUTTONS, DARK_BAR, MAX_SWATCHES, SAME};
 use crate::colors::lab::{Rgb, contrast};
 use crate::grid::Grid;
 use crate::stats;
@@ -23,7 +23,7 @@ pub fn count(image: &WorkImage, board: &Grid) -> Option<usize> {
         };
         (0..count).all(plain) && (1..count).all(|swatch| differ(at(swatch - 1, 0.88), at(swatch, 0.12)) == Some(true))
     };
-    let has_buttons = stats::share(1..30, |step| color(step as f32 / 10.0).is_some_and(|rgb| rgb[1] < 70.0)) > 0.3;
+    let has_buttons = stats::share(1..30, |step| color(step as f32 / 10.0).is_some_and(|rgb| rgb[1] < DARK_BAR)) > 0.3;
     let counts: Vec<_> =
         (2..=MAX_SWATCHES).filter(|&count| BUTTONS.iter().any(|&buttons| fits(buttons, count))).collect();
     counts.last().copied().filter(|_| has_buttons)

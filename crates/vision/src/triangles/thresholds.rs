@@ -18,6 +18,12 @@ pub const SEEN: f32 = 0.25;
 
 /// With this share of an outer column hidden, a corner cell has less than a fifth of its half left.
 pub const SLIVER: f32 = 0.55;
+/// A sliver has its neighbor's color if this share of it shows that, and else another if the second share shows that.
+pub const SLIVER_SHARES: [f32; 2] = [0.15, 0.3];
+/// In rows: how far the lattice may reach into the bar above or below the board.
+pub const SLIVER_SLACK: f32 = 0.15;
+/// Without the bar of swatches, the board must show so many of its edges, where each side counts as half of one.
+pub const MIN_OUTLINE: f32 = 2.0;
 
 // Finding the slanted lines
 
@@ -44,3 +50,18 @@ pub const BUTTONS: [f32; 2] = [3.0, 4.0];
 pub const MAX_SWATCHES: usize = 8;
 /// The most contrast within a swatch, and the least between two.
 pub const SAME: f32 = 20.0;
+
+// Telling the game from other triangles
+
+/// This share of the sides of each slant must show.
+pub const MIN_SEEN_SIDES: f32 = 0.1;
+/// The lattice goes on past the board if this share of the sides there show.
+pub const FOLDED_BEYOND: f32 = 0.4;
+/// The least contrast across the board's edge.
+pub const EDGE: f32 = 12.0;
+/// A cell is paper if its distance from the backdrop and its grain add up to this.
+pub const PAPER_LIKENESS: f32 = 2.0;
+/// In CIELAB: no photograph makes the backdrop darker.
+pub const MIN_BACKDROP_LIGHTNESS: f32 = 65.0;
+/// The bar of buttons has less green than this.
+pub const DARK_BAR: f32 = 70.0;

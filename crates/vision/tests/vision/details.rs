@@ -1,7 +1,6 @@
 //! What games do to some of their cells: obstacles, highlights, text, and uneven widths.
 
-use floodq_common::Cure;
-use floodq_common::{Puzzle, Rules};
+use floodq_common::{Assumption, Cure, Puzzle, Rules};
 use floodq_vision::Hints;
 use image::{RgbImage, imageops};
 
@@ -98,15 +97,15 @@ fn upright_kami_1_has_free_rules() {
     let shot = kami::squares(1, 800.0);
     let cells = (0..16).map(|col| shot.cells.iter().rev().map(|row| row[col]).collect()).collect();
     let reading = read_surely(&Shot { canvas: Canvas(imageops::rotate90(&shot.canvas.0)), cells, ..shot });
-    assert_eq!((reading.board.rules, !reading.assumed.is_empty()), (Some(Rules::Free), false));
+    assert_eq!((reading.board.rules, reading.assumed), (Some(Rules::Free), vec![]));
 }
 
 #[test]
 fn other_rules_are_a_guess_until_they_are_given() {
     let shot = vivid(1, 8, 8).draw();
-    assert!(!read_surely(&shot).assumed.is_empty());
+    assert_eq!(read_surely(&shot).assumed, [Assumption::Rules, Assumption::Start]);
     let mut hints = Hints::default();
     hints.rules = Some(Rules::Free);
     let reading = picture(&shot.canvas).read(&hints).unwrap();
-    assert_eq!((reading.board.rules, !reading.assumed.is_empty()), (Some(Rules::Free), false));
+    assert_eq!((reading.board.rules, reading.assumed), (Some(Rules::Free), vec![]));
 }

@@ -1,8 +1,10 @@
 //! Draws boards in many styles, and reads them back.
 
+mod covers;
 mod details;
 mod doubts;
 mod files;
+mod games;
 mod paint;
 mod shapes;
 mod styles;
@@ -52,4 +54,12 @@ fn read_surely(shot: &Shot) -> Reading {
     assert_eq!(reading.doubts, []);
     assert!(reading.confidence >= 0.8);
     reading
+}
+
+fn is_blocked(reading: &Reading) -> bool {
+    reading.doubts.iter().any(|doubt| doubt.blocking)
+}
+
+fn kinds(reading: &Reading) -> Vec<&str> {
+    reading.doubts.iter().map(|doubt| doubt.kind.as_str()).collect()
 }

@@ -65,11 +65,11 @@ fn diamonds_are_a_graph() {
 }
 
 #[test]
-fn a_map_is_a_graph_with_a_warning_where_touching_is_unclear() {
+fn a_map_is_a_graph_for_a_person_to_confirm() {
     let maps = [Map::countries(1), Map::countries(2)];
     let readings = maps.each_ref().map(|map| read(&map.canvas).unwrap());
     readings.iter().zip(&maps).for_each(|(reading, map)| assert_is_graph_of(reading, map));
-    assert!(readings.iter().flat_map(|reading| &reading.doubts).any(|doubt| doubt.kind.as_str() == "unclear_touch"));
+    assert!(readings.iter().all(|reading| reading.doubts[0].kind == "graph" && reading.doubts[0].blocking));
 }
 
 fn any_board(seed: u64) -> Shot {

@@ -4,24 +4,25 @@ use floodq_vision::{self as vision, Hints, Reading, VisionError};
 use crate::paint::kami::{self, Screen};
 use crate::paint::squares::{Finish, Style};
 use crate::paint::{Shot, page};
-use crate::{comparison, is_right, picture, read, read_surely};
+use crate::{comparison, is_blocked, is_right, picture, read, read_surely};
 
 /// The seeds of a sweep. `FLOODQ_VISION_SEEDS=1000..2000` tries others.
-fn seeds(count: u64) -> std::ops::Range<u64> {
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
     let Ok(range) = std::env::var("FLOODQ_VISION_SEEDS") else { return 0..count };
     let (first, end) = range.split_once("..").expect("FLOODQ_VISION_SEEDS is FIRST..END");
     first.parse().unwrap()..end.parse().unwrap()
 }
 
-/// No picture may be misread without a warning, and `least_right` of them must be read exactly.
+/// No picture may be answered wrongly, and `least_right` of them must be read exactly.
 pub fn sweep(name: &str, count: u64, least_right: f32, attempt: impl Fn(u64) -> (Shot, Result<Reading, VisionError>)) {
     let (mut sure, mut unsure, mut warned, mut refused, mut silent) = (0, 0, vec![], vec![], vec![]);
     for seed in seeds(count) {
         let (shot, reading) = attempt(seed);
-        if let Some(reading) = reading.as_ref().ok().filter(|reading| !is_right(reading, &shot)) {
+        if let Some(reading) = reading.as_ref().ok().filter(|reading| !is_right(reading, &shot) || is_blocked(reading))
+        {
             println!("{name}, seed {seed}: {}", comparison(reading, &shot));
         }
-        match reading.map(|reading| (is_right(&reading, &shot), reading.doubts.is_empty())) {
+        match reading.map(|reading| (is_right(&reading, &shot), !is_blocked(&reading))) {
             Ok((true, true)) => sure += 1,
             Ok((true, false)) => unsure += 1,
             Ok((false, false)) => warned.push(seed),
@@ -33,7 +34,7 @@ pub fn sweep(name: &str, count: u64, least_right: f32, attempt: impl Fn(u64) -> 
         "{name}: {sure} right, {unsure} right but warned, wrong but warned {warned:?}, refused {refused:?}, silent {silent:?}"
     );
     let all = seeds(count).count() as f32;
-    assert!(silent.is_empty(), "misread without a warning: seeds {silent:?}");
+    assert!(silent.is_empty(), "answered wrongly: seeds {silent:?}");
     assert!((sure + unsure) as f32 >= least_right * all && unsure as f32 <= 0.2 * all);
 }
 

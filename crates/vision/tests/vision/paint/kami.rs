@@ -64,6 +64,10 @@ pub fn triangles(seed: u64, width: f32, screen: Screen) -> Shot {
 
 /// A Kami 1 screenshot that is `width` pixels wide.
 pub fn squares(seed: u64, width: f32) -> Shot {
+    squares_of(seed, width, papers)
+}
+
+pub fn squares_of(seed: u64, width: f32, papers: impl FnOnce(&mut Rng) -> Vec<Color>) -> Shot {
     let random = &mut Rng::with_seed(seed);
     let board = Rect::new(0.0, 0.0, width, width * 10.0 / 16.0);
     let bar = between(random, 0.06, 0.13) * width;

@@ -118,6 +118,19 @@ impl Style {
     }
 
     pub fn draw(&self) -> Shot {
+        self.draw_with(|random| self.play(random))
+    }
+
+    /// Draws these rows of digits, each the number of a color. A letter from `a` on is a color too, on a flooded cell.
+    pub fn draw_rows(&self, rows: &[impl AsRef<str>]) -> Shot {
+        let each =
+            |row: &str| row.bytes().map(|cell| usize::from(cell - if cell < b'a' { b'0' } else { b'a' })).collect();
+        let cells = rows.iter().map(|row| each(row.as_ref())).collect();
+        let flooded = rows.iter().map(|row| row.as_ref().bytes().map(|cell| cell >= b'a').collect()).collect();
+        self.draw_with(|_| (cells, flooded))
+    }
+
+    fn draw_with(&self, deal: impl FnOnce(&mut Rng) -> (Vec<Vec<usize>>, Vec<Vec<bool>>)) -> Shot {
         let random = &mut Rng::with_seed(self.seed);
         let ([left, top, right, bottom], [wide, high]) = (self.margins, self.pitch);
         let board = Rect::new(left, top, wide * self.cols as f32, high * self.rows as f32);
@@ -133,7 +146,7 @@ impl Style {
         if let Some((color, width)) = self.frame {
             canvas.fill(board.grown(width).snapped(), self.radius.min(width), color);
         }
-        let (cells, flooded) = self.play(random);
+        let (cells, flooded) = deal(random);
         let place = |row: f32, col: f32| {
             Rect::new(left + col * wide, top + row * high, wide, high).grown(-self.gap / 2.0).snapped()
         };

@@ -2,30 +2,23 @@
 
 use floodq_common::{Cell, Lattice};
 
+use super::buttons::Palette;
+use super::thresholds::{MARKED, MARKED_ALONE, SAME, SCARCE};
 use crate::candidate::Candidate;
 use crate::colors::lab::{self, Rgb, contrast};
 use crate::flaw::Flaw;
 use crate::picture::Picture;
-use crate::point::Point;
 use crate::stats;
 
-/// A color is marked if its pattern is this strong, as a share of its brightness. Compression leaves under 0.01.
-const MARKED: f32 = 0.025;
-/// It must also be this many times as strong as any other color's, or every color has its symbol.
-const MARKED_ALONE: f32 = 2.5;
-/// A gray with less than this share of the cells of the rarest other color was not dealt at random along with them.
-const SCARCE: f32 = 0.45;
-/// The most contrast between a cell and a button or a gap of its color.
-const SAME: f32 = 16.0;
 /// Samples along each side of a cell.
 const STEPS: usize = 10;
 
 /// Makes the color that plainly is an obstacle blank, or adds a flaw for one that may be.
 ///
 /// `count` is the number of playable colors, if the user gave it.
-pub fn settle(picture: &Picture, candidate: &mut Candidate, count: Option<usize>) {
+pub fn settle(picture: &Picture, candidate: &mut Candidate, palette: &Palette, count: Option<usize>) {
     let colors = candidate.colors.len();
-    if candidate.is_paper || candidate.graph.is_some() || colors < 3 || count.is_some_and(|count| count >= colors) {
+    if candidate.is_paper || candidate.vivid_colors() < 2 || colors < 3 || count.is_some_and(|count| count >= colors) {
         return;
     }
     let mut cells = vec![Vec::new(); colors];
@@ -33,10 +26,10 @@ pub fn settle(picture: &Picture, candidate: &mut Candidate, count: Option<usize>
     let shades = candidate.rgb_colors();
     let grays: Vec<_> = candidate.colors.iter().map(|color| lab::is_gray(color.shade.median)).collect();
     let patterns: Vec<_> = cells.iter().map(|cells| pattern(picture, candidate, cells)).collect();
-    let (gap, buttons) = (gap_color(picture, candidate), seen_outside(picture, candidate, &shades));
+    let (gap, buttons) = (gap_color(picture, candidate), palette.buttons(candidate));
     let first = candidate.colored_cells().next().map(|(_, color)| color);
 
-    for color in 0..colors {
+    for color in (0..colors).filter(|&color| buttons[color].is_none()) {
         let others = || (0..colors).filter(move |&other| other != color);
         let is_only_gray = grays[color] && others().all(|other| !grays[other]);
         // Games also mark the cells that have been flooded, which include the first.
@@ -46,12 +39,12 @@ pub fn settle(picture: &Picture, candidate: &mut Candidate, count: Option<usize>
             && others().all(|other| cells[other].len() < 3 || patterns[color] > MARKED_ALONE * patterns[other]);
         let is_hole = gap.is_some_and(|gap| contrast(gap, shades[color]) < SAME / 2.0);
         let is_scarce = others().all(|other| (cells[color].len() as f32) < SCARCE * cells[other].len() as f32);
-        let lacks_button = !buttons[color] && others().all(|other| buttons[other]);
+        let lacks_button = others().all(|other| buttons[other].is_some());
         let is_likely = is_marked || is_hole || (is_only_gray && (is_scarce || lacks_button));
         let is_plain = (is_marked && is_only_gray) || (is_likely && count.is_some());
         if is_plain && candidate.is_connected_without(color) {
             candidate.make_blank(color);
-            candidate.flaws.extend(count.is_none().then_some(Flaw::Obstacles(cells[color].len())));
+            candidate.flaws.extend((count.is_none() && !lacks_button).then_some(Flaw::Obstacles(cells[color].len())));
             return;
         }
         candidate.flaws.extend(is_likely.then_some(Flaw::MayBeObstacle(color)));
@@ -80,14 +73,4 @@ fn gap_color(picture: &Picture, candidate: &Candidate) -> Option<Rgb> {
     let pixels = picture.pixels_at(corners.map(|cell| grid.at(cell.col as f32, cell.row as f32)));
     let color = [0, 1, 2].map(|channel| stats::median(pixels.iter().map(|pixel| f32::from(pixel[channel]))));
     (has_gaps && stats::share(&pixels, |pixel| contrast(pixel.map(f32::from), color) < SAME) > 0.8).then_some(color)
-}
-
-/// For each shade, whether something of about a button's size has it outside the board.
-fn seen_outside(picture: &Picture, candidate: &Candidate, shades: &[Rgb]) -> Vec<bool> {
-    let step = (candidate.grid.cell_area().sqrt() / 5.0).max(picture.width().max(picture.height()) as f32 / 200.0);
-    let along = |length: u32| (0..(length as f32 / step) as usize).map(move |index| index as f32 * step);
-    let points = along(picture.height()).flat_map(|y| along(picture.width()).map(move |x| Point::new(x, y)));
-    let pixels = picture.pixels_at(points.filter(|&point| !candidate.grid.holds(point)));
-    let count = |&shade: &Rgb| pixels.iter().filter(|pixel| contrast(pixel.map(f32::from), shade) < SAME).count();
-    shades.iter().map(|shade| count(shade) >= 8).collect()
 }
