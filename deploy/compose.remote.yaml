@@ -2,8 +2,5 @@
 
 services:
   rabbitmq:
-    env_file:
-      # Refuses the default password.
-      - { path: "default-passwords/remote/${RABBITMQ_PASSWORD:-change-me}", required: false }
     ports:
       - ${PRIVATE_ADDRESS:?set it in .env to the address of this machine on the private network}:5672:5672

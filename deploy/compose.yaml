@@ -16,7 +16,8 @@ x-floodq: &floodq
     rabbitmq: { condition: service_healthy }
 
 x-environment: &environment
-  FLOODQ_AMQP_URL: amqp://${RABBITMQ_USER:-floodq}:${RABBITMQ_PASSWORD:-change-me}@rabbitmq:5672
+  FLOODQ_AMQP_URL: amqp://${RABBITMQ_USER:-floodq}@rabbitmq:5672
+  FLOODQ_AMQP_PASSWORD_FILE: /run/secrets/broker/password
   FLOODQ_LOG_FORMAT: ${LOG_FORMAT:-json}
   FLOODQ_LOG_LEVEL: ${LOG_LEVEL:-info}
 
@@ -29,6 +30,9 @@ x-checks: &checks
 x-scraper: &scraper
   <<: *floodq
   build: { context: .., dockerfile: deploy/Dockerfile, target: scraper }
+  entrypoint: [sh, /etc/floodq/scraper.sh]
+  # The profile allows only the system calls that the scraper and Chromium make, with those of Chromium's sandbox.
+  security_opt: ["no-new-privileges:true", "seccomp=./scraper/seccomp.json"]
   mem_limit: 2g
   shm_size: 512m
   stop_grace_period: 15s
@@ -38,12 +42,31 @@ x-scraper: &scraper
 
 x-scraper-environment: &scraper-environment
   <<: *environment
+  # This user can only publish jobs.
+  FLOODQ_AMQP_URL: amqp://floodq-scraper@rabbitmq:5672
+  FLOODQ_AMQP_PASSWORD_FILE: /run/secrets/scraper/password
+  FLOODQ_PUBLISH_ONLY: "true"
   FLOODQ_METRICS_ADDR: 0.0.0.0:9712
   FLOODQ_STATE_DIR: /var/lib/floodq/scraper
-  # Chromium's own sandbox needs privileges that the container lacks.
-  FLOODQ_NO_SANDBOX: "true"
 
 services:
+  # Runs before the others, and ends. `docker compose run --rm secrets show` prints the logins.
+  secrets:
+    image: busybox:1.37.0
+    entrypoint: [sh, /etc/floodq/secrets.sh]
+    environment:
+      RABBITMQ_USER: ${RABBITMQ_USER:-floodq}
+      RABBITMQ_PASSWORD: "${RABBITMQ_PASSWORD:-}"
+      GRAFANA_PASSWORD: "${GRAFANA_PASSWORD:-}"
+    network_mode: none
+    cap_drop: [ALL]
+    mem_limit: 64m
+    volumes:
+      - ./scripts/secrets.sh:/etc/floodq/secrets.sh:ro
+      - broker-secret:/secrets/broker
+      - grafana-secret:/secrets/grafana
+      - scraper-secret:/secrets/scraper
+
   rabbitmq:
     <<: *service
     image: rabbitmq:4.3.8-management
@@ -51,23 +74,25 @@ services:
     hostname: rabbitmq
     # A command run as root could write a cookie that the server cannot read.
     user: rabbitmq
+    mem_limit: ${RABBITMQ_MEMORY_MB:-2048}m
     environment:
-      RABBITMQ_DEFAULT_USER: ${RABBITMQ_USER:-floodq}
-      RABBITMQ_DEFAULT_PASS: ${RABBITMQ_PASSWORD:-change-me}
-    env_file:
-      # Warns of the default password.
-      - { path: "default-passwords/rabbitmq/${RABBITMQ_PASSWORD:-change-me}", required: false }
+      FLOODQ_BROKER_MEMORY_MB: "${RABBITMQ_MEMORY_MB:-2048}"
+    depends_on:
+      secrets: { condition: service_completed_successfully }
     networks:
       default:
         # Compose refuses this setting on an engine older than 28.1, and that is its purpose: before 28, other machines
         # can reach ports that are published on 127.0.0.1. See compose.old-docker.yaml.
-        interface_name: eth0
+        interface_name: floodq0
+      scraping: {}
     ports:
       - 127.0.0.1:${AMQP_PORT:-5672}:5672
       - 127.0.0.1:${MANAGEMENT_PORT:-15672}:15672
     volumes:
       - rabbitmq:/var/lib/rabbitmq
       - ./rabbitmq/enabled_plugins:/etc/rabbitmq/enabled_plugins:ro
+      - ./rabbitmq/floodq.conf:/etc/rabbitmq/conf.d/20-floodq.conf:ro
+      - broker-secret:/run/secrets/broker:ro
     stop_grace_period: 60s
     healthcheck:
       <<: *checks
@@ -84,6 +109,8 @@ services:
       <<: *environment
       FLOODQ_METRICS_ADDR: 0.0.0.0:9711
       FLOODQ_GRACE_PERIOD: 25s
+    volumes:
+      - broker-secret:/run/secrets/broker:ro
     # The drain, and time to hand back what it did not finish.
     stop_grace_period: 35s
     deploy:
@@ -98,28 +125,36 @@ services:
     <<: *scraper
     environment:
       <<: *scraper-environment
-      FLOODQ_SOURCES: ${SCRAPER_SOURCES:-ponder}
+      FLOODQ_SOURCES: "${SCRAPER_SOURCES:-}"
       FLOODQ_EVERY: ${SCRAPER_EVERY:-1h}
+      FLOODQ_WATCH: /var/lib/floodq/inbox
+    networks: [scraping]
     volumes:
       - scraper:/var/lib/floodq
+      - ./scripts/scraper.sh:/etc/floodq/scraper.sh:ro
+      - scraper-secret:/run/secrets/scraper:ro
 
   web:
     <<: *floodq
     build: { context: .., dockerfile: deploy/Dockerfile, target: cli }
     command: [serve]
+    # With the two settings below the server needs 1.5 GiB at most. The rest is for commands that are run in here.
+    mem_limit: 2g
     environment:
       <<: *environment
       FLOODQ_LISTEN: 0.0.0.0:8080
       FLOODQ_DATA_DIR: /var/lib/floodq/archive
-      # Safe only while the port below is published on loopback.
-      FLOODQ_NO_TOKEN: "true"
+      FLOODQ_MEMORY_LIMIT: 512MiB
+      FLOODQ_THREADS: "2"
+      FLOODQ_TOKEN: "${FLOODQ_TOKEN:-}"
       FLOODQ_NOTIFY: "${FLOODQ_NOTIFY:-}"
       FLOODQ_NOTIFY_MOVES: "${FLOODQ_NOTIFY_MOVES:-false}"
-      FLOODQ_PUBLIC_URL: ${FLOODQ_PUBLIC_URL:-http://localhost:8080}
+      FLOODQ_PUBLIC_URL: ${FLOODQ_PUBLIC_URL:-http://localhost:${WEB_PORT:-8080}}
     ports:
       - 127.0.0.1:${WEB_PORT:-8080}:8080
     volumes:
       - web:/var/lib/floodq
+      - broker-secret:/run/secrets/broker:ro
     stop_grace_period: 35s
     healthcheck:
       <<: *checks
@@ -132,6 +167,12 @@ services:
       - --config.file=/etc/prometheus/prometheus.yml
       - --storage.tsdb.path=/prometheus
       - --storage.tsdb.retention.time=30d
+      # It calls the scrapers on their network, but listens only on the other, where this name leads.
+      - --web.listen-address=prometheus-inside:9090
+    mem_limit: 1g
+    networks:
+      default: { aliases: [prometheus-inside] }
+      scraping: {}
     ports:
       - 127.0.0.1:${PROMETHEUS_PORT:-9090}:9090
     volumes:
@@ -139,22 +180,21 @@ services:
       - ./prometheus:/etc/prometheus:ro
     healthcheck:
       <<: *checks
-      test: [CMD, promtool, query, instant, "http://127.0.0.1:9090", "1"]
+      test: [CMD, promtool, query, instant, "http://prometheus-inside:9090", "1"]
 
   grafana:
     <<: *service
     image: grafana/grafana:13.2.6
+    entrypoint: [sh, /etc/floodq/grafana.sh]
+    mem_limit: 1g
     environment:
-      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:-change-me}
+      GF_SECURITY_ADMIN_PASSWORD__FILE: /run/secrets/grafana/password
       GF_AUTH_ANONYMOUS_ENABLED: "true"
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/floodq.json
       GF_ANALYTICS_REPORTING_ENABLED: "false"
       GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
       # Or each start would replace the pinned image's Prometheus plugin with the newest one.
       GF_PLUGINS_PREINSTALL_AUTO_UPDATE: "false"
-    env_file:
-      # Warns of the default password.
-      - { path: "default-passwords/grafana/${GRAFANA_PASSWORD:-change-me}", required: false }
     ports:
       - 127.0.0.1:${GRAFANA_PORT:-3000}:3000
     volumes:
@@ -162,7 +202,10 @@ services:
       - ./grafana/provisioning/dashboards:/etc/grafana/provisioning/dashboards:ro
       - ./grafana/provisioning/datasources:/etc/grafana/provisioning/datasources:ro
       - ./grafana/dashboards:/etc/grafana/dashboards:ro
+      - ./scripts/grafana.sh:/etc/floodq/grafana.sh:ro
+      - grafana-secret:/run/secrets/grafana:ro
     depends_on:
+      secrets: { condition: service_completed_successfully }
       prometheus: { condition: service_started }
     healthcheck:
       <<: *checks
@@ -176,6 +219,8 @@ services:
     init: true
     user: nobody
     command: [httpd, -f, -p, "8000", -h, /page]
+    mem_limit: 64m
+    networks: [scraping]
     volumes:
       - ../examples/page:/page:ro
     healthcheck:
@@ -194,11 +239,21 @@ services:
       demo-page: { condition: service_healthy }
     networks:
       # Prometheus looks scrapers up by this name.
-      default: { aliases: [scraper] }
+      scraping: { aliases: [scraper] }
+    volumes:
+      - ./scripts/scraper.sh:/etc/floodq/scraper.sh:ro
+      - scraper-secret:/run/secrets/scraper:ro
+
+networks:
+  # The scrapers open other people's pages. Of the stack's services, only the broker listens here.
+  scraping:
 
 volumes:
+  broker-secret:
   grafana:
+  grafana-secret:
   prometheus:
   rabbitmq:
   scraper:
+  scraper-secret:
   web:

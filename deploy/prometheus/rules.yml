@@ -6,13 +6,12 @@ groups:
       - record: queue:floodq_messages:sum
         expr: sum by (queue) (max by (vhost, queue) (rabbitmq_queue_messages{queue=~"floodq\\.jobs\\..+"}))
 
-      # The same in boards. Only workers can look into packs, so while none runs a pack counts as one.
+      # The same in boards. `floodq serve` counts the boards of all packs, and while it is away a pack counts as one.
       - record: queue:floodq_jobs:sum
         expr: |
-          max by (queue) (floodq_packed_jobs_waiting)
-            + (label_replace(sum(floodq_packed_jobs_held), "queue", "floodq.jobs.pack", "", "") or 0 * queue:floodq_messages:sum)
-            > queue:floodq_messages:sum
-          or queue:floodq_messages:sum
+          max by (queue) (floodq_packed_jobs_waiting) > queue:floodq_messages:sum
+          or queue:floodq_messages:sum{queue!="floodq.jobs.pack.remainder"}
+          or (queue:floodq_messages:sum unless on () floodq_packed_jobs_waiting > 0)
 
       - record: floodq:backlog:sum
         expr: sum(queue:floodq_jobs:sum{queue!="floodq.jobs.dead"})

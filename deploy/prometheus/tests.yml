@@ -56,7 +56,7 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: Jobs have come faster than answers for 15 minutes, and 1000 wait.
-              action: Add workers with `docker compose up -d --scale solver=N`, or withdraw a batch with `floodq cancel`.
+              action: Add workers with `docker compose up -d --scale solver=N`, or cancel a batch with `floodq cancel`.
 
   - name: one large batch drains quietly, and counts once though two nodes report it
     interval: 30s
@@ -72,18 +72,13 @@ tests:
         eval_time: 20m
         exp_samples: [{ labels: "floodq:drain_seconds:ratio", value: 8400 }]
 
-  - name: packs count as their boards, and alert when only old workers are left
+  - name: packs count as their boards while the server runs
     interval: 1m
     input_series:
       - { series: 'rabbitmq_queue_messages{queue="floodq.jobs.bulk"}', values: 20x20 }
       - { series: 'rabbitmq_queue_messages{queue="floodq.jobs.pack"}', values: 7x20 }
       - { series: 'rabbitmq_queue_messages{queue="floodq.jobs.pack.remainder"}', values: 2x20 }
-      - { series: 'rabbitmq_queue_consumers{queue="floodq.jobs.suspect"}', values: 3x9 1x10 }
-      - { series: 'rabbitmq_queue_consumers{queue="floodq.jobs.suspect.v2"}', values: 2x9 0x10 }
-      - { series: 'floodq_packed_jobs_waiting{instance="a",queue="floodq.jobs.pack"}', values: 5000x9 stale }
-      - { series: 'floodq_packed_jobs_waiting{instance="a",queue="floodq.jobs.pack.remainder"}', values: 300x9 stale }
-      - { series: 'floodq_packed_jobs_held{instance="a"}', values: 1000x9 stale }
-      - { series: 'floodq_packed_jobs_held{instance="b"}', values: 1000x9 stale }
+      - { series: 'floodq_packed_jobs_waiting{instance="a",queue="floodq.jobs.pack"}', values: 7300x9 stale }
     promql_expr_test:
       - expr: floodq:backlog:sum
         eval_time: 5m
@@ -91,15 +86,6 @@ tests:
       - expr: floodq:backlog:sum
         eval_time: 12m
         exp_samples: [{ labels: "floodq:backlog:sum", value: 29 }]
-    alert_rule_test:
-      - { alertname: FloodqBacklogNeedsNewWorkers, eval_time: 11m }
-      - alertname: FloodqBacklogNeedsNewWorkers
-        eval_time: 12m
-        exp_alerts:
-          - exp_labels: { severity: critical }
-            exp_annotations:
-              summary: Packs or newer kinds of board wait, and every worker is of the first release.
-              action: Upgrade at least one worker.
 
   - name: a source is stale by its own schedule
     interval: 1m
@@ -159,3 +145,51 @@ tests:
               action: Run `docker compose exec rabbitmq rabbitmq-diagnostics alarms`, and free what it names. No job is lost meanwhile.
       - { alertname: FloodqBrokerBlocked, eval_time: 11m }
       - { alertname: FloodqBrokerBlocked, eval_time: 12m, exp_alerts: *blocked }
+
+  - name: a broker's disk alerts before it stops the senders
+    interval: 1m
+    input_series:
+      - { series: 'rabbitmq_disk_space_available_bytes{instance="a"}', values: 7e9x4 5e9x20 }
+      - { series: 'rabbitmq_disk_space_available_limit_bytes{instance="a"}', values: 2e9x25 }
+    alert_rule_test:
+      - { alertname: FloodqBrokerDiskLow, eval_time: 14m }
+      - { alertname: FloodqBrokerBlocked, eval_time: 15m }
+      - alertname: FloodqBrokerDiskLow
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations:
+              summary: RabbitMQ at a has 5GB of disk left, and will soon stop senders.
+              action: Give it more disk, or set a retention policy on its streams.
+
+  - name: an archive alerts when it cannot write, falls behind, or misses outcomes
+    interval: 1m
+    input_series:
+      - { series: 'floodq_web_archive_writable{instance="w"}', values: 1x4 0x10 }
+      - { series: 'floodq_web_archive_lag_seconds{instance="w"}', values: 0x4 60+60x10 }
+      - { series: 'floodq_web_archive_missed_total{instance="w"}', values: 0x11 40x3 }
+    alert_rule_test:
+      - { alertname: FloodqArchiveUnwritable, eval_time: 5m }
+      - alertname: FloodqArchiveUnwritable
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: w }
+            exp_annotations:
+              summary: The server at w cannot write its archive, and refuses new jobs.
+              action: Free space on its disk. `docker compose logs web` names the cause.
+      - { alertname: FloodqArchiveLagging, eval_time: 14m }
+      - alertname: FloodqArchiveLagging
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: w }
+            exp_annotations:
+              summary: The archive at w is 11m 0s behind the workers.
+              action: Give the server more CPU or a faster disk. It catches up when the workers rest.
+      - { alertname: FloodqArchiveMissedOutcomes, eval_time: 11m }
+      - alertname: FloodqArchiveMissedOutcomes
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: w }
+            exp_annotations:
+              summary: The broker dropped outcomes before the server at w had archived them.
+              action: Lengthen the retention of the broker's streams, and submit the batches again. A restart of the server clears this.

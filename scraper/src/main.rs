@@ -42,6 +42,7 @@ async fn main() -> ExitCode {
 async fn run(settings: Arc<Settings>) -> anyhow::Result<ExitCode> {
     let mut sources = settings.sources().unwrap_or_else(|error| usage_error(error));
     let broker = settings.broker.broker(PROGRAM).unwrap_or_else(|error| usage_error(error));
+    let broker = if settings.publish_only { broker.without_declaring() } else { broker };
     let pages = settings.pages.options();
     if pages.attach.is_none() && sources.iter().all(|source| matches!(source.origin, Origin::Page(_))) {
         pages.find_browser()?;

@@ -48,6 +48,9 @@ pub struct Settings {
     #[arg(long, env = "FLOODQ_PUBLISH_TIMEOUT", value_name = "TIME", default_value = "20s")]
     #[arg(value_parser = parse_duration)]
     pub publish_timeout: Duration,
+    /// Declare no queue or exchange, for a broker user who may only publish. Jobs wait until a worker has declared them
+    #[arg(long, env = "FLOODQ_PUBLISH_ONLY", value_parser = BoolishValueParser::new())]
+    pub publish_only: bool,
 
     /// The queue that the jobs wait in
     #[arg(long, env = "FLOODQ_PRIORITY", value_enum, default_value = "interactive", help_heading = "Jobs")]

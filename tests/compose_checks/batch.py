@@ -5,10 +5,12 @@ import random
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-from .shell import PATIENCE, attempt, expect, wait_for
+from .shell import TIMEOUT, attempt, expect, wait_for
 from .stack import Stack, log_of
 
 Job = dict[str, Any]
+# What `submit --wait` says when it makes up for lost jobs, which would hide the loss from these checks.
+RESEND = "sending them again"
 
 
 def random_job(name: str, side: int, colors: str) -> Job:
@@ -27,6 +29,7 @@ def floodq(stack: Stack, *words: str, jobs: list[Job] | None = None) -> str:
     done = attempt("docker", "compose", "exec", "-T", "web", "floodq", *words, stdin=lines, folder=stack.folder)
     # A batch with cancelled jobs ends with status 1.
     expect(done.returncode == 0 or '"status":"cancelled"' in done.stdout, f"floodq {words[0]} failed: {done.stderr}")
+    expect(RESEND not in done.stderr, f"jobs were lost: {done.stderr}")
     return done.stdout
 
 
@@ -37,8 +40,12 @@ def json_lines(text: str) -> list[Job]:
 class Batch:
     """Quick boards with slow ones in their middle, which leave time to break something."""
 
-    def __init__(self, stack: Stack, name: str, *, quick: int = 100, slow: int = 1, seconds: float = 6) -> None:
-        self.stack, self.name = stack, name
+    def __init__(
+        self, stack: Stack, name: str, *, packed: bool = False, quick: int = 100, slow: int = 1, seconds: float = 6
+    ) -> None:
+        self.stack = stack
+        self.name = name
+        self.submit = ("submit", "--batch", name, *(["--pack"] if packed else []))
         self.quick = [random_job(f"{name}-{index}", 7, "abcd") for index in range(quick)]
         self.slow = [slow_job(f"{name}-slow-{index}", seconds) for index in range(slow)]
         self.jobs = self.quick[: quick // 2] + self.slow + self.quick[quick // 2 :]
@@ -46,11 +53,11 @@ class Batch:
         self.waiting: Future[str] | None = None
 
     def send(self) -> None:
-        floodq(self.stack, "submit", "--batch", self.name, "-", jobs=self.jobs)
+        floodq(self.stack, *self.submit, "-", jobs=self.jobs)
 
-    def send_and_wait(self, *options: str) -> None:
+    def send_and_wait(self) -> None:
         """Runs `submit --wait` in the background, so that it too must outlast the fault."""
-        words = ("submit", "--wait", "--json", f"--broker-timeout={PATIENCE}s", "--batch", self.name, *options, "-")
+        words = (*self.submit, "--wait", "--json", f"--broker-timeout={TIMEOUT}s", "-")
         self.waiting = ThreadPoolExecutor(1).submit(floodq, self.stack, *words, jobs=self.jobs)
 
     def cancel_slow_jobs(self) -> None:

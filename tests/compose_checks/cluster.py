@@ -7,7 +7,7 @@ import textwrap
 from .batch import Batch
 from .images import pinned
 from .shell import expect, run, wait_for
-from .stack import PROGRAMS, Stack
+from .stack import Stack
 
 NODES = ("rabbitmq", "rabbitmq2", "rabbitmq3")
 
@@ -25,8 +25,8 @@ def grow_cluster(stack: Stack) -> None:
         start = f"(umask 277 && printf %s {cookie} >~/.erlang.cookie); exec rabbitmq-server"
         service = {"image": pinned("rabbitmq"), "hostname": node, "user": "rabbitmq", "command": ["sh", "-c", start]}
         stack.overrides[node] = stack.overrides.get(node, {}) | service
-    name, _, url = variable.replace("PASSWORD", stack.settings["RABBITMQ_PASSWORD"]).partition("=")
-    for service_name in PROGRAMS:
+    name, _, url = variable.partition("=")
+    for service_name in ("solver", "web"):
         stack.overrides[service_name].setdefault("environment", {})[name] = url
     stack.save()
 
@@ -40,7 +40,7 @@ def grow_cluster(stack: Stack) -> None:
 
 
 def leader_cut_off(stack: Stack) -> None:
-    """a three-node broker finishes a batch when its leader is cut off"""
+    """a three-node broker goes on, and loses nothing, when its leader is cut off"""
     grow_cluster(stack)
     listing = ("rabbitmqctl", "list_queues", "--formatter=json", "name", "leader", "members")
     queues = json.loads(stack.compose("exec", "-T", "rabbitmq", *listing))
@@ -51,9 +51,17 @@ def leader_cut_off(stack: Stack) -> None:
     expect(len(coordinators) == len(NODES), f"the stream coordinator is not on every node: {coordinators}")
     [leader] = [queue["leader"].removeprefix("rabbit@") for queue in queues if queue["name"] == "floodq.jobs.bulk"]
 
-    batch = Batch(stack, "cluster", slow=2, seconds=25)
-    batch.send_and_wait()
-    batch.wait_for_slow_job(stack.workers())
-    run("docker", "network", "disconnect", f"{stack.name}_default", stack.compose("ps", "--quiet", leader))
-    expect(batch.waiting and not batch.waiting.done(), "the batch ended before the leader was cut off")
-    batch.expect_nothing_lost()
+    # These are sent once, and nothing would send them again.
+    batches = [Batch(stack, f"cluster-{packed}", packed=packed, seconds=25) for packed in (False, True)]
+    for batch in batches:
+        batch.send()
+        batch.wait_for_slow_job(stack.workers())
+    network, node = f"{stack.name}_default", stack.compose("ps", "--quiet", leader)
+    run("docker", "network", "disconnect", network, node)
+    later = Batch(stack, "two-nodes", slow=0)
+    later.send()
+    later.expect_nothing_lost()
+    # Before 4.3, RabbitMQ keeps some jobs of a lost node's workers until the node is back.
+    run("docker", "network", "connect", "--alias", leader, network, node)
+    for batch in batches:
+        batch.expect_nothing_lost()

@@ -2,19 +2,51 @@
 
 import random
 import socket
-from pathlib import Path
 
 from .batch import Batch
-from .shell import expect, run, wait_for
+from .shell import Failure, expect, run, wait_for
 from .stack import Stack
 
 
+def killed_worker(stack: Stack) -> None:
+    """nothing is lost when a worker is killed in the middle of a pack"""
+    batch = Batch(stack, "killed", packed=True, seconds=4)
+    batch.send_and_wait()
+    victim = batch.wait_for_slow_job(stack.workers())
+    run("docker", "kill", victim)
+    batch.expect_nothing_lost()
+    run("docker", "start", victim)
+
+
+def loss_is_noticed(stack: Stack) -> None:
+    """these checks fail when jobs are lost, though submit --wait makes up for them"""
+    stack.compose("stop", "solver")
+    batch = Batch(stack, "purged", quick=4, slow=0)
+    batch.send_and_wait()
+    control = ("exec", "-T", "rabbitmq", "rabbitmqctl")
+    listing = (*control, "list_queues", "--formatter=csv", "name", "messages")
+    wait_for("the jobs to be queued", lambda: '"floodq.jobs.bulk","4"' in stack.compose(*listing))
+    stack.compose(*control, "purge_queue", "floodq.jobs.bulk")
+    stack.compose("up", "-d", "--no-deps", "solver")
+    try:
+        batch.expect_nothing_lost()
+    except Failure as failure:
+        expect("jobs were lost" in str(failure), f"the check failed for another reason: {failure}")
+    else:
+        raise Failure("a purge went unnoticed")
+
+
 def lost_workers(stack: Stack) -> None:
-    """nothing is lost when workers are killed, paused and cut off from the network"""
+    """nothing is lost, singly or in packs, when workers are killed, paused and cut off from the network"""
     stack.compose("up", "-d", "--no-deps", "--scale", "solver=4", "solver")
-    stack.wait_until_healthy("solver")
+    for packed in (False, True):
+        stack.wait_until_healthy("solver")
+        lose_three_workers(stack, Batch(stack, f"lost-workers-{packed}", packed=packed, slow=3, seconds=8))
+    stack.compose("up", "-d", "--no-deps", "solver")
+
+
+def lose_three_workers(stack: Stack, batch: Batch) -> None:
     network, unharmed, victims = f"{stack.name}_default", stack.workers(), []
-    batch = Batch(stack, "lost-workers", slow=3, seconds=8)
     batch.send_and_wait()
     for fault in (["kill"], ["pause"], ["network", "disconnect", network]):
         victims.append(batch.wait_for_slow_job(unharmed))
@@ -29,42 +61,44 @@ def lost_workers(stack: Stack) -> None:
     run("docker", "network", "connect", "--alias", "solver", network, cut_off)
     status = ("exec", "-T", "web", "floodq", "status", "--json")
     wait_for("all four workers to be back", lambda: '"workers":4' in stack.compose(*status))
-    stack.compose("up", "-d", "--no-deps", "solver")
+
+
+def both_kinds(stack: Stack, name: str, seconds: float) -> list[Batch]:
+    """A batch of single jobs and one of packs, once each has a slow job on one of the two workers."""
+    batches = [Batch(stack, f"{name}-{packed}", packed=packed, seconds=seconds) for packed in (False, True)]
+    stack.wait_until_healthy("solver")
+    for batch in batches:
+        batch.send_and_wait()
+        batch.wait_for_slow_job(stack.workers())
+    return batches
 
 
 def broker_restart(stack: Stack) -> None:
-    """nothing is lost when the broker restarts"""
-    batch = Batch(stack, "restart", slow=2, seconds=25)
-    batch.send_and_wait()
-    batch.wait_for_slow_job(stack.workers())
-    # Paused workers keep the batch unfinished, however long the broker takes to stop.
+    """nothing is lost, singly or in packs, when the broker restarts"""
+    batches = both_kinds(stack, "restart", seconds=25)
+    # Paused workers keep the batches unfinished, however long the broker takes to stop.
     stack.compose("pause", "solver")
     stack.compose("restart", "--no-deps", "rabbitmq")
-    expect(batch.waiting and not batch.waiting.done(), "the batch ended before the restart")
+    expect(all(batch.waiting and not batch.waiting.done() for batch in batches), "a batch ended before the restart")
     stack.compose("unpause", "solver")
-    batch.expect_nothing_lost()
+    for batch in batches:
+        batch.expect_nothing_lost()
 
 
-def upgrade(stack: Stack) -> None:
-    """nothing is lost in an upgrade from the released worker"""
-    current = dict(stack.overrides["solver"]["build"])
-    stack.use_built({"solver": Path(run("tests/release/build-worker", timeout=None))})
+def replaced_workers(stack: Stack) -> None:
+    """nothing is lost, singly or in packs, when the workers are replaced as in an upgrade"""
     # A short drain, so that the old workers must hand their slow jobs back.
     stack.overrides["solver"]["environment"] = {"FLOODQ_GRACE_PERIOD": "1s"}
     stack.save()
-    stack.compose("up", "-d", "--build", "--no-deps", "solver")
-    released = stack.containers("solver")
-    stack.overrides["solver"] |= {"build": current, "environment": {}}
-    stack.save()
-    stack.compose("build", "solver")
-
-    batch = Batch(stack, "upgrade", slow=2, seconds=20)
-    batch.send_and_wait()
-    batch.wait_for_slow_job(stack.workers())
     stack.compose("up", "-d", "--no-deps", "solver")
-    batch.expect_nothing_lost()
-    images = {worker["Image"] for worker in stack.containers("solver")}
-    expect(released[0]["Image"] not in images, "a released worker still runs")
+    batches = both_kinds(stack, "replaced", seconds=20)
+    old = set(stack.workers())
+    stack.overrides["solver"]["environment"] = {}
+    stack.save()
+    stack.compose("up", "-d", "--no-deps", "solver")
+    expect(not old & set(stack.workers()), "an old worker still runs")
+    for batch in batches:
+        batch.expect_nothing_lost()
 
 
 def down_and_up(stack: Stack) -> None:
@@ -73,8 +107,9 @@ def down_and_up(stack: Stack) -> None:
     finished.send()
     finished.expect_nothing_lost()
     stack.compose("stop", "solver")
-    waiting = Batch(stack, "waiting", slow=0)
-    waiting.send()
+    waiting = [Batch(stack, f"waiting-{packed}", packed=packed, slow=0) for packed in (False, True)]
+    for batch in waiting:
+        batch.send()
     stack.compose("down")
     expect(not stack.containers(), "down left containers")
 
@@ -85,8 +120,8 @@ def down_and_up(stack: Stack) -> None:
     stack.save()
     stack.compose("up", "-d")
     stack.wait_until_healthy()
-    waiting.expect_nothing_lost()
-    finished.expect_nothing_lost()
+    for batch in (*waiting, finished):
+        batch.expect_nothing_lost()
 
     broker = stack.compose("ps", "--quiet", "rabbitmq")
     stack.compose("up", "-d")

@@ -51,7 +51,9 @@ class Images:
     """Provides images. Those that it pulled or made are removed when `cleanup` closes."""
 
     def __init__(self, cleanup: ExitStack, scratch: Path, may_pull: bool) -> None:
-        self.cleanup, self.scratch, self.may_pull = cleanup, scratch, may_pull
+        self.cleanup = cleanup
+        self.scratch = scratch
+        self.may_pull = may_pull
         self.stand_ins: set[str] = set()
         self.debian = ""
 

@@ -2,12 +2,14 @@
 
 import json
 import random
+import sqlite3
 import time
 import urllib.parse
+from contextlib import closing
 from typing import Any
 
 from .batch import Batch, floodq, json_lines, random_job
-from .shell import expect, wait_for
+from .shell import expect, run, wait_for
 from .stack import Stack, log_of, metric_of
 
 
@@ -15,7 +17,7 @@ def start(stack: Stack) -> None:
     """every service becomes healthy"""
     stack.compose("up", "-d")
     stack.wait_until_healthy()
-    expected = set(stack.compose("config", "--services").split())
+    expected = set(stack.compose("config", "--services").split()) - {"secrets"}
     expect(set(stack.compose("ps", "--services").split()) == expected, f"not all of {expected} run")
     if stack.grafana:
         expect(stack.get("GRAFANA_PORT", "/api/dashboards/uid/floodq")["meta"]["provisioned"], "Grafana's dashboard")
@@ -36,7 +38,7 @@ def notices(stack: Stack) -> None:
     lines = wait_for("two notices", received)
     outcomes = proven_outcomes(stack)
     for line in lines:
-        text, _, board = line.strip().partition(" http://localhost:8080/#/play/")
+        text, _, board = line.strip().partition(f" http://localhost:{stack.settings['WEB_PORT']}/#/play/")
         outcome = outcomes.pop(urllib.parse.unquote(board), None)
         expect(outcome and f": {outcome['length']} moves, proven shortest" in text, f"wrong or repeated: {line}")
 
@@ -50,10 +52,24 @@ def demo_board(stack: Stack) -> None:
     expect(
         any(line.get("job_id") == board for worker in stack.workers() for line in log_of(worker)), "no worker had it"
     )
-    # A new Chromium every 5 seconds would slow the other checks. The other scraper stays.
+
+
+def slow_down_demo(stack: Stack) -> None:
+    """the demo's scraper rests, since a new Chromium every 5 seconds would slow the other checks"""
     stack.overrides["demo-scraper"]["environment"] = {"FLOODQ_EVERY": "1h"}
     stack.save()
-    stack.compose("up", "-d", "demo-scraper")
+    stack.compose("up", "-d", "--no-deps", "demo-scraper")
+
+
+def backup(stack: Stack) -> None:
+    """the manual's backup holds the archive"""
+    batch = Batch(stack, "kept", quick=3, slow=0)
+    batch.send()
+    batch.expect_nothing_lost()
+    run("sh", "-c", "docker compose exec -T web floodq backup - >archive.sqlite", folder=stack.folder)
+    with closing(sqlite3.connect(stack.folder / "archive.sqlite")) as copy:
+        expect(copy.execute("PRAGMA integrity_check").fetchall() == [("ok",)], "the copy is damaged")
+        expect(any("kept-2" in line for line in copy.iterdump()), "the copy lacks the last job")
 
 
 def container_limits(stack: Stack) -> None:
@@ -81,8 +97,8 @@ def scaling(stack: Stack) -> None:
         return metric_of(worker, "floodq_outcomes_total") > before.get(worker, 0) + 2
 
     # However slowly this machine starts containers, slow jobs are left for the new ones.
-    batch = Batch(stack, "scaled", quick=500, slow=1000, seconds=0.5)
-    batch.send_and_wait("--pack")
+    batch = Batch(stack, "scaled", packed=True, quick=500, slow=1000, seconds=0.5)
+    batch.send_and_wait()
     wait_for("the batch to start", lambda: any(map(has_answered, before)))
     stack.compose("up", "-d", "--no-deps", "--scale", "solver=4", "solver")
     stack.wait_until_healthy("solver")

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from typing import Any
 
 from .shell import attempt, expect
 from .stack import Stack
@@ -14,25 +15,26 @@ def compose_with(stack: Stack, settings: str, *words: str) -> subprocess.Complet
     return attempt("docker", "compose", "--env-file", file, *words, folder=stack.folder)
 
 
-def default_passwords(stack: Stack) -> None:
-    """Compose warns of each default password, and will not open the broker with one"""
-    for settings, warnings in [
-        ("", (True, True)),
-        ((stack.folder / ".env.example").read_text(), (True, True)),
-        ("RABBITMQ_PASSWORD=mine", (False, True)),
-        ("RABBITMQ_PASSWORD=mine\nGRAFANA_PASSWORD=mine", (False, False)),
-    ]:
-        said = compose_with(stack, settings, "up", "--dry-run", "--no-start", "--no-build", "--pull=never").stderr
-        found = tuple(f"DANGER__{name}_HAS_THE_DEFAULT_PASSWORD" in said for name in ("THE_BROKER", "GRAFANA"))
-        expect(found == warnings, f"with {settings!r}, Compose said: {said}")
+def defaults(stack: Stack) -> None:
+    """every service has a memory limit, links follow the page's port, and only loopback is open unless asked"""
 
-    remote = "COMPOSE_FILE=compose.yaml:compose.remote.yaml\nPRIVATE_ADDRESS=10.0.0.5\n"
-    for password in ("", "RABBITMQ_PASSWORD=change-me"):
-        refused = compose_with(stack, remote + password, "config")
-        expect(refused.returncode != 0 and "set RABBITMQ_PASSWORD" in refused.stderr, "the broker opened")
-    opened = json.loads(compose_with(stack, remote + "RABBITMQ_PASSWORD=mine", "config", "--format", "json").stdout)
-    addresses = {port["host_ip"] for port in opened["services"]["rabbitmq"]["ports"]}
-    expect(addresses == {"127.0.0.1", "10.0.0.5"}, f"the broker listens on {addresses}")
+    def services(settings: str) -> dict[str, Any]:
+        return dict(json.loads(compose_with(stack, settings, "config", "--format", "json").stdout)["services"])
+
+    def addresses(service: dict[str, Any]) -> set[str]:
+        return {port["host_ip"] for port in service.get("ports", [])}
+
+    for settings in ("", (stack.folder / ".env.example").read_text()):
+        found = services(f"{settings}\nCOMPOSE_PROFILES=demo\nWEB_PORT=8181")
+        for name, service in found.items():
+            limits = service.get("deploy", {}).get("resources", {}).get("limits", {})
+            expect(service.get("mem_limit") or limits.get("memory"), f"{name} has no memory limit")
+            expect(addresses(service) <= {"127.0.0.1"}, f"{name} is open to other machines")
+        link = found["web"]["environment"]["FLOODQ_PUBLIC_URL"]
+        expect(link == "http://localhost:8181", f"links lead to {link}")
+
+    opened = addresses(services("COMPOSE_FILE=compose.yaml:compose.remote.yaml\nPRIVATE_ADDRESS=10.0.0.5")["rabbitmq"])
+    expect(opened == {"127.0.0.1", "10.0.0.5"}, f"the broker listens on {opened}")
 
 
 def engine_requirement(stack: Stack) -> None:

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 # Seconds after which a wait fails. It only has to tell a slow machine from a hang.
-PATIENCE = 600
+TIMEOUT = 600
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ def expect(condition: object, problem: str) -> None:
 
 
 def attempt(
-    *words: str | Path, stdin: str = "", folder: Path = REPOSITORY, timeout: float | None = PATIENCE
+    *words: str | Path, stdin: str = "", folder: Path = REPOSITORY, timeout: float | None = TIMEOUT
 ) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(words, input=stdin, cwd=folder, timeout=timeout, capture_output=True, text=True)
@@ -33,7 +33,7 @@ def attempt(
         return subprocess.CompletedProcess(words, 1, "", str(error))
 
 
-def run(*words: str | Path, stdin: str = "", folder: Path = REPOSITORY, timeout: float | None = PATIENCE) -> str:
+def run(*words: str | Path, stdin: str = "", folder: Path = REPOSITORY, timeout: float | None = TIMEOUT) -> str:
     """The standard output of a command that must succeed."""
     done = attempt(*words, stdin=stdin, folder=folder, timeout=timeout)
     expect(done.returncode == 0, f"`{' '.join(map(str, words))}` failed:\n{done.stdout[-4000:]}{done.stderr[-4000:]}")
@@ -42,7 +42,7 @@ def run(*words: str | Path, stdin: str = "", folder: Path = REPOSITORY, timeout:
 
 def wait_for(what: str, condition: Callable[[], T | None]) -> T:
     """Tries until `condition` gives something true. `what` completes "gave up waiting for ..."."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not (found := condition()):
         expect(time.monotonic() < deadline, f"gave up waiting for {what}")
         time.sleep(0.5)

@@ -27,21 +27,20 @@ def free_ports(count: int) -> list[int]:
 
 class Stack:
     def __init__(self, scratch: Path, *, old_engine: bool, offline: bool, grafana: bool) -> None:
-        self.old_engine, self.grafana = old_engine, grafana
+        self.old_engine = old_engine
+        self.grafana = grafana
         self.root = scratch / "floodq"
         self.folder = self.root / "deploy"
         self.name = f"floodq-test-{secrets.token_hex(3)}"
+        # The secrets that have been looked up. They last as long as the volumes.
+        self.passwords: dict[str, str] = {}
         copy_checkout(self.root)
         ports = ["WEB_PORT", "GRAFANA_PORT", "PROMETHEUS_PORT", "AMQP_PORT", "MANAGEMENT_PORT"]
         self.files = ["compose.yaml", *(["compose.old-docker.yaml"] if old_engine else [])]
         self.settings = {
             "COMPOSE_PROJECT_NAME": self.name,
             "COMPOSE_PROFILES": "demo",
-            "RABBITMQ_PASSWORD": secrets.token_hex(16),
-            "GRAFANA_PASSWORD": secrets.token_hex(16),
             "SOLVER_MEMORY": "256m",
-            # The default is a site on the internet.
-            "SCRAPER_SOURCES": "http://demo-page:8000/?seed=7",
             "FLOODQ_NOTIFY": "http://webhook:8000/cgi-bin/topic",
             # At this level a worker logs the start of each job.
             "LOG_LEVEL": "debug",
@@ -52,6 +51,7 @@ class Stack:
         self.overrides["webhook"] = {
             "extends": {"file": "compose.yaml", "service": "demo-page"},
             "volumes": ["../tests/compose_checks/webhook/cgi-bin:/hook/cgi-bin:ro"],
+            "networks": ["default"],
             "command": ["httpd", "-f", "-p", "8000", "-h", "/hook"],
             "healthcheck": {"test": ["CMD", "touch", "/tmp/notices"]},
         }
@@ -91,17 +91,35 @@ class Stack:
     def wait_until_healthy(self, *services: str) -> None:
         def are_healthy() -> bool:
             containers = self.containers(*services)
+            containers = [item for item in containers if item["Name"] != f"/{self.name}-secrets-1"]
             for container in containers:
                 expect(container["State"]["Status"] == "running", f"{container['Name']} is not running")
             return bool(containers) and all(item["State"]["Health"]["Status"] == "healthy" for item in containers)
 
         wait_for("the services to be healthy", are_healthy)
 
-    def get(self, port_setting: str, path: str, **parameters: str) -> Any:
+    def password(self, service: str) -> str:
+        """The password of RabbitMQ or Grafana, looked up as the manual says."""
+        if service not in self.passwords:
+            lines = self.compose("run", "--rm", "-T", "secrets", "show").splitlines()
+            self.passwords = {line.split()[0]: line.split()[-1] for line in lines}
+        return self.passwords[service]
+
+    def token(self) -> str:
+        if "token" not in self.passwords:
+            self.passwords["token"] = self.compose("exec", "-T", "web", "floodq", "token")
+        return self.passwords["token"]
+
+    def request(self, port_setting: str, path: str, authorization: str) -> Any:
         """The JSON at a port that the stack publishes."""
-        url = f"http://127.0.0.1:{self.settings[port_setting]}{path}?{urllib.parse.urlencode(parameters)}"
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=120) as response:
+        headers = {"Authorization": authorization} if authorization else {}
+        request = urllib.request.Request(f"http://127.0.0.1:{self.settings[port_setting]}{path}", headers=headers)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=120) as response:
             return json.load(response)
+
+    def get(self, port_setting: str, path: str, **parameters: str) -> Any:
+        authorization = f"Bearer {self.token()}" if port_setting == "WEB_PORT" else ""
+        return self.request(port_setting, f"{path}?{urllib.parse.urlencode(parameters)}", authorization)
 
     def report(self) -> str:
         """The state of each container, and its last lines."""

@@ -8,7 +8,7 @@ use std::process::Command;
 use floodq_browser::Options;
 use floodq_browser::devtools::Browser;
 use floodq_common::{Outcome, Status};
-use floodq_queue::{Broker, Position, StreamReader};
+use floodq_queue::{Broker, OutcomeLog};
 use floodq_tests::{FileServer, PATIENCE, Process, Program, Proxy, Vhost, repository};
 use floodq_vision::Picture;
 
@@ -76,10 +76,10 @@ async fn a_page_goes_through_the_scraper_and_two_workers_and_the_moves_win_in_it
     let ids = Process::spawn(scraper(&sandbox, &vhost).args(&urls).args(["--profile", "ponder"])).success();
     sandbox.assert_nothing_is_left();
 
-    let mut results = StreamReader::outcomes(&Broker::at(&vhost.url(), "test").unwrap(), Position::First);
+    let mut results = OutcomeLog::start(&Broker::at(&vhost.url(), "test").unwrap(), Default::default());
     let (mut unanswered, mut names) = (urls.to_vec(), Vec::new());
     while !unanswered.is_empty() {
-        let (_, outcome) = tokio::time::timeout(PATIENCE, results.next_outcome()).await.unwrap();
+        let outcome = tokio::time::timeout(PATIENCE, results.next()).await.unwrap().outcomes().remove(0);
         assert!(outcome.status == Status::Optimal && ids.lines().any(|id| id == outcome.id), "{outcome:?}");
         let url = outcome.board.as_ref().unwrap().name.as_ref().unwrap();
         assert_eq!(replay(&sandbox, url, &outcome).await, format!("You won in {} moves!", outcome.length.unwrap()));
@@ -169,11 +169,11 @@ fn a_failing_page_is_retried_and_fails_the_run_but_not_the_other_source() {
 async fn a_board_in_doubt_is_published_to_be_refused_until_its_doubts_are_accepted() {
     let (vhost, sandbox, server) = (Vhost::new(), Sandbox::new(), GameServer::new());
     let _worker = Process::spawn(Program::Solver.on(&vhost).args(["--threads", "1"]));
-    let mut results = StreamReader::outcomes(&Broker::at(&vhost.url(), "test").unwrap(), Position::First);
+    let mut results = OutcomeLog::start(&Broker::at(&vhost.url(), "test").unwrap(), Default::default());
     for (options, code, status) in [(&[][..], 1, Status::Invalid), (&["--accept-doubts"], 0, Status::Optimal)] {
         let run = Process::spawn(scraper(&sandbox, &vhost).arg(server.url("draw=canvas&boxed")).args(options));
         assert_eq!(run.wait().code(), Some(code), "{}", run.stderr());
-        let (_, outcome) = tokio::time::timeout(PATIENCE, results.next_outcome()).await.unwrap();
+        let outcome = tokio::time::timeout(PATIENCE, results.next()).await.unwrap().outcomes().remove(0);
         assert!(outcome.status == status && outcome.doubts.iter().any(|doubt| doubt.kind == "clipped"), "{outcome:?}");
         assert!(!outcome.assumed.is_empty());
     }

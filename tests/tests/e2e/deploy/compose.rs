@@ -8,21 +8,20 @@ use url::Url;
 
 use super::{items, parse_yaml, read, text};
 
-/// Each `${NAME:-default}` in compose.yaml, as its name and default, with the text that follows it.
-fn settings(compose: &str) -> impl Iterator<Item = (&str, &str, &str)> {
-    compose.split("${").skip(1).map(|part| {
-        let (setting, rest) = part.split_once('}').unwrap();
-        let (name, default) = setting.split_once(":-").unwrap();
-        (name, default, rest)
-    })
+/// `text` with each `${NAME:-default}` at its default, and those names and defaults. A default may hold another.
+fn with_defaults(mut text: String) -> (String, Vec<(String, String)>) {
+    let mut settings = Vec::new();
+    while let Some(start) = text.rfind("${") {
+        let end = start + text[start..].find('}').unwrap();
+        let (name, default) = text[start + 2..end].split_once(":-").map(|(a, b)| (a.to_owned(), b.to_owned())).unwrap();
+        text.replace_range(start..=end, &default);
+        settings.push((name, default));
+    }
+    (text, settings)
 }
 
 /// compose.yaml with every setting at its default.
-static STACK: LazyLock<Value> = LazyLock::new(|| {
-    let compose = read("deploy/compose.yaml");
-    let start = compose.split("${").next().unwrap().to_owned();
-    parse_yaml(&settings(&compose).fold(start, |text, (_, default, rest)| text + default + rest))
-});
+static STACK: LazyLock<Value> = LazyLock::new(|| parse_yaml(&with_defaults(read("deploy/compose.yaml")).0));
 
 fn services() -> impl Iterator<Item = (&'static String, &'static Value)> {
     STACK["services"].as_object().unwrap().iter()
@@ -30,12 +29,12 @@ fn services() -> impl Iterator<Item = (&'static String, &'static Value)> {
 
 #[test]
 fn every_service_is_pinned_checked_restarted_and_on_loopback() {
-    assert_eq!(services().count(), 8);
+    assert_eq!(services().count(), 9);
     for (name, service) in services() {
         let tag = service["image"].as_str().map(|image| image.split_once(':').map_or("", |(_, tag)| tag));
         assert!(tag.is_none_or(|tag| tag.matches('.').count() == 2), "{name} is not pinned");
-        assert!(service["healthcheck"]["test"].is_array(), "{name} has no health check");
-        assert_eq!(service["restart"], "unless-stopped", "{name}");
+        let is_kept_up = service["healthcheck"]["test"].is_array() && service["restart"] == "unless-stopped";
+        assert_eq!(is_kept_up, name != "secrets", "{name}");
         for port in items(&service["ports"]) {
             assert!(text(port).starts_with("127.0.0.1:"), "{name}: {port}");
         }
@@ -52,7 +51,9 @@ fn every_service_is_pinned_checked_restarted_and_on_loopback() {
 #[test]
 fn the_example_settings_are_the_defaults() {
     let example = read("deploy/.env.example");
-    for (name, default, _) in settings(&read("deploy/compose.yaml")) {
+    for (name, default) in with_defaults(read("deploy/compose.yaml")).1 {
+        // Its default follows the port, so the example must leave it empty.
+        let default = if name == "FLOODQ_PUBLIC_URL" { "" } else { &default };
         assert!(example.contains(&format!("\n{name}={default}\n")), "{name}={default} is not in .env.example");
     }
 }
@@ -88,19 +89,22 @@ fn each_program_becomes_healthy_on_its_command_and_environment() {
         let (listener, port) = (format!("0.0.0.0:{}", health.port().unwrap()), free_port());
 
         let is_known_as =
-            |host: &Value| host == name || items(&service["networks"]["default"]["aliases"]).any(|alias| alias == host);
+            |host: &Value| host == name || items(&service["networks"]["scraping"]["aliases"]).any(|alias| alias == host);
         let lookups = items(&scraping["scrape_configs"]).flat_map(|job| items(&job["dns_sd_configs"]));
         let scraped: Vec<_> = lookups.filter(|lookup| items(&lookup["names"]).any(is_known_as)).collect();
         assert!(matches!(scraped[..], [lookup] if lookup["port"] == health.port().unwrap()), "{name}: {scraped:?}");
 
         let volume = tempfile::tempdir().unwrap();
+        std::fs::create_dir(volume.path().join("inbox")).unwrap();
+        std::fs::write(volume.path().join("password"), "unused, since the URL has its own").unwrap();
         let mut command = program.on(&vhost);
         for (variable, value) in service["environment"].as_object().unwrap() {
             // A program ignores a variable that it does not know.
             assert!(help.split([' ', '\n', '=', ',', ']']).any(|word| word == variable), "{name}: {variable}");
             let value = match (variable.as_str(), text(value)) {
                 ("FLOODQ_AMQP_URL", _) => vhost.url(),
-                ("FLOODQ_SOURCES", _) => page.url(""),
+                ("FLOODQ_AMQP_PASSWORD_FILE", _) => volume.path().join("password").display().to_string(),
+                ("FLOODQ_SOURCES", value) if !value.is_empty() => page.url(""),
                 (_, value) if value == listener => format!("127.0.0.1:{port}"),
                 (_, value) => value.replace("/var/lib/floodq", volume.path().to_str().unwrap()),
             };

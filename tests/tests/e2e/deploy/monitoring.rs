@@ -116,7 +116,7 @@ fn every_panel_shows_the_load_on_its_own_broker() {
     let prometheus = Prometheus::start(resolve);
     // A rate needs a sample from before the load.
     prometheus.wait_for("sum(up) == 5");
-    // So does a batch's, and it is taken by the worker that counts the packs.
+    // So does a batch's, and it is taken by the server.
     prometheus.wait_for("floodq_packed_jobs_waiting");
     let jobs = load();
     send(&vhost, &jobs);
@@ -130,7 +130,7 @@ fn every_panel_shows_the_load_on_its_own_broker() {
     }
     prometheus.wait_for("floodq:outcomes:rate1m > 0 and floodq:backlog:sum == 0 and floodq:workers:sum == 2");
     prometheus.wait_for(&format!(r#"floodq_batch_done_jobs{{slot="1"}} == {}"#, jobs.len()));
-    // If the worker first saw the batch with all those answered, it has no rate until it moves again.
+    // If the server first saw the batch with all those answered, it has no rate until it moves again.
     let mut late = jobs[0].clone();
     late.id = Some("late".into());
     send(&vhost, &[late]);
