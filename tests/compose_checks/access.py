@@ -65,7 +65,9 @@ def confined_scraper(stack: Stack) -> None:
         return any(attempt(*connect, f": </dev/tcp/{item['IPAddress']}/{port}").returncode == 0 for item in networks)
 
     ports = {"rabbitmq": 5672, "web": 8080, "solver": 9711, "prometheus": 9090}
-    reached = [name for name, port in (ports | ({"grafana": 3000} if stack.grafana else {})).items() if reaches(name, port)]
+    reached = [
+        name for name, port in (ports | ({"grafana": 3000} if stack.grafana else {})).items() if reaches(name, port)
+    ]
     expect(reached == ["rabbitmq"], f"it reaches {reached}")
 
     # Where Docker's own filter is off and namespaces are still refused, the host allows none.

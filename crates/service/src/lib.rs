@@ -5,6 +5,8 @@
 #[cfg(feature = "boards")]
 mod board_args;
 #[cfg(feature = "monitor")]
+mod connections;
+#[cfg(feature = "monitor")]
 mod logs;
 #[cfg(feature = "monitor")]
 mod monitor;
@@ -20,6 +22,7 @@ pub use board_args::{BoardArgs, one_of};
 pub use floodq_common::{parse_duration, parse_size};
 #[cfg(feature = "monitor")]
 pub use {
+    connections::{MAX_CONNECTIONS, serve_http},
     logs::LogArgs,
     monitor::{Monitor, SECONDS_BUCKETS},
     server::{ListenError, MetricsArgs, SCRAPER_METRICS_PORT, SOLVER_METRICS_PORT},

@@ -4,9 +4,10 @@ use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, SocketAddr};
 
 use tokio::net::TcpListener;
-use tracing::{error, info};
+use tokio_util::sync::CancellationToken;
+use tracing::info;
 
-use super::Monitor;
+use super::{Monitor, serve_http};
 
 /// Where `floodq-solver` serves metrics unless told otherwise.
 pub const SOLVER_METRICS_PORT: u16 = 9711;
@@ -52,12 +53,7 @@ impl MetricsArgs {
         let (address, listener) = bound
             .and_then(|listener| Ok((listener.local_addr()?, listener)))
             .map_err(|source| ListenError { address: wanted, source })?;
-        let router = monitor.router();
-        tokio::spawn(async move {
-            if let Err(error) = axum::serve(listener, router).await {
-                error!(%error, "metrics are no longer served");
-            }
-        });
+        tokio::spawn(serve_http(listener, monitor.router(), CancellationToken::new()));
         info!(url = %format_args!("http://{address}/metrics"), "serving metrics");
         Ok(address)
     }

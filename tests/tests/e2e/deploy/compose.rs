@@ -88,8 +88,9 @@ fn each_program_becomes_healthy_on_its_command_and_environment() {
         let mut health = Url::parse(text(items(&service["healthcheck"]["test"]).last().unwrap())).unwrap();
         let (listener, port) = (format!("0.0.0.0:{}", health.port().unwrap()), free_port());
 
-        let is_known_as =
-            |host: &Value| host == name || items(&service["networks"]["scraping"]["aliases"]).any(|alias| alias == host);
+        let is_known_as = |host: &Value| {
+            host == name || items(&service["networks"]["scraping"]["aliases"]).any(|alias| alias == host)
+        };
         let lookups = items(&scraping["scrape_configs"]).flat_map(|job| items(&job["dns_sd_configs"]));
         let scraped: Vec<_> = lookups.filter(|lookup| items(&lookup["names"]).any(is_known_as)).collect();
         assert!(matches!(scraped[..], [lookup] if lookup["port"] == health.port().unwrap()), "{name}: {scraped:?}");
