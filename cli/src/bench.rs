@@ -103,13 +103,16 @@ impl Bench {
             None => {
                 let file = File::open(set).context("this is neither a file nor a shape such as 14x14c6")?;
                 let mut options = ReadOptions::default();
-                (options.rules, options.start) = (self.rules, self.start);
+                options.rules = self.rules;
+                options.start = self.start;
                 Reader::new(file, options).take(self.count.unwrap_or(usize::MAX)).collect::<Result<_, _>>()?
             }
         };
         for job in &mut jobs {
             job.board.rules = self.rules.or(job.board.rules);
-            self.start.into_iter().for_each(|start| job.board.set_start(start));
+            if let Some(start) = self.start {
+                job.board.set_start(start);
+            }
             self.search.apply(job);
         }
         if jobs.is_empty() {
@@ -119,7 +122,8 @@ impl Bench {
     }
 
     fn measure(&self, solver: &Solver, jobs: Vec<Job>) -> anyhow::Result<Totals> {
-        let (mut totals, mut error) = (Totals { vector_path: floodq_search::vector_path(), ..Totals::default() }, None);
+        let mut totals = Totals { vector_path: floodq_search::vector_path(), ..Totals::default() };
+        let mut error = None;
         let mut count = |outcome: Outcome| {
             totals.boards += 1;
             totals.optimal += u64::from(outcome.status == Status::Optimal);

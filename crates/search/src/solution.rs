@@ -41,7 +41,7 @@ pub enum SolveError {
     #[error("there is no proof file for a game for two")]
     NoProofForTwoPlayers,
     /// A shortest solution was asked for, but the game is for two. [`Solver::run`](crate::Solver::run) scores it.
-    #[error("a game for two has a score, not a shortest solution: use Solver::run or floodq_duel")]
+    #[error("a game for two has a score, not a shortest solution: solve it, or ask for a hint or a review")]
     TwoPlayers,
     /// This build has no engine for the algorithm.
     #[error("the algorithm {0} is not supported")]
