@@ -13,8 +13,8 @@ use super::measure::measure;
 use super::refute::{Verdict, refute};
 use super::search::{Halt, Search};
 use super::tuning::{
-    BEAM_PERCENT, BEAM_SHARE, BEAM_SPACING, FAR_MISS_GROWTH, LONG_GAME, MAX_BEAM_GAP, MAX_DOUBLINGS, NEAR_MISS_GROWTH,
-    NEAR_PROOF, Tuning,
+    BEAM_PERCENT, BEAM_SHARE, BEAM_SPACING, FAR_MISS_GROWTH, HARD_BOARDS, HARD_HEAD_START, LONG_GAME, MAX_BEAM_GAP,
+    MAX_DOUBLINGS, NEAR_MISS_GROWTH, NEAR_PROOF, Tuning,
 };
 use super::unite::Profile;
 use super::{beam, ida};
@@ -24,8 +24,8 @@ pub(super) fn solve(search: &mut Search<'_>) -> Result<(), Halt> {
     let _kept_by_helpers = search.memory.reserve(search.executor.bytes_kept_by_helpers());
     let mut guided = GuidedBeams::new(search);
     if search.graph.len() > search.tuning.small_board {
-        // The first bound lies about twice as far from the optimum as that of the first pass will.
-        guided.catch_up(search, search.tuning.first_width, |gap| gap / 2)?;
+        // The sweep is cheap and raises the lower bound, so the widest beams wait for it.
+        guided.catch_up(search, search.tuning.first_width, |gap| (gap / 2).min(NEAR_PROOF + 1))?;
     }
     let result = match sweep(search, &mut history, &mut width, guided.has_run) {
         Ok(Some(frontier)) => widen(search, &mut history, &frontier, &mut width, &mut guided),
@@ -126,11 +126,20 @@ fn widen(
     beam_width: &mut usize,
     guided: &mut GuidedBeams,
 ) -> Result<(), Halt> {
+    if guided.has_run {
+        // The first pass about halves the gap.
+        guided.catch_up(search, search.tuning.first_width, |gap| gap / 2)?;
+        if search.bounds.is_proven() {
+            return Ok(());
+        }
+    }
     let bytes = frontier.bytes() + Profile::bytes_of_regions(search.graph);
     search.check_room(bytes)?;
     let _reservation = search.memory.reserve(bytes);
     let regions = Profile::of_regions(search.graph, search.executor);
-    let (depth, mut width, mut limit) = (history.depth(), search.tuning.first_width, search.bounds.upper() - 1);
+    let (depth, mut limit) = (history.depth(), search.bounds.upper() - 1);
+    let is_hard = HARD_BOARDS.contains(&(search.graph.len() * search.graph.colors.len()));
+    let mut width = search.tuning.first_width * if is_hard { HARD_HEAD_START } else { 1 };
     loop {
         let Verdict { needed, layers, win } = refute(search, &regions, frontier, limit - depth, width)?;
         if depth + needed > search.evidence.needed {

@@ -2,6 +2,8 @@
 //!
 //! They were chosen by the states and the time that random boards take.
 
+use std::ops::RangeInclusive;
+
 /// The settings that differ between searches. Tests change them to force unions and learning onto tiny boards.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
@@ -9,7 +11,7 @@ pub(super) struct Tuning {
     pub first_beam: usize,
     /// The sweep stops at a layer with more states than this, once a beam has run.
     pub largest_sweep: usize,
-    /// The width of the first pass.
+    /// The width of the first pass, unless the board is one of the [`HARD_BOARDS`].
     pub first_width: usize,
     /// A weak state that takes in others must keep a share of its distance from the exact states, the *caution*. It is
     /// at most this percentage.
@@ -56,6 +58,10 @@ pub(super) const BEAM_SPACING: usize = 5;
 /// The width of the beam that follows a pass, in percent of the width of that.
 pub(super) const BEAM_PERCENT: usize = 50;
 
+/// With so many regions times colors, a proof is in reach but a narrow pass is seldom enough for it.
+pub(super) const HARD_BOARDS: RangeInclusive<usize> = 2700..=12_000;
+/// On such a board the first pass is this many times as wide.
+pub(super) const HARD_HEAD_START: usize = 3;
 /// The width of the next pass, in percent of that of a pass which fell one move short of a proof.
 pub(super) const NEAR_MISS_GROWTH: usize = 250;
 /// The same, after one that fell shorter.
@@ -106,9 +112,9 @@ pub(super) fn near_percent_of_beams(colors: usize) -> usize {
 }
 
 /// The groups of landmarks for a guided beam. They take time to measure, so narrow beams get few.
-pub(super) fn landmark_groups(width: usize, colors: usize) -> usize {
+pub(super) fn landmark_groups(width: usize, regions: usize, colors: usize) -> usize {
     match width {
-        ..4 => 1,
+        ..4 if regions <= HUGE_BOARD => 1,
         _ if width < 64 || colors <= 6 => 4,
         _ => (colors * 2 / 5).clamp(8, 16),
     }
@@ -124,6 +130,8 @@ pub(super) const GUIDED_SHORTLIST: usize = 4;
 pub(super) const RIVALS: usize = 128;
 /// On a board with more regions, the first guided beam has one state, so that a good solution comes at once.
 pub(super) const LARGE_BOARD: usize = 2000;
+/// On a board with more regions, a beam with very few states or landmarks saves no time: the endgame takes most of it.
+pub(super) const HUGE_BOARD: usize = 20_000;
 /// A state of a pass costs as much as one of a guided beam, for every so many regions times colors.
 pub(super) const PASS_COST: usize = 16_000;
 /// How wide the guided beams get before a pass, in percent of its width. The first entry is for a gap of

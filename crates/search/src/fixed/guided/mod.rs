@@ -38,7 +38,8 @@ pub(super) fn run(search: &mut Search<'_>, width: usize) -> Result<(), Halt> {
 /// The guide that the search has, or a finer one if this `width` calls for it and the memory allows.
 fn guide_for(search: &mut Search<'_>, width: usize) -> Result<Guide, Halt> {
     let graph = search.graph;
-    let wanted = landmark_groups(width, graph.colors.len()).min(graph.len().div_ceil(REGIONS_PER_LANDMARK * GROUP));
+    let wanted =
+        landmark_groups(width, graph.len(), graph.colors.len()).min(graph.len().div_ceil(REGIONS_PER_LANDMARK * GROUP));
     let fits = |&groups: &usize| Guide::bytes(graph, groups) <= search.executor.budget.memory() / 2;
     let groups = (1..=wanted).rfind(fits).ok_or(Halt::OutOfMemory)?;
     if let Some(guide) = search.guide.take().filter(|guide| guide.groups >= groups) {
@@ -55,8 +56,7 @@ fn run_with(search: &mut Search<'_>, guide: &Guide, width: usize) -> Result<(), 
     let mut next_look = search.bounds.first_bound().saturating_sub(ENDGAME);
     while !children.is_empty() {
         if history.depth() >= next_look {
-            let best = Tag::new(0, states.moves[0].parent(), states.moves[0].color());
-            let bound = search.bounds.after(history.moves_to(best)).color_blind_bound();
+            let bound = search.bounds.after(history.moves_to(best_of(&states))).color_blind_bound();
             if bound <= ENDGAME {
                 break;
             }
@@ -75,7 +75,13 @@ fn run_with(search: &mut Search<'_>, guide: &Guide, width: usize) -> Result<(), 
     }
     drop(spare);
     search.check_room(0)?;
+    // The endgame of a large board takes a while, and a greedy end is nearly as short.
+    search.bounds.offer(history.moves_to(best_of(&states)));
     let mut layer = states.into_layer(graph, guide);
     measure(graph, &mut layer, 0, executor);
     beam::run(search, &mut history, &layer, width).map(drop)
+}
+
+fn best_of(states: &States) -> Tag {
+    Tag::new(0, states.moves[0].parent(), states.moves[0].color())
 }

@@ -1,7 +1,7 @@
 //! Ever wider guided beams, which take turns with the passes of `optimal`.
 
 use crate::fixed::search::{Halt, Search};
-use crate::fixed::tuning::{GUIDED_PERCENTS, LARGE_BOARD, NEAR_PROOF, PASS_COST};
+use crate::fixed::tuning::{GUIDED_PERCENTS, HUGE_BOARD, LARGE_BOARD, NEAR_PROOF, PASS_COST};
 
 /// No machine has the memory for a wider beam, and one that is never full would repeat itself without end.
 const MAX_WIDTH: usize = 1 << 22;
@@ -14,7 +14,11 @@ pub(in crate::fixed) struct GuidedBeams {
 
 impl GuidedBeams {
     pub fn new(search: &Search<'_>) -> Self {
-        let first = if search.graph.len() > LARGE_BOARD { 1 } else { 16 };
+        let first = match search.graph.len() {
+            regions if regions > HUGE_BOARD => 6,
+            regions if regions > LARGE_BOARD => 1,
+            _ => 16,
+        };
         Self { width: super::suits(search).then_some(first), has_run: false }
     }
 

@@ -160,6 +160,18 @@ fn landmarks_beat_the_bound_on_a_long_game_on_every_path_and_any_threads() {
 }
 
 #[test]
+fn a_beam_too_wide_for_its_memory_is_no_worse_than_a_narrow_one() {
+    let puzzle = squares(70, 10).next().unwrap();
+    let length = |width, memory| {
+        let solver = Solver::new().algorithm(Algorithm::Beam).beam_width(width).memory_limit(memory);
+        solver.solve(&puzzle).unwrap().moves.len()
+    };
+    assert!(length(1 << 24, 6 << 20) <= length(8, 1 << 30));
+    // No landmarks fit in this.
+    assert!(length(1 << 24, 1_300_000) < unlimited(&puzzle, Algorithm::Greedy).steps.len());
+}
+
+#[test]
 fn more_time_never_gives_a_longer_answer() {
     static POLLS_LEFT: AtomicIsize = AtomicIsize::new(0);
     let puzzle = squares(64, 10).next().unwrap();
