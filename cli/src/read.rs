@@ -143,7 +143,7 @@ impl<'a> BoardPrinter<'a> {
             self.files.save(&picture, &files::numbered(path, self.boards))?;
         }
         if self.args.graph {
-            self.writer.get_mut().write_all(output::dot(&Puzzle::new(&job.board)?).as_bytes())?;
+            self.writer.get_mut().write_all(output::dot(&job, &Puzzle::new(&job.board)?).as_bytes())?;
         } else if self.args.json || self.args.to == Format::Json {
             let mut line = Vec::new();
             output::json_line(&mut line, &DoubtedBoard::new(&job, seen));

@@ -42,9 +42,9 @@ fn picture() -> Vec<u8> {
 
 #[test]
 fn converts_to_each_format() {
-    let convert = |to| floodq(&["read", "-", "--to", to], "quota: 3\nteal,red\nred,red\n\n2x2_0110\n").stdout;
+    let convert = |to| floodq(&["read", "-", "--to", to], "quota: 3\nteal,red\nred,red\n\n01\n10\n").stdout;
     assert_eq!(convert("native"), "quota: 3\ncolor: r red\ncolor: t teal\ntr\nrr\n\n01\n10\n");
-    assert_eq!(convert("lines"), "trrr\n0110\n");
+    assert_eq!(convert("lines"), "format: lines\ntrrr\n0110\n");
     assert_eq!(convert("tatham"), "2x2:0111,3\n2x2:0110,4\n");
     assert_eq!(floodq(&["read", "-", "--json"], "ab\nba").json_lines(), [json!({"rows": ["ab", "ba"]})]);
     assert!(floodq(&["read", "-", "--graph"], "ab\nba").stdout.contains(" -- "));
@@ -54,16 +54,20 @@ fn converts_to_each_format() {
 #[test]
 fn a_bad_board_is_reported_and_the_others_are_printed() {
     let run = floodq(&["read", "-", "--to", "lines"], "ab\nba\n\nab\nb\n\nab\n\naa\nbb\n");
-    assert_eq!((run.code, run.stdout.as_str()), (1, "abba\naabb\n"));
+    assert_eq!((run.code, run.stdout.as_str()), (1, "format: lines\nabba\naabb\n"));
     assert!(run.stderr.contains("stdin:5: ") && run.stderr.contains("has 1 cell, the others have 2"), "{run:?}");
     assert!(run.stderr.contains("stdin:7: the lines format cannot hold"), "{run:?}");
 }
 
 #[test]
-fn json_carries_the_doubts() {
+fn whatever_is_printed_of_a_board_in_doubt_is_still_in_doubt() {
     let run = floodq(&["read", "-", "--json"], "aA\nAa");
     assert!(run.json_lines()[0]["warnings"][0].as_str().unwrap().contains("two colors"), "{run:?}");
-    assert_eq!(floodq(&["read", "-"], run.stdout).stdout, "aA\nAa\n");
+    for form in ["--json", "--to=native", "--graph"] {
+        let solved = floodq(&["solve", "-"], floodq(&["read", "-", form], "aA\nAa").stdout);
+        assert!(solved.code == 1 && solved.stderr.contains("two colors"), "{form}: {solved:?}");
+    }
+    assert_eq!(floodq(&["solve", "-"], floodq(&["read", "-", "--graph"], "rules: two-player\nab\ncd").stdout).code, 1);
     assert!(floodq(&["read", "-", "--json"], picture()).json_lines()[0]["confidence"].as_f64().unwrap() > 0.0);
 }
 
@@ -85,7 +89,7 @@ fn a_folder_is_read_in_natural_order_without_its_other_files() {
         ("set/thumbs.db", b"\x01\x02\0\0"),
     ]);
     let run = floodq_in(folder.path(), &["read", "set", "--to", "lines"]);
-    assert_eq!((run.code, run.stdout.as_str()), (0, "aaaa\nbbbb\ncccc\n"));
+    assert_eq!((run.code, run.stdout.as_str()), (0, "format: lines\naaaa\nbbbb\ncccc\n"));
     assert!(run.stderr.contains("notes.txt, which is not a board") && run.stderr.contains("thumbs.db"), "{run:?}");
 }
 
@@ -107,7 +111,7 @@ fn nothing_to_read_is_an_error() {
 #[test]
 fn a_board_in_a_pipe_is_printed_before_the_next_one_comes() {
     let mut child =
-        command(&["read", "-", "--to", "lines"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        command(&["read", "-", "--to", "tatham"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut stdin, stdout) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
     let (sender, receiver) = std::sync::mpsc::channel();
     std::thread::spawn(move || stdout.lines().try_for_each(|line| sender.send(line.unwrap())));
@@ -115,14 +119,14 @@ fn a_board_in_a_pipe_is_printed_before_the_next_one_comes() {
     let line = receiver.recv_timeout(std::time::Duration::from_secs(60));
     drop(stdin);
     assert!(child.wait().unwrap().success());
-    assert_eq!(line.as_deref(), Ok("0110"));
+    assert_eq!(line.as_deref(), Ok("2x2:0110,2"));
 }
 
 #[test]
 fn a_game_id_needs_no_file() {
     let board = floodq(&["read", "3x2:011020,4"], "").stdout;
     assert!(board.starts_with("quota: 4\n") && board.ends_with("\n011\n020\n"), "{board}");
-    assert_eq!(floodq(&["read", "3x2_011020"], "").stdout, "011\n020\n");
+    assert!(floodq(&["read", "3x2_011020"], "").stdout.ends_with("\n011\n020\n"));
 }
 
 #[test]

@@ -11,9 +11,9 @@ fn options(pairs: &[(&str, &str)]) -> Options {
     options
 }
 
-/// A PNG file of six rows of six cells, with a white margin. The green ones wall off the last column.
+/// A PNG file of six rows of six cells, with a white margin. The green ones wall off the right side.
 fn picture() -> Vec<u8> {
-    let rows = ["rrbygb", "ybbrgr", "bryrgy", "ybrbgb", "rybygr", "brrbgy"];
+    let rows = ["rrbygb", "ybbrgr", "brygby", "ybrgrb", "rybygr", "brrbgy"];
     let shade = |x: usize, y: usize| {
         Some(match rows.get(y.checked_sub(20)? / 40)?.as_bytes().get(x.checked_sub(20)? / 40)? {
             b'r' => [200, 40, 40],
@@ -54,10 +54,10 @@ fn a_start_ends_the_guess_of_a_pictures_rules() {
 
 #[test]
 fn a_doubt_has_its_cure_as_a_value_and_in_the_front_ends_words() {
-    let input = read_first(b"2 3 2\n1 2 1\n2 2 1", &options(&[])).unwrap();
-    assert!(input.job.warnings[0].ends_with("<format table>"), "{input:?}");
-    assert!(input.job.doubts[0].message.ends_with(" format table"), "{input:?}");
-    assert_eq!(json!(input.job.doubts[0].cures), json!([{"option": "format", "value": "table"}]));
+    let input = read_first(b"2 3 2\n1 2 1\n2 2 1", &options(&[])).unwrap_err().into_input().unwrap();
+    assert!(input.job.warnings[0].ends_with("<format ufpr>"), "{input:?}");
+    assert!(input.job.doubts[0].message.ends_with(" format ufpr"), "{input:?}");
+    assert_eq!(json!(input.job.doubts[0].cures), json!([{"option": "format", "value": "ufpr"}]));
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_board_that_needs_free_rules_says_so_wherever_it_came_from() {
         assert_eq!(json!(error.doubt().cures), json!([{"option": "rules", "value": "free"}]));
     }
     let seen = reading(&picture(), &walled).unwrap();
-    assert!(seen.board.rows.iter().all(|row| row.find('.') == Some(4)), "{seen:?}");
+    assert!(seen.board.rows.iter().all(|row| row.matches('.').count() == 1), "{seen:?}");
     assert!(seen.warnings.last().unwrap().contains("<rules free>"));
 }
 

@@ -5,6 +5,7 @@
 
 mod archive;
 mod broker;
+mod files;
 mod scraper;
 
 use std::path::{Path, PathBuf};
