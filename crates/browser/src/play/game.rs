@@ -60,13 +60,15 @@ pub(super) struct Playthrough<'a> {
     surprises: usize,
     fewest_regions: usize,
     has_begun: bool,
+    /// The moves that were played before the record last began anew.
+    earlier_moves: usize,
 }
 
 impl<'a> Playthrough<'a> {
     pub fn new(player: &'a Behavior, page: OpenPage<'a>, found_board: &FoundBoard, record: Record) -> Self {
         let tracker = Tracker::new(found_board, record.first.clone());
         let (clicker, messages, fewest_regions) = (Clicker::default(), PageMessages::default(), record.regions_left());
-        Self { player, page, tracker, clicker, messages, record, surprises: 0, fewest_regions, has_begun: false }
+        Self { player, page, tracker, clicker, messages, record, surprises: 0, fewest_regions, has_begun: false, earlier_moves: 0 }
     }
 
     /// Plays to the end, which is an error unless it is a win.
@@ -266,6 +268,8 @@ impl<'a> Playthrough<'a> {
     /// Begins a new record, since the moves so far do not lead to this board.
     fn restart(&mut self, job: Job, number: usize) -> Result<(), Fault> {
         self.record = Record::new(job).map_err(Fault::Game)?;
+        self.earlier_moves += number;
+        let number = self.earlier_moves;
         self.surprise(format!("the board changed against the rules at move {number}, so moves count from there"))
     }
 
