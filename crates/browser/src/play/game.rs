@@ -68,7 +68,18 @@ impl<'a> Playthrough<'a> {
     pub fn new(player: &'a Behavior, page: OpenPage<'a>, found_board: &FoundBoard, record: Record) -> Self {
         let tracker = Tracker::new(found_board, record.first.clone());
         let (clicker, messages, fewest_regions) = (Clicker::default(), PageMessages::default(), record.regions_left());
-        Self { player, page, tracker, clicker, messages, record, surprises: 0, fewest_regions, has_begun: false, earlier_moves: 0 }
+        Self {
+            player,
+            page,
+            tracker,
+            clicker,
+            messages,
+            record,
+            surprises: 0,
+            fewest_regions,
+            has_begun: false,
+            earlier_moves: 0,
+        }
     }
 
     /// Plays to the end, which is an error unless it is a win.

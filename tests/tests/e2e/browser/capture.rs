@@ -71,7 +71,7 @@ fn a_profile_gives_the_address_clicks_start_and_names() {
 #[test]
 fn a_profile_chooses_in_a_list_and_gives_the_name_quota_size_lattice_and_target() {
     let (server, folder) = (GameServer::new(), tempfile::tempdir().unwrap());
-    let (url, path) = (server.url("menu&limit=30&counter"), folder.path().join("site.toml"));
+    let (url, path) = (server.url("menu&above=60&limit=30&counter"), folder.path().join("site.toml"));
     let profile =
         "name = 'Daily'\nclicks = ['#mode => daily']\nquota = 12\nsize = '6x6'\nlattice = 'torus'\ntarget = 'sky'";
     std::fs::write(&path, format!("url = '{url}'\n{profile}\ncolors.sky = '#3a70d9'")).unwrap();
