@@ -56,7 +56,9 @@ impl Subject {
         let folder = tempfile::tempdir_in(&arguments.disk).expect("the folder of --disk takes new folders");
         let vhost = arguments.broker.then(Vhost::new);
         let _worker = vhost.as_ref().map(|vhost| Process::spawn(&mut Program::Solver.on(vhost)));
-        _worker.iter().for_each(Process::wait_until_ready);
+        if let Some(worker) = &_worker {
+            worker.wait_until_ready();
+        }
         let (server, url) = start(folder.path(), vhost.as_ref(), flags);
         Self { name, flags, server, url, _worker, vhost, folder, seconds: 0.0 }
     }
@@ -73,10 +75,14 @@ fn main() {
 
     if archive > 0 {
         let first = BOARDS_PER_FILE.min(archive);
-        subjects.iter().for_each(|subject| fill(&subject.url, first, "first"));
+        for subject in &subjects {
+            fill(&subject.url, first, "first");
+        }
         time_listings(&subjects[0].url, first);
         for done in (first..archive).step_by(BOARDS_PER_FILE) {
-            subjects.iter().for_each(|subject| fill(&subject.url, BOARDS_PER_FILE.min(archive - done), "rest"));
+            for subject in &subjects {
+                fill(&subject.url, BOARDS_PER_FILE.min(archive - done), "rest");
+            }
         }
         time_listings(&subjects[0].url, archive);
     }
@@ -92,7 +98,9 @@ fn main() {
             let began = Instant::now();
             let answers = measure(&name, connections, jobs.len(), |agent, n| agent.post(&submit).send(&jobs[n]));
             subject.seconds += began.elapsed().as_secs_f64();
-            answers.iter().for_each(|answer| check(answer));
+            for answer in &answers {
+                check(answer);
+            }
         }
     }
     let [synced, unsynced] = [0, 1].map(|which| requests as f64 / subjects[which].seconds);

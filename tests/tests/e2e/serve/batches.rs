@@ -5,7 +5,7 @@ use floodq_tests::wait_for;
 
 use super::*;
 
-const FILE: &str = "name: =1+1\nabab\n\nab\nabc\nabc\n\nname: Lunes\nabcabc\n\nab\n";
+const FILE: &str = "name: =1+1\nabab\n\nab\nabc\nabc\n\nname: Lunes\nabcabc\n\nab\nab\n";
 
 #[test]
 fn a_batch_is_counted_sorted_searched_and_exported() {

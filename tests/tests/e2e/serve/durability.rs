@@ -137,7 +137,7 @@ fn jobs_are_sent_again_after_their_queue_is_deleted() {
 }
 
 #[test]
-fn a_batch_whose_outcomes_left_the_broker_unread_says_so() {
+fn a_batch_whose_log_was_deleted_unread_is_not_shown_as_finished() {
     let (vhost, folder) = (Vhost::new(), TempDir::new().unwrap());
     let arguments = ["--amqp-url", &vhost.url()];
     let solve_elsewhere = |id: &str| {
@@ -156,8 +156,41 @@ fn a_batch_whose_outcomes_left_the_broker_unread_says_so() {
 
     let server = Server::start_in(archive, &arguments);
     let batch = || server.get("/api/batches").json()["batches"][0].clone();
-    wait_until("the loss to show", || batch()["gone"] == 1);
-    assert_eq!(json!([batch()["done"], batch()["total"]]), json!([1, 2]));
-    assert_refused(&server.get("/api/export?batch=week"), 410, "1 of the batch's 2 outcomes");
-    assert_eq!(server.get("/api/export?batch=week&partial=true").body.lines().count(), 2);
+    wait_until("the missing job to show", || batch()["total"] == 2);
+    assert!(batch()["done"].as_u64().unwrap() < 2, "{}", batch());
+}
+
+#[test]
+fn a_log_that_overtakes_the_archive_is_counted() {
+    let vhost = Vhost::new();
+    // A stream drops whole segments, so this log needs far smaller ones than floodq would give it.
+    let limits = json!({"x-queue-type": "stream", "x-stream-max-segment-size-bytes": 2000, "x-max-length-bytes": 20_000});
+    let log = format!("queues/{}/floodq.results.log", vhost.name());
+    assert_eq!(vhost.api("PUT", &log, Some(&json!({"durable": true, "arguments": limits}))).status, 201);
+    let (worker, arguments) = (worker(&vhost), ["--amqp-url", &vhost.url()]);
+    let submit = |ids: std::ops::Range<u64>| {
+        let jobs = String::from_iter(ids.map(|id| job(&id.to_string(), id) + "\n"));
+        Process::spawn_with_input(Program::Cli.on(&vhost).args(["submit", "--batch", "b", "-"]), jobs).success()
+    };
+    submit(0..1);
+    let server = Server::start(&arguments);
+    wait_until("the first outcome to be archived", || server.listed("").len() == 1);
+    let folder = server.kill();
+    // Each part is smaller than the limit, so the log always keeps some outcomes.
+    for ids in [1..20, 20..40, 40..60, 60..80] {
+        submit(ids.clone());
+        wait_until("all to be solved", || worker.metrics().sum("floodq_outcomes_total", &[]) == ids.end as f64);
+    }
+
+    let server = Server::start_in(folder, &arguments);
+    let batch = floodq_tests::wait_for("the loss to show", || {
+        Some(server.get("/api/batches").json()["batches"][0].clone()).filter(|batch| batch["gone"].is_u64())
+    });
+    let (kept, gone) = (server.listed("batch=b").len() as u64, batch["gone"].as_u64().unwrap());
+    assert_eq!(json!([batch["done"], batch["total"], kept + gone]), json!([kept, 80, 80]));
+    // The broker's own entries take offsets too.
+    assert!(server.process.metrics().sum("floodq_web_archive_missed_total", &[]) >= gone as f64);
+    server.process.wait_for_log("outcomes are gone");
+    assert_refused(&server.get("/api/export?batch=b"), 410, &format!("{gone} of the batch's 80 outcomes"));
+    assert_eq!(server.get("/api/export?batch=b&partial=true").body.lines().count() as u64, 1 + kept);
 }

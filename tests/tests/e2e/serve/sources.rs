@@ -170,3 +170,19 @@ fn a_board_in_doubt_needs_a_look_and_a_webhook_that_is_gone_is_left_alone() {
     }
     assert_eq!((count("failed"), receiver.bodies("/topic", 0).len()), (0.0, 2));
 }
+
+#[test]
+fn a_scraped_board_that_fails_is_told_of_and_tried_again() {
+    let (receiver, vhost) = (Receiver::new(), Vhost::new());
+    let server = Server::start(&["--amqp-url", &vhost.url(), "--notify", &receiver.server.url("topic")]);
+    let faulty = Process::spawn(Program::Solver.on(&vhost).args(["--threads=1", "--tries=1", "--panic-on=today"]));
+    let job = json!({"id": "today", "board": {"rows": ["abc"]}, "meta": {"floodq_source": "daily"}});
+    server.process.wait_until_ready();
+    Process::spawn_with_input(Program::Cli.on(&vhost).args(["submit", "-"]), job.to_string()).success();
+    let first = receiver.bodies("/topic", 1).remove(0);
+    assert!(first.starts_with("daily: The board could not be solved"), "{first}");
+    faulty.terminate();
+    let _worker = worker(&vhost);
+    let second = receiver.bodies("/topic", 2).remove(1);
+    assert!(second.starts_with("daily: 2 moves, proven shortest"), "{second}");
+}
