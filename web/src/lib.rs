@@ -4,7 +4,6 @@
 
 mod api;
 mod archive;
-mod connections;
 mod data_dir;
 mod jobs;
 mod links;

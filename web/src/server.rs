@@ -15,7 +15,7 @@ use crate::metrics::Metrics;
 use crate::settings::{Settings, Watching};
 use crate::sources::watch::Checks;
 use crate::sources::{notices, watch};
-use crate::{api, connections, jobs};
+use crate::{api, jobs};
 
 /// How long requests that are under way get to finish.
 const GRACE: Duration = Duration::from_secs(5);
@@ -83,7 +83,7 @@ impl Server {
     /// Serves until the shutdown. Jobs that are not finished by then stay pending, for the next start.
     pub async fn run(self) -> anyhow::Result<()> {
         let Self { listener, router, mut background, archive_thread, shutdown } = self;
-        let serving = connections::serve(listener, router, shutdown.drain.clone());
+        let serving = floodq_service::serve_http(listener, router, shutdown.drain.clone());
         let grace = async {
             shutdown.drain.cancelled().await;
             tokio::time::timeout(GRACE, shutdown.stop.cancelled()).await

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use axum::http::StatusCode;
+use floodq_service::MAX_CONNECTIONS;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use super::error::Problem;
 use super::memory::Budget;
 use crate::archive::BatchSummary;
-use crate::connections::MAX_CONNECTIONS;
 use crate::jobs::Jobs;
 use crate::settings::Limits;
 use crate::sources::watch::Checks;

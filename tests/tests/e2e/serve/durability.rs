@@ -164,7 +164,8 @@ fn a_batch_whose_log_was_deleted_unread_is_not_shown_as_finished() {
 fn a_log_that_overtakes_the_archive_is_counted() {
     let vhost = Vhost::new();
     // A stream drops whole segments, so this log needs far smaller ones than floodq would give it.
-    let limits = json!({"x-queue-type": "stream", "x-stream-max-segment-size-bytes": 2000, "x-max-length-bytes": 20_000});
+    let limits =
+        json!({"x-queue-type": "stream", "x-stream-max-segment-size-bytes": 2000, "x-max-length-bytes": 20_000});
     let log = format!("queues/{}/floodq.results.log", vhost.name());
     assert_eq!(vhost.api("PUT", &log, Some(&json!({"durable": true, "arguments": limits}))).status, 201);
     let (worker, arguments) = (worker(&vhost), ["--amqp-url", &vhost.url()]);
