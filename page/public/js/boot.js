@@ -16,6 +16,8 @@ try {
   await start();
   message?.remove();
 } catch (error) {
+  // Following one of the page's own links would cancel a reload that is under way.
+  addEventListener("hashchange", () => location.reload());
   if (reloads < MAX_RELOADS) {
     history.replaceState({ ...state, reloads: reloads + 1 }, "");
     setTimeout(() => location.reload(), 500 * reloads);

@@ -11,6 +11,11 @@ use tokio::runtime::Runtime;
 
 use super::tab::{Driver, WATCH_FOR_FAULTS};
 
+/// Chromium drops its requests when a network interface comes or goes, as one does for each container of the Docker
+/// tests. The page recovers by itself unless the script that does so is the one lost. Then a user follows its link.
+const RELOAD_IF_BOOT_IS_LOST: &str = "addEventListener('error', ({target}) => {
+    if (target instanceof HTMLScriptElement) location.reload() }, {capture: true})";
+
 /// One tab. The browser closes with the last of them.
 #[derive(Clone)]
 pub struct Chromium {
@@ -40,7 +45,9 @@ impl Chromium {
     fn tab_of(running: Rc<Running>) -> Self {
         let page = running.runtime.block_on(running.browser.as_ref().unwrap().new_page()).unwrap();
         let tab = Self { page, running };
-        tab.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": WATCH_FOR_FAULTS}));
+        for source in [WATCH_FOR_FAULTS, RELOAD_IF_BOOT_IS_LOST] {
+            tab.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": source}));
+        }
         tab.resize(tab.running.size);
         tab
     }

@@ -69,5 +69,5 @@ fn random_board(size: usize, colors: usize, seed: u64) -> Board {
 
 /// A board that no search proves before its time is up.
 fn hard_board() -> Board {
-    random_board(36, 10, 1)
+    random_board(37, 10, 1)
 }

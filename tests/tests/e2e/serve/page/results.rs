@@ -11,7 +11,7 @@ fn submit(tab: &Tab<Chromium>, boards: impl Iterator<Item = (String, Board)>) {
 
 pub fn batch_is_cancelled_and_retried(tab: &Tab<Chromium>) {
     // The hard boards keep every thread busy, so the batch is still pending when it is cancelled.
-    submit(tab, (0..3).map(|seed| (format!("hard {seed}"), random_board(36, 10, seed + 2))));
+    submit(tab, (0..3).map(|seed| (format!("hard {seed}"), random_board(37, 10, seed + 2))));
     tab.wait_for_text("#batches", "3 pending");
     tab.click("#batches [name=cancel]");
     tab.wait_to_lose("#batches [name=cancel]");

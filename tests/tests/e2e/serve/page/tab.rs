@@ -52,7 +52,8 @@ impl<D: Driver> Tab<D> {
         self.leave_by(&format!("location.assign({url:?})"));
         // Firefox may show an empty document on the way.
         let has_arrived = format!(
-            "location.protocol === {:?} && document.readyState === 'complete'",
+            "location.protocol === {:?} && document.readyState === 'complete'
+                && !document.querySelector('#loading:not(.failed)')",
             &url[..=url.find(':').unwrap()]
         );
         wait_until(url, || self.driver.evaluate(&has_arrived) == Ok(true.into()));
