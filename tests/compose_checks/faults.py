@@ -21,12 +21,12 @@ def killed_worker(stack: Stack) -> None:
 def loss_is_noticed(stack: Stack) -> None:
     """these checks fail when jobs are lost, though submit --wait makes up for them"""
     stack.compose("stop", "solver")
-    batch = Batch(stack, "purged", quick=4, slow=0)
+    batch = Batch(stack, "purged", packed=True, quick=4, slow=0)
     batch.send_and_wait()
     control = ("exec", "-T", "rabbitmq", "rabbitmqctl")
     listing = (*control, "list_queues", "--formatter=csv", "name", "messages")
-    wait_for("the jobs to be queued", lambda: '"floodq.jobs.bulk","4"' in stack.compose(*listing))
-    stack.compose(*control, "purge_queue", "floodq.jobs.bulk")
+    wait_for("the jobs to be queued", lambda: '"floodq.jobs.pack","1"' in stack.compose(*listing))
+    stack.compose(*control, "purge_queue", "floodq.jobs.pack")
     stack.compose("up", "-d", "--no-deps", "solver")
     try:
         batch.expect_nothing_lost()
