@@ -140,15 +140,23 @@ def test_a_board_in_doubt_is_read_but_solved_only_on_request() -> None:
 
 def test_a_graphs_own_settings_count_and_a_directed_one_is_refused() -> None:
     path = networkx.path_graph("abcde")
-    networkx.set_node_attributes(path, dict(zip("abcde", ["red", "teal", "blue", "teal", "red"])), "color")
+    networkx.set_node_attributes(path, {"a": "red", "b": "teal", "c": "blue", "d": "teal", "e": "red"}, "color")
     path.graph.update(start="c", target="blue")
-    assert [floodq.solve(path).length, floodq.solve(path, start="a").length, floodq.solve(path, target="red").length] == [3, 5, 2]
+    assert [
+        floodq.solve(path).length,
+        floodq.solve(path, start="a").length,
+        floodq.solve(path, target="red").length,
+    ] == [3, 5, 2]
     with pytest.raises(ValueError, match="directed"):
         floodq.solve(path.to_directed())
 
 
 def test_a_pillow_picture_is_turned_as_its_exif_says() -> None:
-    upright, file, exif = Image.open(REPOSITORY / "examples/pictures/flood.png").convert("RGB"), io.BytesIO(), Image.Exif()
+    upright, file, exif = (
+        Image.open(REPOSITORY / "examples/pictures/flood.png").convert("RGB"),
+        io.BytesIO(),
+        Image.Exif(),
+    )
     exif[0x0112] = 6
     upright.rotate(90, expand=True).save(file, "PNG", exif=exif)
     assert floodq.read(Image.open(file)).rows == floodq.read(upright).rows
@@ -175,7 +183,11 @@ def test_a_game_for_two_ends_at_the_score_that_was_proven() -> None:
 
 def test_many_hints_a_comparison_and_a_picture() -> None:
     hints = floodq.hint_many([ROWS, ["a", "bc"], floodq.Game(ROWS, [1])], threads=2)
-    assert [hints[0].moves, hints[1].status, hints[2].length] == [floodq.hint(ROWS).moves, "invalid", floodq.hint(ROWS, [1]).length]
+    assert [hints[0].moves, hints[1].status, hints[2].length] == [
+        floodq.hint(ROWS).moves,
+        "invalid",
+        floodq.hint(ROWS, [1]).length,
+    ]
     rows = floodq.compare([ROWS, CELLS], algorithms=["greedy", "optimal"])
     assert [(row.algorithm, row.boards) for row in rows] == [("greedy", 2), ("optimal", 2)]
     assert rows[1].mean_length == floodq.solve(ROWS).length

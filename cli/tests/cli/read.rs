@@ -203,7 +203,7 @@ fn a_cure_is_a_flag_and_a_guess_of_rules_is_shown() {
     assert!(floodq(&["read", "-"], "a.b").stderr.contains("--rules free"));
     let guessed = floodq(&["solve", "-", "--json"], picture());
     assert!(guessed.stderr.contains("stdin: assuming fixed rules") && guessed.json_lines()[0]["warnings"].is_null());
-    assert!(!floodq(&["solve", "-", "--rules", "fixed"], picture()).stderr.contains("assuming"));
+    assert!(!floodq(&["solve", "-", "--start", "top-left"], picture()).stderr.contains("assuming"));
     let blanked = floodq(&["read", "-", "--json", "--blank", "green", "--rules", "free"], picture());
     assert_eq!(blanked.json_lines()[0]["rows"][0].as_str().unwrap().find('.'), Some(2));
 }

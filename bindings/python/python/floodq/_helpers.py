@@ -95,7 +95,9 @@ def _array(array: Any) -> tuple[str, Any]:
 def _graph_parts(graph: Any) -> tuple[list[Any], list[str], list[str], list[tuple[int, int]], dict[str, Any]]:
     """The nodes, their names, their colors, the edges by column, and the graph's settings."""
     if graph.is_directed():
-        raise ValueError("the graph is directed, and a flood runs both ways: give graph.to_undirected() if that is meant")
+        raise ValueError(
+            "the graph is directed, and a flood runs both ways: give graph.to_undirected() if that is meant"
+        )
     nodes = list(graph.nodes)
     colors = []
     for node, attributes in graph.nodes(data=True):

@@ -82,7 +82,7 @@ class FloodEnv(gymnasium.Env[Cells, numpy.int64]):
         cells, info = self._observe()
         return cells, -1.0, self.game.is_won, self.moves >= self.max_moves and not self.game.is_won, info
 
-    def render(self) -> str | None:  # type: ignore[override]
+    def render(self) -> str | None:
         return str(self.game.board) if self.render_mode == "ansi" else None
 
     def _observe(self) -> tuple[Cells, Info]:
@@ -111,7 +111,7 @@ class FloodEnv(gymnasium.Env[Cells, numpy.int64]):
 
 
 class FloodVectorEnv(VectorEnv[Cells, NDArray[numpy.int64], NDArray[Any]]):
-    """Many games of `FloodEnv` at once, whose labels are found on every core. A game that ends restarts a step later."""
+    """Many games of `FloodEnv` at once, whose labels are found on every core. An ended game restarts a step later."""
 
     metadata: ClassVar[dict[str, Any]] = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # type: ignore[misc]
 
@@ -130,7 +130,9 @@ class FloodVectorEnv(VectorEnv[Cells, NDArray[numpy.int64], NDArray[Any]]):
         """Game `i` gets the seed `seed + i`."""
         super().reset(seed=seed)
         seeds = [None if seed is None else seed + place for place in range(self.num_envs)]
-        cells, infos = zip(*(env.reset(seed=own, options=options) for env, own in zip(self.envs, seeds, strict=True)), strict=True)
+        cells, infos = zip(
+            *(env.reset(seed=own, options=options) for env, own in zip(self.envs, seeds, strict=True)), strict=True
+        )
         self._ended[:] = False
         return numpy.stack(cells), self._stack(infos)
 
