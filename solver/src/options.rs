@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use floodq_common::{parse_duration, parse_size};
 use floodq_queue::BrokerArgs;
-use floodq_service::{LogArgs, MetricsArgs, parse_duration, parse_size};
+use floodq_service::{LogArgs, MetricsArgs};
 
 /// Solves flood puzzles from RabbitMQ, and publishes each outcome.
 ///

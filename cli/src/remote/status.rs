@@ -51,6 +51,7 @@ struct BatchJson<'a> {
     done: u64,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     outcomes_gone: bool,
+    lost: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     total: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,7 +82,7 @@ impl Status {
 fn to_json(status: &QueueStatus) -> Json<'_> {
     let &QueueStatus { workers, interactive, bulk, packed, suspect, dead, .. } = status;
     let batches = status.batches.iter().map(|batch| {
-        let &BatchStatus { sent, all_sent, done, total, per_second, slot, is_gone: outcomes_gone, .. } = batch;
+        let &BatchStatus { sent, all_sent, done, total, per_second, slot, is_gone: outcomes_gone, lost, .. } = batch;
         let (began, eta_seconds) = (date(batch.began), batch.time_left.map(|left| left.as_secs_f64()));
         BatchJson {
             name: &batch.name,
@@ -89,7 +90,7 @@ fn to_json(status: &QueueStatus) -> Json<'_> {
             sent,
             all_sent,
             done,
-            outcomes_gone,
+            outcomes_gone, lost,
             total,
             per_second,
             eta_seconds,
@@ -140,6 +141,7 @@ fn describe_batches(batches: &[BatchStatus], all: bool) -> Result<String, std::f
         let mut name = Printable(&batch.name).to_string();
         name.extend(batch.slot.map(|slot| format!("  (slot {slot})")));
         name.extend((!batch.all_sent && batch.total.is_some()).then_some("  (not all sent)"));
+        name.extend((batch.lost > 0 && !batch.is_gone).then(|| format!("  ({} lost: floodq retry sends them)", grouped(batch.lost))));
         name.extend(batch.is_gone.then_some("  (outcomes gone)"));
         text += &row([&date(batch.began), &grouped(batch.done), &total, &rate, &left, &name]);
     }

@@ -23,9 +23,9 @@ pub(crate) struct Pace {
 impl Pace {
     pub fn note_outcome(&mut self, at_ms: u64) {
         self.last.outcomes += 1;
-        let is_after_a_pause = at_ms > self.last.at_ms + WINDOW_MS;
+        let is_after_a_pause = at_ms.saturating_sub(self.last.at_ms) > WINDOW_MS;
         self.last.at_ms = self.last.at_ms.max(at_ms);
-        if self.last.at_ms >= self.newer.at_ms + WINDOW_MS {
+        if self.last.at_ms - self.newer.at_ms >= WINDOW_MS {
             self.older = if is_after_a_pause { self.last } else { self.newer };
             self.newer = self.last;
         }
@@ -41,7 +41,7 @@ impl Pace {
 
     /// Whether an outcome came in the last minute.
     pub fn is_recent(&self, now_ms: u64) -> bool {
-        now_ms < self.last.at_ms + WINDOW_MS
+        now_ms.saturating_sub(self.last.at_ms) < WINDOW_MS
     }
 
     /// Outcomes a second, unless the first came only a moment ago.

@@ -58,6 +58,8 @@ pub struct BatchStatus {
     pub total: Option<u64>,
     /// Whether some of its outcomes are no longer in the results logs.
     pub is_gone: bool,
+    /// Its jobs that have no outcome, though no queue and no worker has any job.
+    pub lost: u64,
     /// Jobs answered a second over the last minute or two, while it runs.
     pub per_second: Option<f64>,
     /// How long the rest will take at that rate.
@@ -138,7 +140,7 @@ impl Watcher {
         let mut batches = Vec::new();
         for (name, batch) in self.catalog.batches() {
             let is_gone = lacks_outcomes(batch) || (depths.is_idle() && batch.may_lack_outcomes(first_kept));
-            let (status, in_packs) = describe(name, batch, is_gone, now);
+            let (status, in_packs) = describe(name, batch, is_gone, depths.is_idle(), now);
             pending_in_packs += if is_gone { 0 } else { in_packs };
             batches.push(status);
         }
@@ -165,21 +167,27 @@ impl Watcher {
 }
 
 impl Batch {
+    fn changed_at(&self) -> u64 {
+        self.last_submission().map_or(0, |record| record.asked_at).max(self.pace.last_at_ms())
+    }
+
     /// Whether more outcomes are to be expected soon. A batch of unknown size ends when it has been quiet a while.
     fn is_running(&self, now: u64) -> bool {
         const MAX_STANDSTILL_MS: u64 = 15 * 60_000;
         let counts = self.counts();
-        let asked_at = self.last_submission().map_or(0, |record| record.asked_at);
         match counts.total {
-            Some(_) => !counts.is_complete() && now < self.pace.last_at_ms().max(asked_at) + MAX_STANDSTILL_MS,
+            Some(_) => !counts.is_complete() && now < self.changed_at().saturating_add(MAX_STANDSTILL_MS),
             None => self.pace.is_recent(now),
         }
     }
 }
 
 /// The batch's status, and how many of its jobs in packs have no outcome.
-fn describe(name: &str, batch: &Batch, is_gone: bool, now: u64) -> (BatchStatus, u64) {
+fn describe(name: &str, batch: &Batch, is_gone: bool, is_idle: bool, now: u64) -> (BatchStatus, u64) {
+    /// One count of the queues may miss jobs that have just been sent or taken.
+    const MIN_STANDSTILL_MS: u64 = 5000;
     let counts = batch.counts();
+    let is_lost = is_idle && counts.is_all_sent && now > batch.changed_at().saturating_add(MIN_STANDSTILL_MS);
     let per_second = batch.pace.per_second(now).filter(|_| batch.is_running(now));
     let seconds_left = counts.total.zip(per_second).map(|(total, rate)| (total - counts.done) as f64 / rate);
     let status = BatchStatus {
@@ -190,6 +198,7 @@ fn describe(name: &str, batch: &Batch, is_gone: bool, now: u64) -> (BatchStatus,
         done: counts.done,
         total: counts.total,
         is_gone,
+        lost: counts.total.filter(|_| is_lost).map_or(0, |total| total - counts.done),
         per_second,
         time_left: seconds_left.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
         slot: None,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use floodq_common::{Job, Outcome};
 use floodq_queue::topology::BATCH_JOBS;
-use floodq_queue::{Backoff, Cursor, Log, Message, OutcomeLog, Publisher, QueueWatch, Session};
+use floodq_queue::{Backoff, Cursor, Log, Message, OutcomeLog, Publisher, QueueWatch};
 use tokio::time::timeout;
 
 use crate::batch::Batch;
@@ -70,41 +70,41 @@ impl Client {
     }
 
     pub(crate) async fn start(&self, options: &SubmitOptions) -> Result<Start, Error> {
-        let limit = options.broker_timeout.unwrap_or(DEFAULT_BROKER_TIMEOUT);
-        let client = Self::from(self.broker.clone().with_timeout(limit));
+        if let Some(limit) = options.broker_timeout {
+            self.wait_for_broker(limit).await?;
+        }
+        let broker = self.broker.clone().with_timeout(options.broker_timeout.unwrap_or(DEFAULT_BROKER_TIMEOUT));
+        let session = broker.connect().await?;
+        let publisher = Publisher::start(&broker);
+        let log = Log::of(options.pack);
+        let (log_start, jobs_start) = tokio::try_join!(session.last_entry(log.stream()), session.last_entry(BATCH_JOBS))?;
+        // A header holds a signed number.
+        let submission = Some(fastrand::u64(..1 << 63));
+        let queues = QueueWatch::over(&broker, session).await?;
+        Ok(Start {
+            record: Record { submission, log, log_start, jobs_start, ..Record::default() },
+            watch: TroubleWatch::new(queues, publisher, broker.timeout()),
+            client: broker.into(),
+        })
+    }
+
+    /// Waits until the broker takes a connection. Declaring the queues is no part of that, since a busy broker is not away.
+    async fn wait_for_broker(&self, limit: Duration) -> Result<(), floodq_queue::Error> {
+        let broker = self.broker.clone().without_declaring();
         let mut backoff = Backoff::default();
         let mut reason = "the broker did not answer".to_owned();
         let attempts = async {
             loop {
-                match client.try_start(options).await {
-                    Err(error @ floodq_queue::Error::Connect { is_away: true, .. })
-                        if options.broker_timeout.is_some() =>
-                    {
-                        reason = error.to_string();
-                    }
+                match broker.connect().await {
+                    Err(error @ floodq_queue::Error::Connect { is_away: true, .. }) => reason = error.to_string(),
                     result => return result,
                 }
                 backoff.wait().await;
             }
         };
         let result = timeout(limit, attempts).await;
-        Ok(result.map_err(|_| floodq_queue::Error::TimedOut { after: limit, reason })??)
-    }
-
-    async fn try_start(&self, options: &SubmitOptions) -> Result<Start, floodq_queue::Error> {
-        let session: Session = self.broker.connect().await?;
-        let publisher = Publisher::start(&self.broker);
-        let log = Log::of(options.pack);
-        let (log_start, jobs_start) =
-            tokio::try_join!(session.last_entry(log.stream()), session.last_entry(BATCH_JOBS))?;
-        // A header holds a signed number.
-        let submission = Some(fastrand::u64(..1 << 63));
-        let queues = QueueWatch::over(&self.broker, session).await?;
-        Ok(Start {
-            client: self.clone(),
-            record: Record { submission, log, log_start, jobs_start, ..Record::default() },
-            watch: TroubleWatch::new(queues, publisher, self.broker.timeout()),
-        })
+        result.map_err(|_| floodq_queue::Error::TimedOut { after: limit, reason })??.close().await;
+        Ok(())
     }
 
     /// A batch that the ledger does not name is new, so the logs are not searched for it.

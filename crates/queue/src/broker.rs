@@ -24,7 +24,7 @@ use crate::{tls, topology};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long an open connection may take over one request.
-const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
+pub(crate) const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 /// Programs that declare one new queue at the same moment can fail each other.
 const DECLARE_TRIES: u32 = 4;
 /// A program opens several connections as it starts, and one declaration serves them all.

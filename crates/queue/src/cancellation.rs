@@ -46,11 +46,6 @@ impl Cancellation {
         Self { target, at_ms: now_ms(), ..Self::default() }
     }
 
-    /// Cancels the jobs with this id, or of this batch, or both.
-    pub fn new(id: Option<String>, batch: Option<String>) -> Self {
-        Self::of(Target { id, batch, digest: None })
-    }
-
     /// Cancels exactly this job, as [`Publisher::send_job`](crate::Publisher::send_job) sent it.
     pub fn job(job: &Job) -> Self {
         Self::of(Target { digest: Some(Digest::of(&Message::encode(job)).to_string()), ..Target::default() })

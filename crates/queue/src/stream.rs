@@ -11,7 +11,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
 use crate::backoff::Backoff;
-use crate::broker::{Broker, ConnectionState, Session};
+use crate::broker::{ANSWER_TIMEOUT, Broker, ConnectionState, Session};
 use crate::error::Error;
 use crate::headers::Headers;
 use crate::pack;
@@ -147,8 +147,17 @@ impl StreamReader {
         if self.is_caught_up {
             return Ok(None);
         }
-        let entry = timeout(self.timeout, self.receive()).await;
-        entry.map_err(|_| Error::TimedOut { after: self.timeout, reason: self.link.borrow().to_string() })
+        let began = Instant::now();
+        loop {
+            if let Ok(entry) = timeout(self.timeout, self.receive()).await {
+                return Ok(entry);
+            }
+            // A broker that is only slow gets the time of any other request.
+            let link = self.link.borrow().clone();
+            if began.elapsed() >= ANSWER_TIMEOUT || !(link.is_up() || link == ConnectionState::connecting()) {
+                return Err(Error::TimedOut { after: Duration::from_secs(began.elapsed().as_secs()).max(self.timeout), reason: link.to_string() });
+            }
+        }
     }
 
     /// The gap that the reader has passed since the last call.

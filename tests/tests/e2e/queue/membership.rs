@@ -119,6 +119,7 @@ fn following_purged_jobs_ends_in_a_failure() {
     rig.floodq(&["submit", "jobs.jsonl", "--batch", "purged"]).success();
     rig.purge(JobQueue::Single(Lane::Bulk));
     assert_fails(&rig.floodq(&["results", "--batch", "purged", "--follow"]), "20 of its jobs are in no queue");
+    wait_until("the status to say so", || rig.floodq(&["status"]).success().contains("(20 lost: floodq retry"));
 }
 
 #[test]

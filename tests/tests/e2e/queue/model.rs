@@ -26,8 +26,17 @@ struct ModelJob {
     state: State,
 }
 
+/// An answered job's index, id, rows and status.
+type Essence<'a> = (Option<u64>, &'a String, &'a Vec<String>, Status);
+
+fn essence(outcomes: &[Outcome]) -> Vec<Essence<'_>> {
+    outcomes.iter().map(|it| (it.index, &it.id, &it.board.as_ref().unwrap().rows, it.status)).collect()
+}
+
 struct Trial {
     rig: Rig,
+    /// The address of a `floodq serve` that archives the broker's outcomes.
+    server: String,
     random: fastrand::Rng,
     files: BTreeMap<&'static str, Vec<Job>>,
     /// Each batch is its ids in the order in which they were first sent, each with its latest board.
@@ -127,15 +136,34 @@ impl Trial {
         let is_idle = || self.rig.depths().waiting() == 0 && worker.metrics().sum("floodq_jobs_running", &[]) == 0.0;
         wait_until("the queues to be empty", is_idle);
         assert!(worker.terminate().success());
+        batches.iter().for_each(|batch| self.check_archive(batch));
+    }
+
+    /// The archive knows a job only by its outcomes, so it is compared when all are answered.
+    fn check_archive(&self, batch: &str) {
+        let get = |path: &str| http::get(&format!("{}/api/{path}", self.server)).unwrap().body;
+        wait_until("the archive to equal the model", || {
+            let export = get(&format!("export?batch={batch}&format=jsonl"));
+            let outcomes = Vec::from_iter(export.lines().filter_map(|line| serde_json::from_str(line).ok()));
+            essence(&outcomes) == self.answered(batch)
+        });
+        let size = self.batches[batch].len();
+        wait_until("the archive to count the batch", || {
+            let row = serde_json::from_str::<Value>(&get(&format!("batches?search={batch}"))).unwrap()["batches"][0].take();
+            row["done"] == size && row["total"] == size
+        });
+    }
+
+    fn answered(&self, batch: &str) -> Vec<Essence<'_>> {
+        let jobs = self.batches[batch].iter().zip(0..);
+        Vec::from_iter(jobs.filter_map(|(job, index)| match job.state {
+            State::Answered(status) => Some((Some(index), &job.id, &job.board.rows, status)),
+            _ => None,
+        }))
     }
 
     fn compare(&self, batch: &str, outcomes: &[Outcome]) {
-        let answered = self.batches[batch].iter().zip(0..).filter_map(|(job, index)| match job.state {
-            State::Answered(status) => Some((Some(index), &job.id, &job.board.rows, status)),
-            _ => None,
-        });
-        let seen = outcomes.iter().map(|it| (it.index, &it.id, &it.board.as_ref().unwrap().rows, it.status));
-        assert_eq!(Vec::from_iter(seen), Vec::from_iter(answered), "batch {batch}");
+        assert_eq!(essence(outcomes), self.answered(batch), "batch {batch}");
     }
 
     fn check(&self) {
@@ -156,10 +184,13 @@ impl Trial {
 
 /// `FLOODQ_MODEL_SEED` and `FLOODQ_MODEL_STEPS` choose another run.
 #[test]
-fn results_and_status_always_equal_a_simple_model() {
+fn results_status_and_the_archive_always_equal_a_simple_model() {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let random = fastrand::Rng::with_seed(setting("FLOODQ_MODEL_SEED", 1));
-    let mut trial = Trial { rig: Rig::new(), random, files: BTreeMap::new(), batches: BTreeMap::new() };
+    let rig = Rig::new();
+    let serve = rig.floodq(&["serve", "--no-token", "--listen", "127.0.0.1:0", "--data-dir", "archive", "--amqp-url", &rig.vhost.url()]);
+    let server = serve.wait_for("the address", || serve.stdout().strip_suffix("/\n").map(String::from));
+    let mut trial = Trial { rig, server, random, files: BTreeMap::new(), batches: BTreeMap::new() };
     for step in 0..setting("FLOODQ_MODEL_STEPS", 20) {
         let batch = BATCHES[trial.random.usize(..BATCHES.len())];
         let choice = if trial.batches.contains_key(batch) { trial.random.u8(..12) } else { 0 };

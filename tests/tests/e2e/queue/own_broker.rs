@@ -168,7 +168,9 @@ fn a_message_above_the_broker_s_size_limit_stops_nothing_else() {
 
 #[test]
 fn a_job_that_outlasts_the_consumer_timeout_ends_and_idle_consumers_stay() {
-    let broker = Broker::with_config("consumer_timeout = 2000\nchannel_tick_interval = 200");
+    let broker = Broker::with_config("consumer_timeout = 2000");
+    // By default the broker looks for timeouts only once a minute.
+    broker.ctl(0, &["eval", "application:set_env(rabbit, channel_tick_interval, 200)."]);
     let (rig, jobs) = (Rig::on(broker.vhost()), [slow("long", 5000)]);
     let worker = rig.worker(&[]);
     // The worker reads this from a stream, and then nothing for longer than the timeout.
