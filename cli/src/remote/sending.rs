@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use floodq_client::{Event, Submission, SubmitOptions};
-use floodq_queue::Lane;
 use floodq_common::parse_duration;
+use floodq_queue::Lane;
 
 use super::words::quoted;
 use crate::output::{OutputArgs, Printer, report};

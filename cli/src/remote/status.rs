@@ -90,7 +90,8 @@ fn to_json(status: &QueueStatus) -> Json<'_> {
             sent,
             all_sent,
             done,
-            outcomes_gone, lost,
+            outcomes_gone,
+            lost,
             total,
             per_second,
             eta_seconds,
@@ -141,7 +142,10 @@ fn describe_batches(batches: &[BatchStatus], all: bool) -> Result<String, std::f
         let mut name = Printable(&batch.name).to_string();
         name.extend(batch.slot.map(|slot| format!("  (slot {slot})")));
         name.extend((!batch.all_sent && batch.total.is_some()).then_some("  (not all sent)"));
-        name.extend((batch.lost > 0 && !batch.is_gone).then(|| format!("  ({} lost: floodq retry sends them)", grouped(batch.lost))));
+        name.extend(
+            (batch.lost > 0 && !batch.is_gone)
+                .then(|| format!("  ({} lost: floodq retry sends them)", grouped(batch.lost))),
+        );
         name.extend(batch.is_gone.then_some("  (outcomes gone)"));
         text += &row([&date(batch.began), &grouped(batch.done), &total, &rate, &left, &name]);
     }

@@ -1,6 +1,6 @@
 //! Which jobs a batch has, and which of them are answered. `status` and `results` both count with this.
 
-use floodq_queue::{Address, Log, LogMessage};
+use floodq_queue::{Address, Log, LogMessage, now_ms};
 use serde::{Deserialize, Serialize};
 
 use crate::key_set::{KeySet, key_of};
@@ -16,7 +16,7 @@ pub(crate) struct Batch {
     pub parts: Vec<Part>,
     /// The jobs that reached the workers in some other way, such as from another tool or the server.
     pub outside: Option<Outside>,
-    /// When it was first asked for, in milliseconds since 1970.
+    /// When it was first asked for or else first counted, in milliseconds since 1970.
     pub began_at: Option<u64>,
     /// The offset of its last entry in the ledger.
     pub last_record: u64,
@@ -102,8 +102,9 @@ impl Batch {
     }
 
     fn note_time(&mut self, asked_at: u64) {
-        if asked_at > 0 && self.began_at.is_none_or(|began_at| asked_at < began_at) {
-            self.began_at = Some(asked_at);
+        let began_at = self.began_at.get_or_insert_with(now_ms);
+        if asked_at > 0 {
+            *began_at = asked_at.min(*began_at);
         }
     }
 

@@ -128,12 +128,18 @@ impl Catalog {
 
     /// Takes account of what the broker's retention has dropped, and returns the first offset of each log.
     pub async fn note_retention(&mut self, session: &Session) -> Result<[u64; 2], Error> {
-        let first = async |stream, last: Option<Bookmark>| match last {
-            Some(_) => session.first_offset(stream).await.map(Option::unwrap_or_default),
-            None => Ok(0),
+        let first = async |stream, matters: bool| match matters {
+            true => session.first_offset(stream).await.map(Option::unwrap_or_default),
+            false => Ok(0),
         };
-        let [single, packed] = Log::ALL.map(|log| first(log.stream(), self.saved.cursor.last(log)));
-        let (single, packed, first_record) = tokio::try_join!(single, packed, first(BATCHES, self.saved.last_record))?;
+        // It takes a while to be sure that a log is empty, so one that no batch has used is not asked.
+        let is_used = |log| {
+            let mut parts = self.saved.batches.values().flat_map(|batch| &batch.parts);
+            self.saved.cursor.last(log).is_some() || parts.any(|part| part.record.log == log)
+        };
+        let [single, packed] = Log::ALL.map(|log| first(log.stream(), is_used(log)));
+        let ledger = first(BATCHES, self.saved.last_record.is_some());
+        let (single, packed, first_record) = tokio::try_join!(single, packed, ledger)?;
         for (log, first_kept) in [(Log::Single, single), (Log::Packed, packed)] {
             if first_kept > 0 {
                 self.note_loss(log, first_kept);

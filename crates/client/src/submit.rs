@@ -77,7 +77,8 @@ impl Client {
         let session = broker.connect().await?;
         let publisher = Publisher::start(&broker);
         let log = Log::of(options.pack);
-        let (log_start, jobs_start) = tokio::try_join!(session.last_entry(log.stream()), session.last_entry(BATCH_JOBS))?;
+        let (log_start, jobs_start) =
+            tokio::try_join!(session.last_entry(log.stream()), session.last_entry(BATCH_JOBS))?;
         // A header holds a signed number.
         let submission = Some(fastrand::u64(..1 << 63));
         let queues = QueueWatch::over(&broker, session).await?;

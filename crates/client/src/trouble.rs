@@ -89,7 +89,8 @@ impl TroubleWatch {
         }
         let confirms = self.publisher.confirms();
         // An alarm is the broker's own way to slow a sender, and may rightly last as long as the backlog.
-        let is_excused = matches!(trouble, None | Some(ConnectionState::Blocked(_))) || trouble == Some(ConnectionState::connecting());
+        let is_excused = matches!(trouble, None | Some(ConnectionState::Blocked(_)))
+            || trouble == Some(ConnectionState::connecting());
         if std::mem::replace(&mut self.confirms, confirms) < confirms || is_excused {
             self.last_progress = now;
         }

@@ -80,10 +80,16 @@ impl Publisher {
 
     /// The broker's memory or disk alarm, if it has one. It only tells a connection that publishes, so this does.
     pub fn alarm(&self) -> impl Future<Output = Option<String>> + Send + use<> {
-        let (confirm, mut link) = (self.publish(Message::probe()), self.link());
+        let publisher = self.clone();
+        let mut link = self.link();
         async move {
+            // The message that makes the broker block a connection may still be confirmed, but the next one is not.
+            let probes = async {
+                publisher.publish(Message::probe()).await?;
+                publisher.publish(Message::probe()).await
+            };
             tokio::select! {
-                _ = confirm => None,
+                _ = probes => None,
                 Ok(state) = link.wait_for(|state| matches!(state, ConnectionState::Blocked(_))) => match &*state {
                     ConnectionState::Blocked(alarm) => Some(alarm.clone()),
                     _ => None,

@@ -116,21 +116,6 @@ impl StreamReader {
         Self { items, link, timeout: broker.timeout(), is_caught_up: false, gap: None }
     }
 
-    /// Starts reading the outcomes of single jobs.
-    pub fn outcomes(broker: &Broker, from: Position) -> Self {
-        Self::start(broker, crate::topology::RESULTS_LOG, from)
-    }
-
-    /// The next entry that is an outcome, and its offset.
-    pub async fn next_outcome(&mut self) -> (u64, floodq_common::Outcome) {
-        loop {
-            let entry = self.next().await;
-            if let Some(outcome) = entry.decode() {
-                return (entry.bookmark.offset, outcome);
-            }
-        }
-    }
-
     /// The next entry, whenever it comes.
     pub async fn next(&mut self) -> Entry {
         loop {
@@ -155,7 +140,10 @@ impl StreamReader {
             // A broker that is only slow gets the time of any other request.
             let link = self.link.borrow().clone();
             if began.elapsed() >= ANSWER_TIMEOUT || !(link.is_up() || link == ConnectionState::connecting()) {
-                return Err(Error::TimedOut { after: Duration::from_secs(began.elapsed().as_secs()).max(self.timeout), reason: link.to_string() });
+                return Err(Error::TimedOut {
+                    after: Duration::from_secs(began.elapsed().as_secs()).max(self.timeout),
+                    reason: link.to_string(),
+                });
             }
         }
     }

@@ -22,6 +22,8 @@ const OFFSET: &str = "x-stream-offset";
 /// How long an entry is awaited before the broker is asked, once more, whether the stream is empty.
 const SILENT_PAUSE: Duration = Duration::from_millis(60);
 const SILENT_ROUNDS: u32 = 4;
+/// A stream whose entries have all expired still counts them, so this many rounds of silence mean that it is empty.
+const MAX_ROUNDS: u32 = 50;
 
 /// Names one entry of one stream. A stream that is deleted and declared again reuses offsets, but not hashes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,9 +53,11 @@ impl Session {
         Ok(Cursor { single, packed })
     }
 
-    /// The offset of the oldest entry that a stream still has, unless it is empty.
+    /// The offset of the oldest entry that a stream still has: `None` if it never had one, `u64::MAX` if all expired.
     pub async fn first_offset(&self, stream: &str) -> Result<Option<u64>, Error> {
-        Self::answered(first_from(self, stream, AMQPValue::LongString("first".into()), |depth| depth.ready == 0)).await
+        let had_entries = self.depth(stream).await?.ready > 0;
+        let first = first_from(self, stream, AMQPValue::LongString("first".into()), |depth| depth.ready == 0);
+        Ok(Self::answered(first).await?.or(had_entries.then_some(u64::MAX)))
     }
 
     /// The offset of the first entry that the broker stored in this second since 1970, or later.
@@ -112,12 +116,13 @@ async fn first_delivered(
     stream: &str,
     may_have_none: fn(Depth) -> bool,
 ) -> Result<Option<Bookmark>, Error> {
-    let mut rounds = 0;
-    loop {
+    let mut empty_rounds = 0;
+    for _ in 0..MAX_ROUNDS {
         match timeout(SILENT_PAUSE, consumer.next()).await {
             Ok(delivery) => return Ok(Some(with_bookmark(delivery)?.0)),
-            Err(_) if rounds == SILENT_ROUNDS => return Ok(None),
-            Err(_) => rounds += u32::from(may_have_none(Depth::of(channel, stream).await?)),
+            Err(_) if empty_rounds == SILENT_ROUNDS => break,
+            Err(_) => empty_rounds += u32::from(may_have_none(Depth::of(channel, stream).await?)),
         }
     }
+    Ok(None)
 }

@@ -96,7 +96,7 @@ fn outcomes_that_retention_dropped_fail_every_reader() {
         channel.queue_delete(topology::RESULTS_LOG.into(), Default::default()).await.unwrap();
         channel.queue_declare(topology::RESULTS_LOG.into(), durable, arguments).await.unwrap();
     });
-    let _worker = rig.worker(&[]);
+    let worker = rig.worker(&[]);
     rig.write("jobs.jsonl", &jobs);
     rig.floodq(&["submit", "jobs.jsonl", "--batch", "old"]).success();
     assert_solved(&jobs, &rig.results(&["--batch", "old", "--follow"]));
@@ -110,6 +110,15 @@ fn outcomes_that_retention_dropped_fail_every_reader() {
     assert_fails(&rig.floodq(&["results"]), "outcomes are gone");
     rig.wait_for_depths(|depths| depths.is_idle());
     assert_fails(&rig.floodq(&["status"]), "batch old: outcomes are gone");
+
+    // An entry above the limit can leave the log with nothing at all.
+    let mut large = in_batch("large", vec![quick("large")]);
+    large[0].board.name = Some("x".repeat(40_000));
+    rig.send(Lane::Interactive, &large);
+    worker.wait_for("its outcome", || events(&worker, "answered", "large").pop());
+    // The broker's count of a stream is up to 5 s old.
+    std::thread::sleep(std::time::Duration::from_secs(6));
+    assert_fails(&rig.floodq(&["status"]), "outcomes are gone");
 }
 
 #[test]

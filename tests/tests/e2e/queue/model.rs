@@ -149,7 +149,8 @@ impl Trial {
         });
         let size = self.batches[batch].len();
         wait_until("the archive to count the batch", || {
-            let row = serde_json::from_str::<Value>(&get(&format!("batches?search={batch}"))).unwrap()["batches"][0].take();
+            let row =
+                serde_json::from_str::<Value>(&get(&format!("batches?search={batch}"))).unwrap()["batches"][0].take();
             row["done"] == size && row["total"] == size
         });
     }
@@ -188,7 +189,16 @@ fn results_status_and_the_archive_always_equal_a_simple_model() {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let random = fastrand::Rng::with_seed(setting("FLOODQ_MODEL_SEED", 1));
     let rig = Rig::new();
-    let serve = rig.floodq(&["serve", "--no-token", "--listen", "127.0.0.1:0", "--data-dir", "archive", "--amqp-url", &rig.vhost.url()]);
+    let serve = rig.floodq(&[
+        "serve",
+        "--no-token",
+        "--listen",
+        "127.0.0.1:0",
+        "--data-dir",
+        "archive",
+        "--amqp-url",
+        &rig.vhost.url(),
+    ]);
     let server = serve.wait_for("the address", || serve.stdout().strip_suffix("/\n").map(String::from));
     let mut trial = Trial { rig, server, random, files: BTreeMap::new(), batches: BTreeMap::new() };
     for step in 0..setting("FLOODQ_MODEL_STEPS", 20) {
