@@ -67,12 +67,19 @@ impl Catalog {
 
     /// Counts the outcomes that the logs have got since the catalog was saved.
     pub async fn count_outcomes(&mut self) -> Result<(), Error> {
+        let is_first_count = self.log.is_none();
         let mut log = self.log.take().unwrap_or_else(|| OutcomeLog::start(&self.broker, self.saved.cursor));
         while let Some(message) = log.next_kept().await? {
             self.note_outcomes(&message);
         }
         for which in Log::ALL {
             self.note_gap(which, log.take_gap(which));
+        }
+        // Later on, the ledger may have been read further than the logs, and missing outcomes may only be late.
+        if is_first_count {
+            for batch in self.saved.batches.values_mut() {
+                batch.has_lost_outcomes = batch.lacks_outcomes();
+            }
         }
         self.saved.cursor = log.cursor();
         self.log = Some(log);

@@ -72,7 +72,7 @@ impl Client {
     /// Counts the queues and the batches.
     pub async fn status(&self) -> Result<QueueStatus, Error> {
         let mut watcher = Watcher::open(&self.broker).await?;
-        let status = watcher.status(Batch::lacks_outcomes).await?;
+        let status = watcher.status().await?;
         // Saving the catalog would only wait for the alarm.
         if status.alarm.is_none() {
             tokio::join!(watcher.catalog.close(), watcher.session.close(), watcher.publisher.close());
@@ -105,8 +105,7 @@ pub fn watch_status(broker: &Broker) -> watch::Receiver<Option<QueueStatus>> {
 async fn follow(broker: &Broker, sender: &watch::Sender<Option<QueueStatus>>) -> Result<Infallible, Error> {
     let mut watcher = Watcher::open(broker).await?;
     loop {
-        // Here the ledger may have been read further than the logs, so missing outcomes may only be late.
-        let status = watcher.status(|batch| batch.has_lost_outcomes).await?;
+        let status = watcher.status().await?;
         let may_save = status.alarm.is_none();
         sender.send_replace(Some(status));
         if may_save {
@@ -130,7 +129,7 @@ impl Watcher {
         Ok(Self { broker: broker.clone(), session, publisher, catalog: Catalog::open(broker).await? })
     }
 
-    async fn status(&mut self, lacks_outcomes: fn(&Batch) -> bool) -> Result<QueueStatus, Error> {
+    async fn status(&mut self) -> Result<QueueStatus, Error> {
         // A batch whose jobs were in no queue before the logs were read has had all the outcomes that it will get.
         let depths = self.session.depths().await?;
         self.catalog.count_outcomes().await?;
@@ -139,7 +138,7 @@ impl Watcher {
         let mut pending_in_packs = 0;
         let mut batches = Vec::new();
         for (name, batch) in self.catalog.batches() {
-            let is_gone = lacks_outcomes(batch) || (depths.is_idle() && batch.may_lack_outcomes(first_kept));
+            let is_gone = batch.has_lost_outcomes || (depths.is_idle() && batch.may_lack_outcomes(first_kept));
             let (status, in_packs) = describe(name, batch, is_gone, depths.is_idle(), now);
             pending_in_packs += if is_gone { 0 } else { in_packs };
             batches.push(status);

@@ -87,6 +87,22 @@ fn a_broker_restarted_mid_batch_loses_nothing() {
     rig.wait_for_depths(|depths| (depths.workers, depths.waiting(), depths.dead) == (2, 0, 0));
 }
 
+/// Clears the alarm even if its test fails, since other tests use the broker next.
+struct MemoryAlarm<'a>(&'a Broker);
+
+impl<'a> MemoryAlarm<'a> {
+    fn raise(broker: &'a Broker) -> Self {
+        broker.set_memory_alarm(0, true);
+        Self(broker)
+    }
+}
+
+impl Drop for MemoryAlarm<'_> {
+    fn drop(&mut self) {
+        self.0.set_memory_alarm(0, false);
+    }
+}
+
 #[test]
 fn a_memory_alarm_is_waited_out() {
     let broker = &private().broker;
@@ -94,13 +110,13 @@ fn a_memory_alarm_is_waited_out() {
     rig.send(Lane::Bulk, &quick_ones("earlier", 20));
     let waiting = rig.submit(&jobs[..1], &[]);
     rig.wait_for_depths(|depths| depths.interactive == 1);
-    broker.set_memory_alarm(0, true);
+    let alarm = MemoryAlarm::raise(broker);
     waiting.wait_for_log("low on memory");
     let (worker, submit) = (rig.start_worker(&[]), rig.submit(&jobs, &["--broker-timeout", "1s"]));
     submit.wait_for_log("low on memory");
     wait_until("the alarm to show", || probe(&worker, "/readyz").1.contains("low on memory"));
     assert!(rig.floodq(&["status"]).success().contains("alarm        the broker is low on memory"));
-    broker.set_memory_alarm(0, false);
+    drop(alarm);
     assert_solved(&jobs, &submit.outcomes());
     assert_eq!(rig.log(120).len(), 121);
     worker.wait_until_ready();
