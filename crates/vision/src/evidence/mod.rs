@@ -165,7 +165,14 @@ fn merged_color(picture: &Picture, candidate: &Candidate, palette: &Palette) -> 
 fn merged_papers(candidate: &Candidate, shades: &[Lab], mut cells: Vec<usize>) -> Option<Merged> {
     let is_step = |&[darker, lighter]: &[usize; 2]| shades[lighter].l - shades[darker].l > LIGHTNESS_GAP;
     let touching = cells.iter().flat_map(|&cell| candidate.neighbors(cell).map(move |next| [cell, next]));
-    let borders: Vec<_> = touching.filter(|pair| is_step(pair) && cells.contains(&pair[1])).collect();
+    let mut borders: Vec<_> = touching.filter(|pair| is_step(pair) && cells.contains(&pair[1])).collect();
+    // The two may never touch. Across one cell between them, the light changes twice as much.
+    let near = cells.iter().flat_map(|&cell| {
+        let beyond = candidate.neighbors(cell).flat_map(|between| candidate.neighbors(between));
+        beyond.map(move |next| [cell, next])
+    });
+    let is_leap = |&[darker, lighter]: &[usize; 2]| shades[lighter].l - shades[darker].l > 2.0 * LIGHTNESS_GAP;
+    borders.extend(near.filter(|pair| is_leap(pair) && cells.contains(&pair[1])));
     cells.sort_by(|&one, &other| shades[one].l.total_cmp(&shades[other].l));
     let gap = cells.windows(2).map(|pair| [pair[0], pair[1]]).find(is_step);
     if borders.len() >= MIN_PAPER_BORDERS || (gap.is_some() && !borders.is_empty()) {
