@@ -29,7 +29,7 @@ impl RowFormat {
 
     pub fn push(self, out: &mut Vec<u8>, outcome: &Outcome) {
         if self == Self::Json {
-            return lines::json_line(out, outcome);
+            return lines::outcome_line(out, outcome);
         }
         let mut row = String::new();
         lines::csv_row(&mut row, outcome);

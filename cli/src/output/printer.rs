@@ -250,7 +250,7 @@ impl State {
         self.line.clear();
         match &mut self.layout {
             Layout::Undecided(first) => return *first = Some(Box::new(outcome.clone())),
-            Layout::Json => return lines::json_line(&mut self.buffer, outcome),
+            Layout::Json => return lines::outcome_line(&mut self.buffer, outcome),
             Layout::Csv => lines::csv_row(&mut self.line, outcome),
             Layout::File(format, _) => return format.push(&mut self.buffer, outcome),
             Layout::Template(template) => {

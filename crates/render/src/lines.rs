@@ -122,6 +122,11 @@ pub fn json_line(out: &mut Vec<u8>, value: &impl Serialize) {
     out.push(b'\n');
 }
 
+/// [`json_line`] for an outcome. It runs once a board, so it is compiled here, with this crate's optimization.
+pub fn outcome_line(out: &mut Vec<u8>, outcome: &Outcome) {
+    json_line(out, outcome);
+}
+
 /// Appends the row under [`CSV_HEADER`].
 pub fn csv_row(out: &mut String, outcome: &Outcome) {
     for field in &FIELDS {
