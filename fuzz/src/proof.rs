@@ -5,14 +5,14 @@
 use floodq_common::{Game, Move, Puzzle};
 
 /// Boards with more sequences of moves than this are not searched.
-const MOST_SEQUENCES: usize = 4096;
+const MAX_SEQUENCES: usize = 4096;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let Ok(verified) = floodq_proof::verify(file, None) else { return };
     assert!(verified.lower_bound <= verified.length);
     let puzzle = Puzzle::new(&verified.board).unwrap();
     let (colors, Some(too_few)) = (puzzle.colors(), verified.lower_bound.checked_sub(1)) else { return };
-    let Some(sequences) = colors.len().checked_pow(too_few as u32).filter(|&count| count <= MOST_SEQUENCES) else {
+    let Some(sequences) = colors.len().checked_pow(too_few as u32).filter(|&count| count <= MAX_SEQUENCES) else {
         return;
     };
     let is_start =

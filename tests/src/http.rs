@@ -1,6 +1,6 @@
 //! A plain HTTP client, to which no status is an error.
 
-use crate::PATIENCE;
+use crate::TIMEOUT;
 
 /// What a server answered.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ pub fn request(
     headers: &[(&str, &str)],
     body: impl AsRef<[u8]>,
 ) -> Result<Response, ureq::Error> {
-    let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(PATIENCE));
+    let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(TIMEOUT));
     let agent = config.build().new_agent();
     let request = ureq::http::Request::builder().method(method).uri(url);
     let request = headers.iter().fold(request, |request, &(name, value)| request.header(name, value));

@@ -40,7 +40,7 @@ pub use nix::sys::signal::Signal;
 pub use process::{Process, peak_memory_of};
 pub use program::Program;
 pub use proxy::Proxy;
-pub use wait::{PATIENCE, wait_for, wait_for_async, wait_until};
+pub use wait::{TIMEOUT, wait_for, wait_for_async, wait_until};
 
 /// Makes the examples in the manual's page on the library into doctests.
 #[cfg(doctest)]

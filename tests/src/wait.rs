@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 /// How long any wait lasts before it fails. It only has to tell a slow machine from a hang.
-pub const PATIENCE: Duration = Duration::from_secs(180);
+pub const TIMEOUT: Duration = Duration::from_secs(180);
 
 /// The pauses between tries: short at first, and never so short that they load the machine.
 fn pauses() -> impl Iterator<Item = Duration> {
     let start = Instant::now();
     std::iter::repeat_with(move || start.elapsed())
-        .take_while(|&waited| waited < PATIENCE)
+        .take_while(|&waited| waited < TIMEOUT)
         .map(|waited| (waited / 10).clamp(Duration::from_millis(5), Duration::from_millis(200)))
 }
 
@@ -22,7 +22,7 @@ pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
             None => std::thread::sleep(pause),
         }
     }
-    panic!("gave up waiting for {what} after {PATIENCE:?}")
+    panic!("gave up waiting for {what} after {TIMEOUT:?}")
 }
 
 /// Tries until `condition` holds.
@@ -39,5 +39,5 @@ pub async fn wait_for_async<T>(what: &str, mut attempt: impl AsyncFnMut() -> Opt
             None => tokio::time::sleep(pause).await,
         }
     }
-    panic!("gave up waiting for {what} after {PATIENCE:?}")
+    panic!("gave up waiting for {what} after {TIMEOUT:?}")
 }

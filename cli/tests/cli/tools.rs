@@ -204,7 +204,7 @@ fn a_pack_has_thumbnails_and_can_be_read_back() {
     }
 }
 
-/// The boards are those that the first release wrote.
+/// A game may ship only its seeds.
 #[test]
 fn seeds_keep_their_boards() {
     for (options, cells) in [

@@ -21,8 +21,8 @@ use floodq_common::{Board, Puzzle};
 use floodq_tests::{FileServer, chromium, repository, wait_until};
 use tempfile::TempDir;
 
-/// Six by six, in four colors.
-const ROWS: &str = "abcdab/cadbcd/bdacba/acbdac/dbcabd/cadbca";
+/// Six by six, in four colors. A few neighbors are alike, since a board with none is dealt for two players.
+const ROWS: &str = "abcdab/cadbcd/bdacba/acbdaa/dbcabd/cabbca";
 
 fn board(rows: &str) -> Board {
     Board::new(rows.split('/'))

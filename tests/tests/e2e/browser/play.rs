@@ -71,7 +71,7 @@ fn a_board_that_is_pushed_down_just_before_the_end() {
 
 #[test]
 fn a_flood_that_is_read_as_a_color_of_its_own_claims_no_button() {
-    let rows = "aacdab/aadbcd/bdacba/acbdac/dbcabd/cadbca";
+    let rows = "aacdab/aadbcd/bdacba/acbdaa/dbcabd/cabbca";
     let (outcome, played) = play(&format!("rows={rows}&pale"), &["--colors", "5"]);
     assert_eq!((outcome.won, played.len()), (Some(true), optimum(&board(rows))), "{outcome:?}");
 }

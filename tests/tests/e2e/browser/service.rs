@@ -9,12 +9,12 @@ use floodq_browser::Options;
 use floodq_browser::devtools::Browser;
 use floodq_common::{Outcome, Status};
 use floodq_queue::{Broker, OutcomeLog};
-use floodq_tests::{FileServer, PATIENCE, Process, Program, Proxy, Vhost, repository};
+use floodq_tests::{FileServer, Process, Program, Proxy, TIMEOUT, Vhost, repository};
 use floodq_vision::Picture;
 
 use super::{GameServer, ROWS, Sandbox};
 
-const OTHER_ROWS: &str = "dcbadc/cadbcd/bdacba/acbdac/dbcabd/cadbca";
+const OTHER_ROWS: &str = "dcbadc/cadbcd/bdacba/acbdaa/dbcabd/cabbca";
 
 fn scraper(sandbox: &Sandbox, vhost: &Vhost) -> Command {
     let mut command = sandbox.around(Program::Scraper.on(vhost));
@@ -79,7 +79,7 @@ async fn a_page_goes_through_the_scraper_and_two_workers_and_the_moves_win_in_it
     let mut results = OutcomeLog::start(&Broker::at(&vhost.url(), "test").unwrap(), Default::default());
     let (mut unanswered, mut names) = (urls.to_vec(), Vec::new());
     while !unanswered.is_empty() {
-        let outcome = tokio::time::timeout(PATIENCE, results.next()).await.unwrap().outcomes().remove(0);
+        let outcome = tokio::time::timeout(TIMEOUT, results.next()).await.unwrap().outcomes().remove(0);
         assert!(outcome.status == Status::Optimal && ids.lines().any(|id| id == outcome.id), "{outcome:?}");
         let url = outcome.board.as_ref().unwrap().name.as_ref().unwrap();
         assert_eq!(replay(&sandbox, url, &outcome).await, format!("You won in {} moves!", outcome.length.unwrap()));
@@ -173,7 +173,7 @@ async fn a_board_in_doubt_is_published_to_be_refused_until_its_doubts_are_accept
     for (options, code, status) in [(&[][..], 1, Status::Invalid), (&["--accept-doubts"], 0, Status::Optimal)] {
         let run = Process::spawn(scraper(&sandbox, &vhost).arg(server.url("draw=canvas&boxed")).args(options));
         assert_eq!(run.wait().code(), Some(code), "{}", run.stderr());
-        let outcome = tokio::time::timeout(PATIENCE, results.next()).await.unwrap().outcomes().remove(0);
+        let outcome = tokio::time::timeout(TIMEOUT, results.next()).await.unwrap().outcomes().remove(0);
         assert!(outcome.status == status && outcome.doubts.iter().any(|doubt| doubt.kind == "clipped"), "{outcome:?}");
         assert!(!outcome.assumed.is_empty());
     }

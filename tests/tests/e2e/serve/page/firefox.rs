@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use std::path::Path;
 use std::process::Command;
 
-use floodq_tests::{PATIENCE, Process};
+use floodq_tests::{Process, TIMEOUT};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -38,7 +38,7 @@ impl Firefox {
             let port = std::fs::read_to_string(profile.path().join("MarionetteActivePort")).ok()?;
             TcpStream::connect(("127.0.0.1", port.trim().parse().ok()?)).ok()
         });
-        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        socket.set_read_timeout(Some(TIMEOUT)).unwrap();
         let firefox = Self { socket: RefCell::new(BufReader::new(socket)), _process: process, _profile: profile };
         firefox.receive();
         firefox.call("NewSession", json!({})).unwrap();
