@@ -10,6 +10,8 @@ from .shell import expect, run, wait_for
 from .stack import Stack
 
 NODES = ("rabbitmq", "rabbitmq2", "rabbitmq3")
+# A node offers all its addresses for a stream's replica, and one that is out of reach costs two minutes.
+NETWORKS = ["default", "scraping"]
 
 
 def manual_steps(stack: Stack) -> list[str]:
@@ -24,7 +26,7 @@ def grow_cluster(stack: Stack) -> None:
     for node in NODES[1:]:
         start = f"(umask 277 && printf %s {cookie} >~/.erlang.cookie); exec rabbitmq-server"
         service = {"image": pinned("rabbitmq"), "hostname": node, "user": "rabbitmq", "command": ["sh", "-c", start]}
-        stack.overrides[node] = stack.overrides.get(node, {}) | service
+        stack.overrides[node] = stack.overrides.get(node, {}) | service | {"networks": NETWORKS}
     name, _, url = variable.partition("=")
     for service_name in ("solver", "web"):
         stack.overrides[service_name].setdefault("environment", {})[name] = url
@@ -56,12 +58,14 @@ def leader_cut_off(stack: Stack) -> None:
     for batch in batches:
         batch.send()
         batch.wait_for_slow_job(stack.workers())
-    network, node = f"{stack.name}_default", stack.compose("ps", "--quiet", leader)
-    run("docker", "network", "disconnect", network, node)
+    node = stack.compose("ps", "--quiet", leader)
+    for network in NETWORKS:
+        run("docker", "network", "disconnect", f"{stack.name}_{network}", node)
     later = Batch(stack, "two-nodes", slow=0)
     later.send()
     later.expect_nothing_lost()
     # Before 4.3, RabbitMQ keeps some jobs of a lost node's workers until the node is back.
-    run("docker", "network", "connect", "--alias", leader, network, node)
+    for network in NETWORKS:
+        run("docker", "network", "connect", "--alias", leader, f"{stack.name}_{network}", node)
     for batch in batches:
         batch.expect_nothing_lost()
