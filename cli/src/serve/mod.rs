@@ -58,7 +58,7 @@ pub struct Serve {
     /// A name that the server goes by, besides localhost and IP addresses
     #[arg(long, help_heading = "Access", env = "FLOODQ_ALLOW_HOST", value_name = "NAME", value_delimiter = ',')]
     allow_host: Vec<String>,
-    /// Let the pages of this site call the API, such as https://game.example
+    /// Let the pages of this site call the API, such as `https://game.example`
     #[arg(long, help_heading = "Access", env = "FLOODQ_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
     #[arg(value_parser = parse_origin)]
     allow_origin: Vec<String>,

@@ -98,7 +98,7 @@ fn each_new_board_is_told_once_across_an_outage_and_a_restart() {
 #[test]
 fn a_page_is_watched_and_slack_and_discord_get_their_forms() {
     let (receiver, site) = (Receiver::new(), FileServer::new(repository("tests/pages")));
-    let source = format!("game={}", site.url("game.html?rows=abcdab/cadbcd/bdacba/acbdac/dbcabd/cadbca"));
+    let source = format!("game={}", site.url("game.html?rows=abcdab/cadbcd/bdacba/acbdaa/dbcabd/cabbca"));
     let [slack, discord] = ["slack", "discord"].map(|name| format!("{name}={}", receiver.server.url(name)));
     let browser = chromium().display().to_string();
     let mut arguments = vec!["--source", &source, "--browser", &browser, "--no-sandbox", "--token", "secret"];
