@@ -18,7 +18,8 @@ fn assert_in_view(tab: &Tab<Chromium>, selectors: &[&str]) {
                 "{{ const {{top, left, bottom, right}} = document.querySelector({selector:?}).getBoundingClientRect();
                     top > -1 && left > -1 && bottom < innerHeight + 1 && right < innerWidth + 1 }}"
             );
-            assert_eq!(tab.run(&is_in_view), true, "{selector} at {size:?} with text at {text}");
+            // A message slides in, and the board takes its size a frame after the window does.
+            wait_until(&format!("{selector} at {size:?} with text at {text}"), || tab.run(&is_in_view) == true);
         }
         assert_eq!(tab.run("document.querySelector('#dark').offsetTop < 30"), true, "the header is one line");
         tab.assert_sound();

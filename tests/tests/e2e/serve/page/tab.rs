@@ -106,9 +106,26 @@ impl<D: Driver> Tab<D> {
         wait_until(&format!("{part:?} in {selector}"), || self.shows(selector) && self.text(selector).contains(part));
     }
 
+    /// An answer that arrives between finding a button or a link and pressing it can move or replace it. So a click
+    /// that lands elsewhere is cancelled, and made again.
     #[track_caller]
     pub fn click(&self, selector: &str) {
-        self.click_at(selector, 0.5, 0.5);
+        let guard = format!(
+            "{{ removeEventListener('click', window.guard, true);
+                window.hasMissed = Boolean(document.querySelector({selector:?})?.matches('a, button:enabled'));
+                window.guard = (event) => {{
+                    window.hasMissed = !event.target.closest({selector:?});
+                    if (window.hasMissed) {{ event.preventDefault(); event.stopImmediatePropagation() }}
+                }};
+                if (window.hasMissed) addEventListener('click', window.guard, {{capture: true, once: true}}) }}"
+        );
+        wait_until(&format!("a click on {selector}"), || {
+            let point = self.point_in(selector, 0.5, 0.5);
+            self.run(&guard);
+            self.driver.drag(point, point);
+            // A click that leaves the page has landed.
+            self.driver.evaluate("window.hasMissed === true") != Ok(true.into())
+        });
     }
 
     /// Clicks the button within `selector` whose text holds `part`.
