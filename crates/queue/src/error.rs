@@ -67,6 +67,11 @@ pub(crate) fn is_not_found(error: &lapin::Error) -> bool {
     is_soft(error, AMQPSoftError::NOTFOUND)
 }
 
+/// Whether this node cannot serve a stream, as it has no copy of it.
+pub(crate) fn lacks_replica(error: &lapin::Error) -> bool {
+    is_soft(error, AMQPSoftError::PRECONDITIONFAILED) && describe(error).contains("replica")
+}
+
 /// Whether the network failed. A bad certificate is invalid data, and a bad login is an error of the protocol.
 pub(crate) fn is_away(error: &lapin::Error) -> bool {
     matches!(error.kind(), ErrorKind::IOError(cause) if cause.kind() != std::io::ErrorKind::InvalidData)

@@ -8,12 +8,12 @@ use lapin::options::{BasicConsumeOptions, BasicQosOptions};
 use lapin::types::AMQPValue;
 use lapin::{Channel, Consumer};
 use serde::{Deserialize, Serialize};
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::broker::Session;
 use crate::depths::Depth;
 use crate::digest::Digest;
-use crate::error::Error;
+use crate::error::{Error, lacks_replica};
 use crate::headers::number;
 use crate::log::{Cursor, Log};
 use crate::topology::table;
@@ -24,6 +24,8 @@ const SILENT_PAUSE: Duration = Duration::from_millis(60);
 const SILENT_ROUNDS: u32 = 4;
 /// A stream whose entries have all expired still counts them, so this many rounds of silence mean that it is empty.
 const MAX_ROUNDS: u32 = 50;
+/// A stream that another program is just declaring exists before its first replica does.
+const REPLICA_WAIT: Duration = Duration::from_secs(5);
 
 /// Names one entry of one stream. A stream that is deleted and declared again reuses offsets, but not hashes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,11 +74,15 @@ pub(crate) async fn subscribe(
     from: AMQPValue,
     prefetch: u16,
 ) -> Result<(Channel, Consumer), Error> {
-    let channel = session.connection.create_channel().await?;
-    channel.basic_qos(prefetch, BasicQosOptions::default()).await?;
-    let arguments = table(&[(OFFSET, from)]);
-    let consumer = channel.basic_consume(stream.into(), "".into(), BasicConsumeOptions::default(), arguments).await?;
-    Ok((channel, consumer))
+    let (arguments, began) = (table(&[(OFFSET, from)]), Instant::now());
+    loop {
+        let channel = session.connection.create_channel().await?;
+        channel.basic_qos(prefetch, BasicQosOptions::default()).await?;
+        match channel.basic_consume(stream.into(), "".into(), BasicConsumeOptions::default(), arguments.clone()).await {
+            Err(error) if lacks_replica(&error) && began.elapsed() < REPLICA_WAIT => sleep(SILENT_PAUSE).await,
+            consumer => return Ok((channel, consumer?)),
+        }
+    }
 }
 
 pub(crate) fn with_bookmark(delivery: Option<lapin::Result<Delivery>>) -> Result<(Bookmark, Delivery), Error> {
