@@ -154,7 +154,8 @@ impl<D: Driver> Tab<D> {
         let locate = format!(
             "{{ const element = document.querySelector({selector:?});
                 element.scrollIntoView({{block: 'nearest'}});
-                const box = element.getBoundingClientRect();
+                // The middle of a link that wraps may lie beside its text.
+                const box = element.matches('a') ? element.getClientRects()[0] : element.getBoundingClientRect();
                 const point = [box.x + box.width * {across}, box.y + box.height * {down}];
                 const topmost = document.elementFromPoint(...point);
                 if (topmost?.closest('#notice') && !element.closest('#notice')) topmost.closest('#notice').click();
