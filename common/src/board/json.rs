@@ -110,8 +110,8 @@ const SETTINGS: [&str; 7] = ["rules", "lattice", "edges", "start", "opponent", "
 /// Words by which a text or a key speaks of the game, under the setting that says the same to floodq.
 const SETTING_WORDS: [(&str, &str); 5] = [
     ("rules", "rule rules free anywhere kami overflowing filler versus players opponent"),
-    ("start", "start starts starting begin begins origin pivot center centre middle corner bottom"),
-    ("target", "target goal end ends ending finish finishes final"),
+    ("start", "start starts starting begin begins origin pivot center centre middle corner bottom mitte centro midden"),
+    ("target", "target goal end ends ending finish finishes final ziel objetivo objectif obiettivo doel"),
     (
         "lattice",
         "lattice wrap wraps wrapping wraparound torus toroidal hex hexes hexagon hexagons hexagonal triangle triangles \

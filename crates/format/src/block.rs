@@ -191,15 +191,16 @@ fn gap_doubt(text: &mut Text, rows: &[Line]) -> Option<Doubt> {
     let next = lines.text(at).filter(|next| !opens_board(next) && !is_no_row(next, &sample(rows)))?;
     let (width, next_width) = (cells::count(&first.text), cells::count(next));
     let is_board_line = next_width != width && one_per_line::is_board_line(next);
-    let height = (at..=at + width.min(64)).take_while(|&at| lines.is_ready(at) && lines.text(at).is_some()).count();
+    let height =
+        (at..=at + (3 * width).min(64)).take_while(|&at| lines.is_ready(at) && lines.text(at).is_some()).count();
     // A third run of lines shows a file of several boards.
     let is_last = !lines.is_ready(at + height + 1) || lines.text(at + height + 1).is_none();
+    // Two boards of one width are nearly always of one height too, and seldom twice as wide as high.
+    let are_parts = if height == rows.len() { 2 * height <= width } else { height.max(rows.len()) != width };
     let is_cut = next_width == width
         && is_last
-        && match first.is_plain {
-            true => width >= 8 && height == rows.len() && 2 * height == width,
-            false => width > 3 && (height + rows.len() == width || height.min(rows.len()) == 2),
-        };
+        && ((are_parts && width >= 7)
+            || (!first.is_plain && width > 3 && (height + rows.len() == width || height.min(rows.len()) == 2)));
     if !is_cut && (height > 1 || is_board_line) {
         return None;
     }

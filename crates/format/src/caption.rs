@@ -21,6 +21,10 @@ const MAX_TITLE_WORDS: usize = 10;
 /// Words that tell how to play, though not by which setting.
 const INSTRUCTION_WORDS: &str = "any connected current into player right";
 
+/// Words by which a phrase is known to be English, the one language whose instructions floodq can tell.
+const ENGLISH_WORDS: &str = "and board by daily easy example first flood for from game good hard have here is it \
+    level luck my of one our puzzle sent some that the this today try was with you your";
+
 /// With a number after it, each of these opens a board.
 const HEADING_WORDS: &str =
     "board case day example game grid instance level map problem puzzle round sample stage test";
@@ -37,9 +41,8 @@ pub(crate) fn doubt(line: &Line) -> Doubt {
     if tokens(&text).next_back().is_some_and(is_color_name) && !fields.contains(&"target") {
         fields.push("target");
     }
-    let instructs =
-        tokens(&text).any(|token| INSTRUCTION_WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(token)));
-    let is_title = !instructs
+    let is_title = !has_one_of(INSTRUCTION_WORDS, &text)
+        && (is_name(&text) || (is_in_latin_letters(&text) && has_one_of(ENGLISH_WORDS, &text)))
         && words.iter().filter(|word| word.contains(char::is_alphabetic)).count() <= MAX_TITLE_WORDS
         && !text.contains(['=', '<', '>', '\\'])
         && !fields.contains(&"rows");
@@ -51,6 +54,25 @@ pub(crate) fn doubt(line: &Line) -> Doubt {
             Doubt::blocking("instruction", format!("{skipped}, and is no title: start it with # if it is a comment"))
         }
     }
+}
+
+fn has_one_of(words: &str, text: &str) -> bool {
+    tokens(text).any(|token| words.split_whitespace().any(|word| word.eq_ignore_ascii_case(token)))
+}
+
+/// Whether `text` is too short to say how to play, in whatever language, or is capitalized as a name is.
+fn is_name(text: &str) -> bool {
+    let words = || tokens(text).filter(|token| token.contains(char::is_alphabetic));
+    if is_in_latin_letters(text) {
+        words().count() <= 2 || !words().any(|word| word.starts_with(char::is_lowercase))
+    } else {
+        // Some scripts have no spaces, so one word may be a sentence. A number shows a heading.
+        words().count() == 1 && text.contains(|digit: char| digit.is_ascii_digit())
+    }
+}
+
+fn is_in_latin_letters(text: &str) -> bool {
+    text.chars().all(|symbol| !symbol.is_alphabetic() || symbol < '\u{250}')
 }
 
 /// Whether `text` has a pair such as `2,3`.

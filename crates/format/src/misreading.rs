@@ -23,6 +23,7 @@ pub(crate) fn doubt(draft: &Draft, symbols: Symbols, has_header: bool) -> Option
         None => Grid { rows: &board.rows, originals: &[], symbols, draft, has_header },
     };
     grid.long_row()
+        .or_else(|| grid.boards_as_rows())
         .or_else(|| grid.label_row())
         .or_else(|| grid.label_column())
         .or_else(|| grid.frame())
@@ -97,6 +98,20 @@ impl Grid<'_> {
         let shape = if rows == 1 { "row" } else { "column" };
         let doubt = Doubt::blocking("long_row", format!("the {cells} cells were read as a board of one {shape}"));
         Some(doubt.with_cures("write a grid one row a line, or use", Format::Native.cure()))
+    }
+
+    /// A board far wider or taller than any game's, whose rows would each fill a grid. Square grids are told earlier.
+    fn boards_as_rows(&self) -> Option<Doubt> {
+        let (rows, cols) = self.size();
+        // People do write strips of two or three rows, but not with the cells of a Kami or Kami 2 level.
+        let is_lopsided = (cols >= 8 * rows && (rows > 3 || cols == 160 || cols == 290)) || rows >= 8 * cols;
+        if !is_lopsided || cols < 30 || self.has_header || cols.isqrt().pow(2) == cols {
+            return None;
+        }
+        let side = (1..=cols.isqrt()).rfind(|side| cols % side == 0).filter(|side| 3 * side * side >= cols)?;
+        let message = format!("{rows} lines were read as one board, but each could be a {side}x{} board", cols / side);
+        let doubt = Doubt::blocking("board_or_lines", message);
+        Some(doubt.with_cures("write each such board one row a line, or use", Format::Native.cure()))
     }
 
     /// Whether the `edge` of the board counts up, too far for chance. `inner` is the row or column beside it.

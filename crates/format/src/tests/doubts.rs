@@ -32,6 +32,39 @@ fn a_line_that_may_be_about_the_game() {
 }
 
 #[test]
+fn a_phrase_in_another_language() {
+    for title in ["Empieza en la esquina derecha", "Beginne unten links", "Ziel Blau", "中心开始", "Начните с центра"]
+    {
+        assert_blocked("instruction", &[&format!("{title}\nROWS")]);
+    }
+    for title in ["Nivel 3", "Уровень 12", "Kleiner Garten", "Les Quatre Saisons", "A tricky one for Tuesday"] {
+        assert_eq!(verdicts(format!("{title}\n{ROWS}")), ["4x5"], "{title}");
+    }
+}
+
+/// Rows of five colors with no pattern.
+fn noise(rows: usize, cols: usize) -> String {
+    let board = floodq_common::puzzle::RandomBoards::new(rows, cols, 5, 1).unwrap().next().unwrap();
+    board.rows.join("\n") + "\n"
+}
+
+#[test]
+fn lines_that_could_each_be_an_oblong_board() {
+    assert_blocked("board_or_lines", &[&noise(5, 56), &noise(2, 160), &noise(500, 56)]);
+    for (rows, cols) in [(2, 60), (10, 56), (5, 59), (29, 10)] {
+        assert_eq!(verdicts(noise(rows, cols)), [format!("{rows}x{cols}")]);
+    }
+}
+
+#[test]
+fn an_empty_line_that_may_lie_inside_a_board() {
+    let two = |first, second, cols| format!("{}\n{}", noise(first, cols), noise(second, cols));
+    assert_blocked("boundary", &[&two(5, 9, 14), &two(3, 4, 8), &two(4, 4, 10), &two(7, 22, 10)]);
+    assert_eq!(verdicts(two(7, 7, 8)), ["7x8"; 2]);
+    assert_eq!(verdicts(two(6, 10, 10)), ["6x10", "10x10"]);
+}
+
+#[test]
 fn a_setting_settles_the_doubt_that_asks_for_it() {
     for text in ["Start in the center\nstart: center\nab\nba", "lattice: hexagons\na b a\n b b a\na a b"] {
         assert_eq!(one(text).doubts, []);
