@@ -15,6 +15,8 @@ pub(super) enum Origin {
     Recolored(BlobId),
     /// The first blob was joined by the second, which has one part and the same color.
     Joined(BlobId, BlobId),
+    /// Several weak blobs were put together, at no cost.
+    United,
 }
 
 /// One or more *parts*, which are blobs that do not touch, after each took `color`.
@@ -37,6 +39,8 @@ pub(super) struct Blob<const W: usize> {
     /// The first part, which has the highest id of them all.
     pub first_part: BlobId,
     pub color: u8,
+    /// Whether moves can make it. Otherwise it only contains blobs that they can.
+    pub is_real: bool,
 }
 
 impl<const W: usize> Blob<W> {
@@ -50,6 +54,7 @@ impl<const W: usize> Blob<W> {
             score: 0,
             first_part: 0,
             color: tables.colors[region],
+            is_real: true,
         }
     }
 
@@ -65,6 +70,7 @@ impl<const W: usize> Blob<W> {
             score: 0,
             first_part: id,
             color: color as u8,
+            is_real: self.is_real,
         }
     }
 
@@ -76,32 +82,45 @@ impl<const W: usize> Blob<W> {
             inner: self.inner | other.inner,
             required: self.required | other.required,
             origin: Origin::Joined(id, other_id),
+            is_real: self.is_real && other.is_real,
             ..*self
         }
     }
 
+    /// A closed blob that serves wherever either of two does. Its required colors are those that [`Self::closed`] gives.
+    pub fn united(&self, other: &Self) -> Self {
+        let (regions, reach) = (self.regions | other.regions, self.reach | other.reach);
+        Self { regions, reach, origin: Origin::United, is_real: false, ..*self }
+    }
+
+    /// This blob of one part as a stand-in for any that it has the reach of, whose parts and needs are not known.
+    pub fn as_stand_in(&self, tables: &DistanceTables<W>) -> Self {
+        let regions = tables.interior(self.reach);
+        Self { regions, inner: BitSet::EMPTY, required: Colors::EMPTY, is_real: false, ..*self }
+    }
+
     /// Whether it is the turn of `other` to join. Parts could come together in many orders, so at each step only the
-    /// one with the highest id may, of those that are linked by then.
+    /// one with the highest id may, of those that are linked by then. An unreal part stands for many, so it may precede any.
     pub fn is_turn_of(&self, other: &Self, kept: &[Self]) -> bool {
-        let Origin::Joined(before, last) = self.origin else { return other.first_part < self.first_part };
+        let Origin::Joined(before, last) = self.origin else {
+            return other.first_part < self.first_part || !other.is_real;
+        };
         let (before, last) = (&kept[before as usize], &kept[last as usize]);
-        (other.first_part < last.first_part || !other.regions.meets(before.regions)) && before.is_turn_of(other, kept)
+        (other.first_part <= last.first_part || !other.regions.meets(before.regions)) && before.is_turn_of(other, kept)
     }
 
     /// This blob once no more parts may join it. Its neighbors can then be in no other part, so it must take their colors.
     pub fn closed(&self, tables: &DistanceTables<W>) -> Self {
-        Self { required: self.required | tables.colors_of(self.reach - self.regions), ..*self }
+        Self { required: tables.colors_of(self.reach - self.regions), ..*self }
     }
 
     /// Whether `rival`, at the same cost, serves wherever this blob does.
     ///
     /// What a blob touches later depends on its reach alone. Regions that the rival lacks lie in its reach, so it gets
     /// them for free if this blob must take their color anyway.
+    #[inline(always)]
     pub fn is_dominated_by(&self, rival: &Self, tables: &DistanceTables<W>) -> bool {
-        self.reach.is_within(rival.reach)
-            && !(tables.present - self.required)
-                .iter()
-                .any(|color| tables.members[color].meets(self.regions - rival.regions))
+        self.reach.is_within(rival.reach) && tables.colors_of(self.regions - rival.regions).is_within(self.required)
     }
 
     /// Appends the moves that make this blob. Its parts do not touch, so making one never disturbs another.
@@ -115,7 +134,7 @@ impl<const W: usize> Blob<W> {
 
     fn list_parts<'a>(&self, kept: &'a [Self], parts: &mut Vec<&'a Self>) {
         match self.origin {
-            Origin::Seed => {}
+            Origin::Seed | Origin::United => {}
             Origin::Recolored(part) => parts.push(&kept[part as usize]),
             Origin::Joined(first, second) => {
                 kept[first as usize].list_parts(kept, parts);

@@ -6,6 +6,7 @@ use super::bit_set::BitSet;
 use super::blob::Blob;
 use super::sliced::SlicedSets;
 use super::tables::DistanceTables;
+use crate::vector::{Kernel, Vector};
 
 /// Blobs of which none is dominated by an earlier one, in a k-d tree on their reach with bit-sliced leaves.
 pub(super) struct Undominated<'a, const W: usize> {
@@ -37,6 +38,39 @@ impl<const W: usize> Node<W> {
     }
 }
 
+struct FindDominator<'a, 'b, const W: usize>(&'a Undominated<'a, W>, &'b Blob<W>);
+
+impl<'a, const W: usize> Kernel for FindDominator<'a, '_, W> {
+    type Output = Option<&'a Blob<W>>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Self::Output {
+        let Self(rivals, blob) = self;
+        // A deeper node is left out, which only prunes less.
+        let (mut pending, mut count) = ([0u32; 64], 1);
+        while count > 0 {
+            count -= 1;
+            let node = &rivals.nodes[pending[count] as usize];
+            match &node.kind {
+                _ if !blob.reach.is_within(node.any) => {}
+                Kind::Leaf(slice) => {
+                    for place in slice.holding(blob.reach - blob.regions - node.every) {
+                        if blob.is_dominated_by(&rivals.blobs[place], rivals.tables) {
+                            return Some(&rivals.blobs[place]);
+                        }
+                    }
+                }
+                &Kind::Fork { with, .. } if count + 2 <= pending.len() => {
+                    (pending[count], pending[count + 1]) = (with as u32, with as u32 + 1);
+                    count += 2;
+                }
+                Kind::Fork { .. } => {}
+            }
+        }
+        None
+    }
+}
+
 impl<'a, const W: usize> Undominated<'a, W> {
     /// Keeps those `blobs` that no larger one dominates. Gives up when `may_go_on`, which is asked now and then, says no.
     pub fn select(tables: &'a DistanceTables<W>, blobs: &[&Blob<W>], may_go_on: &dyn Fn() -> bool) -> Option<Self> {
@@ -58,19 +92,7 @@ impl<'a, const W: usize> Undominated<'a, W> {
 
     /// A blob that dominates `blob`.
     pub fn dominator_of(&self, blob: &Blob<W>) -> Option<&Blob<W>> {
-        self.search(0, blob)
-    }
-
-    fn search(&self, at: usize, blob: &Blob<W>) -> Option<&Blob<W>> {
-        let node = &self.nodes[at];
-        match &node.kind {
-            _ if !blob.reach.is_within(node.any) => None,
-            Kind::Leaf(slice) => {
-                let mut reaching = slice.holding(blob.reach - node.every).map(|place| &self.blobs[place]);
-                reaching.find(|rival| blob.is_dominated_by(rival, self.tables))
-            }
-            &Kind::Fork { with, .. } => self.search(with + 1, blob).or_else(|| self.search(with, blob)),
-        }
+        self.tables.level.run(FindDominator(self, blob))
     }
 
     fn insert(&mut self, mut at: usize, place: usize) {

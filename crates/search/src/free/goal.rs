@@ -3,6 +3,7 @@
 use std::ops::Add;
 
 use super::bit_set::Colors;
+use super::unite::Uniting;
 use crate::engine::Step;
 
 /// What a pass looks for.
@@ -12,15 +13,23 @@ pub(super) struct Goal {
     pub limit: usize,
     /// The last colors that will do for a plan of exactly `limit` moves.
     pub colors: Colors,
-    /// The most blobs of one cost to build on.
-    pub width: Option<usize>,
+    pub width: Width,
+}
+
+/// What becomes of a layer that has many blobs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Width {
+    /// Only so many are built on. The pass may miss a plan.
+    Beam(usize),
+    /// The weak ones are united. The pass may see a win where there is none.
+    Unions(Uniting),
 }
 
 pub(super) enum PassResult {
     Found(Vec<Step>),
     /// Proven. Where some colors will not do, that holds only if no plan is shorter than the limit.
     Impossible,
-    /// Nothing found, but the width left blobs out.
+    /// No answer at this width: a beam left blobs out and found nothing, or a union won.
     Cut,
     /// Out of time or memory.
     Stopped,

@@ -15,6 +15,8 @@ mod part_index;
 mod pass;
 mod pass_budget;
 mod piece;
+mod profile;
+mod rings;
 mod searcher;
 mod sliced;
 mod spread;
@@ -22,6 +24,7 @@ mod tables;
 mod tail;
 #[cfg(test)]
 mod tests;
+mod unite;
 
 use std::ops::Range;
 

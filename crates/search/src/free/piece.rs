@@ -7,9 +7,10 @@ use floodq_common::puzzle::RegionGraph;
 
 use super::bit_set::Colors;
 use super::center_beams::CenterBeams;
-use super::goal::{Goal, PassResult, Work};
+use super::goal::{Goal, PassResult, Width, Work};
 use super::searcher::{self, Searcher};
 use super::tail::Tail;
+use super::unite::Uniting;
 use super::{center, greedy};
 use crate::budget::Budget;
 use crate::engine::{Plan, Step};
@@ -46,6 +47,7 @@ pub(super) struct Piece {
     next_width: Option<usize>,
     /// Whether full passes still fit the memory.
     provable: bool,
+    uniting: Uniting,
     beam_work: Work,
     proof_work: Work,
 }
@@ -70,6 +72,7 @@ impl Piece {
             possible_colors: present_colors,
             next_width: Some(FIRST_WIDTH),
             provable: true,
+            uniting: Uniting::BOLD,
             beam_work: Work::default(),
             proof_work: Work::default(),
             regions,
@@ -151,14 +154,17 @@ impl Piece {
     fn proof_is_due(&self) -> bool {
         let (beams, proofs) = (self.beam_work.tested, self.proof_work.tested);
         let gap = self.length_to_beat() - self.lower_bound;
-        self.provable && if gap <= 3 { proofs < 4 * beams } else { 2 * proofs < beams }
+        self.provable && if gap <= 3 { proofs < 10 * beams } else { 2 * proofs < beams }
     }
 
     fn run_proof(&mut self, searcher: &dyn Searcher, wanted: Colors, budget: Budget<'_>) {
         let colors = if self.lower_bound < self.length() { Colors::FULL } else { self.missing_colors(wanted) };
-        let goal = Goal { limit: self.lower_bound, colors, width: None };
+        let goal = Goal { limit: self.lower_bound, colors, width: Width::Unions(self.uniting) };
         let result = searcher.run(goal, budget, &mut self.proof_work);
         self.provable = !matches!(result, PassResult::Stopped);
+        if matches!(result, PassResult::Cut) {
+            self.uniting = self.uniting.more_careful();
+        }
         self.record(goal, result);
     }
 
@@ -181,7 +187,7 @@ impl Piece {
             return;
         };
         let finds = |piece: &mut Self, limit: usize, colors: Colors| {
-            let goal = Goal { limit, colors, width: Some(width) };
+            let goal = Goal { limit, colors, width: Width::Beam(width) };
             let result = searcher.run(goal, budget, &mut piece.beam_work);
             piece.next_width = piece.next_width.filter(|_| !matches!(result, PassResult::Stopped));
             piece.record(goal, result)
@@ -211,7 +217,7 @@ impl Piece {
 
     fn shorten_tail(&mut self, tail: &Tail, width: usize, budget: Budget<'_>) {
         let Some(searcher) = searcher::for_small(&tail.graph, budget) else { return };
-        let width = Some((width / STATES_PER_BLOB).max(FIRST_WIDTH));
+        let width = Width::Beam((width / STATES_PER_BLOB).max(FIRST_WIDTH));
         while let Some(limit @ 1..) = self.length_to_beat().checked_sub(tail.opening.len() + 1)
             && let goal = (Goal { limit, colors: Colors::FULL, width })
             && let PassResult::Found(end) = searcher.run(goal, budget, &mut self.beam_work)

@@ -1,6 +1,7 @@
 //! Many sets of regions stored side by side, so that one operation tests them all.
 
 use super::bit_set::BitSet;
+use crate::vector::{Kernel, SimdLevel, Vector};
 
 /// One bit, or *lane*, for each set of a [`SlicedSets`].
 pub(super) type Lanes = BitSet<4>;
@@ -37,28 +38,45 @@ impl SlicedSets {
     }
 
     /// The sets that meet `wanted` and not `avoided`.
-    pub fn meeting<const W: usize>(&self, wanted: BitSet<W>, avoided: BitSet<W>) -> impl Iterator<Item = usize> {
-        let lanes = wanted.iter().fold(Lanes::EMPTY, |lanes, region| lanes | self.holders[region]);
-        self.narrow(lanes, avoided, |lanes, holders| lanes - holders)
+    pub fn meeting<const W: usize>(&self, wanted: BitSet<W>, avoided: BitSet<W>, level: SimdLevel) -> Lanes {
+        level.run(Meeting { holders: &self.holders, wanted, avoided })
     }
 
-    /// The sets that hold all of `wanted`.
+    /// The tags of the sets that hold all of `wanted`.
+    #[inline(always)]
     pub fn holding<const W: usize>(&self, wanted: BitSet<W>) -> impl Iterator<Item = usize> {
-        self.narrow(Lanes::FULL, wanted, |lanes, holders| lanes & holders)
-    }
-
-    fn narrow<const W: usize>(
-        &self,
-        mut lanes: Lanes,
-        regions: BitSet<W>,
-        keep: impl Fn(Lanes, Lanes) -> Lanes,
-    ) -> impl Iterator<Item = usize> {
-        for region in regions.iter() {
+        let mut lanes = Lanes::FULL;
+        for region in wanted.iter() {
+            lanes = lanes & self.holders[region];
             if lanes.is_empty() {
                 break;
             }
-            lanes = keep(lanes, self.holders[region]);
         }
         lanes.iter().map_while(|lane| self.tags.get(lane).map(|&tag| tag as usize))
+    }
+}
+
+struct Meeting<'a, const W: usize> {
+    holders: &'a [Lanes],
+    wanted: BitSet<W>,
+    avoided: BitSet<W>,
+}
+
+impl<const W: usize> Kernel for Meeting<'_, W> {
+    type Output = Lanes;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Lanes {
+        let mut lanes = Lanes::EMPTY;
+        for region in self.wanted.iter() {
+            lanes |= self.holders[region];
+        }
+        for region in self.avoided.iter() {
+            if lanes.is_empty() {
+                break;
+            }
+            lanes = lanes - self.holders[region];
+        }
+        lanes
     }
 }

@@ -3,6 +3,8 @@
 use floodq_common::puzzle::RegionGraph;
 
 use super::bit_set::{BitSet, Colors};
+use super::profile::Landmarks;
+use crate::vector::SimdLevel;
 
 /// Side parts that cost this much are taken to hold anything.
 const PART_DEPTH: usize = 10;
@@ -23,11 +25,12 @@ impl From<&RegionGraph> for SmallGraph {
 
 /// The tables that every pass over one piece shares.
 pub(super) struct DistanceTables<const W: usize> {
+    pub level: SimdLevel,
     pub all: BitSet<W>,
     pub colors: Vec<u8>,
     /// The regions of each color.
     pub members: Vec<BitSet<W>>,
-    pub present: Colors,
+    pub landmarks: Landmarks<W>,
     /// `balls[r][v]` has the regions within `r` steps of `v`. The last row has everything.
     balls: Vec<Vec<BitSet<W>>>,
     /// By color and moves: see [`max_in_parts`](Self::max_in_parts).
@@ -41,12 +44,13 @@ impl<const W: usize> DistanceTables<W> {
         let mut members = vec![BitSet::EMPTY; graph.color_count];
         regions.clone().for_each(|region| members[usize::from(graph.colors[region])].insert(region));
         let mut tables = Self {
+            level: SimdLevel::chosen(),
             all: regions.clone().collect(),
             colors: graph.colors.clone(),
-            present: graph.colors.iter().map(|&color| usize::from(color)).collect(),
             members,
             balls: vec![regions.clone().map(BitSet::of).collect()],
             part_sizes: Vec::new(),
+            landmarks: Landmarks::default(),
         };
         while let Some(inner) = tables.balls.last().filter(|balls| balls.iter().any(|&ball| ball != tables.all)) {
             let grown = |v: usize| graph.neighbors[v].iter().fold(inner[v], |ball, &next| ball | inner[next as usize]);
@@ -56,6 +60,7 @@ impl<const W: usize> DistanceTables<W> {
             }
         }
         tables.part_sizes = tables.members.iter().map(|&members| tables.measure_parts(members)).collect();
+        tables.landmarks = Landmarks::choose(&tables.balls, tables.all);
         Some(tables)
     }
 
@@ -70,6 +75,7 @@ impl<const W: usize> DistanceTables<W> {
     }
 
     /// The most regions of `color` that side parts can hold, if they take `moves` in all.
+    #[inline(always)]
     pub fn max_in_parts(&self, color: usize, moves: usize) -> usize {
         self.part_sizes[color].get(moves).map_or(self.region_count(), |&most| most.into())
     }
@@ -83,6 +89,7 @@ impl<const W: usize> DistanceTables<W> {
     }
 
     /// For each region, those within `radius` steps of it.
+    #[inline(always)]
     pub fn balls(&self, radius: usize) -> &[BitSet<W>] {
         &self.balls[radius.min(self.balls.len() - 1)]
     }
@@ -93,7 +100,17 @@ impl<const W: usize> DistanceTables<W> {
         regions.iter().fold(BitSet::EMPTY, |around, region| around | near[region])
     }
 
+    /// The regions that lie in `reach` with all their neighbors.
+    pub fn interior(&self, reach: BitSet<W>) -> BitSet<W> {
+        reach.iter().filter(|&region| self.balls(1)[region].is_within(reach)).collect()
+    }
+
+    #[inline(always)]
     pub fn colors_of(&self, regions: BitSet<W>) -> Colors {
-        self.present.iter().filter(|&color| regions.meets(self.members[color])).collect()
+        let mut colors = 0;
+        for (color, &members) in self.members.iter().enumerate() {
+            colors |= u64::from(regions.meets(members)) << color;
+        }
+        Colors::from_bits(colors)
     }
 }

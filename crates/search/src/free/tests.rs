@@ -7,9 +7,10 @@ use floodq_common::puzzle::{RandomBoards, RegionGraph};
 use floodq_common::{Algorithm, Board, Cell, Game, Lattice, Move, Puzzle, Rules};
 
 use super::bit_set::Colors;
-use super::goal::{Goal, PassResult, Work};
+use super::goal::{Goal, PassResult, Width, Work};
 use super::searcher;
 use super::tail::Tail;
+use super::unite::Uniting;
 use super::{ALGORITHMS, center, solve_within, split};
 use crate::advice::brute_force::{BruteForce, puzzles};
 use crate::budget::tests::Unlimited;
@@ -38,18 +39,25 @@ fn is_connected(puzzle: &Puzzle) -> bool {
 
 /// Whether one full pass finds a plan, which must then win. No beam runs first to hide what the pass would miss.
 fn pass_finds(puzzle: &Puzzle, limit: usize, colors: Colors) -> bool {
+    let exact = Uniting { width: usize::MAX, ..Uniting::BOLD };
+    uniting_pass_finds(puzzle, limit, colors, exact).expect("a pass with no unions saw a false win")
+}
+
+/// As `pass_finds`, or `None` if a union won.
+fn uniting_pass_finds(puzzle: &Puzzle, limit: usize, colors: Colors, uniting: Uniting) -> Option<bool> {
     let (graph, unlimited) = (RegionGraph::new(puzzle), Unlimited::default());
     let budget = unlimited.budget();
-    let goal = Goal { limit, colors, width: None };
+    let goal = Goal { limit, colors, width: Width::Unions(uniting) };
     match searcher::new(&graph, budget).unwrap().run(goal, budget, &mut Work::default()) {
         PassResult::Found(steps) => {
             let to_move = |region, color| Move::new(graph.anchor(region as usize), puzzle.colors()[usize::from(color)]);
             let moves: Vec<Move> = steps.iter().map(|step| to_move(step.region, step.color)).collect();
             assert!(moves.len() <= limit && Game::after(puzzle, &moves).unwrap().is_won(), "{puzzle:?}");
-            true
+            Some(true)
         }
-        PassResult::Impossible => false,
-        PassResult::Cut | PassResult::Stopped => panic!("a full pass did not finish"),
+        PassResult::Impossible => Some(false),
+        PassResult::Cut => None,
+        PassResult::Stopped => panic!("a full pass did not finish"),
     }
 }
 
@@ -146,6 +154,69 @@ fn a_full_pass_finds_the_last_colors_that_brute_force_does() {
     }
 }
 
+/// Unions from the first layers on, from timid ones that seldom win falsely, and so hide no loss, to reckless ones.
+fn forced_unions() -> impl Iterator<Item = Uniting> {
+    let sizes = [(0, 0), (60, 50), (100, 30), (130, 100)];
+    (0..3).flat_map(move |first_cost| {
+        let uniting = move |width, (size, slack)| Uniting { width, first_cost, crowd: 1, size, slack };
+        [0, 1, 4].into_iter().flat_map(move |width| sizes.map(|size| uniting(width, size)))
+    })
+}
+
+/// Rows of runs such as `aba` and `abcba`, each of which is best joined by side moves.
+fn with_planted_side_moves(rows: usize, runs: usize, colors: usize) -> impl Iterator<Item = Puzzle> {
+    RandomBoards::new(rows, 3 * runs, colors, 7).unwrap().map(|board| {
+        let mirrored = |(place, run): (usize, &[u8])| {
+            let order: &[usize] = if place % 2 == 0 { &[0, 1, 0] } else { &[0, 1, 2, 1, 0] };
+            Vec::from_iter(order.iter().map(|&at| char::from(run[at])))
+        };
+        let row = |row: &String| String::from_iter(row.as_bytes().chunks(3).enumerate().flat_map(mirrored));
+        free(&Vec::from_iter(Vec::from_iter(board.rows.iter().map(row)).iter().map(String::as_str)))
+    })
+}
+
+#[test]
+fn unions_lose_no_last_color_that_brute_force_finds() {
+    let random = Lattice::ALL.iter().flat_map(|&lattice| random(4, 4, 4, lattice, 0.1).filter(is_connected).take(8));
+    let mut false_wins = 0;
+    for puzzle in
+        random.chain(with_planted_side_moves(1, 3, 4).take(30)).chain(with_planted_side_moves(2, 2, 3).take(20))
+    {
+        let optimum = solve(Algorithm::Optimal, &puzzle).moves.len();
+        for color in winning_colors(&puzzle, optimum).into_iter().filter(|_| optimum > 0) {
+            for uniting in forced_unions() {
+                let finds = uniting_pass_finds(&puzzle, optimum, Colors::of(color), uniting);
+                assert_ne!(finds, Some(false), "{uniting:?} on {puzzle:?}");
+                false_wins += usize::from(finds.is_none());
+            }
+        }
+    }
+    assert!(false_wins > 100, "{false_wins}");
+}
+
+/// Only longer games have parts that cost more than the first unions.
+#[test]
+fn unions_lose_no_plan_that_an_exact_pass_finds() {
+    let shapes = [(1, 24, 4), (2, 16, 4), (3, 12, 5), (7, 7, 4)];
+    let random =
+        shapes.into_iter().flat_map(|(rows, cols, colors)| random(rows, cols, colors, Lattice::Squares, 0.0).take(25));
+    let mut refuted = 0;
+    for puzzle in
+        random.chain(with_planted_side_moves(1, 7, 5).take(40)).chain(with_planted_side_moves(2, 5, 4).take(20))
+    {
+        let optimum = (1..).find(|&limit| pass_finds(&puzzle, limit, Colors::FULL)).unwrap();
+        for uniting in forced_unions() {
+            assert_ne!(
+                uniting_pass_finds(&puzzle, optimum, Colors::FULL, uniting),
+                Some(false),
+                "{uniting:?} on {puzzle:?}"
+            );
+            refuted += usize::from(uniting_pass_finds(&puzzle, optimum - 1, Colors::FULL, uniting) == Some(false));
+        }
+    }
+    assert!(refuted > 1000, "{refuted}");
+}
+
 /// Past the reach of brute force: a pruning that lost the optimum would let some move seem to gain more than one.
 #[test]
 fn the_best_move_gains_exactly_one() {
@@ -201,7 +272,7 @@ fn a_tail_finds_a_planted_side_move() {
     let (graph, unlimited) = (RegionGraph::new(&puzzle), Unlimited::default());
     let plan = Vec::from_iter(graph.colors()[1..].iter().map(|&color| Step { region: 0, color }));
     let tail = Tail::new(&graph, &plan, 4);
-    let goal = Goal { limit: 2, colors: Colors::FULL, width: Some(4) };
+    let goal = Goal { limit: 2, colors: Colors::FULL, width: Width::Beam(4) };
     let searcher = searcher::for_small(&tail.graph, unlimited.budget()).unwrap();
     let PassResult::Found(end) = searcher.run(goal, unlimited.budget(), &mut Work::default()) else { panic!() };
     let plan = Plan { steps: tail.plan(&end), ..Plan::default() };
