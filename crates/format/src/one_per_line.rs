@@ -215,7 +215,7 @@ fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape, Option<Do
         && lines.text(alike).is_none()
         && run_widths(lines, alike + 1, window) == widths;
     let is_one_per_line = match 2 * alike > widths.len() {
-        _ if has_twin => false,
+        _ if has_twin || (is_even && is_one_drawing(lines, alike, width)) => false,
         // A damaged row does not turn each row into a board.
         true => {
             !heights.contains(&widths.len())
@@ -236,6 +236,24 @@ fn decide(lines: &mut Lines, earlier: Option<Shape>) -> Option<(Shape, Option<Do
         false => (!is_usual).then(|| either_shape(&format!("{alike} lines of {width} cells"), width)),
     };
     Some((Shape { is_one_per_line, width }, doubt))
+}
+
+/// Whether the first of these `count` lines show patches that run on from line to line. In a board a line, a cell would be as
+/// like the cell a side later as the next one, and no more like the cell in the next line.
+fn is_one_drawing(lines: &mut Lines, count: usize, width: usize) -> bool {
+    let mut plain = |at| lines.text(at).filter(|text| is_plain(text)).map(|text| text.as_bytes().to_vec());
+    let rows = Vec::from_iter((0..count.min(64)).map_while(&mut plain));
+    let (side, mut cells, mut equal) = (width.isqrt(), 0usize, [0; 3]);
+    for pair in rows.windows(2) {
+        for (run, &below) in pair[0].windows(side + 1).zip(&pair[1]) {
+            let others = [run[1], below, run[side]];
+            equal.iter_mut().zip(others).for_each(|(equal, other)| *equal += usize::from(other == run[0]));
+            cells += 1;
+        }
+    }
+    let [next, below, side_later] = equal;
+    // The margin is far beyond what chance gives.
+    next.min(below) > side_later + 3 * cells.isqrt() + cells / 10
 }
 
 /// The widths of up to `count` lines from `from` on, as far as anything that could end a board.

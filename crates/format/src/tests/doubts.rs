@@ -57,6 +57,18 @@ fn lines_that_could_each_be_an_oblong_board() {
 }
 
 #[test]
+fn a_drawing_whose_width_is_a_square_number() {
+    let patches = |rows: usize, cols: usize| {
+        let widen = |row: &str| String::from_iter(row.chars().flat_map(|cell| [cell; 4])) + "\n";
+        String::from_iter(noise(rows / 4, cols / 4).lines().map(|row| widen(row).repeat(4)))
+    };
+    assert_blocked("board_or_lines", &[&patches(48, 100), &patches(200, 100), &patches(20, 144)]);
+    let same_board = patches(12, 12).replace('\n', "") + "\n";
+    assert_eq!(verdicts(same_board.repeat(30)), ["12x12"; 30]);
+    assert_eq!(verdicts(noise(48, 100)), ["10x10"; 48]);
+}
+
+#[test]
 fn an_empty_line_that_may_lie_inside_a_board() {
     let two = |first, second, cols| format!("{}\n{}", noise(first, cols), noise(second, cols));
     assert_blocked("boundary", &[&two(5, 9, 14), &two(3, 4, 8), &two(4, 4, 10), &two(7, 22, 10)]);
