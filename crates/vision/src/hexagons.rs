@@ -9,7 +9,7 @@ use crate::grid::Grid;
 use crate::hints::{Hints, Size};
 use crate::periodic::{self, Repeats};
 use crate::picture::Picture;
-use crate::thresholds::{CELLS_PER_COLOR, MAX_COLORS, PLAIN_RIM};
+use crate::thresholds::{CELLS_PER_COLOR, FEW_HEXAGONS, MAX_COLORS, PLAIN_RIM};
 use crate::work_image::WorkImage;
 use crate::{fit, stats};
 
@@ -42,6 +42,9 @@ pub fn find(
         unfinished.sort_unstable();
         unfinished.dedup();
         candidate.flaws.extend(unfinished.into_iter().map(Flaw::GoesOn).chain((!is_regular).then_some(Flaw::Ragged)));
+        if board.1.len() <= FEW_HEXAGONS && 3 * candidate.regions().len() < board.1.len() {
+            candidate.flaws.push(Flaw::FewRegions);
+        }
         fit::check(picture, candidate)
     };
     let boards = periodic::hexagons(image, repeats).into_iter();

@@ -56,6 +56,8 @@ pub const FILL: f32 = 0.85;
 
 /// A board has at least this many cells of each color, on average. An icon grid has a color for each icon.
 pub const CELLS_PER_COLOR: usize = 3;
+/// So few hexagons fit into any slanted stripes, so they need many regions to vouch for them.
+pub const FEW_HEXAGONS: usize = 30;
 /// A color that has this share of the rim may be the page.
 pub const PLAIN_RIM: f32 = 0.7;
 /// More colors than this, on a board of irregular shape, are the shades of a picture.

@@ -3,7 +3,8 @@
 use floodq_common::{Lattice, Start};
 
 use super::thresholds::{
-    FLOOD_LEAD, FLOOD_SURPRISE, MAX_FLOODS, PRIOR_PAIRS, STRAY_FLOOD_SURPRISE, YOUNG_FLOOD_SURPRISE,
+    FLOOD_LEAD, FLOOD_SURPRISE, MANY_REGIONS, MAX_FLOODS, PRIOR_PAIRS, STRAY_FLOOD_SURPRISE, VAST_LEAD, VAST_SHARE,
+    YOUNG_FLOOD_SURPRISE,
 };
 use crate::candidate::Candidate;
 use crate::point::Point;
@@ -78,6 +79,16 @@ impl<'a> Regions<'a> {
         let is_in_corner = matches!(flood.place, Some(Start::BottomLeft | Start::TopRight | Start::BottomRight));
         let leads = largest.len() > 2 * self.at(Start::TopLeft).len() && 2 * largest.len() > 3 * rest.first()?.len();
         (is_in_corner && leads && surprise > YOUNG_FLOOD_SURPRISE).then_some(flood)
+    }
+
+    /// The largest region, if it dwarfs many others and lies away from the top left. This needs no model of the deal, so it
+    /// also holds where colors are dealt in clumps.
+    pub fn vast_region(&self) -> Option<Flood> {
+        let [largest, next, ..] = &self.regions[..] else { return None };
+        let is_vast = self.regions.len() >= MANY_REGIONS
+            && largest.len() as f32 >= VAST_SHARE * self.candidate.cells.len() as f32
+            && largest.len() as f32 >= VAST_LEAD * next.len() as f32;
+        Some(self.flood_at(largest[0])).filter(|flood| is_vast && flood.place != Some(Start::TopLeft))
     }
 
     /// The share of neighbors that are alike, outside the largest region.

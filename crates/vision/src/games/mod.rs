@@ -159,7 +159,10 @@ impl Game {
         }
         let from = |flood: Flood| Self { start: Some(cell_of(flood)), ..Self::known(Rules::Fixed) };
         match floods[..] {
-            [] => (Self::from_nowhere(None), regions.young_flood().map(|flood| Flaw::MayStart(cell_of(flood)))),
+            [] => {
+                let possible = regions.young_flood().or_else(|| regions.vast_region());
+                (Self::from_nowhere(None), possible.map(|flood| Flaw::MayStart(cell_of(flood))))
+            }
             [flood] if flood.cell == 0 => (Self::known(Rules::Fixed), None),
             [flood] => (from(flood), flood.place.is_none().then_some(Flaw::MayStart(cell_of(flood)))),
             [largest, ..] => (from(largest), Some(Flaw::Floods(floods.len()))),

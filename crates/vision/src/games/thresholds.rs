@@ -9,6 +9,10 @@ pub const STRAY_FLOOD_SURPRISE: f32 = 15.0;
 pub const YOUNG_FLOOD_SURPRISE: f32 = 6.5;
 /// A flood is also this many times as large as the regions that are none.
 pub const FLOOD_LEAD: f32 = 2.0;
+/// Among so many regions, one may be a flood if it has this share of the cells, and this many times those of the next.
+pub const MANY_REGIONS: usize = 30;
+pub const VAST_SHARE: f32 = 0.3;
+pub const VAST_LEAD: f32 = 4.0;
 /// No game has more players.
 pub const MAX_FLOODS: usize = 6;
 /// A board with this much surprise in its lack of alike neighbors was dealt so on purpose, as games for two are.

@@ -135,12 +135,20 @@ pub fn choose(picture: &Picture, image: &WorkImage, proposals: &[Proposal], hint
         candidate.flaws.extend(fit::continuing_sides(picture, &candidate).into_iter().map(Flaw::GoesOn));
     }
     let mut candidate = completed(picture, image, candidate, hints);
-    let apart = candidates.iter().filter(|other| other.grid.share_within(&candidate.grid) < APART);
+    let apart =
+        candidates.iter().filter(|other| other.grid.share_within(&candidate.grid) < APART && !is_palette(other));
     let rival = stats::best(apart, |other| score(other)).filter(|rival| score(rival) > RIVAL * score(&candidate));
     candidate.flaws.extend(rival.map(|rival| Flaw::SecondBoard(rival.grid.bounds())));
     let fuller = candidates.iter().find(|other| shows_more(other, &candidate)).map(|other| other.grid.size);
     candidate.flaws.extend(fuller.map(Flaw::MayBe));
     Some(candidate)
+}
+
+/// Whether this is one row of buttons, all unlike, among bars of one color each.
+fn is_palette(candidate: &Candidate) -> bool {
+    let rows = candidate.cells.chunks(candidate.grid.size.cols);
+    let mixed = Vec::from_iter(rows.filter(|row| row.iter().any(|cell| *cell != row[0])));
+    matches!(mixed[..], [row] if (1..row.len()).all(|col| !row[..col].contains(&row[col])))
 }
 
 /// Whether `other` is as clear a reading of the same place as `chosen`, with more in it.

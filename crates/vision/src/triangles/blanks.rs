@@ -4,7 +4,9 @@
 
 use floodq_common::Cell;
 
-use super::thresholds::{MIN_BACKDROP_LIGHTNESS, MIN_GRAIN, NEAR, NEAR_IN_PHOTO, PAPER_LIKENESS};
+use super::thresholds::{
+    DOUBTFUL_LIKENESS, MIN_BACKDROP_LIGHTNESS, MIN_GRAIN, NEAR, NEAR_IN_PHOTO, PAPER_LIKENESS, PLAIN_BLANK,
+};
 use crate::candidate::Candidate;
 use crate::colors::cell_color::CellColor;
 use crate::colors::lab::Lab;
@@ -54,14 +56,23 @@ pub fn find(picture: &Picture, area: Crop, grid: &Grid) -> Papers {
     // In a half cell, the ringing of its edges passes for grain. That is ignored unless some paper is pale.
     let has_pale =
         looks.iter().any(|&(cell, distance, grain)| !is_half(cell) && distance < 3.0 * NEAR && grain > 0.6 * usual);
-    let mut papers = Papers { cells: Vec::new(), doubtful: Vec::new() };
-    for (cell, distance, grain) in looks {
+    let likeness = |&(cell, distance, grain): &(Cell, f32, f32)| {
         let most = if is_half(cell) && !has_pale { 0.7 } else { 2.5 };
-        let likeness = distance / NEAR + if usual < MIN_GRAIN { 1.0 } else { (2.5 * grain / usual).min(most) };
-        papers.cells.extend((likeness > PAPER_LIKENESS).then_some(cell));
-        papers.doubtful.extend((1.8..2.25).contains(&likeness).then_some(cell));
+        distance / NEAR + if usual < MIN_GRAIN { 1.0 } else { (2.5 * grain / usual).min(most) }
+    };
+    let cells_where = |holds: &dyn Fn(f32) -> bool| {
+        Vec::from_iter(looks.iter().filter(|look| holds(likeness(look))).map(|look| look.0))
+    };
+    // With no plain blank and much plainly pale paper, a few smoother cells are that paper too.
+    let unsure = cells_where(&|likeness| likeness < DOUBTFUL_LIKENESS.end);
+    let pale = looks.iter().filter(|look| look.1 < 2.0 * NEAR && likeness(look) >= DOUBTFUL_LIKENESS.end).count();
+    if usual >= MIN_GRAIN && pale > 3 * unsure.len() && cells_where(&|likeness| likeness < PLAIN_BLANK).is_empty() {
+        return Papers { cells: grid.cells().collect(), doubtful: Vec::new() };
     }
-    papers
+    Papers {
+        cells: cells_where(&|likeness| likeness > PAPER_LIKENESS),
+        doubtful: cells_where(&|likeness| DOUBTFUL_LIKENESS.contains(&likeness)),
+    }
 }
 
 /// Makes a color blank if it is the backdrop. In a photograph, noise passes for grain, and the backdrop for paper.

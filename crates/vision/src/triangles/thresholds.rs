@@ -1,5 +1,7 @@
 //! The thresholds of the reader of Kami 2. Contrasts are in levels of one channel, from 0 to 255.
 
+use std::ops::Range;
+
 use crate::hints::Size;
 use crate::point::Point;
 
@@ -61,6 +63,10 @@ pub const FOLDED_BEYOND: f32 = 0.4;
 pub const EDGE: f32 = 12.0;
 /// A cell is paper if its distance from the backdrop and its grain add up to this.
 pub const PAPER_LIKENESS: f32 = 2.0;
+/// Between these sums, it could be either.
+pub const DOUBTFUL_LIKENESS: Range<f32> = 1.8..2.25;
+/// White paper never comes below this sum.
+pub const PLAIN_BLANK: f32 = 1.5;
 /// In CIELAB: no photograph makes the backdrop darker.
 pub const MIN_BACKDROP_LIGHTNESS: f32 = 65.0;
 /// The bar of buttons has less green than this.

@@ -113,6 +113,20 @@ fn a_second_board_is_named_by_its_crop() {
 }
 
 #[test]
+fn a_palette_between_bars_is_no_second_board() {
+    let style = Style { margins: [20.0, 20.0, 20.0, 320.0], pitch: [40.0; 2], ..Style::plain(3, 6, 6, 6) };
+    let mut shot = style.draw();
+    for (row, bar) in [(0.0, [60.0; 3]), (2.0, [150.0; 3]), (3.0, [30.0; 3])] {
+        shot.canvas.fill(Rect::new(8.0, 380.0 + 44.0 * row, 264.0, 44.0), 0.0, bar);
+    }
+    for (col, &color) in style.colors.iter().enumerate() {
+        shot.canvas.fill(Rect::new(8.0 + 44.0 * col as f32, 424.0, 44.0, 44.0), 0.0, color);
+    }
+    let reading = read(&shot.canvas).unwrap();
+    assert!(is_right(&reading, &shot) && reading.doubts.is_empty(), "{:?}", reading.doubts);
+}
+
+#[test]
 fn the_number_of_colors_settles_close_ones() {
     let colors = vec![[200.0, 60.0, 60.0], [200.0, 60.0, 71.0], [40.0, 90.0, 200.0], [240.0, 220.0, 80.0]];
     let shot = Style { colors, ..Style::plain(5, 12, 12, 4) }.draw();

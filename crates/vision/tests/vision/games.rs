@@ -63,6 +63,20 @@ fn chance_gives_no_start() {
 }
 
 #[test]
+fn a_vast_flood_among_clumps_is_not_played_from_the_top_left() {
+    for seed in seeds(6) {
+        let style = Style { seed, pitch: [14.0; 2], ..style(30, 30, 5) };
+        let clumps = dealt(&style, |_, _| None);
+        let rows = dealt(&style, |row, col| match row + col {
+            33.. => Some('0'),
+            _ => clumps[(row + col / 3) / 3].chars().nth(col / 3),
+        });
+        let reading = read(&style.draw_rows(&rows).canvas).unwrap();
+        assert!(is_blocked(&reading) || reading.board.start_cell() == Some(Cell::new(29, 29)), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_marked_cell_gives_the_start() {
     let style = Style { finish: Finish::Marked, ..style(9, 9, 5) };
     let marked =
@@ -146,6 +160,14 @@ fn cream_and_brown_paper_stay_apart() {
         let cream = [226.0, 208.0, 170.0];
         let papers = vec![cream, mix(cream, BLACK, 0.25 + 0.05 * (seed % 6) as f32), [205.0, 50.0, 55.0]];
         as_drawn(kami::squares_of(seed, 480.0, |_| papers))
+    });
+}
+
+#[test]
+fn white_paper_is_no_blank() {
+    sweep("white paper", 12, 0.8, |seed| {
+        let papers = vec![[232.0, 230.0, 214.0], [165.0, 55.0, 75.0], [55.0, 130.0, 150.0]];
+        as_drawn(kami::triangles_of(seed, 480.0, kami::Screen::Short, |_| (papers, seed % 3 == 0)))
     });
 }
 

@@ -31,6 +31,11 @@ pub enum Screen {
 
 /// A Kami 2 screenshot that is `width` pixels wide.
 pub fn triangles(seed: u64, width: f32, screen: Screen) -> Shot {
+    triangles_of(seed, width, screen, |random| (papers(random), random.bool()))
+}
+
+/// `level` gives the papers, and whether there are blanks.
+pub fn triangles_of(seed: u64, width: f32, screen: Screen, level: impl FnOnce(&mut Rng) -> (Vec<Color>, bool)) -> Shot {
     let random = &mut Rng::with_seed(seed);
     let (column, top, bar) = match screen {
         Screen::Short => (width / 10.0, 0.0, 1.6),
@@ -41,8 +46,7 @@ pub fn triangles(seed: u64, width: f32, screen: Screen) -> Shot {
     let mut canvas = Canvas::new(width, 2.0 * top + board.height + bar * column, WHITE);
     canvas.shade(canvas.area(), 0.0, backdrop);
 
-    let papers = papers(random);
-    let blanks = random.bool();
+    let (papers, blanks) = level(random);
     let cells = regions(random, 29, 10, papers.len(), blanks, 0.58);
     let folds = folds(random, 29 * 10);
     let (screen_width, screen_height) = (canvas.area().width, canvas.area().height);
