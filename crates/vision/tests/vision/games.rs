@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use floodq_common::{Assumption, Cell, Cure, Puzzle, Rules};
 use floodq_vision::{Hints, Reading, VisionError};
+use image::{Pixel, imageops};
 
 use crate::paint::page::{self, BLACK, WHITE};
 use crate::paint::squares::{Buttons, Finish, Style};
@@ -65,14 +66,15 @@ fn chance_gives_no_start() {
 #[test]
 fn a_vast_flood_among_clumps_is_not_played_from_the_top_left() {
     for seed in seeds(6) {
-        let style = Style { seed, pitch: [14.0; 2], ..style(30, 30, 5) };
-        let clumps = dealt(&style, |_, _| None);
-        let rows = dealt(&style, |row, col| match row + col {
-            33.. => Some('0'),
-            _ => clumps[(row + col / 3) / 3].chars().nth(col / 3),
+        let style = Style { seed, pitch: [12.0; 2], ..style(40, 40, 6) };
+        let random = &mut Rng::with_seed(seed);
+        let sites = Vec::from_iter((0..160).map(|site| (random.usize(..40), random.usize(..40), site % 6)));
+        let rows = dealt(&style, |row, col| {
+            let nearest = sites.iter().min_by_key(|site| site.0.abs_diff(row).pow(2) + site.1.abs_diff(col).pow(2))?;
+            char::from_digit(if row + col > 44 { 0 } else { nearest.2 }, 10)
         });
         let reading = read(&style.draw_rows(&rows).canvas).unwrap();
-        assert!(is_blocked(&reading) || reading.board.start_cell() == Some(Cell::new(29, 29)), "seed {seed}");
+        assert!(is_blocked(&reading) || reading.board.start_cell() == Some(Cell::new(39, 39)), "seed {seed}");
     }
 }
 
@@ -164,11 +166,21 @@ fn cream_and_brown_paper_stay_apart() {
 }
 
 #[test]
-fn white_paper_is_no_blank() {
-    sweep("white paper", 12, 0.8, |seed| {
+fn white_paper_with_a_smoother_cell_is_no_blank() {
+    for seed in seeds(6) {
         let papers = vec![[232.0, 230.0, 214.0], [165.0, 55.0, 75.0], [55.0, 130.0, 150.0]];
-        as_drawn(kami::triangles_of(seed, 480.0, kami::Screen::Short, |_| (papers, seed % 3 == 0)))
-    });
+        let mut shot = kami::triangles_of(seed, 480.0, kami::Screen::Short, |_| (papers, false));
+        // Here the paper has the very color of the backdrop.
+        let places = [(24, 4), (25, 5), (23, 4), (19, 2), (3, 5)];
+        let Some((row, col)) = places.into_iter().find(|&(row, col)| shot.cells[row][col] == Some(0)) else { continue };
+        let center = read_surely(&shot).geometry.center(Cell::new(row, col));
+        let (left, top) = (center.x as u32 - 9, center.y as u32 - 9);
+        let plain = imageops::blur(&*imageops::crop_imm(&shot.canvas.0, left, top, 18, 18), 4.0);
+        for (x, y, smooth) in plain.enumerate_pixels() {
+            shot.canvas.0.get_pixel_mut(left + x, top + y).apply2(smooth, |own, smooth| own.midpoint(smooth));
+        }
+        read_surely(&shot);
+    }
 }
 
 #[test]

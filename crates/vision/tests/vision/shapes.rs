@@ -32,6 +32,19 @@ fn a_large_board_of_hexagons_is_not_kami_2() {
     assert_eq!(read_surely(&shot).board.lattice, Some(Lattice::Hexagons));
 }
 
+#[test]
+fn a_thumbnail_of_slanted_stripes_is_not_answered_as_hexagons() {
+    for width in (90..150).step_by(3).map(|width| width as f32) {
+        let mut canvas = Canvas::new(width, 1.617 * width, [10.0, 115.0, 115.0]);
+        canvas.paint(canvas.area(), |x, y| {
+            let (across, down) = (10.0 * x / width, (y - 0.577 * (x - 0.2 * width)) / (0.1155 * width) - 1.5);
+            let color = if (2.0..6.0).contains(&down) { [160.0, 32.0, 62.0] } else { [220.0, 152.0, 42.0] };
+            ((2.0..8.0).contains(&across) && (0.0..8.0).contains(&down)).then_some(color)
+        });
+        assert!(crate::read(&canvas).ok().is_none_or(|reading| crate::is_blocked(&reading)), "{width}");
+    }
+}
+
 /// Each patch is one node, of the right color, and those that share a boundary are joined.
 fn assert_is_graph_of(reading: &Reading, map: &Map) {
     assert_eq!(reading.board.lattice, Some(Lattice::Graph));
