@@ -152,23 +152,35 @@ impl Broker {
     }
 
     /// Connects to the first node that answers, and declares the topology.
+    ///
+    /// A cluster that has just lost a node takes connections, but may declare nothing for a minute. So while that is the
+    /// failure, the nodes are tried again until [the timeout](Self::with_timeout).
     pub async fn connect(&self) -> Result<Session, Error> {
         let Settings { nodes, preferred, .. } = &*self.shared;
-        let first = preferred.load(Ordering::Relaxed);
-        let mut place = first;
+        let (first, began, mut backoff) = (preferred.load(Ordering::Relaxed), Instant::now(), Backoff::default());
+        let (mut place, mut is_stalled) = (first, false);
         loop {
-            let result = self.connect_to(&nodes[place]).await;
+            let result = match self.open(&nodes[place]).await {
+                Ok(connection) => self.declare_on(connection, &nodes[place]).await.inspect_err(|error| {
+                    is_stalled |= matches!(error, Error::Connect { is_away: true, .. });
+                }),
+                Err(error) => Err(error),
+            };
             if result.is_ok() {
                 preferred.store(place, Ordering::Relaxed);
+                return result;
             }
             place = (place + 1) % nodes.len();
-            if result.is_ok() || place == first {
-                return result;
+            if place == first {
+                if !std::mem::take(&mut is_stalled) || began.elapsed() >= self.timeout {
+                    return result;
+                }
+                backoff.wait().await;
             }
         }
     }
 
-    async fn connect_to(&self, node: &AMQPUri) -> Result<Session, Error> {
+    async fn open(&self, node: &AMQPUri) -> Result<Connection, Error> {
         let failure = |reason: String, is_away| Error::Connect { address: public_address(node), reason, is_away };
         let name = format!("{} (pid {})", self.shared.program, std::process::id());
         let builder = DefaultConnectionBuilder::new()?
@@ -176,10 +188,13 @@ impl Broker {
             .with_tls_config(self.shared.tls.clone())
             .with_properties(ConnectionProperties::default().with_connection_name(name.into()));
         let limit = node.query.connection_timeout().unwrap_or(CONNECT_TIMEOUT);
-        let connection = timeout(limit, builder.connect())
+        timeout(limit, builder.connect())
             .await
             .map_err(|_| failure(format!("no answer in {limit:?}"), true))?
-            .map_err(|error| failure(describe(&error), is_away(&error)))?;
+            .map_err(|error| failure(describe(&error), is_away(&error)))
+    }
+
+    async fn declare_on(&self, connection: Connection, node: &AMQPUri) -> Result<Session, Error> {
         let declaring = self.shared.declaring.lock().await;
         if !self.declares || self.shared.last_declared.lock().is_some_and(|last| last.elapsed() < DECLARED_FOR) {
             drop(declaring);
@@ -196,7 +211,8 @@ impl Broker {
                 Err(Error::Amqp(_)) if tries < DECLARE_TRIES && connection.status().connected() => tries += 1,
                 Err(error) => {
                     let is_away = matches!(error, Error::Lost(_)) || !connection.status().connected();
-                    return Err(failure(format!("cannot declare floodq's queues: {error}"), is_away));
+                    let reason = format!("cannot declare floodq's queues: {error}");
+                    return Err(Error::Connect { address: public_address(node), reason, is_away });
                 }
             }
             backoff.wait().await;
