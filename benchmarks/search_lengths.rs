@@ -1,6 +1,6 @@
 //! The length of the best solution against time, on boards too large to prove, beside a greedy of one move.
 //!
-//! `cargo bench -p floodq-search -- [BOARDS] [PLOT.svg]` takes about a minute for each of `BOARDS`, which is 3 by default.
+//! `cargo bench -p floodq-search --bench lengths -- [BOARDS] [PLOT.svg]` takes about a minute for each of `BOARDS`, which is 3 by default.
 
 use std::fmt::Write;
 use std::sync::mpsc;

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use floodq_common::puzzle::RegionGraph;
 use floodq_common::{self as common, Job, Puzzle};
+use floodq_search::advice::Notebook;
+use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
 
@@ -22,9 +24,15 @@ pub struct Game {
     position: Arc<Puzzle>,
     steps: Vec<common::Move>,
     is_won: bool,
+    notebook: Arc<Mutex<Notebook>>,
 }
 
 impl Game {
+    /// What earlier hints have learned about `board`, if it is a game.
+    pub fn notebook_of(board: &Bound<PyAny>) -> Option<Arc<Mutex<Notebook>>> {
+        Some(board.cast::<Self>().ok()?.try_borrow().ok()?.notebook.clone())
+    }
+
     fn cells(&self) -> impl Iterator<Item = i64> {
         let (puzzle, topology, numbers) = (&self.position, self.position.topology(), color_numbers(&self.position));
         let number = move |color| puzzle.colors().iter().position(|&known| known == color).map(|place| numbers[place]);
@@ -52,6 +60,7 @@ impl Game {
             position: Arc::new(game.position()),
             steps,
             is_won: game.is_won(),
+            notebook: Arc::default(),
         })
     }
 

@@ -47,3 +47,14 @@ def test_the_vector_environment_is_many_plain_ones():
         ours, plain = (env.step(actions) for env in envs)
         wins += ours[2].sum()
     assert wins > 3
+
+
+def test_what_a_game_has_learned_changes_no_hint():
+    game, random = floodq.Game(numpy.random.default_rng(3).integers(0, 6, (12, 12))), numpy.random.default_rng(4)
+    while not game.is_won:
+        branch = game.copy()
+        branch.play(game.legal_moves()[0])
+        fresh = [floodq.hint(one.board).moves for one in (game, branch)]
+        assert floodq.hint(game).moves == fresh[0]
+        assert [hint.moves for hint in floodq.hint_many([game, branch])] == fresh
+        game.play(game.legal_moves()[random.integers(5)])

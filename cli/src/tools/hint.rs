@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use floodq_common::{Cell, Job, Move, Outcome, Printable};
 use floodq_render::duel;
 use floodq_search::Solver;
+use floodq_search::advice::Notebook;
 use floodq_toolkit::{self as toolkit, Advice, Detail, Position, Report};
 use serde_json::json;
 
@@ -71,7 +72,7 @@ impl Hint {
             toolkit::for_each_board(
                 &solver,
                 jobs,
-                |solver, job| self.answer(solver, job),
+                |solver, job, notebook| self.answer(solver, job, notebook),
                 |answer| {
                     number += 1;
                     meter.count_one();
@@ -88,7 +89,12 @@ impl Hint {
         result
     }
 
-    fn answer(&self, solver: &Solver, job: Result<Job, Box<Outcome>>) -> anyhow::Result<Answer> {
+    fn answer(
+        &self,
+        solver: &Solver,
+        job: Result<Job, Box<Outcome>>,
+        notebook: &mut Notebook,
+    ) -> anyhow::Result<Answer> {
         let position = match job {
             Ok(job) => player::position(job, "--after", self.after.as_deref().unwrap_or_default())?,
             Err(refusal) => return Ok(Answer::Refusal(refusal)),
@@ -98,7 +104,7 @@ impl Hint {
             (_, true) => Detail::Costs,
             _ => Detail::Best,
         };
-        let found = toolkit::hint(solver, &position, detail)?;
+        let found = toolkit::hint(solver, &position, detail, notebook)?;
         Ok(Answer::Hint(Box::new((position, found))))
     }
 

@@ -63,7 +63,7 @@ impl Rate {
                 written = meter.progress().suspend(|| print(rated));
                 if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
-            for_each_board(&solver, jobs, |solver, job| self.rate(solver, job?), deliver);
+            for_each_board(&solver, jobs, |solver, job, (): &mut ()| self.rate(solver, job?), deliver);
         });
         written?;
         anyhow::ensure!(!solver.is_stopped(), "interrupted");

@@ -7,6 +7,7 @@ use floodq_common::{Algorithm, Cure, Job, Outcome};
 use floodq_levels::{GenerateError, Level};
 use floodq_render::lines;
 use floodq_search::Solver;
+use floodq_search::advice::Notebook;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use web_time::Instant;
@@ -60,7 +61,8 @@ impl Request {
             }
             Operation::Hint => {
                 let position = self.position(file)?;
-                Ok(Answer::json(&crate::hint(&self.solver(solver, &position.job), &position, self.detail)?))
+                let solver = self.solver(solver, &position.job);
+                Ok(Answer::json(&crate::hint(&solver, &position, self.detail, &mut Notebook::default())?))
             }
             Operation::Review => {
                 if self.moves.is_none() {

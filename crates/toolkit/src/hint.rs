@@ -2,7 +2,7 @@
 
 use floodq_common::{Move, Rules};
 use floodq_search::Solver;
-use floodq_search::advice::{self, Detail, Reason};
+use floodq_search::advice::{Detail, Notebook, Reason};
 use serde::Serialize;
 
 use crate::{Advice, Error, Position, Report};
@@ -57,13 +57,14 @@ pub fn hint(
     solver: &Solver,
     position: &Position,
     detail: Detail,
+    notebook: &mut Notebook,
 ) -> Result<Report<Advice<Hint, floodq_duel::Hint>>, Error> {
     let Position { job, puzzle, moves, .. } = position;
     if puzzle.rules() == Rules::TwoPlayer {
         let hint = solver.with_duel_limits(|limits| floodq_duel::hint(puzzle, moves, limits))?;
         return Ok(Report::new(job, Advice::Duel(hint)));
     }
-    let found = advice::hint_with(solver, puzzle, moves, detail)?;
+    let found = notebook.hint(solver, puzzle, moves, detail)?;
     let costs = found.costs.iter().map(|legal| Choice { cost: Some(legal.cost), ..Choice::new(position, legal.step) });
     let hint = Hint {
         length: found.length,

@@ -12,21 +12,23 @@ const READ_AHEAD: usize = 64;
 /// Runs `work` on each of the `boards`, and delivers the answers in order, until `deliver` breaks or the solver stops.
 ///
 /// The first board has all of the solver's threads, since it is often the only one. The others have a thread each.
-pub fn for_each_board<Board: Send, Answer: Send>(
+/// Each thread keeps its own `Notes` from one board to the next.
+pub fn for_each_board<Board: Send, Answer: Send, Notes: Default>(
     solver: &Solver,
     mut boards: impl Iterator<Item = Board> + Send,
-    work: impl Fn(&Solver, Board) -> Answer + Sync,
+    work: impl Fn(&Solver, Board, &mut Notes) -> Answer + Sync,
     mut deliver: impl FnMut(Answer) -> ControlFlow<()>,
 ) {
     let Some(first) = boards.next() else { return };
-    if deliver(work(solver, first)).is_break() {
+    let mut notes = Notes::default();
+    if deliver(work(solver, first, &mut notes)).is_break() {
         return;
     }
     let threads = solver.pool().map_or(1, |pool| pool.current_num_threads());
     let alone = solver.clone().threads(1).memory_limit(solver.limits().1 / threads as u64);
     let mut boards = std::iter::from_fn(|| if solver.is_stopped() { None } else { boards.next() }).fuse();
     if threads == 1 {
-        let _ = boards.try_for_each(|board| deliver(work(&alone, board)));
+        let _ = boards.try_for_each(|board| deliver(work(&alone, board, &mut notes)));
         return;
     }
     // Each board takes its place in line as it is drawn: a channel on which its answer will come.
@@ -35,12 +37,13 @@ pub fn for_each_board<Board: Send, Answer: Send>(
     std::thread::scope(|scope| {
         for line in std::iter::repeat_n(line, threads) {
             scope.spawn(move || {
+                let mut notes = Notes::default();
                 loop {
                     let (answer, place) = mpsc::sync_channel(1);
                     let mut boards = boards.lock();
                     let Some(board) = boards.next().filter(|_| line.send(place).is_ok()) else { return };
                     drop(boards);
-                    let _ = answer.send(work(alone, board));
+                    let _ = answer.send(work(alone, board, &mut notes));
                 }
             });
         }
@@ -59,7 +62,7 @@ mod tests {
             for_each_board(
                 &Solver::new().threads(threads),
                 0_u64..,
-                |_, number| number * 2,
+                |_, number, (): &mut ()| number * 2,
                 |answer| {
                     answers.push(answer);
                     if answers.len() < 1000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -124,7 +124,7 @@ fn a_reason_is_an_object() {
     let board = floodq_format::parse("teal,red,teal").unwrap();
     let position = Position::new(Job::new(board), Vec::new()).unwrap();
     assert_eq!(
-        json!(hint(&Solver::new(), &position, Detail::Best).unwrap())["moves"][0]["reason"],
+        json!(hint(&Solver::new(), &position, Detail::Best, &mut Default::default()).unwrap())["moves"][0]["reason"],
         json!({"rule": "removes_color", "color": "r"})
     );
 }

@@ -7,10 +7,11 @@ use floodq_common::{Move, Puzzle};
 use serde::Serialize;
 
 use super::candidates::{Candidates, fixed_start};
-use super::position::{AdviceError, position};
+use super::notebook::Notebook;
+use super::position::AdviceError;
 use super::reason::{Explainer, Suggestion};
 use super::searches::Searches;
-use crate::Solver;
+use crate::{SolveError, Solver};
 
 /// A bound decides most moves at once, and one hard move must not use up the time of the rest. So all get a short
 /// search, and those still undecided get longer ones.
@@ -65,30 +66,37 @@ impl Hint {
 }
 
 /// Lists every move that keeps the optimum of `puzzle`, once the moves `after` have been played.
+///
+/// A [`Notebook`] gives less or more detail, and is faster for the positions of one game.
 pub fn hint(solver: &Solver, puzzle: &Puzzle, after: &[Move]) -> Result<Hint, AdviceError> {
-    hint_with(solver, puzzle, after, Detail::Best)
+    Notebook::default().hint(solver, puzzle, after, Detail::Best)
 }
 
-/// As [`hint`], with less or more `detail`.
-pub fn hint_with(solver: &Solver, puzzle: &Puzzle, after: &[Move], detail: Detail) -> Result<Hint, AdviceError> {
-    let position = position(puzzle, after)?;
-    let graph = RegionGraph::new(&position);
-    let mut searches = Searches::new(solver, &position, &graph);
+/// The hint for the `position` that the moves `played` lead to, where no finish is shorter than `least`.
+pub(super) fn find(
+    searches: &mut Searches<'_>,
+    played: &[Move],
+    (position, graph): (&Puzzle, &RegionGraph),
+    least: usize,
+    detail: Detail,
+) -> Result<Hint, SolveError> {
     let time_limit = searches.time_left();
-    let finish = searches.finish(&[], 0..usize::MAX)?;
+    let finish = searches.finish(played, least..usize::MAX)?;
     let (length, lower_bound) = (finish.moves.len(), finish.lower_bound);
     let Some(&known) = finish.moves.first() else {
         return Ok(Hint { length, lower_bound, moves: Vec::new(), undecided: 0, costs: Vec::new() });
     };
-    let mut undecided = Candidates::new(&position, &graph);
+    let mut undecided = Candidates::new(position, graph);
     let mut best = vec![undecided.remove(known)];
-    // A move seldom takes longer than the first search did, and a search that is cut short is wasted.
-    let time_each = searches.time_left() / u32::try_from(undecided.count()).unwrap_or(u32::MAX).max(1);
-    let mut time =
-        time_limit.saturating_sub(searches.time_left()).saturating_mul(TIME_GROWTH).min(time_each).max(FIRST_TIME);
+    let mut time = searches.time_left() / u32::try_from(undecided.count()).unwrap_or(u32::MAX).max(1);
+    if fixed_start(position).is_none() {
+        // There are many moves. One seldom takes longer than the first search did, and a search cut short is wasted.
+        time = time.min(time_limit.saturating_sub(searches.time_left()).saturating_mul(TIME_GROWTH));
+    }
+    time = time.max(FIRST_TIME);
     while detail != Detail::One && length == lower_bound && undecided.count() > 0 && !searches.time_left().is_zero() {
         let is_last_round = time >= searches.time_left();
-        best.extend(searches.keeping_optimum(&[], &mut undecided, length, time)?);
+        best.extend(searches.keeping_optimum(played, &mut undecided, length, time)?);
         if is_last_round {
             break;
         }
@@ -98,19 +106,19 @@ pub fn hint_with(solver: &Solver, puzzle: &Puzzle, after: &[Move], detail: Detai
     best.sort_by_key(|step| (step.cell(), step.color));
     let mut costs = Vec::new();
     if detail == Detail::Costs && length == lower_bound {
-        let (legal, mut region) = (Candidates::legal(&position, &graph), 0);
+        let (legal, mut region) = (Candidates::legal(position, graph), 0);
         for step in std::iter::repeat_with(|| legal.batch(&mut region, 1)).take_while(|own| !own.is_empty()).flatten() {
             let cost = if best.binary_search_by_key(&(step.cell(), step.color), |own| (own.cell(), own.color)).is_ok() {
                 0
             } else if undecided.contains(step) {
                 continue;
-            } else if fixed_start(&position).is_some() {
+            } else if fixed_start(position).is_some() {
                 // A larger flood is never worse, so a move is wasted at worst.
                 1
             } else if searches.time_left().is_zero() {
                 continue;
             } else {
-                let finish = searches.finish(&[step], length..usize::MAX)?;
+                let finish = searches.finish(&[played, &[step]].concat(), length..usize::MAX)?;
                 if finish.moves.len() > finish.lower_bound.max(length) {
                     continue;
                 }
@@ -119,7 +127,7 @@ pub fn hint_with(solver: &Solver, puzzle: &Puzzle, after: &[Move], detail: Detai
             costs.push(MoveCost { step, cost });
         }
     }
-    let explainer = Explainer::new(&position, &graph);
+    let explainer = Explainer::new(position, graph);
     let moves = best.into_iter().map(|step| explainer.suggest(step)).collect();
     Ok(Hint { length, lower_bound, moves, undecided: undecided.count(), costs })
 }

@@ -20,6 +20,7 @@ pub(crate) mod brute_force;
 mod candidates;
 mod hint;
 mod moves;
+mod notebook;
 mod position;
 mod reason;
 mod review;
@@ -28,8 +29,9 @@ mod searches;
 mod tests;
 
 pub use candidates::{Candidates, fixed_start};
-pub use hint::{Detail, Hint, MoveCost, hint, hint_with};
+pub use hint::{Detail, Hint, MoveCost, hint};
 pub use moves::{MoveError, parse_moves};
+pub use notebook::Notebook;
 pub use position::{AdviceError, position};
 pub use reason::{Reason, Suggestion};
 pub use review::{Judgment, Review, review};

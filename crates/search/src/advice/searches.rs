@@ -10,11 +10,14 @@ use web_time::Instant;
 
 use super::candidates::{Candidates, fixed_start};
 use crate::engine::Plan;
-use crate::fixed::Analysis;
+use crate::fixed::{Analysis, Learned};
 use crate::{SolveError, Solver, free};
 
 /// The moves that are handed to the threads at a time.
 const BATCH: usize = 256;
+
+/// The wins that are kept: about one for each best move of a position.
+const MAX_WINS: usize = 16;
 
 /// The most that a search under free rules holds for each cell, for its copies of the board.
 const BYTES_PER_CELL: u64 = 256;
@@ -39,15 +42,34 @@ pub struct Searches<'a> {
     began: Instant,
     puzzle: &'a Puzzle,
     graph: &'a RegionGraph,
-    /// Under fixed rules, the start region of the last search, and what the searches from there have learned.
-    analysis: Option<(usize, Analysis<'a>)>,
+    /// Under fixed rules, what the searches from the start of the last one have learned.
+    analysis: Option<Analysis<'a>>,
+    /// With a fixed start, whole games that end as fast as they can from the last position asked about, or a sibling.
+    wins: Vec<Vec<Move>>,
+}
+
+/// What [`Searches`] have learned, apart from their puzzle.
+#[derive(Default)]
+pub(super) struct Lessons {
+    pub analysis: Option<Learned>,
+    wins: Vec<Vec<Move>>,
 }
 
 impl<'a> Searches<'a> {
     /// `graph` is that of `puzzle`.
     pub fn new(solver: &Solver, puzzle: &'a Puzzle, graph: &'a RegionGraph) -> Self {
+        Self::resume(solver, puzzle, graph, Lessons::default())
+    }
+
+    /// As [`new`](Self::new), with the `lessons` of earlier searches of the same puzzle.
+    pub(super) fn resume(solver: &Solver, puzzle: &'a Puzzle, graph: &'a RegionGraph, lessons: Lessons) -> Self {
         let solver = solver.clone().algorithm(Algorithm::Optimal);
-        Self { solver, began: Instant::now(), puzzle, graph, analysis: None }
+        let analysis = lessons.analysis.map(|learned| Analysis::resume(graph, learned));
+        Self { solver, began: Instant::now(), puzzle, graph, analysis, wins: lessons.wins }
+    }
+
+    pub(super) fn into_lessons(self) -> Lessons {
+        Lessons { analysis: self.analysis.map(Analysis::into_learned), wins: self.wins }
     }
 
     /// What remains of the solver's time limit.
@@ -78,12 +100,21 @@ impl<'a> Searches<'a> {
             let solution = self.solver.clone().time_limit(time).solve(puzzle)?;
             return Ok(Finish { moves: solution.moves, lower_bound: solution.lower_bound });
         };
-        self.analysis.take_if(|(known, _)| *known != region);
-        let (_, analysis) = self.analysis.get_or_insert_with(|| (region, Analysis::new(graph, region)));
+        self.wins.retain(|win| win.starts_with(&played[..played.len().saturating_sub(1)]));
+        let mut rests = self.wins.iter().filter_map(|win| win.strip_prefix(played));
+        if let Some(rest) = rests.find(|rest| rest.len() == lengths.start) {
+            return Ok(Finish { moves: rest.to_vec(), lower_bound: lengths.start });
+        }
+        self.analysis.take_if(|analysis| analysis.start() != region);
+        let analysis = self.analysis.get_or_insert_with(|| Analysis::new(graph, region));
         let number = |step: &Move| puzzle.colors().iter().position(|&color| color == step.color);
         let colors: Vec<u8> = played.iter().filter_map(number).map(|color| color as u8).collect();
         let plan = self.solver.with_budget(time, |budget| analysis.solve_after(&colors, lengths, budget.unobserved()));
-        refereed(puzzle, played, &plan, |_| start)
+        let finish = refereed(puzzle, played, &plan, |_| start)?;
+        if fixed_start(puzzle).is_some() && finish.moves.len() == finish.lower_bound && self.wins.len() < MAX_WINS {
+            self.wins.push([played, &finish.moves].concat());
+        }
+        Ok(finish)
     }
 
     /// Gives each of the `candidates` a search of at most this `time`, and takes those that it decides off the list.
@@ -101,9 +132,16 @@ impl<'a> Searches<'a> {
             if batch.is_empty() || self.time_left().is_zero() {
                 return Ok(best);
             }
-            for (&step, verdict) in batch.iter().zip(self.judge(played, &batch, optimum, time)?) {
-                if let Some(is_best) = verdict {
-                    best.extend(Some(candidates.remove(step)).filter(|_| is_best));
+            // The moves that join regions come first, since their verdicts rule out most of the others.
+            let (joining, idle): (Vec<Move>, _) = batch.iter().partition(|&&step| candidates.joins(step));
+            for mut steps in [joining, idle] {
+                steps.retain(|&step| candidates.contains(step));
+                for (&step, verdict) in steps.iter().zip(self.judge(played, &steps, optimum, time)?) {
+                    match verdict {
+                        Some(true) => best.push(candidates.remove(step)),
+                        Some(false) => candidates.rule_out(step),
+                        None => {}
+                    }
                 }
             }
         }

@@ -36,12 +36,12 @@ fn hints_and_reviews_agree_with_brute_force_all_through_random_games() {
             );
 
             if played.len() == 1 && optimum > 0 {
-                let costs = hint_with(solver, &puzzle, &played, Detail::Costs).unwrap().costs;
+                let costs = Notebook::default().hint(solver, &puzzle, &played, Detail::Costs).unwrap().costs;
                 assert_eq!(costs.len(), moves.len(), "{played:?} on {puzzle:?}");
                 for MoveCost { step, cost } in costs {
                     assert_eq!(optimum + cost, 1 + brute.optimum(&brute.after(&state, step)), "{step:?} on {puzzle:?}");
                 }
-                let one = hint_with(solver, &puzzle, &played, Detail::One).unwrap().moves;
+                let one = Notebook::default().hint(solver, &puzzle, &played, Detail::One).unwrap().moves;
                 assert!(one.len() == 1 && best.contains(&one[0].step));
             }
 
@@ -60,6 +60,62 @@ fn hints_and_reviews_agree_with_brute_force_all_through_random_games() {
             assert_eq!(better_is_best, (after >= before && before > 0).then_some(true));
         }
     }
+}
+
+#[test]
+fn a_notebook_changes_no_hint_whatever_positions_it_is_shown() {
+    let (mut random, solver, mut notebook) = (fastrand::Rng::with_seed(5), Solver::new(), Notebook::default());
+    for puzzle in puzzles(Rules::Fixed, &[(12, 12, 6, 0.0), (4, 4, 3, 0.1), (2, 2, 2, 0.0)], 5) {
+        let mut played: Vec<Move> = Vec::new();
+        for _ in 0..30 {
+            // As it would come from a file: the colors are numbered anew, and those that are gone are unknown.
+            let now = Puzzle::new(&position(&puzzle, &played).unwrap().to_board()).unwrap();
+            let fresh = Notebook::default().hint(&solver, &now, &[], Detail::Costs).unwrap();
+            assert_eq!(notebook.hint(&solver, &now, &[], Detail::Costs).unwrap(), fresh, "{played:?} on {puzzle:?}");
+            match random.usize(..10) {
+                0 => drop(played.pop()),
+                1 => {}
+                2..6 => played.extend(random.choice(&fresh.costs).map(|legal| legal.step)),
+                _ => played.extend(random.choice(&fresh.moves).map(|best| best.step)),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_notebook_tells_the_same_cells_apart_by_their_target_start_and_lattice() {
+    let plain = Board::new(["abab", "baba", "abcb"]);
+    let boards = [
+        Board { target: Some('z'), ..plain.clone() },
+        Board { start: Some(Cell::new(1, 2).into()), ..plain.clone() },
+        Board { lattice: Some(floodq_common::Lattice::Hexagons), ..plain.clone() },
+        Board { rules: Some(Rules::Free), ..plain.clone() },
+    ];
+    let (solver, mut notebook) = (Solver::new(), Notebook::default());
+    for puzzle in boards.iter().flat_map(|board| [&plain, board]).map(|board| Puzzle::new(board).unwrap()) {
+        assert_eq!(notebook.hint(&solver, &puzzle, &[], Detail::Best), hint(&solver, &puzzle, &[]));
+    }
+}
+
+#[test]
+fn moves_that_join_nothing_get_no_search_where_no_joining_move_is_best() {
+    let mut spared = 0;
+    for puzzle in puzzles(Rules::Free, &[(5, 5, 5, 0.05)], 3) {
+        let (solver, graph) = (Solver::new(), RegionGraph::new(&puzzle));
+        let optimum = |played: &[Move]| solver.solve(&position(&puzzle, played).unwrap()).unwrap().moves.len();
+        let (mut candidates, length) = (Candidates::new(&puzzle, &graph), optimum(&[]));
+        let mut legal = candidates.batch(&mut 0, usize::MAX);
+        SEARCHES.set(0);
+        let mut searches = Searches::new(&solver, &puzzle, &graph);
+        let mut best = searches.keeping_optimum(&[], &mut candidates, length, std::time::Duration::MAX).unwrap();
+        spared += legal.len() - SEARCHES.get();
+        legal.retain(|&step| optimum(&[step]) < length);
+        for moves in [&mut best, &mut legal] {
+            moves.sort_by_key(|step| (step.cell(), step.color));
+        }
+        assert_eq!((best, candidates.count()), (legal, 0), "{puzzle:?}");
+    }
+    assert!(spared > 100, "{spared}");
 }
 
 fn reasons(rules: Rules, rows: &[&str]) -> Vec<String> {

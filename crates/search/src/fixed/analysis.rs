@@ -29,11 +29,37 @@ pub(crate) struct Analysis<'a> {
     pub(super) tuning: Tuning,
 }
 
+/// An [`Analysis`] apart from its board, to be kept between calls.
+pub(crate) struct Learned {
+    start: usize,
+    graph: PackedGraph,
+    knowledge: Knowledge,
+}
+
+impl Learned {
+    /// What its states take.
+    pub fn bytes(&self) -> usize {
+        self.knowledge.memory.held()
+    }
+}
+
 impl<'a> Analysis<'a> {
     /// Every region must be connected to `start`.
     pub fn new(regions: &'a RegionGraph, start: usize) -> Self {
-        let graph = PackedGraph::new(regions, start);
-        Self { regions, start, graph, knowledge: Knowledge::new(), tuning: Tuning::default() }
+        Self::resume(regions, Learned { start, graph: PackedGraph::new(regions, start), knowledge: Knowledge::new() })
+    }
+
+    /// Goes on with an analysis of the same `regions`.
+    pub fn resume(regions: &'a RegionGraph, Learned { start, graph, knowledge }: Learned) -> Self {
+        Self { regions, start, graph, knowledge, tuning: Tuning::default() }
+    }
+
+    pub fn into_learned(self) -> Learned {
+        Learned { start: self.start, graph: self.graph, knowledge: self.knowledge }
+    }
+
+    pub fn start(&self) -> usize {
+        self.start
     }
 
     /// The shortest finish after the colors `played`, which may stop short of a proof as `wanted` allows.

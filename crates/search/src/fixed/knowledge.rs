@@ -7,6 +7,9 @@ use super::layer::Layer;
 use super::lost::Lost;
 use super::memory::Memory;
 
+/// A smaller layer is searched again in less time than it takes to index.
+const FEWEST_STATES: usize = 16;
+
 pub(super) struct Knowledge {
     pub memory: Memory,
     pub lost: Lost,
@@ -23,7 +26,7 @@ impl Knowledge {
 
     /// Lets the next search prune by the evidence of the last, as far as there is room and time.
     pub fn absorb_evidence(&mut self, executor: Executor<'_>) {
-        for (moves, layer) in self.evidence.layers() {
+        for (moves, layer) in self.evidence.layers().filter(|(_, layer)| layer.len() >= FEWEST_STATES) {
             if self.lost.bytes_to_add(moves, layer) < self.memory.room(executor.budget) && !executor.budget.is_spent() {
                 self.lost.add(moves, layer.clone(), executor);
             }

@@ -24,14 +24,18 @@ impl Memory {
         Reservation { memory: self.clone(), bytes }
     }
 
+    pub fn held(&self) -> usize {
+        self.0.load(Relaxed)
+    }
+
     /// Where lists go, if the search is about to take `bytes` more.
     pub fn pages(&self, bytes: usize, budget: Budget<'_>) -> Pages {
-        Pages::for_use(self.0.load(Relaxed).saturating_add(bytes), budget.memory())
+        Pages::for_use(self.held().saturating_add(bytes), budget.memory())
     }
 
     /// The bytes that the search may still take.
     pub fn room(&self, budget: Budget<'_>) -> usize {
-        budget.memory().saturating_sub(self.0.load(Relaxed))
+        budget.memory().saturating_sub(self.held())
     }
 }
 

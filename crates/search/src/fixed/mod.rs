@@ -40,7 +40,7 @@ use floodq_common::Algorithm;
 use floodq_common::puzzle::RegionGraph;
 use floodq_proof::LostSets;
 
-pub(crate) use self::analysis::{ALGORITHMS, Analysis};
+pub(crate) use self::analysis::{ALGORITHMS, Analysis, Learned};
 use self::executor::Executor;
 use self::tuning::Tuning;
 use crate::budget::Budget;

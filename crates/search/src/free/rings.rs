@@ -2,7 +2,6 @@
 
 use super::bit_set::BitSet;
 use super::blob::Blob;
-use super::searcher::MAX_REGIONS;
 use super::tables::DistanceTables;
 use crate::vector::{Kernel, Vector};
 
@@ -42,7 +41,8 @@ impl<const W: usize> Kernel for Grow<'_, W> {
         let Self(tables, rings) = self;
         let mut outer = rings[1];
         // Each ring is the union of balls around the rim, which spares a walk over the whole board.
-        let (mut rim, mut count) = ([0u16; MAX_REGIONS], 0);
+        let mut rim = [[0u16; 64]; W];
+        let (rim, mut count) = (rim.as_flattened_mut(), 0);
         for region in (rings[1] - rings[0]).iter() {
             (rim[count], count) = (region as u16, count + 1);
         }
