@@ -49,7 +49,8 @@ pub(crate) fn open(body: &[u8], encoding: Option<&str>) -> Result<Vec<u8>, Strin
 }
 
 pub(crate) fn gzip(text: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::with_capacity(text.len() / 4), Compression::fast());
+    // Level 1 uses fixed codes, which suit boards badly.
+    let mut encoder = GzEncoder::new(Vec::with_capacity(text.len() / 4), Compression::new(2));
     encoder.write_all(text).and_then(|()| encoder.finish()).expect("a Vec takes any write")
 }
 

@@ -16,7 +16,7 @@ const ENTRY_OVERHEAD: usize = 192;
 ///
 /// Boards that differ only in the names of their colors share an entry.
 #[derive(Clone, Debug)]
-pub struct Cache(Arc<Mutex<unsync::Cache<Vec<u32>, Plan, EntryBytes>>>);
+pub struct Cache(Arc<Mutex<unsync::Cache<Box<[u8]>, Plan, EntryBytes>>>);
 
 // An entry is whole before it is stored, so a panic leaves nothing half done.
 impl UnwindSafe for Cache {}
@@ -25,9 +25,9 @@ impl RefUnwindSafe for Cache {}
 #[derive(Clone)]
 struct EntryBytes;
 
-impl Weighter<Vec<u32>, Plan> for EntryBytes {
-    fn weight(&self, key: &Vec<u32>, plan: &Plan) -> u64 {
-        (size_of_val(&key[..]) + size_of_val(&plan.steps[..]) + ENTRY_OVERHEAD) as u64
+impl Weighter<Box<[u8]>, Plan> for EntryBytes {
+    fn weight(&self, key: &Box<[u8]>, plan: &Plan) -> u64 {
+        (key.len() + size_of_val(&plan.steps[..]) + ENTRY_OVERHEAD) as u64
     }
 }
 
@@ -52,20 +52,29 @@ impl Cache {
 }
 
 /// The whole graph, never a hash of it: a collision would be a false proof. Colors are already numbered by appearance.
-fn key(graph: &RegionGraph, origin: Origin) -> Vec<u32> {
-    const COLOR_MARK: u32 = 1 << 31;
-    let origin = match origin {
-        Origin::Anywhere => u32::MAX,
-        Origin::BestStart => u32::MAX - 1,
-        Origin::Start(region) => region as u32,
+///
+/// It is packed tightly, since hashing and keeping a key would otherwise cost a sixth of a small board's search.
+fn key(graph: &RegionGraph, origin: Origin) -> Box<[u8]> {
+    let mut key = Vec::with_capacity(8 + 2 * graph.region_count() + graph.edge_count());
+    // Seven bits a byte, with the eighth set on all but the last.
+    let mut push = |mut number: usize| {
+        while number >= 0x80 {
+            key.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        key.push(number as u8);
     };
-    let mut key = Vec::with_capacity(3 + graph.region_count() + graph.edge_count());
-    key.extend([origin, graph.target().map_or(u32::MAX, u32::from), graph.color_count() as u32]);
+    push(match origin {
+        Origin::Anywhere => 0,
+        Origin::BestStart => 1,
+        Origin::Start(region) => 2 + region,
+    });
+    push(graph.target().map_or(0, |target| 1 + usize::from(target)));
+    push(graph.color_count());
     for (region, &color) in graph.colors().iter().enumerate() {
-        key.push(COLOR_MARK | u32::from(color));
-        let first_neighbor = key.len();
-        key.extend(graph.neighbors(region).iter().filter(|&&neighbor| (neighbor as usize) < region));
-        key[first_neighbor..].sort_unstable();
+        // The neighbors that come before it, by how far, and then a 0.
+        let steps_back = graph.neighbors(region).iter().map(|&neighbor| region.saturating_sub(neighbor as usize));
+        steps_back.filter(|&steps| steps > 0).chain([0, color.into()]).for_each(&mut push);
     }
-    key
+    key.into()
 }

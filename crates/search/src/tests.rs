@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use floodq_common::Start;
 use floodq_common::puzzle::RandomBoards;
+use floodq_common::{Lattice, Start};
 
 use crate::*;
 
@@ -91,8 +91,20 @@ fn the_cache_knows_a_board_under_other_colors_but_not_from_another_start() {
 }
 
 #[test]
+fn the_cache_tells_graphs_apart_whose_only_difference_is_a_far_neighbor() {
+    let solver = Solver::new().cache(Cache::new(1 << 20));
+    for pass in [false, true] {
+        for far in (1..299).step_by(2) {
+            let edges = (0..299).map(|node| [node, node + 1]).chain([[far - 1, 299]]).collect();
+            let board = Board { lattice: Some(Lattice::Graph), edges, ..Board::new(["ab".repeat(150)]) };
+            assert_eq!(solver.solve(&Puzzle::new(&board).unwrap()).unwrap().stats.cached, pass, "{far}");
+        }
+    }
+}
+
+#[test]
 fn a_full_cache_forgets_boards_and_takes_new_ones() {
-    let solver = Solver::new().cache(Cache::new(20_000));
+    let solver = Solver::new().cache(Cache::new(10_000));
     let puzzles: Vec<Puzzle> = boards(8, 4).take(100).map(|board| Puzzle::new(&board).unwrap()).collect();
     let is_cached = |puzzle| solver.solve(puzzle).unwrap().stats.cached;
     assert!(!puzzles.iter().any(is_cached));
