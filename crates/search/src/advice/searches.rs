@@ -16,8 +16,8 @@ use crate::{SolveError, Solver, free};
 /// The moves that are handed to the threads at a time.
 const BATCH: usize = 256;
 
-/// The wins that are kept: about one for each best move of a position.
-const MAX_WINS: usize = 16;
+/// The most moves that the kept wins have in all. A game that is longer still is searched again.
+const MAX_KEPT_MOVES: usize = 4096;
 
 /// The most that a search under free rules holds for each cell, for its copies of the board.
 const BYTES_PER_CELL: u64 = 256;
@@ -111,7 +111,8 @@ impl<'a> Searches<'a> {
         let colors: Vec<u8> = played.iter().filter_map(number).map(|color| color as u8).collect();
         let plan = self.solver.with_budget(time, |budget| analysis.solve_after(&colors, lengths, budget.unobserved()));
         let finish = refereed(puzzle, played, &plan, |_| start)?;
-        if fixed_start(puzzle).is_some() && finish.moves.len() == finish.lower_bound && self.wins.len() < MAX_WINS {
+        let kept = self.wins.iter().map(Vec::len).sum::<usize>() + played.len() + finish.moves.len();
+        if fixed_start(puzzle).is_some() && finish.moves.len() == finish.lower_bound && kept <= MAX_KEPT_MOVES {
             self.wins.push([played, &finish.moves].concat());
         }
         Ok(finish)
