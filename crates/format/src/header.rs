@@ -68,6 +68,8 @@ pub(crate) fn split(line: &str) -> Option<(&str, &str)> {
     let is_assignment = line.as_bytes()[at] == b'=';
     let is_header = match Key::of(key).filter(|_| key.len() > 1) {
         Some(key) if key.is_setting() || key == Key::Moves => true,
+        // Its message may quote a board.
+        Some(Key::Note) if stated_doubt(value, false).is_some() => true,
         _ if game_id::is_save_file(line) || one_per_line::Named::of(line).is_some() => false,
         // A program may give its board any name.
         Some(Key::Rows) if is_assignment => whole_number(trim_separators(value)).is_some(),

@@ -27,6 +27,13 @@ fn doubts_and_assumptions_read_back() {
 }
 
 #[test]
+fn a_note_that_quotes_a_board_is_no_board() {
+    let mut job = Job::new(Board::new(["ab", "ba"]));
+    job.add_doubt(Doubt::note("title", "line 2, \"2026-04-10,abcababcababcababcababcab,7\"c...\", was skipped"));
+    assert_eq!(one(job_to_native(&job)).doubts, job.doubts);
+}
+
+#[test]
 fn a_doubt_blocks_until_its_line_is_deleted() {
     let text = job_to_native(&doubted());
     assert_eq!(verdicts(&text), ["misfit"]);
