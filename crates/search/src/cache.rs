@@ -12,11 +12,13 @@ use crate::engine::{Origin, Plan};
 /// What the table and the allocator spend on an entry, besides its key and steps.
 const ENTRY_OVERHEAD: usize = 192;
 
+type Key = Box<[u8]>;
+
 /// A bounded cache of proven solutions, keyed by the rules, the start, the target and the region graph. Clones share it.
 ///
 /// Boards that differ only in the names of their colors share an entry.
 #[derive(Clone, Debug)]
-pub struct Cache(Arc<Mutex<unsync::Cache<Box<[u8]>, Plan, EntryBytes>>>);
+pub struct Cache(Arc<Mutex<unsync::Cache<Key, Plan, EntryBytes>>>);
 
 // An entry is whole before it is stored, so a panic leaves nothing half done.
 impl UnwindSafe for Cache {}
@@ -25,8 +27,8 @@ impl RefUnwindSafe for Cache {}
 #[derive(Clone)]
 struct EntryBytes;
 
-impl Weighter<Box<[u8]>, Plan> for EntryBytes {
-    fn weight(&self, key: &Box<[u8]>, plan: &Plan) -> u64 {
+impl Weighter<Key, Plan> for EntryBytes {
+    fn weight(&self, key: &Key, plan: &Plan) -> u64 {
         (key.len() + size_of_val(&plan.steps[..]) + ENTRY_OVERHEAD) as u64
     }
 }
@@ -54,7 +56,7 @@ impl Cache {
 /// The whole graph, never a hash of it: a collision would be a false proof. Colors are already numbered by appearance.
 ///
 /// It is packed tightly, since hashing and keeping a key would otherwise cost a sixth of a small board's search.
-fn key(graph: &RegionGraph, origin: Origin) -> Box<[u8]> {
+fn key(graph: &RegionGraph, origin: Origin) -> Key {
     let mut key = Vec::with_capacity(8 + 2 * graph.region_count() + graph.edge_count());
     // Seven bits a byte, with the eighth set on all but the last.
     let mut push = |mut number: usize| {
